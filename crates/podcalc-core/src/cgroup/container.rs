@@ -1,0 +1,120 @@
+//! A container's cgroup (`generateLinuxContainerResources`).
+
+use super::memory_qos::{self, Protected};
+use super::{File, Host, Writer, cpu, memory};
+use crate::admission::Pod;
+use crate::model::{Container, Origin, Side};
+use crate::pod::{self, QosClass};
+use crate::quantity::{self, CPU, MEMORY, Quantity};
+use crate::source::{Working, count};
+
+/// The static CPU manager pins the whole-CPU containers of a Guaranteed pod without pod-level resources.
+pub fn exclusive_cpus(host: &Host<'_>, pod: &Pod, container: &Container) -> Option<i128> {
+    host.kubelet.config.static_cpu_manager?;
+    let cpus = container.resources.quantity(Side::Requests, CPU);
+    let is_eligible = pod.qos == QosClass::Guaranteed && !pod::has_pod_level(&pod.spec, &Side::BOTH);
+    (is_eligible && cpus.is_positive() && cpus.is_whole()).then(|| cpus.value())
+}
+
+pub fn container(host: &Host<'_>, pod: &Pod, container: &Container) -> Vec<File> {
+    let mut files = vec![weight(host, pod, container)];
+    files.extend(bandwidth(host, pod, container));
+    let (amount, working) = limit(host, pod, container, MEMORY);
+    files.push(memory::limit(host, amount, working));
+
+    if host.is_v2() {
+        let request = container.resources.requests.get(MEMORY);
+        let (amount, spans) =
+            (container.resources.quantity(Side::Requests, MEMORY), request.iter().map(|amount| amount.span).collect());
+        files.extend(memory_qos::protection(
+            host,
+            Protected { class: pod.qos, amount, spans, subject: "the container's memory request" },
+        ));
+        files.extend([
+            memory_qos::throttle(host, pod.qos, container),
+            memory::swap(host, pod, container),
+            oom_group(host),
+        ]);
+    }
+    for resource in pod.limits.names().filter(|resource| quantity::is_hugepages(resource)) {
+        let (amount, working) = limit(host, pod, container, resource);
+        files.extend(memory::hugetlb(host, resource, amount.unwrap_or_default(), working));
+    }
+    if let Some(cpus) = exclusive_cpus(host, pod, container) {
+        let mut working = host.working();
+        working.step(host.kubelet.config.static_cpu_manager, || {
+            "The static CPU manager pins each whole-CPU container of a Guaranteed pod.".into()
+        });
+        working
+            .means(|| format!("Runs on {} of its own. Which ones depends on the node's topology.", count(cpus, "CPU")));
+        files.push(File { name: "cpuset.cpus".into(), value: None, is_minor: false, working });
+    }
+    files
+}
+
+/// The container's own limit, or else the pod-level one.
+fn limit(host: &Host<'_>, pod: &Pod, container: &Container, resource: &str) -> (Option<Quantity>, Working) {
+    let (name, noun) = (&container.name, quantity::noun(resource));
+    let own = container.resources.positive(Side::Limits, resource);
+    let inherited = pod.spec.resources.as_ref().and_then(|block| block.positive(Side::Limits, resource));
+    let mut working = host.working();
+    working.step([own.or(inherited).map_or(container.span, |amount| amount.span)], || match (own, inherited) {
+        (Some(own), _) => format!("`{name}` has a {noun} limit of {}.", own.quantity),
+        (None, Some(inherited)) => {
+            format!("`{name}` has no {noun} limit, so it takes the pod-level limit of {}.", inherited.quantity)
+        }
+        (None, None) => format!("`{name}` has no {noun} limit."),
+    });
+    (own.or(inherited).map(|amount| amount.quantity), working)
+}
+
+fn weight(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
+    let name = &container.name;
+    let inherited = || pod.spec.resources.as_ref().and_then(|block| block.positive(Side::Limits, CPU));
+    let request = container.resources.requests.get(CPU);
+    let amount = request.or_else(inherited);
+    let mut working = host.working();
+    working.step([amount.map_or(container.span, |amount| amount.span)], || match (request, amount) {
+        (Some(own), _) if own.origin == Origin::Limit => {
+            format!("`{name}` requests {}, copied from its limit.", cpu::amount(own.quantity))
+        }
+        (Some(own), _) => format!("`{name}` requests {}.", cpu::amount(own.quantity)),
+        (None, Some(limit)) => {
+            format!("`{name}` has no CPU request, so the pod-level limit of {} stands in.", limit.quantity)
+        }
+        (None, None) => format!("`{name}` has no CPU request."),
+    });
+    cpu::weight(host, Writer::Runtime, amount.map_or(Quantity::ZERO, |amount| amount.quantity), working)
+}
+
+fn bandwidth(host: &Host<'_>, pod: &Pod, container: &Container) -> Vec<File> {
+    let (mut amount, mut working) = limit(host, pod, container, CPU);
+    let disabled = host.kubelet.cfs_quota_disabled();
+    if disabled.is_some() && amount.take().is_some() {
+        working.step(disabled, || "`cpuCFSQuota: false` switches CPU limits off.".into());
+    }
+    if host.kubelet.exclusive_cpus_lift_quota()
+        && exclusive_cpus(host, pod, container).is_some()
+        && amount.take().is_some()
+    {
+        working.step(host.kubelet.config.static_cpu_manager, || {
+            "It has CPUs of its own, so the kubelet lifts its quota.".into()
+        });
+    }
+    cpu::bandwidth(host, Writer::Runtime, amount, disabled.is_none(), working)
+}
+
+fn oom_group(host: &Host<'_>) -> File {
+    let single = host.kubelet.config.single_process_oom_kill.filter(|_| host.switches.single_process_oom_kill);
+    let mut working = host.working();
+    working.step(single, || "The kubelet sets 1 unless `singleProcessOOMKill` is true.".into());
+    working.means(|| {
+        if single.is_some() {
+            "An OOM kill takes one process."
+        } else {
+            "An OOM kill takes every process in the container."
+        }
+        .into()
+    });
+    File { is_minor: single.is_none(), ..File::new("memory.oom.group", u8::from(single.is_none()), working) }
+}

@@ -1,0 +1,59 @@
+//! Text to a tree with positions. The only module that knows serde_yaml.
+
+mod build;
+mod encoding;
+mod repair;
+mod scalar;
+mod split;
+mod syntax;
+mod tree;
+
+use serde::de::DeserializeSeed;
+
+use crate::source::{DocumentId, Problem, Span};
+use build::Builder;
+use repair::Repaired;
+
+pub use encoding::decode;
+pub use split::split;
+pub use tree::{Data, Entry, Value};
+
+/// Parses one piece from [`split`] and hands `read` each value in it: one for YAML, any number for JSON.
+pub fn parse(document: DocumentId, text: &str, read: &mut dyn FnMut(&Value<'_>)) -> Vec<Problem> {
+    let (repaired, mut problems) = repair::repair(document, text);
+    let text = repaired.text();
+    let opens_like_json = text.trim_start().starts_with(['{', '[']);
+    let json = opens_like_json.then(|| parse_json(&repaired));
+    match json {
+        Some(Ok(values)) => values.iter().for_each(read),
+        _ => match parse_yaml(&repaired) {
+            Ok(value) => read(&value),
+            Err(yaml) => problems.push(syntax::explain(&repaired, &yaml, json.and_then(Result::err))),
+        },
+    }
+    problems
+}
+
+fn parse_json<'a>(source: &'a Repaired<'a>) -> Result<Vec<Value<'a>>, serde_json::Error> {
+    let builder = Builder::new(source);
+    let mut deserializer = serde_json::Deserializer::from_str(source.text());
+    let mut values = Vec::new();
+    while deserializer.end().is_err() {
+        values.push(builder.seed().deserialize(&mut deserializer)?);
+    }
+    Ok(values)
+}
+
+fn parse_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Error> {
+    if let Some(offset) = syntax::too_deep(source.text()) {
+        let line = source.text()[..offset].matches('\n').count() + 1;
+        return Err(serde::de::Error::custom(format!("recursion limit exceeded on its line {line}")));
+    }
+    Builder::new(source).seed().deserialize(serde_yaml::Deserializer::from_str(source.text()))
+}
+
+/// The span of a whole line, without its indentation.
+fn line_span(document: DocumentId, offset: usize, line: &str) -> Span {
+    let start = offset + line.len() - line.trim_start().len();
+    Span::new(document, start..start + line.trim().len())
+}

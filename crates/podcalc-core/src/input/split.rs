@@ -1,0 +1,211 @@
+//! Cuts pasted text into documents, and leaves out what surrounds them.
+//!
+//! Documents are parsed one by one because serde_yaml loses all that follows a syntax error.
+
+use std::ops::Range;
+
+use super::line_span;
+use crate::source::{DocumentId, Problem, lines_with_offsets, quoted};
+
+/// Keys that show a stretch of text to be a manifest or a fragment of one.
+const MANIFEST_KEYS: [&str; 8] =
+    ["apiVersion", "kind", "metadata", "spec", "containers", "resources", "requests", "limits"];
+
+#[derive(Default)]
+pub struct Split {
+    pub documents: Vec<Range<usize>>,
+    pub problems: Vec<Problem>,
+}
+
+type Line<'a> = (usize, &'a str);
+
+struct Splitter<'a> {
+    file: DocumentId,
+    split: Split,
+    /// The lines since the last boundary, from the first that is neither blank nor a comment.
+    lines: Vec<Line<'a>>,
+    /// The indentation of the open Markdown fence.
+    fence: Option<usize>,
+    /// The lines are Markdown prose or a block in another language, unless they hold a manifest's keys.
+    doubtful: bool,
+    /// Set while the lines up to the next separator are left out.
+    skipping: Option<Skip>,
+    has_header: bool,
+    skipped_text: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Skip {
+    Quietly,
+    AfterEndMarker,
+}
+
+/// Spans in the result's problems count from the start of `text`, which `file` names.
+pub fn split(file: DocumentId, text: &str) -> Split {
+    let mut splitter = Splitter {
+        file,
+        split: Split::default(),
+        lines: Vec::new(),
+        fence: None,
+        doubtful: false,
+        skipping: None,
+        has_header: false,
+        skipped_text: false,
+    };
+    for (offset, line) in lines_with_offsets(text) {
+        // Files joined with `cat` have a byte order mark each.
+        let bare = line.strip_prefix('\u{FEFF}').filter(|_| splitter.lines.is_empty() || line.contains("---"));
+        splitter.take(bare.map_or((offset, line), |bare| (offset + line.len() - bare.len(), bare)));
+    }
+    splitter.close();
+    // A block scalar at the very end keeps its line break.
+    for document in &mut splitter.split.documents {
+        document.end = text.len().min(document.end + 1);
+    }
+    splitter.split
+}
+
+impl<'a> Splitter<'a> {
+    fn take(&mut self, line: Line<'a>) {
+        let (offset, text) = line;
+        let content = text.trim();
+        let indent = indentation(text);
+        let is_outermost = self.lines.first().is_none_or(|(_, first)| indent <= indentation(first));
+
+        if is_outermost && let Some(rest) = content.strip_prefix("---") {
+            self.close();
+            self.skipping = None;
+            let rest = rest.trim_start();
+            if rest.starts_with(['{', '[']) {
+                self.lines.push((offset + text.trim_end().len() - rest.len(), rest));
+            }
+            if indent > 0 || !(rest.is_empty() || rest.starts_with('#')) {
+                let problem = Problem::recovered(
+                    line_span(self.file, offset, text),
+                    "This line was read as a document separator.",
+                );
+                self.split.problems.push(problem.hint("kubectl wants `---` alone at the start of its line."));
+            }
+        } else if self.is_fence(content, indent) {
+            self.take_fence(line, content, indent);
+        } else if content.is_empty() || content.starts_with('#') {
+            if !self.lines.is_empty() {
+                self.lines.push(line);
+            }
+        } else if self.skipping == Some(Skip::AfterEndMarker) && !self.doubtful {
+            let problem = Problem::warning(
+                line_span(self.file, offset, text),
+                "kubectl ignores what follows `...`, and so does podcalc.",
+            );
+            self.split.problems.push(problem.hint("Put `---` before the next document."));
+            self.skipping = Some(Skip::Quietly);
+        } else if self.skipping.is_some() {
+        } else if text.trim_end() == "..." {
+            self.close();
+            self.skipping = Some(Skip::AfterEndMarker);
+        } else if is_outermost && (content == "NOTES:" || is_shell(content)) {
+            self.close();
+            self.skip(line);
+            self.skipping = (content == "NOTES:").then_some(Skip::Quietly);
+        } else {
+            self.has_header |= content.starts_with("apiVersion:") || content.starts_with("kind:");
+            self.lines.push(line);
+        }
+    }
+
+    /// An indented fence inside a manifest belongs to one of its strings.
+    fn is_fence(&self, content: &str, indent: usize) -> bool {
+        (content.starts_with("```") || content.starts_with("~~~"))
+            && self.fence.map_or(indent == 0 || !self.has_header, |opening| indent <= opening)
+    }
+
+    fn take_fence(&mut self, line: Line<'a>, content: &str, indent: usize) {
+        let opens = self.fence.is_none();
+        self.doubtful |= opens;
+        self.skip(line);
+        self.close();
+        let language = content.trim_start_matches(['`', '~']).trim_start().to_lowercase();
+        self.doubtful = !(opens && ["yaml", "yml", "kyaml", "json"].iter().any(|known| language.starts_with(known)));
+        self.fence = opens.then_some(indent);
+        self.skipping = None;
+    }
+
+    /// Ends the current stretch, and keeps the document in it if there is one.
+    fn close(&mut self) {
+        let lines = std::mem::take(&mut self.lines);
+        self.has_header = false;
+        if let Some((offset, text)) = lines.first().filter(|_| is_describe_output(&lines)) {
+            let problem = Problem::error(
+                line_span(self.file, *offset, text),
+                "This is `kubectl describe` output, which podcalc does not read.",
+            );
+            return self.split.problems.push(problem.hint("Paste the output of `kubectl get ... -o yaml` instead."));
+        }
+        let kept = self.document_lines(&lines);
+        let is_remark =
+            |(_, text): &&Line<'_>| matches!(text.trim(), "" | "null" | "~") || text.trim_start().starts_with('#');
+        if let Some(line) = lines[..kept.start].iter().chain(&lines[kept.end..]).find(|line| !is_remark(line)) {
+            self.skip(*line);
+        }
+        if let (Some((start, _)), Some((last, text))) = (lines[kept.clone()].first(), lines[kept].last()) {
+            self.split.documents.push(*start..last + text.len());
+        }
+    }
+
+    /// Text is dropped only from the ends. In the middle it may be a slip, which must be an error.
+    fn document_lines(&self, lines: &[Line<'_>]) -> Range<usize> {
+        let is_helm_header = lines.iter().any(|(_, text)| matches!(text.trim_end(), "MANIFEST:" | "HOOKS:"));
+        if is_helm_header || (self.doubtful && !lines.iter().any(|(_, text)| has_manifest_key(text))) {
+            return 0..0;
+        }
+        let Some(start) = lines.iter().position(|(_, text)| is_yaml(text)) else { return 0..0 };
+        let base = indentation(lines[start].1);
+        let last =
+            lines.iter().rposition(|(_, text)| is_yaml(text) || (indentation(text) > base && !text.trim().is_empty()));
+        start..last.unwrap_or(start) + 1
+    }
+
+    fn skip(&mut self, (offset, text): Line<'_>) {
+        if !std::mem::replace(&mut self.skipped_text, true) {
+            let message = format!("Text around the YAML was left out, starting with {}.", quoted(text.trim()));
+            let problem = Problem::recovered(line_span(self.file, offset, text), message);
+            self.split.problems.push(problem.hint("kubectl would need it removed."));
+        }
+    }
+}
+
+fn indentation(line: &str) -> usize {
+    line.chars().take_while(|c| c.is_whitespace()).count()
+}
+
+fn key_of(line: &str) -> Option<&str> {
+    let (key, rest) = line.trim_start().trim_start_matches("- ").split_once(':')?;
+    rest.chars().next().is_none_or(|c| c.is_whitespace() || !c.is_ascii()).then(|| key.trim_end())
+}
+
+fn has_manifest_key(line: &str) -> bool {
+    key_of(line).is_some_and(|key| MANIFEST_KEYS.contains(&key.trim_matches(['{', '"', ' '])))
+}
+
+/// Tools print lines such as `Warning: ...`, but no key at the top of a manifest is capitalised.
+fn is_yaml(line: &str) -> bool {
+    let content = line.trim_start_matches(|c: char| c.is_whitespace() || ('\u{200B}'..='\u{200F}').contains(&c));
+    let is_manifest_key = |key: &str| MANIFEST_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+    content.starts_with(['{', '}', '[', ']', '"', '\'', '“', '-', '–', '&', '<'])
+        || content.split([':', ' ']).next().is_some_and(|word| MANIFEST_KEYS.contains(&word))
+        || key_of(content)
+            .is_some_and(|key| is_manifest_key(key) || !(key.contains(' ') || key.starts_with(char::is_uppercase)))
+}
+
+/// A prompt, a command, or the end of a here-document.
+fn is_shell(content: &str) -> bool {
+    let first = content.split(' ').next().unwrap_or(content);
+    matches!(first, "$" | "%" | "❯" | "➜" | "PS" | "EOF" | "kubectl" | "helm" | "kustomize" | "cat" | "oc")
+        || (first.contains('@') && first.ends_with(['$', '#', '%']))
+        || (first.starts_with('[') && first.contains('@') && (content.contains("]$") || content.contains("]#")))
+}
+
+fn is_describe_output(lines: &[Line<'_>]) -> bool {
+    let has = |key: &str| lines.iter().any(|(_, text)| text.trim_start().starts_with(key));
+    has("Name:  ") && (has("Capacity:") || has("Containers:"))
+}

@@ -1,0 +1,52 @@
+//! What Kubernetes will do with a pod's resources: text in, [`Report`] out.
+//!
+//! ```
+//! let report = podcalc_core::analyze("limits: {cpu: 500m, memory: 1Gi}", &Default::default());
+//! assert_eq!(report.workloads[0].requests.get("cpu"), Some("500m"));
+//! assert_eq!(report.workloads[0].qos_class, podcalc_core::report::QosClass::Guaranteed);
+//! ```
+//!
+//! There is no I/O, clock or randomness here. Data moves down the modules below in the order in
+//! which a pod meets Kubernetes, and each imports only those above it.
+
+// Exact amounts, what differs by release, and places in the input.
+mod options;
+mod quantity;
+mod release;
+mod source;
+
+// Text to a tree, and the tree to typed objects.
+mod input;
+mod model;
+
+// One pod, one node, whether they match, and how many pods there are.
+mod matching;
+mod node;
+mod pod;
+mod workload;
+
+// The API server, the scheduler, and the kubelet with its runtime.
+mod admission;
+mod cgroup;
+mod scheduler;
+
+// What a reviewer would say.
+mod review;
+
+// All of the above in one run, and its result for programs and for people.
+mod analysis;
+pub mod report;
+#[doc(hidden)]
+pub mod view;
+
+pub use analysis::{Analysis, Analyzer};
+pub use input::decode;
+pub use options::{CgroupVersion, CpuWeight, Options, Scenario};
+pub use release::Release;
+pub use report::Report;
+pub use source::Source;
+
+/// Analyses one text. To analyse it again after each edit, keep an [`Analyzer`].
+pub fn analyze(text: &str, options: &Options) -> Report {
+    Analyzer::default().analyze(&[Source::new(text)], options).report()
+}

@@ -1,0 +1,72 @@
+//! A small map sorted by name. A pod holds dozens, so each must cost less than a B-tree node.
+
+use std::sync::Arc;
+
+pub type Name = Arc<str>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ByName<V>(Vec<(Name, V)>);
+
+impl<V> Default for ByName<V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<V> ByName<V> {
+    fn search(&self, name: &str) -> Result<usize, usize> {
+        self.0.binary_search_by(|(key, _)| (**key).cmp(name))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&V> {
+        self.search(name).ok().map(|at| &self.0[at].1)
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.search(name).is_ok()
+    }
+
+    pub fn insert(&mut self, name: impl Into<Name>, value: V) {
+        let name = name.into();
+        match self.search(&name) {
+            Ok(at) => self.0[at].1 = value,
+            Err(at) => self.0.insert(at, (name, value)),
+        }
+    }
+
+    pub fn get_or_insert(&mut self, name: &Name, value: impl FnOnce() -> V) -> &mut V {
+        let at = self.search(name).unwrap_or_else(|at| {
+            self.0.insert(at, (name.clone(), value()));
+            at
+        });
+        &mut self.0[at].1
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, &V)> + Clone {
+        self.0.iter().map(|(name, value)| (name, value))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Name> + Clone {
+        self.0.iter().map(|(name, _)| name)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// Of equal names, the last wins.
+impl<V> FromIterator<(Name, V)> for ByName<V> {
+    fn from_iter<I: IntoIterator<Item = (Name, V)>>(entries: I) -> Self {
+        let mut map = Self::default();
+        for (name, value) in entries {
+            map.insert(name, value);
+        }
+        map.0.shrink_to_fit();
+        map
+    }
+}

@@ -1,0 +1,80 @@
+//! Reads sources document by document, and remembers each result until its text changes.
+
+use std::collections::HashMap;
+
+use super::field::{Field, Log};
+use super::{Inventory, Object, object};
+use crate::input;
+use crate::source::{DocumentId, Problem, Severity, Source, SourceMap, Span};
+
+/// Spans are 32 bits wide.
+const MAX_SOURCE_BYTES: usize = 1 << 30;
+
+#[derive(Debug)]
+struct Document {
+    id: DocumentId,
+    objects: Vec<Object>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Debug, Default)]
+pub struct Documents {
+    /// Equal documents each need an identity of their own, hence the list.
+    by_text: HashMap<Box<str>, Vec<Document>>,
+    last_id: u32,
+}
+
+impl Documents {
+    pub fn read(&mut self, sources: &[Source<'_>]) -> (Inventory, SourceMap) {
+        let mut earlier = std::mem::take(&mut self.by_text);
+        let (mut inventory, mut map) = (Inventory::default(), SourceMap::default());
+        for source in sources {
+            let too_large = source.text.len() > MAX_SOURCE_BYTES;
+            let text = if too_large { "" } else { source.text };
+            let file = self.next_id();
+            map.add_file(Source { text, ..*source });
+            map.place(file, 0);
+            if too_large {
+                let problem = Problem::error(Span::new(file, 0..0), "This input is larger than 1 GiB.");
+                inventory.problems.push(problem.hint("Split it into several files."));
+            }
+
+            let mut split = input::split(file, text);
+            if split.documents.is_empty()
+                && let Some(skipped) = split.problems.pop_if(|problem| problem.recovered)
+            {
+                let problem = Problem::error(skipped.span, "There is no YAML or JSON here.");
+                split.problems.push(problem.hint("Paste a manifest, or the output of `kubectl get ... -o yaml`."));
+            }
+            inventory.problems.extend(split.problems);
+            for range in split.documents {
+                let text = &text[range.clone()];
+                let kept = earlier.get_mut(text).and_then(Vec::pop);
+                let document = kept.unwrap_or_else(|| parse(self.next_id(), text));
+                map.place(document.id, range.start);
+                document.objects.iter().for_each(|object| inventory.add(object));
+                inventory.problems.extend(document.problems.iter().cloned());
+                self.by_text.entry(text.into()).or_default().push(document);
+            }
+        }
+        (inventory, map)
+    }
+
+    fn next_id(&mut self) -> DocumentId {
+        self.last_id = self.last_id.wrapping_add(1);
+        DocumentId(self.last_id)
+    }
+}
+
+fn parse(id: DocumentId, text: &str) -> Document {
+    let (log, mut objects) = (Log::default(), Vec::new());
+    let mut problems =
+        input::parse(id, text, &mut |value| object::read_document(Field::root(value, &log), &mut objects));
+    problems.extend(log.into_problems());
+    // A field that is read twice reports twice, and a slip can break more than one rule.
+    problems.sort_by_key(|problem| (problem.span, std::cmp::Reverse(problem.severity)));
+    problems.dedup_by(|next, kept| {
+        next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
+    });
+    Document { id, objects, problems }
+}

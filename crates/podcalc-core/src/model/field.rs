@@ -1,0 +1,280 @@
+//! A cursor into the tree that reports a wrong type at its line and carries on.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use super::{ByName, Name, Spanned};
+use crate::input::{Data, Entry, Value};
+use crate::source::{Problem, Severity, Span, closest, quoted};
+
+#[derive(Default)]
+pub struct Log {
+    problems: RefCell<Vec<Problem>>,
+    errors: Cell<usize>,
+}
+
+impl Log {
+    pub fn errors(&self) -> usize {
+        self.errors.get()
+    }
+
+    pub fn into_problems(self) -> Vec<Problem> {
+        self.problems.into_inner()
+    }
+}
+
+/// A place in an object, which may be absent. An absent field has the span of the nearest one above it.
+#[derive(Clone, Copy)]
+pub struct Field<'f> {
+    pub key: &'f str,
+    pub key_span: Span,
+    value: Option<&'f Value<'f>>,
+    log: &'f Log,
+}
+
+impl<'f> Field<'f> {
+    pub fn root(value: &'f Value<'f>, log: &'f Log) -> Self {
+        let key_span = value.entries().first().map_or(value.span, |first| first.key_span);
+        Self { key: "", key_span, value: Some(value), log }
+    }
+
+    pub fn log(self) -> &'f Log {
+        self.log
+    }
+
+    pub fn report(self, problem: Problem) {
+        self.log.errors.set(self.log.errors() + usize::from(problem.severity == Severity::Error));
+        self.log.problems.borrow_mut().push(problem);
+    }
+
+    pub fn data(self) -> Option<&'f Data<'f>> {
+        self.value.map(|value| &value.data)
+    }
+
+    /// Written, even if as null.
+    pub fn exists(self) -> bool {
+        self.value.is_some()
+    }
+
+    pub fn is_set(self) -> bool {
+        !matches!(self.data(), None | Some(Data::Null))
+    }
+
+    pub fn if_set(self) -> Option<Self> {
+        self.is_set().then_some(self)
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self.data(), Some(Data::Map(_)))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.data(), Some(Data::List(_)))
+    }
+
+    pub fn span(self) -> Span {
+        self.value.map(|value| value.span).filter(|span| span.end > span.start).unwrap_or(self.key_span)
+    }
+
+    fn child(self, entry: &'f Entry<'f>) -> Self {
+        Self { key: &entry.key, key_span: entry.key_span, value: Some(&entry.value), ..self }
+    }
+
+    /// Like [`Self::get`], for a field whose type is not known to be a mapping.
+    pub fn peek(self, key: &'f str) -> Self {
+        match self.value.and_then(|value| value.entry(key)) {
+            Some(entry) => self.child(entry),
+            None => Self { key, value: None, ..self },
+        }
+    }
+
+    pub fn get(self, key: &'f str) -> Self {
+        self.expect_map();
+        self.peek(key)
+    }
+
+    /// Follows a dotted path.
+    pub fn at(self, path: &'f str) -> Self {
+        path.split('.').fold(self, Self::get)
+    }
+
+    /// The entries that count, sorted by key.
+    pub fn entries(self) -> impl Iterator<Item = Self> {
+        self.expect_map();
+        let entries = self.value.map_or(&[][..], Value::entries);
+        let mut winners: BTreeMap<&str, &Entry<'_>> = BTreeMap::new();
+        for entry in entries {
+            if let Some(loser) = winners.insert(&entry.key, entry).filter(|loser| !loser.merged && !entry.merged) {
+                self.report(overwritten(loser, entry));
+            }
+        }
+        winners.into_values().map(move |entry| self.child(entry))
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        let items = match self.data() {
+            Some(Data::List(items)) => &items[..],
+            _ => {
+                self.wrong_type::<()>("a list", "Start each item with `- `.");
+                &[]
+            }
+        };
+        items.iter().map(move |item| Self { key_span: item.span, value: Some(item), ..self })
+    }
+
+    pub fn text(self) -> Option<&'f str> {
+        match self.data()? {
+            Data::Text(text) => Some(self.without_curly_quotes(text)),
+            data @ (Data::Bool { typed, .. } | Data::Number { typed, .. }) => {
+                let message =
+                    format!("YAML reads {} as {}, where Kubernetes wants a string.", quoted(typed), describe(data));
+                self.report(
+                    Problem::recovered(self.span(), message)
+                        .hint(format!("Put it in quotes: {}.", quoted(&format!("\"{typed}\"")))),
+                );
+                Some(typed)
+            }
+            _ => self.wrong_type("a string", "Write it on the same line as its key."),
+        }
+    }
+
+    /// The text, unless it is empty.
+    pub fn name(self) -> Option<Name> {
+        self.text().filter(|text| !text.is_empty()).map(Name::from)
+    }
+
+    pub fn spanned_name(self) -> Option<Spanned<Name>> {
+        self.name().map(|name| self.spanned(name))
+    }
+
+    pub fn spanned<T>(self, value: T) -> Spanned<T> {
+        Spanned { value, span: self.span() }
+    }
+
+    pub fn names(self) -> Vec<Name> {
+        self.items().map(|item| item.name().unwrap_or_default()).collect()
+    }
+
+    pub fn string_map(self) -> ByName<Name> {
+        self.entries().map(|entry| (entry.key.into(), entry.name().unwrap_or_default())).collect()
+    }
+
+    pub fn number<N: std::str::FromStr>(self, wanted: &str) -> Option<N> {
+        let number = match self.data()? {
+            Data::Number { json, .. } => json.parse().ok(),
+            Data::Text(text) => self.without_curly_quotes(text).parse().ok().inspect(|_| {
+                let message = format!("{} is in quotes, where Kubernetes wants a number.", quoted(self.key));
+                self.report(Problem::recovered(self.span(), message).hint("Remove the quotes."));
+            }),
+            _ => None,
+        };
+        number.or_else(|| self.wrong_type(wanted, "Write it in plain digits."))
+    }
+
+    pub fn integer(self) -> Option<i32> {
+        self.number("a whole number below 2^31")
+    }
+
+    pub fn count(self) -> Option<u32> {
+        self.integer()?.try_into().ok().or_else(|| self.wrong_type("0 or more", "Remove the minus sign."))
+    }
+
+    pub fn boolean(self) -> Option<bool> {
+        match self.data()? {
+            Data::Bool { value, .. } => Some(*value),
+            _ => self.wrong_type("`true` or `false`", "Write one of them, without quotes."),
+        }
+    }
+
+    /// The value that goes with this field's text, which must be one of `choices`.
+    pub fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Option<T> {
+        let typed = self.text().filter(|text| !text.is_empty())?;
+        let found = choices.iter().find(|(name, _)| *name == typed).map(|(_, value)| *value);
+        if found.is_none() {
+            let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+            let hint =
+                closest(typed, &names).map_or_else(|| format!("Use one of `{}`.", names.join("`, `")), did_you_mean);
+            self.report(
+                Problem::error(self.span(), format!("{} cannot be {}.", quoted(self.key), quoted(typed))).hint(hint),
+            );
+        }
+        found
+    }
+
+    /// Refuses keys that look like slips for `known` ones. Other unknown keys are not podcalc's concern.
+    pub fn check_spelling(self, known: &[&str]) {
+        for entry in self.entries().filter(|entry| !known.contains(&entry.key)) {
+            if let Some(meant) = closest(entry.key, known) {
+                entry.report_unknown(did_you_mean(meant));
+            }
+        }
+    }
+
+    pub fn report_unknown(self, hint: impl Into<String>) {
+        self.report(
+            Problem::error(self.key_span, format!("Kubernetes has no field {} here.", quoted(self.key))).hint(hint),
+        );
+    }
+
+    pub fn without_curly_quotes(self, text: &'f str) -> &'f str {
+        let Some(inner) =
+            text.strip_prefix(['“', '”', '„', '‘', '’']).and_then(|rest| rest.strip_suffix(['”', '“', '’', '‘', '″']))
+        else {
+            return text;
+        };
+        let problem = Problem::recovered(self.span(), "Curly quotes were read as straight quotes.");
+        self.report(problem.hint("kubectl takes them as part of the value. Replace them with `\"`."));
+        inner
+    }
+
+    fn expect_map(self) {
+        let hint = match self.data() {
+            Some(Data::Map(_)) => return,
+            Some(Data::List(_)) => "Remove the `-` before its keys, or write `{}` for none.",
+            _ => "Write `key: value` on indented lines below it, with a space after each colon.",
+        };
+        self.wrong_type::<()>("a mapping", hint);
+    }
+
+    pub fn wrong_type<T>(self, wanted: &str, hint: &str) -> Option<T> {
+        let data = self.data().filter(|_| self.is_set())?;
+        let subject = if self.key.is_empty() { "This".into() } else { quoted(self.key) };
+        let found = match data {
+            Data::Text(text) => quoted(text),
+            Data::Number { typed, .. } | Data::Bool { typed, .. } => quoted(typed),
+            _ => describe(data).into(),
+        };
+        self.report(Problem::error(self.span(), format!("{subject} must be {wanted}, not {found}.")).hint(hint));
+        None
+    }
+}
+
+pub fn did_you_mean(meant: &str) -> String {
+    format!("Did you mean {}?", quoted(meant))
+}
+
+fn describe(data: &Data<'_>) -> &'static str {
+    match data {
+        Data::Null => "null",
+        Data::Bool { .. } => "a boolean",
+        Data::Number { .. } => "a number",
+        Data::Text(_) => "a string",
+        Data::List(_) => "a list",
+        Data::Map(_) => "a mapping",
+    }
+}
+
+fn overwritten(loser: &Entry<'_>, winner: &Entry<'_>) -> Problem {
+    if winner.key == "apiVersion" {
+        return Problem::warning(
+            winner.key_span,
+            "A second object starts here, and kubectl lets it overwrite the first.",
+        )
+        .hint("Put a line of `---` between them.");
+    }
+    Problem::warning(
+        loser.key_span,
+        format!("{} is written again below, and only the last one counts.", quoted(&loser.key)),
+    )
+    .hint("Keep one of them.")
+}

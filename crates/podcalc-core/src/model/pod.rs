@@ -1,0 +1,188 @@
+//! A pod's spec and status.
+
+use std::sync::Arc;
+
+use super::field::Field;
+use super::resources::{is_resource_name, read_list};
+use super::{Name, Placement, Requirements, ResourceList, Spanned};
+use crate::source::{Problem, Span, closest, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Init,
+    /// An init container with `restartPolicy: Always`.
+    Sidecar,
+    App,
+}
+
+#[derive(Clone, Debug)]
+pub struct Container {
+    pub name: Name,
+    pub role: Role,
+    /// Its place in `initContainers` or `containers`.
+    pub index: usize,
+    pub resources: Requirements,
+    pub restart_policy: Option<Spanned<Name>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PodSpec {
+    /// In start order: init containers and sidecars, then app containers.
+    pub containers: Vec<Container>,
+    /// Pod-level resources.
+    pub resources: Option<Requirements>,
+    pub overhead: ResourceList,
+    pub runtime_class_name: Option<Spanned<Name>>,
+    pub priority_class_name: Option<Spanned<Name>>,
+    pub priority: Option<Spanned<i32>>,
+    pub preemption_policy: Option<Spanned<Name>>,
+    pub node_name: Option<Spanned<Name>>,
+    pub windows: Option<Span>,
+    pub placement: Arc<Placement>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PodStatus {
+    /// The phase is Succeeded or Failed.
+    pub finished: bool,
+    /// The reason of a `PodResizePending` condition.
+    pub resize_pending: Option<Spanned<Name>>,
+    pub pod: Resize,
+    pub containers: Vec<(Name, Resize)>,
+}
+
+/// What a status says that a container or a pod really has.
+#[derive(Clone, Debug, Default)]
+pub struct Resize {
+    pub actuated: Option<Requirements>,
+    pub allocated: ResourceList,
+}
+
+impl Container {
+    /// Its path from the pod spec, as the API server writes it.
+    pub fn path(&self) -> String {
+        format!("{}[{}]", if self.role == Role::App { "containers" } else { "initContainers" }, self.index)
+    }
+
+    pub(super) fn read(field: Field<'_>, index: usize, is_init: bool) -> Self {
+        field.check_spelling(&["resources", "restartPolicy"]);
+        check_depth(field, "Did you mean to indent it under `resources:`?");
+        let restart_policy = field.get("restartPolicy").spanned_name();
+        let always = restart_policy.as_ref().is_some_and(|policy| &*policy.value == "Always");
+        let (role, stand_in) = match is_init {
+            true if always => (Role::Sidecar, "sidecar"),
+            true => (Role::Init, "init"),
+            false => (Role::App, "container"),
+        };
+        let name = field.get("name");
+        Self {
+            name: name.name().unwrap_or_else(|| format!("{stand_in}-{}", index + 1).into()),
+            role,
+            index,
+            resources: Requirements::read(field.get("resources")),
+            restart_policy,
+            span: name.span(),
+        }
+    }
+}
+
+/// Refuses requests, limits and amounts that stand outside a `resources` block.
+fn check_depth(field: Field<'_>, hint: &str) {
+    for entry in field.entries() {
+        if closest(entry.key, &["requests", "limits"]).is_some() || is_resource_name(entry.key) {
+            entry.report_unknown(hint);
+        }
+    }
+}
+
+impl PodSpec {
+    pub fn apps(&self) -> impl Iterator<Item = &Container> {
+        self.containers.iter().filter(|container| container.role == Role::App)
+    }
+
+    pub(super) fn read(spec: Field<'_>) -> Self {
+        spec.check_spelling(&[
+            "containers",
+            "initContainers",
+            "resources",
+            "overhead",
+            "runtimeClassName",
+            "priorityClassName",
+            "nodeName",
+            "nodeSelector",
+            "tolerations",
+            "affinity",
+        ]);
+        check_depth(spec, "Did you mean to put it under a container's `resources:`?");
+        for (short, meant) in [("runtimeClass", "runtimeClassName"), ("priorityClass", "priorityClassName")] {
+            if let Some(field) = spec.peek(short).if_set() {
+                field.report_unknown(format!("Did you mean {}?", quoted(meant)));
+            }
+        }
+        let list = |key, is_init| {
+            spec.get(key).items().enumerate().map(move |(index, item)| Container::read(item, index, is_init))
+        };
+        let (priority, os) = (spec.get("priority"), spec.at("os.name"));
+        Self {
+            containers: list("initContainers", true).chain(list("containers", false)).collect(),
+            resources: spec.get("resources").if_set().map(Requirements::read),
+            overhead: read_list(spec.get("overhead")),
+            runtime_class_name: spec.get("runtimeClassName").spanned_name(),
+            priority_class_name: spec.get("priorityClassName").spanned_name(),
+            priority: priority.integer().map(|value| priority.spanned(value)),
+            preemption_policy: spec.get("preemptionPolicy").spanned_name(),
+            node_name: spec.get("nodeName").spanned_name(),
+            windows: (os.text() == Some("windows")).then(|| os.span()),
+            placement: Arc::new(Placement::read(spec)),
+            span: spec.key_span,
+        }
+    }
+
+    /// Reads the spec of a Pod or of a template, whose other keys may be ones that slipped out of it.
+    pub(super) fn read_from(owner: Field<'_>) -> Self {
+        check_depth(owner, "Did you mean to put it under a container's `resources:`?");
+        for stray in
+            ["containers", "initContainers", "resources"].into_iter().filter_map(|key| owner.peek(key).if_set())
+        {
+            stray.report(
+                Problem::error(stray.key_span, format!("{} is outside the pod's `spec`.", quoted(stray.key)))
+                    .hint("Did you mean to indent it?"),
+            );
+        }
+        Self::read(owner.get("spec"))
+    }
+}
+
+impl PodStatus {
+    pub fn is_resize_infeasible(&self) -> bool {
+        self.resize_pending.as_ref().is_some_and(|reason| &*reason.value == "Infeasible")
+    }
+
+    pub fn of_container(&self, name: &str) -> Option<&Resize> {
+        self.containers.iter().find(|(known, _)| &**known == name).map(|(_, resize)| resize)
+    }
+
+    pub(super) fn read(status: Field<'_>) -> Self {
+        let statuses = status.get("initContainerStatuses").items().chain(status.get("containerStatuses").items());
+        let pending =
+            status.get("conditions").items().find(|condition| condition.get("type").text() == Some("PodResizePending"));
+        Self {
+            finished: matches!(status.get("phase").text(), Some("Succeeded" | "Failed")),
+            resize_pending: pending.and_then(|condition| condition.get("reason").spanned_name()),
+            pod: Resize::read(status),
+            containers: statuses.filter_map(|each| Some((each.get("name").name()?, Resize::read(each)))).collect(),
+        }
+    }
+}
+
+impl Resize {
+    fn read(status: Field<'_>) -> Self {
+        Self {
+            actuated: status.get("resources").if_set().map(Requirements::read),
+            allocated: read_list(status.get("allocatedResources")),
+        }
+    }
+}

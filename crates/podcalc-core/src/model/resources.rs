@@ -1,0 +1,201 @@
+//! Requests, limits and other lists of amounts.
+
+use super::field::{Field, did_you_mean};
+use super::{ByName, Name};
+use crate::input::Data;
+use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, ParseError, Quantity};
+use crate::source::{Problem, Span, closest, quoted};
+
+pub type ResourceList = ByName<Amount>;
+
+#[derive(Clone, Debug)]
+pub struct Amount {
+    pub quantity: Quantity,
+    pub span: Span,
+    pub origin: Origin,
+    /// The text, where it is not the canonical spelling, and whether the API server keeps it.
+    typed: Option<(Name, bool)>,
+}
+
+/// How an amount came to be where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Written,
+    /// A missing request, copied from the limit.
+    Limit,
+    /// A missing pod-level amount, taken from the containers' total.
+    Containers,
+    /// What a resized pod's status says that it has.
+    Status,
+    RuntimeClass,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Requests,
+    Limits,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Requests, Self::Limits];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Requests => "requests",
+            Self::Limits => "limits",
+        }
+    }
+}
+
+impl Amount {
+    pub fn new(quantity: Quantity, span: Span, origin: Origin) -> Self {
+        Self { quantity, span, origin, typed: None }
+    }
+
+    pub fn with_origin(&self, origin: Origin) -> Self {
+        Self { origin, ..self.clone() }
+    }
+
+    /// As the API server stores it.
+    pub fn stored(&self) -> String {
+        match &self.typed {
+            Some((typed, true)) => typed.to_string(),
+            _ => self.quantity.to_string(),
+        }
+    }
+
+    pub fn typed(&self) -> String {
+        self.typed.as_ref().map_or_else(|| self.quantity.to_string(), |(typed, _)| typed.to_string())
+    }
+
+    pub(super) fn read(field: Field<'_>, resource: &str) -> Option<Self> {
+        let text = match field.data()? {
+            Data::Null => "0",
+            Data::Number { json, typed } => {
+                if typed.len() > 1
+                    && typed.starts_with('0')
+                    && typed.bytes().all(|b| b.is_ascii_digit())
+                    && typed.trim_start_matches('0') != json
+                {
+                    let message = format!("YAML reads {} as an octal number, so this is {json}.", quoted(typed));
+                    field.report(Problem::warning(field.span(), message).hint("Remove the leading zero."));
+                }
+                json
+            }
+            // The API server trims the JSON text, in which a tab or a line break is an escape and stays.
+            Data::Text(text) => {
+                field.without_curly_quotes(text.trim_matches(|c: char| c.is_whitespace() && !c.is_control()))
+            }
+            _ => return field.wrong_type("a quantity", &format!("Write an amount such as {}.", examples(resource))),
+        };
+        match quantity::parse(text) {
+            Ok(parsed) => {
+                let typed = (parsed.quantity.to_string() != text).then(|| (text.into(), parsed.stored_as_typed));
+                Some(Self { quantity: parsed.quantity, span: field.span(), origin: Origin::Written, typed })
+            }
+            Err(error) => {
+                field.report(unreadable(field.span(), resource, text, error));
+                None
+            }
+        }
+    }
+}
+
+fn examples(resource: &str) -> &'static str {
+    match resource {
+        CPU => "`500m` or `2`",
+        _ if quantity::is_in_bytes(resource) => "`512Mi` or `2Gi`",
+        _ => "`1`",
+    }
+}
+
+fn unreadable(span: Span, resource: &str, text: &str, error: ParseError) -> Problem {
+    if error == ParseError::TooLarge {
+        return Problem::error(span, format!("{} is too large or too long for podcalc.", quoted(text)))
+            .hint("It reads up to 64 digits, and amounts up to 10^27.");
+    }
+    let meant: Vec<String> = quantity::suggest(resource, text).iter().map(|meant| quoted(meant)).collect();
+    let hint = if text.contains("{{") {
+        "This is an unrendered template. Render it with `helm template NAME CHART`, and paste what that prints.".into()
+    } else if text.contains('$') {
+        "Replace the variable with its value, as `envsubst` does.".into()
+    } else if text.contains('#') {
+        "Put a space before the `#` of a comment.".into()
+    } else if meant.is_empty() {
+        format!("Write an amount such as {}, or leave the line out for none.", examples(resource))
+    } else {
+        format!("Did you mean {}?", meant.join(" or "))
+    };
+    Problem::error(span, format!("{} is not a Kubernetes quantity.", quoted(text))).hint(hint)
+}
+
+pub(super) fn read_list(field: Field<'_>) -> ResourceList {
+    let amount = |entry: Field<'_>| {
+        if Side::BOTH.iter().any(|side| side.key() == entry.key) {
+            entry.report_unknown(format!("Line {} up with {}.", quoted(entry.key), quoted(field.key)));
+            return None;
+        }
+        Some((entry.key.into(), Amount::read(entry, entry.key)?))
+    };
+    field.entries().filter_map(amount).collect()
+}
+
+/// A `resources` block.
+#[derive(Clone, Debug, Default)]
+pub struct Requirements {
+    pub requests: ResourceList,
+    pub limits: ResourceList,
+    /// The `resources` key, or the container that lacks one.
+    pub span: Span,
+}
+
+impl Requirements {
+    pub fn side(&self, side: Side) -> &ResourceList {
+        match side {
+            Side::Requests => &self.requests,
+            Side::Limits => &self.limits,
+        }
+    }
+
+    pub fn side_mut(&mut self, side: Side) -> &mut ResourceList {
+        match side {
+            Side::Requests => &mut self.requests,
+            Side::Limits => &mut self.limits,
+        }
+    }
+
+    /// The amount, unless it is absent or zero, which the kubelet treats alike.
+    pub fn positive(&self, side: Side, resource: &str) -> Option<&Amount> {
+        self.side(side).get(resource).filter(|amount| amount.quantity.is_positive())
+    }
+
+    pub fn quantity(&self, side: Side, resource: &str) -> Quantity {
+        self.side(side).get(resource).map_or(Quantity::ZERO, |amount| amount.quantity)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.requests.is_empty() && self.limits.is_empty()
+    }
+
+    pub(super) fn read(field: Field<'_>) -> Self {
+        const KEYS: [&str; 3] = ["requests", "limits", "claims"];
+        for entry in field.entries().filter(|entry| !KEYS.contains(&entry.key)) {
+            entry.report_unknown(match closest(entry.key, &KEYS) {
+                Some(meant) => did_you_mean(meant),
+                None if is_resource_name(entry.key) => {
+                    "Did you mean to indent it under `requests:` or `limits:`?".into()
+                }
+                None => "A `resources` block holds `requests` and `limits`.".into(),
+            });
+        }
+        Self {
+            requests: read_list(field.peek("requests")),
+            limits: read_list(field.peek("limits")),
+            span: field.key_span,
+        }
+    }
+}
+
+pub(super) fn is_resource_name(key: &str) -> bool {
+    [CPU, MEMORY, EPHEMERAL_STORAGE].contains(&key) || key.contains('/') || quantity::is_hugepages(key)
+}

@@ -1,0 +1,42 @@
+//! A pod's effective request and limit with their derivation, and its QoS class.
+
+mod guarantee;
+mod qos;
+mod resize;
+mod total;
+
+pub use guarantee::{Change, guarantee};
+pub use qos::{Holder, QosClass, Shortcoming, ShortcomingKind, qos_class, shortcomings};
+pub use total::{Counting, Phase, Total};
+
+use crate::model::{ByName, Name, PodSpec, Side};
+use crate::quantity::{self, Quantity};
+
+/// Totals by resource.
+pub type Totals = ByName<Quantity>;
+
+/// Every resource that the pod names anywhere, in reading order.
+pub fn resources(spec: &PodSpec) -> Vec<Name> {
+    let blocks = spec.containers.iter().map(|container| &container.resources).chain(&spec.resources);
+    let lists = blocks.flat_map(|block| [&block.requests, &block.limits]).chain([&spec.overhead]);
+    let mut names: Vec<Name> = lists.flat_map(ByName::names).cloned().collect();
+    names.sort_by(|a, b| quantity::reading_order(a).cmp(&quantity::reading_order(b)));
+    names.dedup();
+    names
+}
+
+/// The total of every resource that has one.
+pub fn totals(spec: &PodSpec, side: Side, counting: Counting<'_>) -> Totals {
+    let mut names = resources(spec);
+    names.extend(counting.resized_resources().cloned());
+    names
+        .into_iter()
+        .filter_map(|name| Total::of(spec, side, &name, counting).quantity.map(|total| (name, total)))
+        .collect()
+}
+
+/// Whether `spec.resources` names anything that it may.
+pub fn has_pod_level(spec: &PodSpec, sides: &[Side]) -> bool {
+    let mut lists = spec.resources.iter().flat_map(|block| sides.iter().map(|side| block.side(*side)));
+    lists.any(|list| list.names().any(|name| quantity::is_supported_at_pod_level(name)))
+}

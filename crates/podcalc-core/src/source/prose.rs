@@ -1,0 +1,51 @@
+//! Small pieces of English that messages share. Code stands between backticks.
+
+use std::fmt::Display;
+
+/// `1 pod`, `2 pods`.
+pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
+    let plural = if number == N::from(1) { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// `a, b and c`, cut short after six.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > 6 {
+        let more = format!("{} more", items.len() - 5);
+        items.truncate(5);
+        items.push(more);
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The user's text as code, on one line and of bounded length.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let mut shown = String::from("`");
+    for c in text.chars().take(LONGEST) {
+        match c {
+            '`' => shown.push('\''),
+            _ if c.is_control() => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+}
+
+/// The known word that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let plain = |word: &str| word.to_lowercase().replace(['-', '_'], "");
+    let typed = plain(typed);
+    let near = known.iter().filter_map(|word| {
+        let allowed = word.len() / 4;
+        let plain_word = plain(word);
+        let distance = (typed.len().abs_diff(plain_word.len()) <= allowed.min(2))
+            .then(|| strsim::osa_distance(&typed, &plain_word))?;
+        (distance <= allowed.min(2)).then_some((distance, *word))
+    });
+    near.min().map(|(_, word)| word)
+}

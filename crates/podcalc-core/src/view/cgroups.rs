@@ -1,0 +1,133 @@
+//! The cgroup tree from the root down to each container.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Footer, Phrase, confirm};
+use crate::analysis::Analysis;
+use crate::cgroup::{self, Cgroup, File};
+use crate::model::{CgroupDriver, Role};
+use crate::node::DeductionKind;
+use crate::pod::QosClass;
+use crate::source::Topic;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cgroups {
+    /// The version, driver and node that the values are for.
+    pub basis: String,
+    /// The tree in reading order.
+    pub levels: Vec<CgroupLevel>,
+    pub footer: Footer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CgroupLevel {
+    pub depth: usize,
+    pub title: String,
+    pub about: String,
+    /// From the root of the file system.
+    pub path: String,
+    pub container: Option<usize>,
+    /// It is the pod's cgroup or one of its containers'.
+    pub is_own: bool,
+    pub files: Vec<CgroupFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CgroupFile {
+    pub name: String,
+    pub value: Option<String>,
+    pub meaning: String,
+    pub working: Vec<Phrase>,
+    pub is_minor: bool,
+}
+
+impl Analysis {
+    pub(super) fn cgroups(&self, workload: usize, node: Option<usize>) -> Cgroups {
+        let pod = &self.pods[workload];
+        let host = self.host(node, true);
+        let others =
+            node.into_iter().flat_map(|node| &self.snapshot[node].holdings).filter(|holding| holding.pod != workload);
+        let on_node: Vec<_> =
+            others.map(|holding| (&self.pods[holding.pod], holding.count)).chain([(pod, 1)]).collect();
+        let tiers = cgroup::tiers(&host, &on_node);
+        let mount = if host.is_v2() { "/sys/fs/cgroup" } else { "/sys/fs/cgroup/{cpu,memory}" };
+        let level = |depth, title: &str, about: &str, cgroup: Cgroup| CgroupLevel {
+            depth,
+            title: title.into(),
+            about: about.into(),
+            path: format!("{mount}{}", cgroup.path),
+            container: None,
+            is_own: false,
+            files: cgroup.files.into_iter().map(|file| self.cgroup_file(file)).collect(),
+        };
+
+        let mut levels: Vec<_> = cgroup::system(&host)
+            .into_iter()
+            .map(|cgroup| {
+                let title = cgroup.path.trim_start_matches('/').to_string();
+                level(0, &title, if title == "user.slice" { "login sessions" } else { "the system's daemons" }, cgroup)
+            })
+            .collect();
+        levels.push(level(0, "kubepods", "all pods", tiers.kubepods));
+        let mut below = [
+            (QosClass::BestEffort, "besteffort", tiers.besteffort),
+            (QosClass::Burstable, "burstable", tiers.burstable),
+        ];
+        below.sort_by_key(|(class, ..)| *class == pod.qos);
+        levels.extend(below.map(|(class, title, cgroup)| level(1, title, &format!("{class} pods"), cgroup)));
+
+        let depth = if pod.qos == QosClass::Guaranteed { 1 } else { 2 };
+        let own = cgroup::pod(&host, pod);
+        let path = format!("{}/{}", own.path, cgroup::container_directory(&host));
+        levels.push(CgroupLevel { is_own: true, ..level(depth, pod.workload.name(), "this pod", own) });
+        for (index, container) in pod.spec.containers.iter().enumerate() {
+            let mut files = cgroup::container(&host, pod, container);
+            let (score, working) = cgroup::oom_score_adj(&host, pod, container);
+            files.push(File {
+                name: "oom_score_adj".into(),
+                value: score.map(|score| score.to_string()),
+                is_minor: false,
+                working,
+            });
+            let about = match container.role {
+                Role::Init => "init container, while it runs",
+                Role::Sidecar => "sidecar",
+                Role::App => "container",
+            };
+            let level = level(depth + 1, &container.name, about, Cgroup { path: path.clone(), files });
+            levels.push(CgroupLevel { container: Some(index), is_own: true, ..level });
+        }
+
+        let driver = if self.kubelet.driver() == CgroupDriver::Systemd { "systemd" } else { "cgroupfs" };
+        let on = host.node.map_or_else(String::new, |node| format!(", on `{}`", node.name()));
+        let mut footer = self.footer(pod, Topic::Cgroups, vec![confirm::cgroups(pod, host.is_v2())]);
+        if !self.kubelet.is_pasted {
+            let text =
+                "No KubeletConfiguration was pasted, so this assumes the systemd driver and the kubelet's defaults.";
+            footer.caveats.push(self.phrase([], text));
+        }
+        let mut deductions =
+            host.node.iter().flat_map(|node| node.resources.iter()).flat_map(|(_, share)| &share.deductions);
+        if let Some(gap) = deductions.find(|deduction| deduction.kind == DeductionKind::Unitemised) {
+            footer.caveats.push(self.phrase(
+                gap.span,
+                "The reservations behind kubepods' values were inferred from the Node's allocatable.",
+            ));
+        }
+        Cgroups {
+            basis: format!("cgroup {} with the {driver} driver{on}.", if host.is_v2() { "v2" } else { "v1" }),
+            levels,
+            footer,
+        }
+    }
+
+    fn cgroup_file(&self, file: File) -> CgroupFile {
+        CgroupFile {
+            name: file.name.into(),
+            value: file.value,
+            meaning: file.working.meaning,
+            working: self.steps(file.working.steps),
+            is_minor: file.is_minor,
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! How many pods a controller makes.
+
+pub mod daemon_set;
