@@ -6,6 +6,7 @@ use crate::release::Release;
 
 /// Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Options {
@@ -18,6 +19,7 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum CgroupVersion {
     V1,
@@ -27,6 +29,7 @@ pub enum CgroupVersion {
 
 /// How the OCI runtime turns a container's shares into `cpu.weight`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum CpuWeight {
     /// runc before 1.3.2 and crun before 1.23.
@@ -37,6 +40,7 @@ pub enum CpuWeight {
 
 /// What-if settings that have no home in a manifest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Scenario {}

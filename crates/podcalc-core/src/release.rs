@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A minor release of Kubernetes that podcalc knows, written `1.34`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
 pub struct Release(u8);
 

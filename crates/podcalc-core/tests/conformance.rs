@@ -22,4 +22,4 @@ macro_rules! suites {
     )*};
 }
 
-suites!(quantity, yaml, pasted, pods, cgroups, allocatable);
+include!("../../../tests/conformance/suites.rs");

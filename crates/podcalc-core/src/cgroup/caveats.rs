@@ -11,6 +11,11 @@ const GVISOR: &str = "gVisor runs all containers in one sandbox process, so only
 const KATA: &str = "Kata keeps the containers' cgroups inside the VM, where they bind against the VM's size. On the host, \
     the pod's cgroup confines the whole VM only with `sandbox_cgroup_only`; without it, just the vCPU threads.";
 
+/// Whether each container is held to its own limits.
+pub fn containers_bind(pod: &Pod) -> bool {
+    pod.runtime_handler.as_deref().is_none_or(|handler| !handler.contains("runsc") && !handler.contains("gvisor"))
+}
+
 pub fn caveats(host: &Host<'_>, pod: &Pod) -> Vec<Caveat> {
     let (release, config) = (host.switches.release, &host.kubelet.config);
     let class = pod.spec.runtime_class_name.as_ref().map(|name| name.span);
@@ -18,7 +23,7 @@ pub fn caveats(host: &Host<'_>, pod: &Pod) -> Vec<Caveat> {
     let mut caveats = Vec::new();
     let mut note = |span, message: String| caveats.push(Caveat::new(Topic::Cgroups, span, message));
 
-    if handler.contains("runsc") || handler.contains("gvisor") {
+    if !containers_bind(pod) {
         note(class, GVISOR.into());
     } else if handler.contains("kata") {
         note(class, KATA.into());

@@ -45,7 +45,7 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
             _ => format!("{sum}, and held at {shares}."),
         }
     });
-    working.means(|| "Its share of CPU against its siblings, when they all want more than there is.".into());
+    working.means(|| "Its share of a busy CPU, against its siblings.".into());
     if !host.is_v2() {
         return File::new(weight_name(host), shares, working);
     }
@@ -97,11 +97,9 @@ pub fn bandwidth(
     });
     let milliseconds = |micros: i128| micros as f64 / 1000.0;
     working.means(|| match quota {
-        Some(quota) => format!(
-            "May use {} ms of CPU time in each {} ms, across all its threads, then waits.",
-            milliseconds(quota),
-            milliseconds(period)
-        ),
+        Some(quota) => {
+            format!("Throttled after {} ms of CPU time in each {} ms.", milliseconds(quota), milliseconds(period))
+        }
         None => "No CPU cap at this level.".into(),
     });
 

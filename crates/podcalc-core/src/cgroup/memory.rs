@@ -33,7 +33,7 @@ pub fn limit(host: &Host<'_>, limit: Option<Quantity>, mut working: Working) -> 
     let kept = limit.map(|limit| in_pages(limit, &mut working)).filter(|kept| *kept < UNLIMITED_BYTES);
     working.means(|| match kept {
         Some(0) => "Less than one page, so nothing can start in it.".into(),
-        Some(kept) => format!("At {}, the kernel reclaims what it can, and then OOM-kills.", bytes(kept)),
+        Some(kept) => format!("OOM-killed if it cannot stay within {}.", bytes(kept)),
         None => "No memory cap at this level.".into(),
     });
     match kept {

@@ -96,6 +96,6 @@ pub fn throttle(host: &Host<'_>, class: QosClass, container: &Container) -> File
     working.step(spans.chain(factor_span), || {
         format!("Request {request} + {factor} × ({called} {ceiling} − {request}) = {kept} bytes, in whole pages.")
     });
-    working.means(|| format!("Above {}, the kernel slows it down and reclaims hard.", bytes(kept)));
+    working.means(|| format!("Slowed down above {}.", bytes(kept)));
     File::new("memory.high", kept, working)
 }

@@ -13,7 +13,7 @@ mod tiers;
 
 use std::borrow::Cow;
 
-pub use caveats::caveats;
+pub use caveats::{caveats, containers_bind};
 pub use container::container;
 pub use oom::oom_score_adj;
 pub use path::container_directory;

@@ -28,11 +28,8 @@ pub fn oom_score_adj(host: &Host<'_>, pod: &Pod, container: &Container) -> (Opti
     };
     working.means(|| match score {
         None => "Depends on the node's memory. Paste a Node to see it.".into(),
-        Some(GUARANTEED) => "When the node runs out of memory, it is among the last to be killed.".into(),
-        Some(score) => format!(
-            "When the node runs out of memory, it counts as using {}% of that memory more than it does.",
-            score as f64 / 10.0
-        ),
+        Some(GUARANTEED) => "Among the last that the node's OOM killer picks.".into(),
+        Some(score) => format!("The OOM killer adds {}% of node memory to its use.", score as f64 / 10.0),
     });
     (score.map(|score| score as i32), working)
 }

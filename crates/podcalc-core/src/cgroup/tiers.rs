@@ -157,7 +157,7 @@ pub fn system(host: &Host<'_>) -> Vec<Cgroup> {
         if cgroups.iter().all(|cgroup| cgroup.path != slice) {
             let mut working = host.working();
             working.step([], || "The kernel's default. Kubernetes does not set it.".into());
-            working.means(|| "Its share of CPU against kubepods, when both want more than there is.".into());
+            working.means(|| "Its share of a busy CPU, against kubepods.".into());
             let weight = File::new(cpu::weight_name(host), if host.is_v2() { 100 } else { 1024 }, working);
             cgroups.push(Cgroup { path: slice.into(), files: vec![weight] });
         }

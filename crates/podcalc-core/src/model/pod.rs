@@ -8,6 +8,7 @@ use super::{Name, Placement, Requirements, ResourceList, Spanned};
 use crate::source::{Problem, Span, closest, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Init,

@@ -9,6 +9,7 @@ use crate::quantity::{CPU, MEMORY};
 use crate::release::Switches;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum QosClass {
     BestEffort,
     Burstable,

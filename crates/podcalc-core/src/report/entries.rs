@@ -4,6 +4,11 @@ use serde::{Serialize, Serializer};
 
 /// Amounts by resource, or contents by file name. It serializes as an object.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(with = "std::collections::BTreeMap<String, String>")
+)]
 pub struct Entries(Box<[(Box<str>, Box<str>)]>);
 
 impl Entries {

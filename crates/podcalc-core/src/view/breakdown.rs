@@ -85,9 +85,8 @@ impl Analysis {
             (accounted, accounted.map(|_| self.phrase([], how_enforced(resource))).into_iter().collect())
         };
         let limits_differ = enforced != accounted;
-        if limits_differ && enforced.is_none() && !limit.unlimited(spec).is_empty() {
-            enforced_working
-                .push(self.phrase(limit.spans(spec), "A container that has a limit of its own is still held to it."));
+        if limits_differ && !limit.unlimited(spec).is_empty() && cgroup::containers_bind(pod) {
+            enforced_working.push(self.phrase([], "Containers keep their own limits."));
         }
         let enforced_lines = enforced_working.first().map(|step| step.lines.clone()).unwrap_or_default();
         ResourceBreakdown {

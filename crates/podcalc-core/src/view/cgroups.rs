@@ -14,6 +14,8 @@ use crate::source::Topic;
 pub struct Cgroups {
     /// The version, driver and node that the values are for.
     pub basis: String,
+    pub is_systemd: bool,
+    pub has_kubelet: bool,
     /// The tree in reading order.
     pub levels: Vec<CgroupLevel>,
     pub footer: Footer,
@@ -24,7 +26,7 @@ pub struct CgroupLevel {
     pub depth: usize,
     pub title: String,
     pub about: String,
-    /// From the root of the file system.
+    /// From the root of the file system, or for a container, from its pod's cgroup.
     pub path: String,
     pub container: Option<usize>,
     /// It is the pod's cgroup or one of its containers'.
@@ -78,7 +80,7 @@ impl Analysis {
 
         let depth = if pod.qos == QosClass::Guaranteed { 1 } else { 2 };
         let own = cgroup::pod(&host, pod);
-        let path = format!("{}/{}", own.path, cgroup::container_directory(&host));
+
         levels.push(CgroupLevel { is_own: true, ..level(depth, pod.workload.name(), "this pod", own) });
         for (index, container) in pod.spec.containers.iter().enumerate() {
             let mut files = cgroup::container(&host, pod, container);
@@ -94,11 +96,13 @@ impl Analysis {
                 Role::Sidecar => "sidecar",
                 Role::App => "container",
             };
-            let level = level(depth + 1, &container.name, about, Cgroup { path: path.clone(), files });
-            levels.push(CgroupLevel { container: Some(index), is_own: true, ..level });
+            let level = level(depth + 1, &container.name, about, Cgroup { path: String::new(), files });
+            let path = format!("…/{}", cgroup::container_directory(&host));
+            levels.push(CgroupLevel { container: Some(index), is_own: true, path, ..level });
         }
 
-        let driver = if self.kubelet.driver() == CgroupDriver::Systemd { "systemd" } else { "cgroupfs" };
+        let is_systemd = self.kubelet.driver() == CgroupDriver::Systemd;
+        let driver = if is_systemd { "systemd" } else { "cgroupfs" };
         let on = host.node.map_or_else(String::new, |node| format!(", on `{}`", node.name()));
         let mut footer = self.footer(pod, Topic::Cgroups, vec![confirm::cgroups(pod, host.is_v2())]);
         if !self.kubelet.is_pasted {
@@ -116,6 +120,8 @@ impl Analysis {
         }
         Cgroups {
             basis: format!("cgroup {} with the {driver} driver{on}.", if host.is_v2() { "v2" } else { "v1" }),
+            is_systemd,
+            has_kubelet: self.kubelet.is_pasted,
             levels,
             footer,
         }

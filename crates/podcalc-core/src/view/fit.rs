@@ -70,7 +70,7 @@ impl Analysis {
             {
                 ("Never fits".into(), Tone::Bad)
             }
-            (0, _) => ("No room now".into(), Tone::Bad),
+            (0, _) => ("Full now".into(), Tone::Bad),
             (1, 1) => ("Fits".into(), Tone::Good),
             (fitting, all) => (format!("{fitting} of {all} nodes"), Tone::Good),
         }

@@ -24,6 +24,20 @@ use crate::analysis::Analysis;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::source::{self, Span, Topic, count};
 
+/// Which detail the page is showing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// A lone workload is explained without being asked for.
+    pub workload: Option<usize>,
+    pub node: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub overview: Overview,
+    pub explanation: Option<Explanation>,
+}
+
 /// Some words, and the lines of the input that they are about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Phrase {
@@ -91,6 +105,15 @@ pub struct Refusal {
 }
 
 impl Analysis {
+    #[doc(hidden)]
+    pub fn answer(&self, question: &Question) -> Answer {
+        let workload = if self.pods.len() == 1 { Some(0) } else { question.workload };
+        Answer {
+            overview: self.overview(),
+            explanation: workload.and_then(|index| self.explain(index, question.node.as_deref())),
+        }
+    }
+
     /// `node` chooses the node to show in detail. By default it is the pod's own, else the first.
     #[doc(hidden)]
     pub fn explain(&self, workload: usize, node: Option<&str>) -> Option<Explanation> {
@@ -179,10 +202,10 @@ fn cards(breakdown: &Breakdown) -> (Card, Card) {
         .filter(|each| each.limits_differ)
         .map(|each| quantity::noun(&each.resource).to_string())
         .collect();
-    let limit_note = if unenforced.is_empty() {
-        String::new()
-    } else {
-        format!("{} not enforced as shown", source::listed(unenforced))
+    let limit_note = match &unenforced[..] {
+        [] => String::new(),
+        [one] => format!("{one} not enforced"),
+        _ => "accounted, not enforced".into(),
     };
     (card(|each| &each.request, others.join(", ")), card(|each| &each.accounted, limit_note))
 }

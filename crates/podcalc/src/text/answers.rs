@@ -96,10 +96,8 @@ fn write_qos(screen: &mut Screen, qos: &Qos) {
 
 fn write_cgroups(screen: &mut Screen, cgroups: &Cgroups, with_working: bool) {
     for level in cgroups.levels.iter().filter(|level| level.is_own || with_working) {
-        let place =
-            if level.container.is_some() { level.path.rsplit('/').next().unwrap_or_default() } else { &level.path };
         let indent = 2 + 2 * if with_working { level.depth } else { usize::from(level.container.is_some()) };
-        screen.line(indent, &format!("{} ({})  {place}", level.title, level.about));
+        screen.line(indent, &format!("{} ({})  {}", level.title, level.about, level.path));
         screen.annotated_table(
             indent + 2,
             level.files.iter().filter(|file| !file.is_minor || with_working).map(|file| {

@@ -1,0 +1,83 @@
+// Serves the built site on loopback, from a sub-path and under a strict CSP, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, normalize } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const DIST = process.env.PODCALC_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
+export const STRICT_CSP = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:";
+const BASE = "/some/sub-path/";
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+export async function serve(headers = { "Content-Security-Policy": STRICT_CSP }) {
+  const server = createServer(async (request, response) => {
+    const path = normalize(new URL(request.url, "http://127.0.0.1").pathname);
+    const file = path.slice(BASE.length) || "index.html";
+    const body = path.startsWith(BASE) && (await readFile(join(DIST, file)).catch(() => null));
+    response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(file)] ?? "text/plain", ...headers });
+    response.end(body || "");
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return {
+    url: `http://127.0.0.1:${server.address().port}${BASE}`,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
+
+export const launch = () =>
+  chromium.launch({
+    executablePath: process.env.CHROME,
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  });
+
+/** Opens the page in a profile of its own. The test fails if the page logs an error. */
+export async function open(t, browser, url, { allowErrors = false, prepare, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(20_000);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  t.after(async () => {
+    await context.close();
+    if (!allowErrors) assert.deepEqual(errors, []);
+  });
+  await prepare?.(page);
+  await page.goto(url);
+  await page.locator(".results > *").first().waitFor();
+  return page;
+}
+
+/** Replaces the editor's text through a real paste event. */
+export async function paste(scope, text) {
+  const editor = scope.locator(".cm-content");
+  await editor.press("ControlOrMeta+a");
+  await editor.evaluate((element, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
+}
+
+/** Waits until something that `selector` matches holds `text`, and fails with what they hold if none does. */
+export async function shows(scope, selector, text) {
+  try {
+    await scope.locator(selector).filter({ hasText: text }).first().waitFor();
+  } catch {
+    assert.fail(`${selector} lacks ${text}: ${JSON.stringify(await scope.locator(selector).allTextContents())}`);
+  }
+}
+
+export const tab = (scope, name) => scope.getByRole("tab", { name }).click();

@@ -1,0 +1,1 @@
+suites!(quantity, yaml, pasted, pods, cgroups, allocatable);

@@ -1,0 +1,100 @@
+// Hosts the engine wherever the browser lets it run, and keeps typing from ever waiting for it.
+
+import { type Reply, type Request, startService } from "./service";
+
+interface Connection {
+  send(request: Request): Promise<Reply>;
+  close(): void;
+}
+
+export interface Job {
+  /** The same object for as long as the text is unchanged. */
+  text: { toString(): string; length: number };
+  options: string;
+  question: string;
+  done(reply: Reply): void;
+}
+
+const MAX_TEXT_LENGTH = 64 * 1024 * 1024;
+
+async function inWorker(url: string, wasm: ArrayBuffer): Promise<Connection> {
+  const worker = new Worker(url);
+  const exchange = <T>(message: unknown, onError: T): Promise<T> =>
+    new Promise((resolve) => {
+      worker.onmessage = ({ data }: MessageEvent<T>) => resolve(data);
+      worker.onerror = () => resolve(onError);
+      worker.postMessage(message);
+    });
+  if (!(await exchange(wasm, false))) {
+    worker.terminate();
+    throw new Error("the worker did not start");
+  }
+  return {
+    send: (request) => exchange<Reply>(request, { failure: "its worker stopped" }),
+    close: () => worker.terminate(),
+  };
+}
+
+async function onMainThread(wasm: ArrayBuffer): Promise<Connection> {
+  const serve = await startService(wasm);
+  // A task of its own lets the keystroke paint first.
+  return { send: (request) => new Promise((resolve) => setTimeout(() => resolve(serve(request)))), close() {} };
+}
+
+/** A strict CSP blocks blob workers, another origin blocks workers from a URL, and a sandbox can block both. */
+function connect(wasm: ArrayBuffer, workerUrl: string): Promise<Connection> {
+  const fromBlob = () => inWorker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })), wasm);
+  return inWorker(workerUrl, wasm)
+    .catch(fromBlob)
+    .catch(() => onMainThread(wasm));
+}
+
+export class Engine {
+  private connection: Promise<Connection> | undefined;
+  private waiting: Job | undefined;
+  private busy = false;
+  /** What the engine has analysed already. */
+  private known: Job | undefined;
+
+  constructor(
+    private readonly wasm: ArrayBuffer,
+    private readonly workerUrl: string,
+  ) {
+    this.connection = connect(wasm, workerUrl);
+  }
+
+  /** A job that is still waiting when the next one comes is dropped. */
+  ask(job: Job): void {
+    this.waiting = job;
+    if (!this.busy) void this.drain();
+  }
+
+  private async drain(): Promise<void> {
+    this.busy = true;
+    try {
+      for (let job = this.waiting; job; job = this.waiting) {
+        this.waiting = undefined;
+        job.done(await this.run(job).catch((error: unknown) => ({ failure: String(error) })));
+      }
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  private async run(job: Job): Promise<Reply> {
+    if (job.text.length > MAX_TEXT_LENGTH)
+      return { failure: "the page takes up to 64 MiB, and the command up to 1 GiB" };
+    this.connection ??= connect(this.wasm, this.workerUrl);
+    const connection = await this.connection;
+    const isKnown = job.text === this.known?.text && job.options === this.known.options;
+    const update = isKnown ? undefined : { text: job.text.toString(), options: job.options };
+    const reply = await connection.send({ update, question: job.question });
+    this.known = job;
+    if ("failure" in reply) {
+      // Its memory cannot be trusted now, so the next job starts a new one.
+      connection.close();
+      this.connection = this.known = undefined;
+    }
+    return reply;
+  }
+}

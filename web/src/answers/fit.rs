@@ -1,0 +1,91 @@
+//! Each node's verdict, and the waterfall of one.
+
+use podcalc_core::view::{Fit, Gauge, NodeVerdict, Waterfall, WaterfallKind, WaterfallRow};
+use yew::prelude::*;
+
+use crate::app::{Action, Page};
+use crate::examples::SAMPLE_NODE;
+use crate::widgets::{command, figure, footer, lines, prose, sentence, span_of_bar, tone};
+
+pub fn view(page: &Page, fit: &Fit) -> Html {
+    let Some(detail) = &fit.detail else {
+        return html! {
+            <div class="empty">
+                <p>{ prose(&fit.summary) }{ " Paste a Node to see how this pod fits, and its pods to see what is left." }</p>
+                { command(page, "kubectl get nodes,pods -A -o yaml") }
+                <button type="button" class="primary" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
+            </div>
+        };
+    };
+    html! {
+        <>
+            <p class="lead">{ prose(&fit.summary) }</p>
+            if let Some(message) = &fit.message {
+                <samp class="event">{ message }</samp>
+            }
+            <ul class="nodes">{ for fit.nodes.iter().map(|each| node(page, each, fit.nodes.len() > 1 && each.name.text == detail.name)) }</ul>
+            if fit.unlisted_nodes > 0 {
+                <p class="aside">{ format!("{} more nodes are not listed.", fit.unlisted_nodes) }</p>
+            }
+            { for detail.waterfalls.iter().map(|each| waterfall(each, &detail.name)) }
+            { footer(page, &fit.footer) }
+        </>
+    }
+}
+
+fn node(page: &Page, node: &NodeVerdict, is_chosen: bool) -> Html {
+    let name = node.name.text.clone();
+    html! {
+        <li class={is_chosen.then_some("chosen")}>
+            <p>
+                <button type="button" class="link" data-lines={lines(&node.name.lines)} aria-pressed={is_chosen.to_string()}
+                    onclick={page.on(move || Action::ShowNode(name.clone()))}>{ &node.name.text }</button>
+                { " " }<strong class={tone(node.tone)}>{ format!("{}.", node.verdict) }</strong>
+                for reason in &node.reasons {
+                    { " " }{ sentence(reason) }
+                }
+            </p>
+            <div class="gauges">{ for node.gauges.iter().map(gauge) }</div>
+        </li>
+    }
+}
+
+fn gauge(gauge: &Gauge) -> Html {
+    html! {
+        <div class="gauge" data-lines={lines(&gauge.needed.lines)}>
+            <span class={(!gauge.fits).then_some("bad")}>{ if gauge.fits { "" } else { "✗ " } }{ &gauge.title }</span>
+            <svg class="bar track" aria-hidden="true">
+                { span_of_bar("held", 0.0, gauge.held_share) }
+                { span_of_bar(if gauge.fits { "this-pod" } else { "short" }, gauge.held_share, gauge.needed_share) }
+            </svg>
+            <small title={gauge.free.exact.clone()}>{ format!("needs {}, {} free", gauge.needed.text, gauge.free.text) }</small>
+        </div>
+    }
+}
+
+fn waterfall(waterfall: &Waterfall, node: &str) -> Html {
+    html! {
+        <section class="waterfall">
+            <h3>{ &waterfall.title }<span class="aside">{ format!(" on {node}") }</span></h3>
+            { for waterfall.rows.iter().map(fall) }
+        </section>
+    }
+}
+
+fn fall(row: &WaterfallRow) -> Html {
+    let (class, is_taken) = match row.kind {
+        WaterfallKind::Level => ("whole", false),
+        WaterfallKind::Reserved => ("reserved", true),
+        WaterfallKind::Held => ("held", true),
+        WaterfallKind::ThisPod => ("this-pod", true),
+        WaterfallKind::Left => ("left", false),
+        WaterfallKind::Short => ("short", false),
+    };
+    html! {
+        <div class={classes!("fall", is_taken.then_some("taken"))} data-lines={lines(&row.amount.lines)}>
+            <span class="label" title={row.label.clone()}>{ if is_taken { "− " } else { "" } }{ &row.label }</span>
+            <svg class="bar" aria-hidden="true">{ span_of_bar(class, row.start, row.width) }</svg>
+            { figure(&row.amount) }
+        </div>
+    }
+}

@@ -1,0 +1,109 @@
+//! One workload: four cards, and a tab for the working of each answer.
+
+mod breakdown;
+mod cgroups;
+mod fit;
+mod qos;
+
+use podcalc_core::view::{Card, Explanation, Overview, Refusal};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use crate::app::{Action, Page};
+use crate::widgets::{command, figure, line_link, lines, prose, reference, tone};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tab {
+    Breakdown,
+    Qos,
+    Cgroups,
+    Fit,
+}
+
+const TABS: [(Tab, &str); 4] =
+    [(Tab::Breakdown, "Breakdown"), (Tab::Qos, "QoS"), (Tab::Cgroups, "Cgroups"), (Tab::Fit, "Node fit")];
+
+pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Tab) -> Html {
+    let Explanation { name, qos, fit, .. } = explanation;
+    let opens = |tab| page.on(move || Action::ShowTab(tab));
+    html! {
+        <>
+            <div class="heading">
+                <h2><span class="kind">{ &explanation.kind }</span>{ " " }{ reference(&name.lines, None, html! { { &name.text } }) }</h2>
+                <span>{ &explanation.subtitle }</span>
+            </div>
+            { for explanation.refusal.iter().map(|each| refusal(page, each)) }
+            <div class="cards">
+                { amounts("Request", &explanation.request) }
+                { amounts("Limit", &explanation.limit) }
+                <div class="card">
+                    <h3>{ "QoS" }</h3>
+                    <button type="button" class="verdict" data-lines={lines(&qos.reason.lines)} onclick={opens(Tab::Qos)}>{ qos.class.to_string() }</button>
+                </div>
+                <div class="card">
+                    <h3>{ "Fit" }</h3>
+                    <button type="button" class={classes!("verdict", tone(fit.tone))} onclick={opens(Tab::Fit)}>{ &fit.verdict }</button>
+                </div>
+            </div>
+            { tabs(page, tab) }
+            <div role="tabpanel" id="panel" aria-labelledby={format!("tab-{tab:?}")}>
+                { match tab {
+                    Tab::Breakdown => breakdown::view(page, &explanation.breakdown),
+                    Tab::Qos => qos::view(page, qos),
+                    Tab::Cgroups => cgroups::view(page, &explanation.cgroups, overview),
+                    Tab::Fit => fit::view(page, fit),
+                } }
+            </div>
+        </>
+    }
+}
+
+fn amounts(title: &'static str, card: &Card) -> Html {
+    html! {
+        <div class="card">
+            <h3>{ title }</h3>
+            <dl>
+                <div><dt>{ "CPU" }</dt><dd>{ figure(&card.cpu) }</dd></div>
+                <div><dt>{ "Memory" }</dt><dd>{ figure(&card.memory) }</dd></div>
+            </dl>
+            if !card.note.is_empty() {
+                <p>{ &card.note }</p>
+            }
+        </div>
+    }
+}
+
+fn refusal(page: &Page, refusal: &Refusal) -> Html {
+    html! {
+        <div class={classes!("banner", tone(refusal.tone))}>
+            <p>{ prose(&refusal.headline) }</p>
+            for cause in &refusal.causes {
+                <p data-lines={lines(&cause.lines)}><samp>{ &cause.text }</samp>{ line_link(&cause.lines) }</p>
+            }
+            { for refusal.command.iter().map(|text| command(page, text)) }
+        </div>
+    }
+}
+
+fn tabs(page: &Page, current: Tab) -> Html {
+    let tab = |(tab, title): (Tab, &'static str)| {
+        html! {
+            <button type="button" role="tab" id={format!("tab-{tab:?}")} aria-controls="panel" aria-selected={(tab == current).to_string()}
+                tabindex={if tab == current { "0" } else { "-1" }} onclick={page.on(move || Action::ShowTab(tab))}>{ title }</button>
+        }
+    };
+    html! { <div role="tablist" aria-label="Working" onkeydown={|event: KeyboardEvent| { step_through_tabs(&event); }}>{ for TABS.map(tab) }</div> }
+}
+
+fn step_through_tabs(event: &KeyboardEvent) -> Option<()> {
+    let tab: Element = event.target_dyn_into()?;
+    let next = match event.key().as_str() {
+        "ArrowRight" => tab.next_element_sibling().or_else(|| tab.parent_element()?.first_element_child()),
+        "ArrowLeft" => tab.previous_element_sibling().or_else(|| tab.parent_element()?.last_element_child()),
+        _ => None,
+    };
+    let next: HtmlElement = next?.dyn_into().ok()?;
+    next.click();
+    next.focus().ok()
+}

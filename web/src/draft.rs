@@ -1,0 +1,76 @@
+//! The visitor's text and options, kept in `localStorage`. `docs/formats.md` gives the format.
+
+use podcalc_core::Options;
+use serde::{Deserialize, Serialize};
+use web_sys::Storage;
+
+use crate::host::to_json;
+
+const KEY: &str = "podcalc.draft";
+const VERSION: u32 = 1;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    version: u32,
+    pub text: String,
+    #[serde(default)]
+    pub options: Options,
+}
+
+/// `None` where storage is forbidden, as in a sandboxed frame.
+fn storage() -> Option<Storage> {
+    gloo::utils::window().local_storage().ok().flatten()
+}
+
+impl Draft {
+    pub fn new(text: String, options: Options) -> Self {
+        Self { version: VERSION, text, options }
+    }
+
+    pub fn load() -> Option<Self> {
+        Self::parse(&storage()?.get_item(KEY).ok()??)
+    }
+
+    /// The text matters most, so options that this release does not know cannot take it along.
+    fn parse(stored: &str) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct TextOnly {
+            text: String,
+        }
+        let text_only = || Some(Self::new(serde_json::from_str::<TextOnly>(stored).ok()?.text, Options::default()));
+        serde_json::from_str(stored).ok().or_else(text_only)
+    }
+
+    /// Whether it was stored.
+    pub fn save(&self) -> bool {
+        storage().is_some_and(|storage| storage.set_item(KEY, &to_json(self)).is_ok())
+    }
+
+    pub fn clear() {
+        if let Some(storage) = storage() {
+            // Storage that refuses this holds no draft either.
+            let _ = storage.remove_item(KEY);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use podcalc_core::{CgroupVersion, CpuWeight};
+
+    use super::*;
+
+    #[test]
+    fn a_version_1_draft_opens_whole() {
+        let draft = Draft::parse(include_str!("../../tests/fixtures/draft-v1.json")).unwrap();
+        assert_eq!(draft.text, "# café\nlimits:\n  cpu: 500m\n");
+        assert_eq!(draft.options.kubernetes.unwrap().to_string(), "1.33");
+        assert_eq!((draft.options.cgroup, draft.options.cpu_weight), (CgroupVersion::V1, CpuWeight::Linear));
+        assert_eq!(Draft::parse(&to_json(&draft)), Some(draft));
+    }
+
+    #[test]
+    fn unknown_options_do_not_cost_the_text() {
+        assert_eq!(Draft::parse(r#"{"version":9,"text":"a: b","options":{"kubernetes":"2.0"}}"#).unwrap().text, "a: b");
+    }
+}

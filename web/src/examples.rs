@@ -1,0 +1,56 @@
+//! Worked examples, and the samples that an empty view offers to add.
+
+use crate::answers::Tab;
+
+pub struct Example {
+    pub title: &'static str,
+    pub text: &'static str,
+    pub tab: Tab,
+    /// The workload that it opens on, if it has several.
+    pub workload: Option<usize>,
+}
+
+macro_rules! example {
+    ($title:literal, $file:literal, $tab:ident, $workload:expr) => {
+        Example {
+            title: $title,
+            text: include_str!(concat!("../examples/", $file, ".yaml")),
+            tab: Tab::$tab,
+            workload: $workload,
+        }
+    };
+}
+
+/// The page opens on the first.
+pub const EXAMPLES: &[Example] = &[
+    example!("An init container and overhead", "overhead", Breakdown, None),
+    example!("Sidecars, in order", "sidecars", Breakdown, None),
+    example!("Pod-level resources", "pod-level", Breakdown, None),
+    example!("Why is it not Guaranteed?", "qos", Qos, None),
+    example!("Cgroups under a tuned kubelet", "cgroups", Cgroups, None),
+    example!("An idle node that is full", "full-node", Fit, Some(0)),
+];
+
+pub const SAMPLE_NODE: &str = include_str!("../samples/node.yaml");
+pub const SAMPLE_KUBELET: &str = include_str!("../samples/kubelet.yaml");
+
+/// Whether replacing this text would lose nothing of the visitor's.
+pub fn is_disposable(text: &str) -> bool {
+    text.trim().is_empty() || EXAMPLES.iter().any(|example| example.text == text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_and_sample_is_clean_kubernetes() {
+        let samples = format!("{}---\n{SAMPLE_NODE}---\n{SAMPLE_KUBELET}", EXAMPLES[1].text);
+        for text in EXAMPLES.iter().map(|example| example.text).chain([samples.as_str()]) {
+            let report = podcalc_core::analyze(text, &Default::default());
+            assert_eq!(report.diagnostics, [], "{text}");
+            assert!(!report.workloads.is_empty(), "{text}");
+            assert!(report.workloads.iter().all(|workload| workload.admission.errors.is_empty()), "{text}");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Chooses what the right-hand side shows: one workload, the table of all, or what to paste.
+
+use std::rc::Rc;
+
+use podcalc_core::view::Answer;
+use yew::prelude::*;
+
+use crate::answers::{self, Tab};
+use crate::app::{Action, Page};
+use crate::table::Table;
+use crate::widgets::{command, prose};
+
+pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab) -> Html {
+    let overview = &answer.overview;
+    let body = match &answer.explanation {
+        Some(explanation) => html! {
+            <>
+                if overview.rows.len() > 1 {
+                    <button type="button" class="back" onclick={page.on(|| Action::ShowWorkload(None))}>{ format!("← All {} workloads", overview.rows.len()) }</button>
+                }
+                { answers::view(page, explanation, overview, tab) }
+            </>
+        },
+        None if !overview.rows.is_empty() => html! { <Table page={page.clone()} answer={answer.clone()} /> },
+        None if overview.errors > 0 => html! {
+            <div class="empty">
+                <h2>{ "Nothing to show yet" }</h2>
+                <p>{ "Mend the error under the editor, and the answers appear here." }</p>
+            </div>
+        },
+        None => html! {
+            <div class="empty">
+                <h2>{ "Paste a pod" }</h2>
+                <p>{ prose("Or a Deployment, the output of `helm template`, or just a `resources:` block. From a cluster:") }</p>
+                { command(page, "kubectl get pod POD -o yaml") }
+                <button type="button" class="primary" onclick={page.on(|| Action::LoadExample(0))}>{ "Show an example" }</button>
+            </div>
+        },
+    };
+    html! {
+        <>
+            { body }
+            if !overview.rows.is_empty() {
+                <p class="evidence">{ format!("Kubernetes {}: {}.", overview.release, overview.release.evidence()) }</p>
+            }
+        </>
+    }
+}

@@ -1,0 +1,67 @@
+//! The bar across the top.
+
+use podcalc_core::{CgroupVersion, Options, Release};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::app::{Action, Page};
+use crate::examples::EXAMPLES;
+use crate::widgets::{picker, sometimes};
+
+/// `in_use` is the release that the answers are for.
+pub fn view(page: &Page, in_use: Option<Release>) -> Html {
+    let load_example = sometimes(&page.act, |event: Event| {
+        let select: HtmlSelectElement = event.target_unchecked_into();
+        let index = usize::try_from(select.selected_index() - 1).ok();
+        select.set_selected_index(0);
+        index.map(Action::LoadExample)
+    });
+    let open = sometimes(&page.act, |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let files = input.files()?.into();
+        // Otherwise the same file could not be opened twice running.
+        input.set_value("");
+        Some(Action::OpenFiles(files))
+    });
+    let automatic = in_use
+        .filter(|_| page.options.kubernetes.is_none())
+        .map_or("Kubernetes (auto)".into(), |release| format!("Kubernetes {release} (auto)"));
+    let releases = [(None, automatic)]
+        .into_iter()
+        .chain(Release::all().rev().map(|release| (Some(release), format!("Kubernetes {release}"))));
+    let versions = [(CgroupVersion::V2, "cgroup v2".into()), (CgroupVersion::V1, "cgroup v1".into())];
+    html! {
+        <header class="toolbar">
+            <h1>{ "podcalc" }</h1>
+            <div class="group">
+                <select aria-label="Examples" class="examples" onchange={load_example}>
+                    <option selected=true>{ "Examples" }</option>
+                    { for EXAMPLES.iter().map(|example| html! { <option selected=false>{ example.title }</option> }) }
+                </select>
+                <label class="button">{ "Open" }<input type="file" multiple=true class="unseen" onchange={open} /></label>
+                <button type="button" onclick={page.on(|| Action::Clear)}>{ "Clear" }</button>
+            </div>
+            <div class="group settings">
+                { option_picker(page, "Kubernetes release", releases.collect(), |options| &mut options.kubernetes) }
+                { option_picker(page, "Cgroup version", versions.into(), |options| &mut options.cgroup) }
+            </div>
+        </header>
+    }
+}
+
+pub fn option_picker<T: Copy + PartialEq + 'static>(
+    page: &Page,
+    label: &'static str,
+    choices: Vec<(T, String)>,
+    field: fn(&mut Options) -> &mut T,
+) -> Html {
+    let (values, labels): (Vec<T>, Vec<String>) = choices.into_iter().unzip();
+    let mut options = page.options.clone();
+    let selected = values.iter().position(|value| value == field(&mut options));
+    let choose = sometimes(&page.act, move |index: usize| {
+        let mut options = options.clone();
+        *field(&mut options) = *values.get(index)?;
+        Some(Action::SetOptions(options))
+    });
+    picker(label, labels, selected, choose)
+}
