@@ -35,13 +35,15 @@ mod review;
 
 // All of the above in one run, and its result for programs and for people.
 mod analysis;
+#[doc(hidden)]
+pub mod compare;
 pub mod report;
 #[doc(hidden)]
 pub mod view;
 
 pub use analysis::{Analysis, Analyzer};
 pub use input::decode;
-pub use options::{CgroupVersion, CpuWeight, Options, Scenario};
+pub use options::{CgroupVersion, CpuWeight, NewNode, Options, Provider, Scenario};
 pub use release::Release;
 pub use report::Report;
 pub use source::Source;

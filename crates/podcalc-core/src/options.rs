@@ -15,6 +15,12 @@ pub struct Options {
     pub kubernetes: Option<Release>,
     pub cgroup: CgroupVersion,
     pub cpu_weight: CpuWeight,
+    /// The namespace of objects that name none. When `None`: `default`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    /// The rules whose findings are left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<String>,
     pub scenario: Scenario,
 }
 
@@ -43,4 +49,59 @@ pub enum CpuWeight {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Scenario {}
+pub struct Scenario {
+    /// Nodes to take away, by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost_nodes: Vec<String>,
+    /// Zones whose nodes to take away.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost_zones: Vec<String>,
+    /// A kind of node to plan capacity with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_node: Option<NewNode>,
+}
+
+/// A node by its provider and size. `instance` gives whichever of the rest are left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct NewNode {
+    /// Such as `m5.large`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instance: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provider: Option<Provider>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpus: Option<u32>,
+    /// As it is sold, in GiB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_gib: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_pods: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpus: Option<u32>,
+    /// `A100-40GB`, `A100-80GB`, `H100-80GB` or `A30`, for MIG.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu_model: Option<String>,
+    /// The profiles that each GPU is cut into, such as `["3g.20gb", "3g.20gb"]`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mig_layout: Vec<String>,
+    /// The device plugin's `single` strategy, in place of `mixed`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mig_single: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Provider {
+    Gke,
+    Eks,
+    Aks,
+    OpenShift,
+    K3s,
+    #[default]
+    Kubeadm,
+}

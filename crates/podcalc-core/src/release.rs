@@ -48,9 +48,19 @@ impl Release {
             resize_aggregates_first: from(37),
             container_restart_rules: from(35),
             errors_quote_names: from(34),
+            quota_counts_device_classes: from(35),
             errors_say_label_key: from(35),
             scheduler_deallocates_claims: from(34),
             oversized_pod_is_unresolvable: from(34),
+            taint_reason_names_it: !from(34),
+            sidecars_hold_host_ports: from(33),
+            unnamed_nodes_have_a_reason: from(32),
+            fit_score_counts_pod_level: from(35),
+            balance_skips_best_effort: from(33),
+            balance_scores_change: from(36),
+            image_volumes_score: from(36),
+            node_declared_features: from(36),
+            preemption_reports_success: from(37),
             kubectl_counts_pod_level: from(36),
             sidecar_oom_score_cap: from(32),
             single_process_oom_kill: from(32),
@@ -119,6 +129,7 @@ pub(crate) struct Switches {
     pub resize_aggregates_first: bool,
     pub container_restart_rules: bool,
     pub errors_quote_names: bool,
+    pub quota_counts_device_classes: bool,
     pub errors_say_label_key: bool,
 
     // Scheduler
@@ -126,6 +137,17 @@ pub(crate) struct Switches {
     pub scheduler_deallocates_claims: bool,
     /// Preemption is not tried on a node whose allocatable is below the request.
     pub oversized_pod_is_unresolvable: bool,
+    /// Until 1.34.2.
+    pub taint_reason_names_it: bool,
+    pub sidecars_hold_host_ports: bool,
+    /// Nodes that affinity by name rules out are counted in the message.
+    pub unnamed_nodes_have_a_reason: bool,
+    pub fit_score_counts_pod_level: bool,
+    pub balance_skips_best_effort: bool,
+    pub balance_scores_change: bool,
+    pub image_volumes_score: bool,
+    pub node_declared_features: bool,
+    pub preemption_reports_success: bool,
 
     // kubectl
     pub kubectl_counts_pod_level: bool,

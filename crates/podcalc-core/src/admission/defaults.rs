@@ -1,6 +1,8 @@
-//! The defaults that a Pod gets when it is decoded (`SetDefaults_Pod`).
+//! The defaults that every Pod gets.
 
-use crate::model::{Amount, Origin, PodSpec, Requirements, Side};
+use std::sync::Arc;
+
+use crate::model::{Amount, Effect, Origin, PodSpec, Requirements, Side, Toleration};
 use crate::pod::{self, Counting};
 use crate::quantity::{self, Quantity};
 use crate::release::Switches;
@@ -44,4 +46,18 @@ pub fn fill_pod_level(spec: &mut PodSpec, switches: &Switches) {
         }
     }
     spec.resources = Some(block);
+}
+
+/// The DefaultTolerationSeconds plugin. Any toleration for the same taint displaces its own.
+pub fn tolerate_brief_outages(spec: &mut PodSpec) {
+    for default in ["not-ready", "unreachable"].map(|condition| Toleration::of_condition(condition, Effect::NoExecute))
+    {
+        let displaces = |own: &Toleration| {
+            (own.key.is_empty() || own.key == default.key)
+                && own.effect.is_none_or(|effect| effect == Effect::NoExecute)
+        };
+        if !spec.placement.tolerations.iter().any(displaces) {
+            Arc::make_mut(&mut spec.placement).tolerations.push(default);
+        }
+    }
 }

@@ -35,7 +35,7 @@ pub fn is_integer(resource: &str, switches: &Switches) -> bool {
     OBJECT_COUNTS.contains(&resource) || is_extended(resource, switches)
 }
 
-fn is_standard(resource: &str) -> bool {
+pub fn is_standard(resource: &str) -> bool {
     let requested = resource.strip_prefix("requests.").unwrap_or(resource);
     let limited = resource.strip_prefix("limits.").unwrap_or(requested);
     CONTAINER_RESOURCES.contains(&limited)
@@ -67,7 +67,7 @@ pub fn container_resource_name(resource: &str, switches: &Switches) -> Vec<Strin
     errors
 }
 
-fn qualified_name(text: &str, switches: &Switches) -> Vec<String> {
+pub fn qualified_name(text: &str, switches: &Switches) -> Vec<String> {
     let (noun, unit) =
         if switches.errors_say_label_key { ("a valid label key", "bytes") } else { ("a qualified name", "characters") };
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));

@@ -1,18 +1,18 @@
 //! The Priority admission plugin.
 
-use super::Cause;
-use crate::model::{Inventory, Name, PodSpec, Spanned};
+use super::{Cause, Policies};
+use crate::model::{Name, PodSpec, Spanned};
 
 pub const SYSTEM_CRITICAL: i32 = 2_000_000_000;
 pub const SYSTEM_NODE_CRITICAL: &str = "system-node-critical";
 const PREEMPT_LOWER_PRIORITY: &str = "PreemptLowerPriority";
 
 /// Fills in the pod's class and preemption policy, and gives its priority.
-pub fn resolve(spec: &mut PodSpec, inventory: &Inventory, admitted_already: bool) -> (i32, Option<Cause>) {
+pub fn resolve(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) -> (i32, Option<Cause>) {
     if admitted_already && let Some(priority) = &spec.priority {
         return (priority.value, None);
     }
-    let classes = &inventory.priority_classes;
+    let classes = &policies.priority_classes;
     let (value, policy): (i32, Option<Name>) = match spec.priority_class_name.as_ref().map(|name| (&*name.value, name))
     {
         Some((SYSTEM_NODE_CRITICAL, _)) => (SYSTEM_CRITICAL + 1000, None),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Cause;
-use crate::model::{Inventory, Name, Origin, PodSpec, ResourceList, RuntimeClass};
+use super::{Cause, Policies};
+use crate::model::{Name, Origin, PodSpec, ResourceList, RuntimeClass};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -13,9 +13,9 @@ pub struct Outcome {
     pub late_refusal: Option<Cause>,
 }
 
-pub fn apply(spec: &mut PodSpec, inventory: &Inventory, admitted_already: bool) -> Outcome {
+pub fn apply(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) -> Outcome {
     let named = spec.runtime_class_name.clone();
-    let class = named.as_ref().and_then(|name| inventory.runtime_classes.get(&name.value));
+    let class = named.as_ref().and_then(|name| policies.runtime_classes.get(&name.value));
     let handler =
         class.and_then(|class| class.handler.as_ref()).or(named.as_ref()).map(|handler| handler.value.clone());
     let mut outcome = Outcome { handler, ..Outcome::default() };

@@ -9,9 +9,9 @@ use crate::quantity::{self, EPHEMERAL_STORAGE, MEMORY};
 use crate::release::Switches;
 use crate::source::{Span, closest, quoted};
 
-struct Validator<'a> {
-    switches: &'a Switches,
-    causes: Vec<Cause>,
+pub(super) struct Validator<'a> {
+    pub switches: &'a Switches,
+    pub causes: Vec<Cause>,
 }
 
 /// `path` is the way from the object to the pod spec.
@@ -65,15 +65,15 @@ pub fn warnings(spec: &PodSpec, path: &str) -> Vec<Cause> {
 }
 
 impl Validator<'_> {
-    fn refuse(&mut self, span: Span, message: String) {
+    pub fn refuse(&mut self, span: Span, message: String) {
         self.causes.push(Cause::new(span, message));
     }
 
-    fn invalid(&mut self, field: &str, amount: &Amount, detail: &str) {
+    pub fn invalid(&mut self, field: &str, amount: &Amount, detail: &str) {
         self.refuse(amount.span, format!("{field}: Invalid value: {:?}: {detail}", amount.stored()));
     }
 
-    fn requirements(&mut self, block: &Requirements, path: &str, is_pod_level: bool) {
+    pub fn requirements(&mut self, block: &Requirements, path: &str, is_pod_level: bool) {
         for side in [Side::Limits, Side::Requests] {
             for (resource, amount) in block.side(side).iter() {
                 let field = format!("{path}.{}[{resource}]", side.key());
@@ -119,6 +119,10 @@ impl Validator<'_> {
                 ),
             );
         }
+        self.invalid_name(field, resource, span, details);
+    }
+
+    pub fn invalid_name(&mut self, field: &str, resource: &str, span: Span, details: Vec<String>) {
         for detail in details {
             let shown = if self.switches.errors_quote_names { format!("{resource:?}") } else { resource.into() };
             let cause = Cause::new(span, format!("{field}: Invalid value: {shown}: {detail}"));
@@ -126,7 +130,7 @@ impl Validator<'_> {
         }
     }
 
-    fn value(&mut self, field: &str, resource: &str, amount: &Amount) {
+    pub fn value(&mut self, field: &str, resource: &str, amount: &Amount) {
         if amount.quantity.milli() < 0 {
             self.invalid(field, amount, "must be greater than or equal to 0");
         }

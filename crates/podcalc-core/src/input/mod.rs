@@ -1,6 +1,7 @@
 //! Text to a tree with positions. The only module that knows serde_yaml.
 
 mod build;
+mod describe;
 mod encoding;
 mod repair;
 mod scalar;
@@ -14,12 +15,16 @@ use crate::source::{DocumentId, Problem, Span};
 use build::Builder;
 use repair::Repaired;
 
+pub use describe::{ALLOCATED, DESCRIBED};
 pub use encoding::decode;
 pub use split::split;
 pub use tree::{Data, Entry, Value};
 
 /// Parses one piece from [`split`] and hands `read` each value in it: one for YAML, any number for JSON.
 pub fn parse(document: DocumentId, text: &str, read: &mut dyn FnMut(&Value<'_>)) -> Vec<Problem> {
+    if is_description(text) {
+        return describe::parse(document, text, read);
+    }
     let (repaired, mut problems) = repair::repair(document, text);
     let text = repaired.text();
     let opens_like_json = text.trim_start().starts_with(['{', '[']);
@@ -32,6 +37,10 @@ pub fn parse(document: DocumentId, text: &str, read: &mut dyn FnMut(&Value<'_>))
         },
     }
     problems
+}
+
+fn is_description(text: &str) -> bool {
+    text.lines().next().is_some_and(describe::opens)
 }
 
 fn parse_json<'a>(source: &'a Repaired<'a>) -> Result<Vec<Value<'a>>, serde_json::Error> {
@@ -56,4 +65,14 @@ fn parse_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Err
 fn line_span(document: DocumentId, offset: usize, line: &str) -> Span {
     let start = offset + line.len() - line.trim_start().len();
     Span::new(document, start..start + line.trim().len())
+}
+
+/// Whether a fix may edit the document: it has no alias, which would carry the change elsewhere, and needs no repair.
+pub fn is_editable(text: &str) -> bool {
+    let is_node_start =
+        |at: usize| text[..at].ends_with([' ', '[', ',']) && text[..at].trim_end().ends_with([':', '-', '[', ',']);
+    let has_alias = text
+        .match_indices('*')
+        .any(|(at, _)| is_node_start(at) && text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_'));
+    !has_alias && !is_description(text) && repair::repair(DocumentId::default(), text).1.is_empty()
 }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::line_span;
+use super::{describe, line_span};
 use crate::source::{DocumentId, Problem, lines_with_offsets, quoted};
 
 /// Keys that show a stretch of text to be a manifest or a fragment of one.
@@ -108,6 +108,15 @@ impl<'a> Splitter<'a> {
             self.skip(line);
             self.skipping = (content == "NOTES:").then_some(Skip::Quietly);
         } else {
+            let is_describing = self.lines.first().is_some_and(|(_, first)| describe::opens(first));
+            let opens_object = if is_describing {
+                content.starts_with("Name:") || has_manifest_key(content) || content == "{"
+            } else {
+                describe::opens(content)
+            };
+            if is_outermost && opens_object {
+                self.close();
+            }
             self.has_header |= content.starts_with("apiVersion:") || content.starts_with("kind:");
             self.lines.push(line);
         }
@@ -134,13 +143,6 @@ impl<'a> Splitter<'a> {
     fn close(&mut self) {
         let lines = std::mem::take(&mut self.lines);
         self.has_header = false;
-        if let Some((offset, text)) = lines.first().filter(|_| is_describe_output(&lines)) {
-            let problem = Problem::error(
-                line_span(self.file, *offset, text),
-                "This is `kubectl describe` output, which podcalc does not read.",
-            );
-            return self.split.problems.push(problem.hint("Paste the output of `kubectl get ... -o yaml` instead."));
-        }
         let kept = self.document_lines(&lines);
         let is_remark =
             |(_, text): &&Line<'_>| matches!(text.trim(), "" | "null" | "~") || text.trim_start().starts_with('#');
@@ -154,6 +156,9 @@ impl<'a> Splitter<'a> {
 
     /// Text is dropped only from the ends. In the middle it may be a slip, which must be an error.
     fn document_lines(&self, lines: &[Line<'_>]) -> Range<usize> {
+        if lines.first().is_some_and(|(_, first)| describe::opens(first)) {
+            return 0..lines.len();
+        }
         let is_helm_header = lines.iter().any(|(_, text)| matches!(text.trim_end(), "MANIFEST:" | "HOOKS:"));
         if is_helm_header || (self.doubtful && !lines.iter().any(|(_, text)| has_manifest_key(text))) {
             return 0..0;
@@ -203,9 +208,4 @@ fn is_shell(content: &str) -> bool {
     matches!(first, "$" | "%" | "❯" | "➜" | "PS" | "EOF" | "kubectl" | "helm" | "kustomize" | "cat" | "oc")
         || (first.contains('@') && first.ends_with(['$', '#', '%']))
         || (first.starts_with('[') && first.contains('@') && (content.contains("]$") || content.contains("]#")))
-}
-
-fn is_describe_output(lines: &[Line<'_>]) -> bool {
-    let has = |key: &str| lines.iter().any(|(_, text)| text.trim_start().starts_with(key));
-    has("Name:  ") && (has("Capacity:") || has("Containers:"))
 }

@@ -1,7 +1,9 @@
-//! Whether a pod's selectors, affinity and tolerations accept a node.
+//! Label selectors, node affinity, taints and tolerations.
 
+mod labels;
 mod node_affinity;
 mod taints;
 
-pub use node_affinity::{matches_node_affinity, unmet_node_selector};
-pub use taints::untolerated;
+pub use labels::{holds, selects};
+pub use node_affinity::{matches_node_affinity, matches_term, unmet_node_selector, unmet_requirements};
+pub use taints::{tolerates, untolerated};

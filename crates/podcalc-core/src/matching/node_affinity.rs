@@ -1,6 +1,7 @@
 //! `nodeSelector` and required node affinity.
 
-use crate::model::{Name, Node, NodeSelectorTerm, Operator, Placement, Requirement, Spanned};
+use super::holds;
+use crate::model::{Name, Node, NodeSelectorTerm, Placement, Requirement, Spanned};
 
 /// The entries of the pod's `nodeSelector` that the node's labels do not meet.
 pub fn unmet_node_selector<'a>(
@@ -15,25 +16,13 @@ pub fn matches_node_affinity(placement: &Placement, node: &Node) -> bool {
 }
 
 /// An empty term matches nothing.
-fn matches_term(term: &NodeSelectorTerm, node: &Node) -> bool {
-    let field = |key: &str| (key == "metadata.name").then_some(&node.meta.name);
-    !(term.expressions.is_empty() && term.fields.is_empty())
-        && term.expressions.iter().all(|requirement| holds(requirement, node.meta.labels.get(&requirement.key)))
-        && term.fields.iter().all(|requirement| holds(requirement, field(&requirement.key)))
+pub fn matches_term(term: &NodeSelectorTerm, node: &Node) -> bool {
+    !(term.expressions.is_empty() && term.fields.is_empty()) && unmet_requirements(term, node).next().is_none()
 }
 
-fn holds(requirement: &Requirement, value: Option<&Name>) -> bool {
-    let is_listed = || value.is_some_and(|value| requirement.values.contains(value));
-    let compared = || match &requirement.values[..] {
-        [bound] => Some(value?.parse::<i64>().ok()?.cmp(&bound.parse().ok()?)),
-        _ => None,
-    };
-    match requirement.operator {
-        Operator::In => is_listed(),
-        Operator::NotIn => !is_listed(),
-        Operator::Exists => value.is_some(),
-        Operator::DoesNotExist => value.is_none(),
-        Operator::Gt => compared().is_some_and(|order| order.is_gt()),
-        Operator::Lt => compared().is_some_and(|order| order.is_lt()),
-    }
+pub fn unmet_requirements<'a>(term: &'a NodeSelectorTerm, node: &Node) -> impl Iterator<Item = &'a Requirement> {
+    let field = |key: &str| (key == "metadata.name").then_some(&node.meta.name);
+    let labels =
+        term.expressions.iter().filter(|requirement| !holds(requirement, node.meta.labels.get(&requirement.key)));
+    labels.chain(term.fields.iter().filter(move |requirement| !holds(requirement, field(&requirement.key))))
 }

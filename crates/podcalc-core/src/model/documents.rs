@@ -1,9 +1,10 @@
 //! Reads sources document by document, and remembers each result until its text changes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::field::{Field, Log};
-use super::{Inventory, Object, object};
+use super::{Inventory, Name, Object, object};
 use crate::input;
 use crate::source::{DocumentId, Problem, Severity, Source, SourceMap, Span};
 
@@ -13,6 +14,9 @@ const MAX_SOURCE_BYTES: usize = 1 << 30;
 #[derive(Debug)]
 struct Document {
     id: DocumentId,
+    text: Arc<str>,
+    /// A change at one place in its text changes nothing else.
+    is_editable: bool,
     objects: Vec<Object>,
     problems: Vec<Problem>,
 }
@@ -20,13 +24,18 @@ struct Document {
 #[derive(Debug, Default)]
 pub struct Documents {
     /// Equal documents each need an identity of their own, hence the list.
-    by_text: HashMap<Box<str>, Vec<Document>>,
+    by_text: HashMap<Arc<str>, Vec<Document>>,
+    default_namespace: Option<Name>,
     last_id: u32,
 }
 
 impl Documents {
-    pub fn read(&mut self, sources: &[Source<'_>]) -> (Inventory, SourceMap) {
+    pub fn read(&mut self, sources: &[Source<'_>], default_namespace: Option<&str>) -> (Inventory, SourceMap) {
         let mut earlier = std::mem::take(&mut self.by_text);
+        if self.default_namespace.as_deref() != default_namespace {
+            self.default_namespace = default_namespace.map(Name::from);
+            earlier.clear();
+        }
         let (mut inventory, mut map) = (Inventory::default(), SourceMap::default());
         for source in sources {
             let too_large = source.text.len() > MAX_SOURCE_BYTES;
@@ -50,13 +59,17 @@ impl Documents {
             for range in split.documents {
                 let text = &text[range.clone()];
                 let kept = earlier.get_mut(text).and_then(Vec::pop);
-                let document = kept.unwrap_or_else(|| parse(self.next_id(), text));
+                let document = kept.unwrap_or_else(|| parse(self.next_id(), text, self.default_namespace.clone()));
                 map.place(document.id, range.start);
+                if document.is_editable {
+                    map.allow_edits(document.id, document.text.clone());
+                }
                 document.objects.iter().for_each(|object| inventory.add(object));
                 inventory.problems.extend(document.problems.iter().cloned());
-                self.by_text.entry(text.into()).or_default().push(document);
+                self.by_text.entry(document.text.clone()).or_default().push(document);
             }
         }
+        inventory.merge_repeated_pods();
         (inventory, map)
     }
 
@@ -66,8 +79,8 @@ impl Documents {
     }
 }
 
-fn parse(id: DocumentId, text: &str) -> Document {
-    let (log, mut objects) = (Log::default(), Vec::new());
+fn parse(id: DocumentId, text: &str, default_namespace: Option<Name>) -> Document {
+    let (log, mut objects) = (Log::new(default_namespace), Vec::new());
     let mut problems =
         input::parse(id, text, &mut |value| object::read_document(Field::root(value, &log), &mut objects));
     problems.extend(log.into_problems());
@@ -76,5 +89,5 @@ fn parse(id: DocumentId, text: &str) -> Document {
     problems.dedup_by(|next, kept| {
         next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
     });
-    Document { id, objects, problems }
+    Document { id, text: text.into(), is_editable: input::is_editable(text), objects, problems }
 }

@@ -7,13 +7,19 @@ use super::{ByName, Name, Spanned};
 use crate::input::{Data, Entry, Value};
 use crate::source::{Problem, Severity, Span, closest, quoted};
 
+/// What reading one document has to say, and the one setting that it needs.
 #[derive(Default)]
 pub struct Log {
+    pub default_namespace: Option<Name>,
     problems: RefCell<Vec<Problem>>,
     errors: Cell<usize>,
 }
 
 impl Log {
+    pub fn new(default_namespace: Option<Name>) -> Self {
+        Self { default_namespace, ..Self::default() }
+    }
+
     pub fn errors(&self) -> usize {
         self.errors.get()
     }
@@ -42,6 +48,10 @@ impl<'f> Field<'f> {
         self.log
     }
 
+    pub fn with_log(self, log: &'f Log) -> Self {
+        Self { log, ..self }
+    }
+
     pub fn report(self, problem: Problem) {
         self.log.errors.set(self.log.errors() + usize::from(problem.severity == Severity::Error));
         self.log.problems.borrow_mut().push(problem);
@@ -66,6 +76,14 @@ impl<'f> Field<'f> {
 
     pub fn is_map(self) -> bool {
         matches!(self.data(), Some(Data::Map(_)))
+    }
+
+    pub fn is_text(self) -> bool {
+        matches!(self.data(), Some(Data::Text(_)))
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self.data(), Some(Data::Number { .. }))
     }
 
     pub fn is_list(self) -> bool {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::field::Field;
 use super::kubelet::TELLING_KEYS;
 use super::resources::is_resource_name;
-use super::{Container, KubeletConfiguration, Meta, Node, Object, PodSpec, Requirements, Role, Workload};
+use super::{
+    Container, KubeletConfiguration, Labels, Meta, Node, Object, PodSpec, Requirements, Role, TimeSlicing, Workload,
+};
 use crate::source::{Problem, closest};
 
 /// The kind of a whole object that lacks only its `kind`.
@@ -32,12 +34,14 @@ pub fn read(field: Field<'_>) -> Vec<Object> {
         let containers = field.items().enumerate().map(|(index, item)| Container::read(item, index, false)).collect();
         vec![pod(field, "", "a list of containers", PodSpec { containers, ..PodSpec::default() })]
     } else if field.peek("template").peek("spec").is_set() {
-        vec![pod(field, "", "a pod template", PodSpec::read_from(field.get("template")))]
+        vec![pod(field, "", "a pod template", PodSpec::read_from(field.get("template"), &Labels::default()))]
     } else if has("containers") || has("initContainers") {
-        vec![pod(field, "", "a pod spec", PodSpec::read(field))]
+        vec![pod(field, "", "a pod spec", PodSpec::read(field, &Labels::default()))]
     } else if has("kubeletconfig") || TELLING_KEYS.into_iter().any(has) {
         let config = field.get("kubeletconfig").if_set().unwrap_or(field);
         vec![Object::KubeletConfiguration(Arc::new(KubeletConfiguration::read(config)))]
+    } else if let Some(slicing) = TimeSlicing::read(field, None) {
+        vec![Object::TimeSlicing(Arc::new(slicing))]
     } else if has("capacity") || has("allocatable") {
         vec![Object::Node(Arc::new(Node::read(field)))]
     } else if like(field, &["resources"]) {
@@ -70,22 +74,14 @@ fn find_resources(field: Field<'_>, path: &str, pods: &mut Vec<Object>) {
 }
 
 fn lone_resources(field: Field<'_>, name: &str) -> Object {
-    let resources = Requirements::read(field);
-    let container = Container {
-        name: "container-1".into(),
-        role: Role::App,
-        index: 0,
-        resources,
-        restart_policy: None,
-        span: field.key_span,
-    };
+    let container = Container::new("container-1".into(), Role::App, Requirements::read(field));
     pod(field, name, "one container's resources", PodSpec { containers: vec![container], ..PodSpec::default() })
 }
 
 fn pod(field: Field<'_>, name: &str, read_as: &str, spec: PodSpec) -> Object {
     let span = if field.is_list() { field.items().next().map_or(field.span(), Field::span) } else { field.key_span };
     field.report(Problem::info(span, format!("This fragment was read as {read_as}, in a Pod of its own.")));
-    let meta = Meta { name: name.into(), span, ..Meta::default() };
+    let meta = Meta { name: name.into(), namespace: field.log().default_namespace.clone(), span, ..Meta::default() };
     Object::Workload(Arc::new(Workload::bare(meta, PodSpec { span, ..spec })))
 }
 

@@ -2,7 +2,8 @@
 
 use super::field::Field;
 use super::resources::read_list;
-use super::{Meta, Name, ResourceList, Spanned, Taint};
+use super::{ByName, Meta, Name, Requirements, ResourceList, Spanned, Taint};
+use crate::input::ALLOCATED;
 use crate::source::{Problem, Span};
 
 #[derive(Clone, Debug)]
@@ -17,9 +18,24 @@ pub struct Node {
     pub container_runtime: Option<Name>,
     /// In bytes.
     pub swap: Option<Spanned<i64>>,
+    /// Sizes in bytes, by each name that an image has.
+    pub images: ByName<i64>,
+    /// It declares the feature that the restart action `RestartAllContainers` needs.
+    pub restarts_all_containers: bool,
+    /// The totals of `kubectl describe node`.
+    pub allocated: Option<Requirements>,
+}
+
+fn sizes_by_name(image: Field<'_>) -> impl Iterator<Item = (Name, i64)> {
+    let size = image.get("sizeBytes").number("a number of bytes").unwrap_or(0);
+    image.get("names").names().into_iter().map(move |name| (name, size))
 }
 
 impl Node {
+    pub fn zone(&self) -> Option<&Name> {
+        self.meta.labels.get(super::ZONE_LABEL)
+    }
+
     pub(super) fn read(object: Field<'_>) -> Self {
         let (spec, status) = (object.get("spec"), object.get("status"));
         status.check_spelling(&["capacity", "allocatable"]);
@@ -45,6 +61,12 @@ impl Node {
             unschedulable: (cordon.boolean() == Some(true)).then(|| cordon.span()),
             kubelet_version: info.get("kubeletVersion").name(),
             container_runtime: info.get("containerRuntimeVersion").name(),
+            images: status.get("images").items().flat_map(sizes_by_name).collect(),
+            restarts_all_containers: status
+                .get("declaredFeatures")
+                .items()
+                .any(|feature| feature.text() == Some("RestartAllContainersOnContainerExits")),
+            allocated: status.get(ALLOCATED).if_set().map(Requirements::read),
             swap: swap.number("a number of bytes").map(|bytes| swap.spanned(bytes)),
         };
         if node.capacity.is_empty() && node.allocatable.is_empty() && object.log().errors() == errors {

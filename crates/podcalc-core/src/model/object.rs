@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::field::Field;
-use super::{KubeletConfiguration, Node, Object, PriorityClass, RuntimeClass, Workload, WorkloadKind, fragment};
+use super::field::{Field, Log};
+use super::*;
 use crate::input::Data;
 use crate::source::{Problem, closest, quoted};
 
@@ -13,7 +13,13 @@ enum Reader {
     Other(fn(Field<'_>) -> Object),
 }
 
-/// Each kind that podcalc reads, with its current `apiVersion`.
+macro_rules! reader {
+    ($kind:ident) => {
+        Reader::Other(|field| Object::$kind(Arc::new($kind::read(field))))
+    };
+}
+
+/// Each kind that podcalc reads and checks, with its current `apiVersion`.
 const KINDS: &[(&str, &str, Reader)] = &[
     ("Pod", "v1", Reader::Workload(WorkloadKind::Pod)),
     ("PodTemplate", "v1", Reader::Workload(WorkloadKind::PodTemplate)),
@@ -24,22 +30,13 @@ const KINDS: &[(&str, &str, Reader)] = &[
     ("DaemonSet", "apps/v1", Reader::Workload(WorkloadKind::DaemonSet)),
     ("Job", "batch/v1", Reader::Workload(WorkloadKind::Job)),
     ("CronJob", "batch/v1", Reader::Workload(WorkloadKind::CronJob)),
-    ("Node", "v1", Reader::Other(|field| Object::Node(Arc::new(Node::read(field))))),
-    (
-        "RuntimeClass",
-        "node.k8s.io/v1",
-        Reader::Other(|field| Object::RuntimeClass(Arc::new(RuntimeClass::read(field)))),
-    ),
-    (
-        "PriorityClass",
-        "scheduling.k8s.io/v1",
-        Reader::Other(|field| Object::PriorityClass(Arc::new(PriorityClass::read(field)))),
-    ),
-    (
-        "KubeletConfiguration",
-        "kubelet.config.k8s.io/v1beta1",
-        Reader::Other(|field| Object::KubeletConfiguration(Arc::new(KubeletConfiguration::read(field)))),
-    ),
+    ("Node", "v1", reader!(Node)),
+    ("LimitRange", "v1", reader!(LimitRange)),
+    ("ResourceQuota", "v1", reader!(ResourceQuota)),
+    ("RuntimeClass", "node.k8s.io/v1", reader!(RuntimeClass)),
+    ("PriorityClass", "scheduling.k8s.io/v1", reader!(PriorityClass)),
+    ("KubeletConfiguration", "kubelet.config.k8s.io/v1beta1", reader!(KubeletConfiguration)),
+    ("KubeSchedulerConfiguration", "kubescheduler.config.k8s.io/v1", reader!(SchedulerConfiguration)),
 ];
 
 /// Reads a whole document.
@@ -60,11 +57,7 @@ pub fn read_document(document: Field<'_>, objects: &mut Vec<Object>) {
 }
 
 /// An object with an error is left out, because figures from a part of it would be wrong.
-fn keep_if_sound<I: IntoIterator<Item = Object>>(
-    field: Field<'_>,
-    objects: &mut Vec<Object>,
-    read: impl FnOnce() -> I,
-) {
+fn keep_if_sound(field: Field<'_>, objects: &mut Vec<Object>, read: impl FnOnce() -> Vec<Object>) {
     let errors = field.log().errors();
     let read = read();
     if field.log().errors() == errors {
@@ -92,21 +85,24 @@ fn read(object: Field<'_>, implied: Option<&str>, objects: &mut Vec<Object>) {
         Some(kind)
     };
     match written.or(implied).or_else(guessed) {
-        Some(kind) => keep_if_sound(object, objects, || [read_kind(object, kind, written.is_some())]),
+        Some(kind) => keep_if_sound(object, objects, || read_kind(object, kind, written.is_some())),
         None => keep_if_sound(object, objects, || fragment::read(object)),
     }
 }
 
-fn read_kind(object: Field<'_>, kind: &str, is_written: bool) -> Object {
+fn group_of(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
+}
+
+fn read_kind(object: Field<'_>, kind: &str, is_written: bool) -> Vec<Object> {
     let version = object.get("apiVersion");
-    let group = version.text().and_then(|version| version.rsplit_once('/')).map_or("", |(group, _)| group);
+    let group = group_of(version.text().unwrap_or(""));
     // Other projects reuse names such as Job and Node, in groups that have a dot.
-    let in_group =
-        |known: &str| !group.contains('.') || known.strip_prefix(group).is_some_and(|rest| rest.starts_with('/'));
-    let candidates: Vec<&str> = KINDS.iter().filter(|(_, known, _)| in_group(known)).map(|(kind, ..)| *kind).collect();
+    let candidates = KINDS.iter().filter(|(_, known, _)| !group.contains('.') || group == group_of(known));
+    let candidates: Vec<&str> = candidates.map(|(kind, ..)| *kind).collect();
     let meant = candidates.iter().copied().find(|known| *known == kind).or_else(|| closest(kind, &candidates));
     let Some(&(known_kind, known_version, reader)) = KINDS.iter().find(|(known, ..)| Some(*known) == meant) else {
-        return Object::Skipped(kind.into());
+        return read_other(object, group, kind);
     };
 
     if known_kind != kind {
@@ -122,13 +118,45 @@ fn read_kind(object: Field<'_>, kind: &str, is_written: bool) -> Object {
         object
             .report(Problem::recovered(version.span(), message).hint(format!("Write `apiVersion: {known_version}`.")));
     }
-    match reader {
+    let read = match reader {
         Reader::Workload(kind) => {
             check_top_level(object);
             Object::Workload(Arc::new(Workload::read(object, kind, known_kind)))
         }
         Reader::Other(read) => read(object),
-    }
+    };
+    let is_counted =
+        known_kind != "Pod" && matches!(read, Object::Workload(_) | Object::LimitRange(_) | Object::ResourceQuota(_));
+    let counted =
+        is_counted.then(|| Object::Counted(Arc::new(Counted::read(object, group_of(known_version), known_kind))));
+    counted.into_iter().chain([read]).collect()
+}
+
+/// A kind whose faults are not podcalc's concern, except in its amounts and its pod templates.
+fn read_other(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
+    let unheard = Log::new(object.log().default_namespace.clone());
+    let quiet = object.with_log(&unheard);
+    let mut counted = Counted::read(quiet, group, kind);
+    let read = match (group, kind) {
+        ("", "Namespace") => vec![Object::Namespace(Arc::new(counted.meta.clone()))],
+        ("", "ConfigMap") => {
+            Vec::from_iter(TimeSlicing::in_config_map(quiet).map(|slicing| Object::TimeSlicing(Arc::new(slicing))))
+        }
+        ("", "Service") => vec![Object::Service(Arc::new(Service::read(quiet)))],
+        ("autoscaling", "HorizontalPodAutoscaler") => vec![Object::Autoscaler(Arc::new(Autoscaler::read(object)))],
+        ("policy", "PodDisruptionBudget") => vec![Object::DisruptionBudget(Arc::new(DisruptionBudget::read(quiet)))],
+        ("", "PersistentVolumeClaim") => {
+            counted.claim = Some(Claim::read(object));
+            Vec::new()
+        }
+        _ => custom::workloads(object, group, kind)
+            .into_iter()
+            .map(|workload| Object::Workload(Arc::new(workload)))
+            .collect(),
+    };
+    counted.is_skipped = !matches!(read.first(), Some(Object::Workload(_)));
+    counted.hides_pods = counted.is_skipped && custom::hides_pods(quiet, group, kind);
+    [Object::Counted(Arc::new(counted))].into_iter().chain(read).collect()
 }
 
 fn check_top_level(object: Field<'_>) {

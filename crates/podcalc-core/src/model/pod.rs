@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::field::Field;
 use super::resources::{is_resource_name, read_list};
-use super::{Name, Placement, Requirements, ResourceList, Spanned};
+use super::{Labels, Name, Placement, Requirements, ResourceList, Site, Spanned};
 use crate::source::{Problem, Span, closest, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -25,6 +25,9 @@ pub struct Container {
     pub index: usize,
     pub resources: Requirements,
     pub restart_policy: Option<Spanned<Name>>,
+    /// It is not in the text.
+    pub is_injected: bool,
+    pub site: Option<Site>,
     pub span: Span,
 }
 
@@ -41,7 +44,14 @@ pub struct PodSpec {
     pub preemption_policy: Option<Spanned<Name>>,
     pub node_name: Option<Spanned<Name>>,
     pub windows: Option<Span>,
+    pub scheduler_name: Option<Spanned<Name>>,
+    /// A restart rule with the action `RestartAllContainers`.
+    pub restarts_all_containers: Option<Span>,
+    pub has_deadline: bool,
+    /// `topologySpreadConstraints` is written, even if it is empty.
+    pub has_spread_key: bool,
     pub placement: Arc<Placement>,
+    pub site: Option<Site>,
     pub span: Span,
 }
 
@@ -49,6 +59,8 @@ pub struct PodSpec {
 pub struct PodStatus {
     /// The phase is Succeeded or Failed.
     pub finished: bool,
+    /// In RFC 3339 and UTC, so it sorts as text.
+    pub start_time: Option<Name>,
     /// The reason of a `PodResizePending` condition.
     pub resize_pending: Option<Spanned<Name>>,
     pub pod: Resize,
@@ -62,7 +74,26 @@ pub struct Resize {
     pub allocated: ResourceList,
 }
 
+impl Role {
+    pub(super) fn of_init_container(container: Field<'_>) -> Self {
+        if container.get("restartPolicy").text() == Some("Always") { Self::Sidecar } else { Self::Init }
+    }
+}
+
 impl Container {
+    pub(super) fn new(name: Name, role: Role, resources: Requirements) -> Self {
+        Self {
+            name,
+            role,
+            index: 0,
+            span: resources.span,
+            resources,
+            restart_policy: None,
+            is_injected: false,
+            site: None,
+        }
+    }
+
     /// Its path from the pod spec, as the API server writes it.
     pub fn path(&self) -> String {
         format!("{}[{}]", if self.role == Role::App { "containers" } else { "initContainers" }, self.index)
@@ -72,12 +103,8 @@ impl Container {
         field.check_spelling(&["resources", "restartPolicy"]);
         check_depth(field, "Did you mean to indent it under `resources:`?");
         let restart_policy = field.get("restartPolicy").spanned_name();
-        let always = restart_policy.as_ref().is_some_and(|policy| &*policy.value == "Always");
-        let (role, stand_in) = match is_init {
-            true if always => (Role::Sidecar, "sidecar"),
-            true => (Role::Init, "init"),
-            false => (Role::App, "container"),
-        };
+        let role = if is_init { Role::of_init_container(field) } else { Role::App };
+        let stand_in = if is_init { "init" } else { "container" };
         let name = field.get("name");
         Self {
             name: name.name().unwrap_or_else(|| format!("{stand_in}-{}", index + 1).into()),
@@ -85,6 +112,8 @@ impl Container {
             index,
             resources: Requirements::read(field.get("resources")),
             restart_policy,
+            is_injected: false,
+            site: Site::of(field),
             span: name.span(),
         }
     }
@@ -104,7 +133,7 @@ impl PodSpec {
         self.containers.iter().filter(|container| container.role == Role::App)
     }
 
-    pub(super) fn read(spec: Field<'_>) -> Self {
+    pub(super) fn read(spec: Field<'_>, labels: &Labels) -> Self {
         spec.check_spelling(&[
             "containers",
             "initContainers",
@@ -126,6 +155,11 @@ impl PodSpec {
         let list = |key, is_init| {
             spec.get(key).items().enumerate().map(move |(index, item)| Container::read(item, index, is_init))
         };
+        let rules = ["initContainers", "containers"]
+            .into_iter()
+            .flat_map(|key| spec.get(key).items())
+            .flat_map(|container| container.get("restartPolicyRules").items());
+        let mut actions = rules.map(|rule| rule.get("action"));
         let (priority, os) = (spec.get("priority"), spec.at("os.name"));
         Self {
             containers: list("initContainers", true).chain(list("containers", false)).collect(),
@@ -137,13 +171,20 @@ impl PodSpec {
             preemption_policy: spec.get("preemptionPolicy").spanned_name(),
             node_name: spec.get("nodeName").spanned_name(),
             windows: (os.text() == Some("windows")).then(|| os.span()),
-            placement: Arc::new(Placement::read(spec)),
+            scheduler_name: spec.get("schedulerName").spanned_name(),
+            restarts_all_containers: actions
+                .find(|action| action.text() == Some("RestartAllContainers"))
+                .map(Field::span),
+            has_spread_key: spec.get("topologySpreadConstraints").exists(),
+            has_deadline: spec.get("activeDeadlineSeconds").is_set(),
+            placement: Arc::new(Placement::read(spec, labels)),
+            site: Site::of(spec),
             span: spec.key_span,
         }
     }
 
     /// Reads the spec of a Pod or of a template, whose other keys may be ones that slipped out of it.
-    pub(super) fn read_from(owner: Field<'_>) -> Self {
+    pub(super) fn read_from(owner: Field<'_>, labels: &Labels) -> Self {
         check_depth(owner, "Did you mean to put it under a container's `resources:`?");
         for stray in
             ["containers", "initContainers", "resources"].into_iter().filter_map(|key| owner.peek(key).if_set())
@@ -153,7 +194,7 @@ impl PodSpec {
                     .hint("Did you mean to indent it?"),
             );
         }
-        Self::read(owner.get("spec"))
+        Self::read(owner.get("spec"), labels)
     }
 }
 
@@ -172,6 +213,7 @@ impl PodStatus {
             status.get("conditions").items().find(|condition| condition.get("type").text() == Some("PodResizePending"));
         Self {
             finished: matches!(status.get("phase").text(), Some("Succeeded" | "Failed")),
+            start_time: status.get("startTime").name(),
             resize_pending: pending.and_then(|condition| condition.get("reason").spanned_name()),
             pod: Resize::read(status),
             containers: statuses.filter_map(|each| Some((each.get("name").name()?, Resize::read(each)))).collect(),

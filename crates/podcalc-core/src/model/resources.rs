@@ -1,7 +1,7 @@
 //! Requests, limits and other lists of amounts.
 
 use super::field::{Field, did_you_mean};
-use super::{ByName, Name};
+use super::{ByName, Name, Site};
 use crate::input::Data;
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, ParseError, Quantity};
 use crate::source::{Problem, Span, closest, quoted};
@@ -28,6 +28,9 @@ pub enum Origin {
     /// What a resized pod's status says that it has.
     Status,
     RuntimeClass,
+    LimitRange,
+    /// By the controller of a custom resource.
+    Injected,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +47,10 @@ impl Side {
             Self::Requests => "requests",
             Self::Limits => "limits",
         }
+    }
+
+    pub fn noun(self) -> &'static str {
+        self.key().trim_end_matches('s')
     }
 }
 
@@ -147,6 +154,8 @@ pub struct Requirements {
     pub limits: ResourceList,
     /// The `resources` key, or the container that lacks one.
     pub span: Span,
+    /// Where to add to the block, to its requests and to its limits, for those that exist.
+    pub sites: [Option<Site>; 3],
 }
 
 impl Requirements {
@@ -192,6 +201,7 @@ impl Requirements {
             requests: read_list(field.peek("requests")),
             limits: read_list(field.peek("limits")),
             span: field.key_span,
+            sites: [field, field.peek("requests"), field.peek("limits")].map(Site::of),
         }
     }
 }

@@ -51,6 +51,11 @@ impl DeductionKind {
     }
 }
 
+/// The kubelet holds a percentage as a float32, so 10% is a little more than a tenth.
+pub fn percent_of(bytes: i128, percent: f32) -> i128 {
+    (bytes as f64 * f64::from(percent / 100.0)) as i128
+}
+
 pub fn shares(node: &model::Node, kubelet: &Kubelet) -> ByName<Share> {
     let names = node.capacity.names().chain(node.allocatable.names());
     let mut shares: ByName<Share> = names.map(|name| (name.clone(), share(node, kubelet, name))).collect();
@@ -121,10 +126,10 @@ fn deductions(node: &model::Node, kubelet: &Kubelet, resource: &str, capacity: Q
     let eviction = kubelet.eviction_threshold(resource).map(|(threshold, span)| match threshold {
         Threshold::Amount(amount) => Deduction { kind: DeductionKind::EvictionThreshold(None), amount, span },
         Threshold::Percent(percent) => {
-            let bytes = capacity.value() as f64 * f64::from(percent / 100.0);
+            let bytes = percent_of(capacity.value(), percent);
             Deduction {
                 kind: DeductionKind::EvictionThreshold(Some(percent)),
-                amount: Quantity::from_bytes(bytes as i128),
+                amount: Quantity::from_bytes(bytes),
                 span,
             }
         }

@@ -15,6 +15,19 @@ use crate::quantity::{self, Quantity};
 /// Totals by resource.
 pub type Totals = ByName<Quantity>;
 
+impl Totals {
+    pub fn amount(&self, name: &str) -> Quantity {
+        self.get(name).copied().unwrap_or_default()
+    }
+
+    pub fn add(&mut self, other: &Self, times: u64) {
+        for (name, amount) in other.iter() {
+            let total = self.get_or_insert(name, Quantity::default);
+            *total = *total + amount.times(times);
+        }
+    }
+}
+
 /// Every resource that the pod names anywhere, in reading order.
 pub fn resources(spec: &PodSpec) -> Vec<Name> {
     let blocks = spec.containers.iter().map(|container| &container.resources).chain(&spec.resources);

@@ -3,7 +3,7 @@
 //! total = (pod-level amount, else the largest phase of start-up) + overhead
 
 use super::resize::{self, Reading};
-use crate::model::{Amount, Name, PodSpec, PodStatus, Role, Side};
+use crate::model::{Amount, Name, Origin, PodSpec, PodStatus, Role, Side};
 use crate::quantity::{self, Quantity};
 use crate::release::Switches;
 use crate::source::Span;
@@ -15,11 +15,13 @@ pub struct Counting<'a> {
     pub overhead: bool,
     /// Take in what an in-place resize has left in the status.
     pub status: Option<(&'a PodStatus, &'a Switches)>,
+    /// What a container that states nothing counts for.
+    pub stand_in: Option<Quantity>,
 }
 
 impl<'a> Counting<'a> {
-    pub const CONTAINERS: Self = Self { pod_level: false, overhead: false, status: None };
-    pub const SPEC: Self = Self { pod_level: true, overhead: true, status: None };
+    pub const CONTAINERS: Self = Self { pod_level: false, overhead: false, status: None, stand_in: None };
+    pub const SPEC: Self = Self { pod_level: true, overhead: true, status: None, stand_in: None };
 
     pub fn with_status(status: &'a PodStatus, switches: &'a Switches) -> Self {
         Self { status: switches.resize_status.then_some((status, switches)), ..Self::SPEC }
@@ -68,7 +70,10 @@ impl Total {
         let terms: Vec<_> = spec
             .containers
             .iter()
-            .map(|container| resize::of_container(container, side, resource, counting, reading))
+            .map(|container| {
+                let stand_in = || counting.stand_in.map(|amount| Amount::new(amount, container.span, Origin::Injected));
+                resize::of_container(container, side, resource, counting, reading).or_else(stand_in)
+            })
             .collect();
         let term = |index: usize| terms[index].as_ref().map(|amount| amount.quantity);
         let with_role = |role| (0..terms.len()).filter(move |index| spec.containers[*index].role == role);

@@ -75,6 +75,11 @@ impl Quantity {
         Self { milli: self.value().saturating_mul(1000), ..self }
     }
 
+    /// The same amount as it reads back from its canonical spelling.
+    pub fn as_stored(self) -> Self {
+        parse(&self.to_string()).map_or(self, |parsed| parsed.quantity)
+    }
+
     pub fn times(self, count: u64) -> Self {
         Self { milli: self.milli.saturating_mul(count.into()), ..self }
     }

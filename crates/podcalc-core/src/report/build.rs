@@ -1,15 +1,18 @@
 //! Fills the report from an analysis.
 
 use super::*;
+use crate::admission::quota::Ledger;
 use crate::admission::{Cause, Pod};
 use crate::analysis::Analysis;
 use crate::cgroup::{self, File};
 use crate::model::{ResourceList, Side};
 use crate::pod::Totals;
 use crate::quantity::{CPU, MEMORY, Quantity};
-use crate::scheduler::{self, Tenure};
+use crate::scheduler::{PLUGINS, Score, Tenure, capacity};
+use crate::workload::Pace;
 
 const SCHEMA_VERSION: u32 = 1;
+const MOST_SCORED_NODES: usize = 100;
 
 impl Analysis {
     pub fn report(&self) -> Report {
@@ -18,16 +21,29 @@ impl Analysis {
             kubernetes: self.switches.release,
             diagnostics: self.diagnostics(),
             findings: self.located_findings(),
-            workloads: (0..self.pods.len()).map(|index| self.workload(index)).collect(),
+            workloads: (0..self.pods().len()).map(|index| self.workload(index)).collect(),
             nodes: (0..self.nodes.len()).map(|index| self.node(index)).collect(),
-            skipped: self.inventory.skipped.iter().map(|(kind, count)| (kind.to_string(), *count)).collect(),
+            quotas: self.admission.ledgers.all.iter().map(|ledger| self.quota(ledger)).collect(),
+            capacity: self.blueprint.as_ref().map(|blueprint| {
+                let (plan, alternatives) = self.scheduler().plan(blueprint, &self.kubelet);
+                Capacity {
+                    plan: self.plan(&plan),
+                    alternatives: alternatives.iter().map(|plan| self.plan(plan)).collect(),
+                }
+            }),
+            skipped: self.inventory.skipped().into_iter().map(|(kind, count)| (kind.into(), count)).collect(),
         }
     }
 
+    /// `namespace/name`.
+    pub(crate) fn qualified_name(&self, workload: usize) -> String {
+        let workload = &self.pods()[workload].workload;
+        format!("{}/{}", workload.namespace(), workload.name())
+    }
+
     fn workload(&self, index: usize) -> Workload {
-        let pod = &self.pods[index];
+        let pod = &self.pods()[index];
         let host = self.host(self.home(pod), false);
-        let (replicas, admitted) = (self.replicas(pod), pod.errors.is_empty());
         let own_cgroup = self::cgroup(cgroup::pod(&host, pod));
         let messages = |causes: &[Cause]| causes.iter().map(|cause| cause.message.clone()).collect();
         let container = |container: &crate::model::Container| Container {
@@ -45,12 +61,12 @@ impl Analysis {
         Workload {
             kind: pod.workload.kind_name.to_string(),
             namespace: pod.workload.namespace().into(),
-            name: pod.workload.name().into(),
+            name: pod.workload.name(),
             location: self.location(pod.workload.meta.span),
-            replicas,
+            replicas: pod.count.desired,
             admission: Admission {
-                admitted,
-                admitted_replicas: if admitted { replicas } else { 0 },
+                admitted: pod.errors.is_empty(),
+                admitted_replicas: pod.admitted_replicas(),
                 errors: messages(&pod.errors),
                 warnings: messages(&pod.warnings),
             },
@@ -61,7 +77,14 @@ impl Analysis {
             enforced_limits: Entries::new([CPU, MEMORY].into_iter().filter_map(enforced)),
             qos_class: pod.qos,
             cgroup: own_cgroup,
-            fit: pod.spec.node_name.is_none().then(|| self.fit(index)),
+            fit: (!self.is_bound(pod)).then(|| self.fit(index)),
+            placement: Placement { placed: self.tallies[index].placed, pending: self.tallies[index].pending },
+            rollout: pod.rollout().map(|(rollout, pace)| Rollout {
+                max_surge: rollout.max_surge,
+                max_unavailable: rollout.max_unavailable,
+                peak_pods: pod.count.desired + rollout.extra_pods,
+                completes: pace != Pace::Stalls,
+            }),
             caveats: self
                 .caveats(pod)
                 .into_iter()
@@ -71,26 +94,39 @@ impl Analysis {
     }
 
     fn fit(&self, index: usize) -> Fit {
-        let mut feasible: Vec<String> = self.feasible(index).iter().map(|node| node.name().to_string()).collect();
-        feasible.sort();
-        let message = feasible
-            .is_empty()
-            .then(|| scheduler::failure_message(&self.pods[index], self.candidates(index), &self.switches));
-        Fit { feasible, message }
+        let attempt = self.scheduler().attempt(index, &self.nodes_before(index));
+        let name = |node: usize| self.nodes[node].name().to_string();
+        let sorted = |mut names: Vec<String>| {
+            names.sort();
+            names
+        };
+        let by_plugin = |score: &Score| {
+            PLUGINS.iter().zip(score.by_plugin).filter_map(|(plugin, points)| Some((plugin.name, points?))).collect()
+        };
+        Fit {
+            feasible: sorted(attempt.feasible.iter().copied().map(name).collect()),
+            scores: attempt
+                .scores
+                .iter()
+                .take(MOST_SCORED_NODES)
+                .map(|score| (name(score.node), by_plugin(score)))
+                .collect(),
+            best: sorted(attempt.best().into_iter().map(name).collect()),
+            preemption: attempt.preemption.map(|found| Preemption {
+                node: name(found.node),
+                victims: sorted(found.victims.iter().map(|victim| self.qualified_name(*victim)).collect()),
+            }),
+            message: attempt.message,
+        }
     }
 
     fn node(&self, index: usize) -> Node {
-        let node = &self.nodes[index];
-        let holdings = self.snapshot[index].holdings.iter().filter(|holding| holding.tenure == Tenure::Bound);
-        let bound: Vec<(&Pod, u64)> = holdings.map(|holding| (&self.pods[holding.pod], holding.count)).collect();
+        let (node, info) = (&self.nodes[index], &self.placement.before[index]);
+        let holdings = info.holdings.iter().filter(|holding| holding.tenure == Tenure::Bound);
+        let bound: Vec<(&Pod, u64)> = holdings.map(|holding| (&self.pods()[holding.pod], holding.count)).collect();
         let held = |side| {
-            let mut sums = Totals::default();
-            for (pod, copies) in &bound {
-                for (resource, amount) in pod.totals(side).iter() {
-                    let sum = sums.get_or_insert(resource, Quantity::default);
-                    *sum = *sum + amount.times(*copies);
-                }
-            }
+            let mut sums = info.unattributed[usize::from(side == Side::Limits)].clone();
+            bound.iter().for_each(|(pod, copies)| sums.add(pod.totals(side), *copies));
             totals(&sums)
         };
         let tiers = cgroup::tiers(&self.host(Some(index), false), &bound);
@@ -105,6 +141,33 @@ impl Analysis {
                 burstable: cgroup(tiers.burstable),
                 besteffort: cgroup(tiers.besteffort),
             },
+        }
+    }
+
+    fn quota(&self, ledger: &Ledger) -> Quota {
+        let (quota, demand) = (&ledger.quota, self.admission.ledgers.demand(ledger, self.pods(), &self.inventory));
+        let by_key = |amount: &dyn Fn(&str) -> Quantity| {
+            Entries::new(quota.hard.names().map(|key| (key, amount(key).to_string())))
+        };
+        Quota {
+            namespace: quota.meta.namespace().into(),
+            name: quota.meta.name.to_string(),
+            hard: stored(&quota.hard),
+            used: by_key(&|key| ledger.used(key)),
+            steady: by_key(&|key| demand.steady.amount(key)),
+            rollout_peak: by_key(&|key| demand.rollout.amount(key)),
+            autoscaled: demand.autoscaled.map(|most| by_key(&|key| most.amount(key))),
+        }
+    }
+
+    fn plan(&self, plan: &capacity::Plan) -> Plan {
+        Plan {
+            name: plan.blueprint.name(),
+            nodes: plan.nodes,
+            is_lower_bound: !plan.is_tried,
+            limited_by: plan.fill.first().map(|(resource, _)| resource.clone()).unwrap_or_default(),
+            waste_percent: (plan.waste * 100.0).round() as u8,
+            misfits: plan.misfits.iter().map(|(workload, _)| self.qualified_name(*workload)).collect(),
         }
     }
 }

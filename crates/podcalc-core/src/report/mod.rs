@@ -1,6 +1,7 @@
 //! The result that programs read. Fields are added over time, and never renamed or removed.
 
 mod build;
+mod caveats;
 mod entries;
 mod problems;
 
@@ -30,7 +31,10 @@ pub struct Report {
     /// One for each Pod or pod template, in input order.
     pub workloads: Vec<Workload>,
     pub nodes: Vec<Node>,
-    /// How many objects of each kind were skipped as having no bearing on resources.
+    pub quotas: Vec<Quota>,
+    /// Null unless the scenario has a `newNode`.
+    pub capacity: Option<Capacity>,
+    /// How many objects there were of each kind that is no workload, node, class or policy.
     pub skipped: BTreeMap<String, usize>,
 }
 
@@ -109,6 +113,10 @@ pub struct Workload {
     pub cgroup: Cgroup,
     /// For one new pod, against bound pods and DaemonSets. Null for a bound pod.
     pub fit: Option<Fit>,
+    /// Of every admitted replica: DaemonSets first, then the rest in turn.
+    pub placement: Placement,
+    /// Null for a kind that does not replace its pods.
+    pub rollout: Option<Rollout>,
     /// What was assumed or is not modelled.
     pub caveats: Vec<Caveat>,
 }
@@ -120,6 +128,7 @@ pub struct Workload {
 pub struct Admission {
     /// Whether its first pod is.
     pub admitted: bool,
+    /// How many get in before quota runs out.
     pub admitted_replicas: u64,
     /// The API server's own words, one for each cause.
     pub errors: Vec<String>,
@@ -158,6 +167,42 @@ pub struct Fit {
     pub feasible: Vec<String>,
     /// The FailedScheduling text, when no node is feasible.
     pub message: Option<String>,
+    /// For the best 100 nodes, each plugin's score after its weight. A lone feasible node is not scored.
+    pub scores: BTreeMap<String, BTreeMap<&'static str, i64>>,
+    /// Every node that is tied for the top total, sorted.
+    pub best: Vec<String>,
+    pub preemption: Option<Preemption>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Preemption {
+    pub node: String,
+    /// Each as `namespace/name`, sorted.
+    pub victims: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Placement {
+    pub placed: u64,
+    pub pending: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Rollout {
+    pub max_surge: u64,
+    pub max_unavailable: u64,
+    pub peak_pods: u64,
+    /// Whether quota lets it finish.
+    pub completes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -189,4 +234,50 @@ pub struct NodeCgroups {
     pub kubepods: Cgroup,
     pub burstable: Cgroup,
     pub besteffort: Cgroup,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Quota {
+    pub namespace: String,
+    pub name: String,
+    pub hard: Entries,
+    /// By what is admitted.
+    pub used: Entries,
+    /// What all replicas would take if none were refused.
+    pub steady: Entries,
+    /// The same with every workload rolling at once.
+    pub rollout_peak: Entries,
+    /// The same with every autoscaler at its maximum. Null if there is none.
+    pub autoscaled: Option<Entries>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Capacity {
+    pub plan: Plan,
+    /// The same provider's sizes that waste least.
+    pub alternatives: Vec<Plan>,
+}
+
+/// How many nodes of one kind would hold the input.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Plan {
+    pub name: String,
+    pub nodes: usize,
+    /// The input was too large to place, so this is only what its requests add up to.
+    pub is_lower_bound: bool,
+    /// The resource that runs out first.
+    pub limited_by: String,
+    /// Of the CPU and memory that is paid for.
+    pub waste_percent: u8,
+    /// The workloads that such nodes cannot hold, each as `namespace/name`.
+    pub misfits: Vec<String>,
 }

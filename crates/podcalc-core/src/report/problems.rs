@@ -36,15 +36,13 @@ impl Analysis {
     }
 
     pub(super) fn located_findings(&self) -> Vec<Finding> {
-        let mut findings: Vec<_> = self.findings.iter().collect();
-        findings.sort_by_cached_key(|finding| self.map.position(finding.problem.span));
         let located = |finding: &crate::review::Finding| Finding {
-            rule: finding.rule.into(),
+            rule: finding.rule.name.into(),
             severity: finding.problem.severity,
             message: finding.problem.message.clone(),
             hint: finding.problem.hint.clone(),
             location: self.location(finding.problem.span),
         };
-        findings.into_iter().map(located).collect()
+        self.findings.iter().map(located).collect()
     }
 }

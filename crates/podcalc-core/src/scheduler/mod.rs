@@ -1,72 +1,104 @@
-//! Whether a pod fits a node, as kube-scheduler judges it.
+//! kube-scheduler: one file for each plugin under its upstream name, then preemption and placement.
 
+pub mod capacity;
+mod cycle;
+mod image_locality;
+mod inter_pod_affinity;
+mod message;
+mod node_affinity;
 mod node_info;
+mod node_ports;
+mod node_resources_balanced_allocation;
 pub mod node_resources_fit;
+mod placement;
+mod pod_topology_spread;
+mod preemption;
+mod reason;
+mod scoring;
+mod taint_toleration;
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
+pub use cycle::Cycle;
 pub use node_info::{Holding, NodeInfo, Tenure};
+pub use placement::{Placement, Tally};
+pub use preemption::Preemption;
+pub use reason::Reason;
+pub use scoring::{PLUGINS, Score};
 
 use crate::admission::Pod;
-use crate::model::{Inventory, WorkloadKind};
+use crate::model::{Inventory, Profile};
 use crate::node::Node;
 use crate::release::Switches;
-use crate::workload::daemon_set;
 
-/// Every node with what it holds before any new pod comes: bound pods, then DaemonSets.
-pub fn snapshot(inventory: &Inventory, nodes: &[Node], pods: &[Pod]) -> Vec<NodeInfo> {
-    let mut infos = vec![NodeInfo::default(); nodes.len()];
-    let viable = || pods.iter().enumerate().filter(|(_, pod)| pod.is_viable && !pod.workload.status.finished);
-    for (index, pod) in viable() {
-        if let Some(node) = pod.spec.node_name.as_ref().and_then(|name| inventory.node_named(&name.value)) {
-            infos[node].add(Holding { pod: index, count: pod.workload.replicas.into(), tenure: Tenure::Bound }, pod);
-        }
-    }
-    for (index, pod) in
-        viable().filter(|(_, pod)| pod.workload.kind == WorkloadKind::DaemonSet && pod.spec.node_name.is_none())
-    {
-        for (node, info) in nodes.iter().zip(&mut infos) {
-            let is_its_own = |holding: &Holding| pods[holding.pod].workload.is_controlled_by(&pod.workload);
-            if daemon_set::should_run_on(&pod.spec.placement, &node.written)
-                && !info.holdings.iter().any(is_its_own)
-                && node_resources_fit::demands(pod, node, info).all(|demand| demand.fits())
-            {
-                info.add(Holding { pod: index, count: 1, tenure: Tenure::DaemonSet }, pod);
-            }
-        }
-    }
-    infos
+#[derive(Clone, Copy)]
+pub struct Scheduler<'a> {
+    pub inventory: &'a Inventory,
+    pub nodes: &'a [Node],
+    pub pods: &'a [Pod],
+    pub switches: &'a Switches,
 }
 
-/// The text of the FailedScheduling event for a pod that no node has room for.
-pub fn failure_message<'a>(
-    pod: &Pod,
-    nodes: impl ExactSizeIterator<Item = (&'a Node, NodeInfo)>,
-    switches: &Switches,
-) -> String {
-    let total = nodes.len();
-    if total == 0 {
-        return "no nodes available to schedule pods".into();
-    }
-    let (mut reasons, mut preemption) = (BTreeMap::new(), BTreeMap::new());
-    for (node, info) in nodes {
-        let short: Vec<_> = node_resources_fit::demands(pod, node, &info).filter(|demand| !demand.fits()).collect();
-        for demand in &short {
-            *reasons.entry(demand.reason()).or_insert(0) += 1;
+/// What one attempt to schedule a pod comes to.
+pub struct Attempt {
+    pub feasible: Vec<usize>,
+    /// Best first. The scheduler does not score a lone feasible node.
+    pub scores: Vec<Score>,
+    /// The FailedScheduling event's text.
+    pub message: Option<String>,
+    pub preemption: Option<Preemption>,
+}
+
+impl Attempt {
+    /// Every node that is tied for the top total. The scheduler picks among them at random.
+    pub fn best(&self) -> Vec<usize> {
+        match self.scores.first() {
+            Some(top) => {
+                self.scores.iter().take_while(|score| score.total == top.total).map(|score| score.node).collect()
+            }
+            None => self.feasible.clone(),
         }
-        let is_hopeless = switches.oversized_pod_is_unresolvable && short.iter().any(|demand| demand.never_fits());
-        let verdict = if is_hopeless {
-            "Preemption is not helpful for scheduling"
-        } else {
-            "No preemption victims found for incoming pod"
-        };
-        *preemption.entry(verdict.to_string()).or_insert(0) += 1;
     }
-    let tally = |counts: BTreeMap<String, usize>| {
-        let mut entries: Vec<String> = counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-        entries.sort();
-        format!("0/{total} nodes are available: {}.", entries.join(", "))
-    };
-    let claims = if switches.scheduler_deallocates_claims { "no new claims to deallocate, " } else { "" };
-    format!("{} {claims}preemption: {}", tally(reasons), tally(preemption))
+}
+
+impl<'a> Scheduler<'a> {
+    /// `None` if the pod names a scheduler that has no profile in the input.
+    pub fn own_profile(self, pod: &Pod) -> Option<&'a Profile> {
+        let name = pod.spec.scheduler_name.as_ref().map_or("default-scheduler", |name| &name.value);
+        let profiles = self.inventory.scheduler.iter().flat_map(|config| &config.profiles);
+        profiles.chain([default_profile()]).find(|profile| &*profile.name == name)
+    }
+
+    pub fn profile(self, pod: &Pod) -> &'a Profile {
+        self.own_profile(pod).unwrap_or(default_profile())
+    }
+
+    /// The nodes as one more pod of a workload finds them: without its own DaemonSet's or bound pods.
+    pub fn without<'i>(self, workload: usize, infos: &'i [NodeInfo]) -> Cow<'i, [NodeInfo]> {
+        let pod = &self.pods[workload];
+        let mut infos = Cow::Borrowed(infos);
+        if pod.spec.node_name.is_some() || pod.workload.kind == crate::model::WorkloadKind::DaemonSet {
+            infos.to_mut().iter_mut().for_each(|info| info.remove_all(workload, self));
+        }
+        infos
+    }
+
+    pub fn attempt(self, workload: usize, infos: &[NodeInfo]) -> Attempt {
+        let mut cycle = Cycle::new(self, workload, infos);
+        let feasible = cycle.feasible(infos);
+        if !feasible.is_empty() {
+            let mut scores = if feasible.len() > 1 { cycle.scores(&feasible, infos) } else { Vec::new() };
+            scores.sort_by_key(|score| (std::cmp::Reverse(score.total), self.nodes[score.node].name()));
+            return Attempt { feasible, scores, message: None, preemption: None };
+        }
+        let outcome = preemption::preempt(&mut cycle, infos);
+        let message = message::failed_scheduling(&cycle, infos, &outcome);
+        Attempt { feasible, scores: Vec::new(), message: Some(message), preemption: outcome.found() }
+    }
+}
+
+fn default_profile() -> &'static Profile {
+    static DEFAULT: LazyLock<Profile> = LazyLock::new(Profile::default);
+    &DEFAULT
 }

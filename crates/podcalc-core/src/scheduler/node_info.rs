@@ -1,14 +1,20 @@
 //! What a node holds.
 
+use super::Scheduler;
+use super::node_resources_fit::non_zero_request;
 use crate::admission::Pod;
 use crate::pod::Totals;
-use crate::quantity::{CPU, PODS, Quantity};
+use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
     pub holdings: Vec<Holding>,
+    /// What `kubectl describe node` counts beyond the pods that its table can show.
+    pub unattributed: [Totals; 2],
     /// In the scheduler's units, with one of `pods` for each pod.
     requested: Totals,
+    /// CPU and memory with stand-ins for absent requests, for scoring.
+    non_zero: [Quantity; 2],
 }
 
 /// Some pods of one workload.
@@ -25,6 +31,8 @@ pub enum Tenure {
     /// By `spec.nodeName`.
     Bound,
     DaemonSet,
+    /// By podcalc's placement.
+    Placed,
 }
 
 /// The scheduler counts millicores, and whole units of everything else.
@@ -35,38 +43,62 @@ pub fn in_scheduler_units(resource: &str, amount: Quantity) -> Quantity {
 impl Holding {
     /// What these pods take of a resource.
     pub fn amount(&self, pod: &Pod, resource: &str) -> Quantity {
-        let each = if resource == PODS {
-            Quantity::from_units(1)
-        } else {
-            pod.requests.get(resource).copied().unwrap_or_default()
-        };
+        let each = if resource == PODS { Quantity::from_units(1) } else { pod.requests.amount(resource) };
         in_scheduler_units(resource, each).times(self.count)
     }
 }
 
 impl NodeInfo {
     pub fn requested(&self, resource: &str) -> Quantity {
-        self.requested.get(resource).copied().unwrap_or_default()
+        self.requested.amount(resource)
     }
 
-    pub fn add(&mut self, holding: Holding, pod: &Pod) {
+    pub fn non_zero_requested(&self, resource: &str) -> Quantity {
+        [CPU, MEMORY]
+            .iter()
+            .position(|known| *known == resource)
+            .map_or_else(|| self.requested(resource), |index| self.non_zero[index])
+    }
+
+    pub fn add(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
+        self.count(holding, scheduler, |total, amount| total + amount);
+        match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.tenure == holding.tenure) {
+            Some(last) => last.count += holding.count,
+            None => self.holdings.push(holding),
+        }
+    }
+
+    pub fn remove(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
+        self.count(holding, scheduler, |total, amount| total - amount);
+        if let Some(held) = self.holdings.iter_mut().find(|held| held.pod == holding.pod && held.count >= holding.count)
+        {
+            held.count -= holding.count;
+        }
+        self.holdings.retain(|held| held.count > 0);
+    }
+
+    pub fn remove_all(&mut self, workload: usize, scheduler: Scheduler<'_>) {
+        while let Some(holding) = self.holdings.iter().find(|holding| holding.pod == workload) {
+            self.remove(*holding, scheduler);
+        }
+    }
+
+    pub fn add_unattributed(&mut self, amounts: [Totals; 2]) {
+        for (resource, amount) in amounts[0].iter() {
+            let total = self.requested.get_or_insert(resource, Quantity::default);
+            *total = *total + in_scheduler_units(resource, *amount);
+        }
+        self.unattributed = amounts;
+    }
+
+    fn count(&mut self, holding: Holding, scheduler: Scheduler<'_>, apply: fn(Quantity, Quantity) -> Quantity) {
+        let pod = &scheduler.pods[holding.pod];
         for resource in pod.requests.names().filter(|name| &***name != PODS).chain([&PODS.into()]) {
             let total = self.requested.get_or_insert(resource, Quantity::default);
-            *total = *total + holding.amount(pod, resource);
+            *total = apply(*total, holding.amount(pod, resource));
         }
-        self.holdings.push(holding);
-    }
-
-    /// The node as it would be without one workload's pods.
-    pub fn without(&self, workload: usize, pods: &[Pod]) -> Self {
-        if self.holdings.iter().all(|holding| holding.pod != workload) {
-            return self.clone();
+        for (total, resource) in self.non_zero.iter_mut().zip([CPU, MEMORY]) {
+            *total = apply(*total, non_zero_request(pod, resource, true, scheduler.switches).times(holding.count));
         }
-        let mut rest = Self::default();
-        self.holdings
-            .iter()
-            .filter(|holding| holding.pod != workload)
-            .for_each(|holding| rest.add(*holding, &pods[holding.pod]));
-        rest
     }
 }

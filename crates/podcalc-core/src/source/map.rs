@@ -1,6 +1,7 @@
 //! Spans to files, lines and columns.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::{DocumentId, Source, Span};
 
@@ -29,6 +30,7 @@ pub struct SourceMap {
     files: Vec<File>,
     /// The file and the offset at which each document now starts.
     origins: HashMap<DocumentId, (usize, u32)>,
+    editable: HashMap<DocumentId, Arc<str>>,
 }
 
 /// Lines and columns count from 1, and columns count UTF-16 units, as editors do.
@@ -61,6 +63,15 @@ impl SourceMap {
     /// Records that a document starts at `offset` in the file that was added last.
     pub fn place(&mut self, document: DocumentId, offset: usize) {
         self.origins.insert(document, (self.files.len().saturating_sub(1), offset as u32));
+    }
+
+    pub fn allow_edits(&mut self, document: DocumentId, text: Arc<str>) {
+        self.editable.insert(document, text);
+    }
+
+    /// The text of a document that a fix may edit.
+    pub fn editable_text(&self, document: DocumentId) -> Option<&str> {
+        self.editable.get(&document).map(|text| &**text)
     }
 
     pub fn file_name(&self, file: usize) -> Option<&str> {

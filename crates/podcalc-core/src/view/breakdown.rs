@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Footer, Phrase, confirm};
+use super::{Figure, Footer, Phrase, Value, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::cgroup;
@@ -14,6 +14,8 @@ use crate::source::{Topic, listed};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Breakdown {
     pub resources: Vec<ResourceBreakdown>,
+    /// Every request and limit after defaulting.
+    pub values: Vec<Value>,
     pub footer: Footer,
 }
 
@@ -53,9 +55,9 @@ pub struct Segment {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SegmentKind {
-    /// With its place in start order, which gives it its colour.
-    Container(usize),
-    PodLevel,
+    /// For a container, the number is its place in start order.
+    Coloured(usize),
+    Plain,
     Overhead,
 }
 
@@ -70,6 +72,7 @@ impl Analysis {
             .chain(others.iter().map(|name| &**name).filter(|name| !quantity::is_cpu_or_memory(name)));
         Breakdown {
             resources: names.map(|resource| self.resource_breakdown(pod, node, resource)).collect(),
+            values: self.values(pod),
             footer: self.footer(pod, Topic::Breakdown, vec![confirm::breakdown(pod)]),
         }
     }
@@ -131,7 +134,7 @@ impl Analysis {
             .filter(|phase| total.phases.len() <= MAX_PHASES || is_peak(phase) || phase.starter.is_none());
         let phases = shown.map(|phase| {
             let part = |index: usize| {
-                Some((&*spec.containers[index].name, SegmentKind::Container(index), total.terms[index].as_ref()?))
+                Some((&*spec.containers[index].name, SegmentKind::Coloured(index), total.terms[index].as_ref()?))
             };
             let label = phase.starter.map_or("running", |index| &spec.containers[index].name);
             bar(
@@ -143,7 +146,7 @@ impl Analysis {
         let pod_level = total
             .pod_level
             .as_ref()
-            .map(|amount| bar("pod-level", true, vec![("pod-level", SegmentKind::PodLevel, amount)]));
+            .map(|amount| bar("pod-level", true, vec![("pod-level", SegmentKind::Plain, amount)]));
         phases.chain(pod_level).collect()
     }
 
@@ -222,6 +225,7 @@ impl Analysis {
         }
         for (origin, what) in [
             (Origin::Limit, "No request is written, so the limit is copied"),
+            (Origin::LimitRange, "A LimitRange supplies the request"),
             (Origin::Status, "A resize is under way, so the status counts"),
         ] {
             let terms =

@@ -45,12 +45,14 @@ pub struct CgroupFile {
 
 impl Analysis {
     pub(super) fn cgroups(&self, workload: usize, node: Option<usize>) -> Cgroups {
-        let pod = &self.pods[workload];
+        let pod = &self.pods()[workload];
         let host = self.host(node, true);
-        let others =
-            node.into_iter().flat_map(|node| &self.snapshot[node].holdings).filter(|holding| holding.pod != workload);
+        let others = node
+            .into_iter()
+            .flat_map(|node| &self.placement.before[node].holdings)
+            .filter(|holding| holding.pod != workload);
         let on_node: Vec<_> =
-            others.map(|holding| (&self.pods[holding.pod], holding.count)).chain([(pod, 1)]).collect();
+            others.map(|holding| (&self.pods()[holding.pod], holding.count)).chain([(pod, 1)]).collect();
         let tiers = cgroup::tiers(&host, &on_node);
         let mount = if host.is_v2() { "/sys/fs/cgroup" } else { "/sys/fs/cgroup/{cpu,memory}" };
         let level = |depth, title: &str, about: &str, cgroup: Cgroup| CgroupLevel {
@@ -81,7 +83,7 @@ impl Analysis {
         let depth = if pod.qos == QosClass::Guaranteed { 1 } else { 2 };
         let own = cgroup::pod(&host, pod);
 
-        levels.push(CgroupLevel { is_own: true, ..level(depth, pod.workload.name(), "this pod", own) });
+        levels.push(CgroupLevel { is_own: true, ..level(depth, &pod.workload.name(), "this pod", own) });
         for (index, container) in pod.spec.containers.iter().enumerate() {
             let mut files = cgroup::container(&host, pod, container);
             let (score, working) = cgroup::oom_score_adj(&host, pod, container);

@@ -39,6 +39,10 @@ pub fn cgroups(pod: &Pod, is_v2: bool) -> String {
     format!("kubectl exec {}{container} -- cat {paths} /proc/1/oom_score_adj", target(pod))
 }
 
+pub fn events(pod: &Pod) -> String {
+    format!("kubectl describe pod {}", target(pod))
+}
+
 pub fn fit(node: Option<&str>) -> String {
     node.map_or_else(|| "kubectl get nodes -o yaml".into(), |name| format!("kubectl describe node {}", word(name)))
 }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Footer, Phrase, Tone, Waterfall, confirm};
+use super::{Figure, Footer, Phrase, Scores, Tone, Waterfall, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::node::{DeductionKind, Node};
-use crate::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
+use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 use crate::scheduler::node_resources_fit::{Demand, demands};
-use crate::scheduler::{self, NodeInfo};
-use crate::source::{Topic, count, listed};
+use crate::scheduler::{Attempt, Cycle, NodeInfo, Reason};
+use crate::source::{Topic, count, listed, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fit {
@@ -19,7 +19,10 @@ pub struct Fit {
     pub summary: String,
     /// The scheduler's own words, which hold no markup.
     pub message: Option<String>,
-    /// Those that the pod fits come first.
+    /// What preemption would do, the smallest change that lets the pod in, and where its replicas go.
+    pub outlook: Vec<Phrase>,
+    pub scores: Option<Scores>,
+    /// The best come first, then the nearest misses.
     pub nodes: Vec<NodeVerdict>,
     pub unlisted_nodes: usize,
     pub detail: Option<NodeDetail>,
@@ -55,76 +58,56 @@ pub struct NodeDetail {
 const MAX_LISTED_NODES: usize = 100;
 
 impl Analysis {
-    /// The card's words, which the overview has too.
-    pub(super) fn fit_verdict(&self, workload: usize) -> (String, Tone) {
-        let pod = &self.pods[workload];
-        if let Some(name) = &pod.spec.node_name {
-            return (format!("On {}", name.value), Tone::Plain);
-        }
-        match (self.feasible(workload).len(), self.nodes.len()) {
-            (_, 0) => ("No nodes".into(), Tone::Plain),
-            (0, _)
-                if self
-                    .candidates(workload)
-                    .all(|(node, info)| demands(pod, node, &info).any(|demand| demand.never_fits())) =>
-            {
-                ("Never fits".into(), Tone::Bad)
-            }
-            (0, _) => ("Full now".into(), Tone::Bad),
-            (1, 1) => ("Fits".into(), Tone::Good),
-            (fitting, all) => (format!("{fitting} of {all} nodes"), Tone::Good),
-        }
-    }
-
     pub(super) fn fit_view(&self, workload: usize, chosen: Option<usize>) -> Fit {
-        let pod = &self.pods[workload];
-        let (verdict, tone) = self.fit_verdict(workload);
-        let assigned = self.assigned_node(pod);
-        let candidates: Vec<_> = self.candidates(workload).collect();
-        let copies = |index: &usize| {
-            demands(pod, candidates[*index].0, &candidates[*index].1).map(|demand| demand.copies()).min().unwrap_or(0)
+        let (pod, infos) = (&self.pods()[workload], self.nodes_before(workload));
+        let cycle = Cycle::new(self.scheduler(), workload, &infos);
+        let (is_bound, assigned) = (self.is_bound(pod), self.assigned_node(pod));
+        let attempt = (!is_bound && !self.nodes.is_empty()).then(|| self.scheduler().attempt(workload, &infos));
+        let with_reasons = |node: usize| {
+            let mut reasons = cycle.reasons(node, &infos[node]);
+            // The kubelet runs a bound pod whatever the scheduler would have said, if it has room.
+            reasons.retain(|reason| !is_bound || matches!(reason, Reason::Resource(_)));
+            (node, reasons)
         };
-        let mut order: Vec<usize> = assigned.map_or_else(|| (0..candidates.len()).collect(), |index| vec![index]);
-        order.sort_by_cached_key(|index| copies(index) == 0);
-        let room = order.iter().map(copies).fold(0, u64::saturating_add);
-        let is_pending = pod.spec.node_name.is_none() && room == 0 && !self.nodes.is_empty();
+        let mut nodes: Vec<_> = if is_bound {
+            assigned.into_iter().map(with_reasons).collect()
+        } else {
+            (0..self.nodes.len()).map(with_reasons).collect()
+        };
+        let mut ranks = vec![usize::MAX; self.nodes.len()];
+        attempt
+            .iter()
+            .flat_map(|attempt| &attempt.scores)
+            .enumerate()
+            .for_each(|(rank, score)| ranks[score.node] = rank);
+        nodes.sort_by_cached_key(|(node, reasons)| (super::reasons::distance(reasons), ranks[*node]));
 
-        let summary = match &pod.spec.node_name {
-            Some(name) if assigned.is_none() => format!("It is bound to `{}`, which was not pasted.", name.value),
-            Some(_) if pod.workload.status.finished => {
-                "It has finished, so it holds nothing. This is how it would fit if it ran again.".into()
-            }
-            Some(name) if room == 0 => {
-                format!("It is bound to `{}`, which has no room for it beside its other pods.", name.value)
-            }
-            Some(name) => format!("It is bound to `{}`, so the scheduler has no say.", name.value),
-            None if self.nodes.is_empty() => String::new(),
-            None if is_pending => {
-                "It stays Pending. The scheduler adds up requests, so what pods really use plays no part.".into()
-            }
-            None => format!("There is room for {} like this.", count(room, "pod")),
-        };
-        let chosen = assigned
-            .or(chosen)
-            .filter(|_| assigned.is_some() || pod.spec.node_name.is_none())
-            .map(|index| &candidates[index]);
-        let mut footer = self.footer(pod, Topic::Fit, vec![confirm::fit(chosen.map(|(node, _)| &**node.name()))]);
-        footer.caveats.extend(chosen.into_iter().flat_map(|(node, _)| self.node_assumptions(node)));
-        if chosen.is_none() {
-            order.clear();
-        }
+        let (verdict, tone, summary) = self.fit_words(pod, &nodes, attempt.as_ref());
+        let shown = nodes
+            .iter()
+            .map(|(node, _)| *node)
+            .find(|node| Some(*node) == chosen)
+            .or(nodes.first().map(|(node, _)| *node));
+        let shown = shown.map(|node| (&self.nodes[node], &infos[node]));
+        let mut footer = self.footer(pod, Topic::Fit, vec![confirm::fit(shown.map(|(node, _)| &**node.name()))]);
+        footer
+            .confirm
+            .extend(attempt.as_ref().filter(|attempt| attempt.feasible.is_empty()).map(|_| confirm::events(pod)));
+        footer.caveats.extend(shown.into_iter().flat_map(|(node, _)| self.node_assumptions(node)));
         Fit {
             verdict,
             tone,
             summary,
-            message: is_pending.then(|| scheduler::failure_message(pod, candidates.iter().cloned(), &self.switches)),
-            unlisted_nodes: order.len().saturating_sub(MAX_LISTED_NODES),
-            nodes: order
+            outlook: attempt.as_ref().map(|attempt| self.outlook(workload, attempt, &nodes)).unwrap_or_default(),
+            scores: attempt.as_ref().and_then(|attempt| self.scores(attempt)),
+            message: attempt.and_then(|attempt| attempt.message),
+            unlisted_nodes: nodes.len().saturating_sub(MAX_LISTED_NODES),
+            nodes: nodes
                 .iter()
                 .take(MAX_LISTED_NODES)
-                .map(|index| self.node_verdict(pod, candidates[*index].0, &candidates[*index].1))
+                .map(|(node, reasons)| self.node_verdict(pod, *node, reasons, &cycle, &infos))
                 .collect(),
-            detail: chosen.map(|(node, info)| NodeDetail {
+            detail: shown.map(|(node, info)| NodeDetail {
                 name: node.name().to_string(),
                 waterfalls: shown_demands(pod, node, info)
                     .iter()
@@ -135,15 +118,114 @@ impl Analysis {
         }
     }
 
-    fn node_verdict(&self, pod: &Pod, node: &Node, info: &NodeInfo) -> NodeVerdict {
-        let demands = shown_demands(pod, node, info);
-        let mut reasons: Vec<_> =
-            demands.iter().filter(|demand| !demand.fits()).map(|demand| self.shortfall(pod, node, demand)).collect();
-        let (verdict, tone) = match () {
-            () if reasons.is_empty() => ("Fits", Tone::Good),
-            () if demands.iter().any(Demand::never_fits) => ("Never fits", Tone::Bad),
-            () => ("Full now", Tone::Caution),
+    /// The card's words and tone, and the sentence that opens the view.
+    fn fit_words(
+        &self,
+        pod: &Pod,
+        nodes: &[(usize, Vec<Reason<'_>>)],
+        attempt: Option<&Attempt>,
+    ) -> (String, Tone, String) {
+        let Some(attempt) = attempt else {
+            let Some(name) = pod.spec.node_name.as_ref().filter(|_| self.is_bound(pod)) else {
+                return ("No nodes".into(), Tone::Plain, String::new());
+            };
+            let (tone, rest) = match nodes.first() {
+                None => (Tone::Plain, "which was not pasted"),
+                Some(_) if pod.workload.status.finished => (Tone::Plain, "but has finished, so it holds nothing there"),
+                Some((_, reasons)) if reasons.is_empty() => (Tone::Plain, "so the scheduler has no say"),
+                Some(_) => (Tone::Caution, "which has no room for it beside its other pods"),
+            };
+            return ("Bound".into(), tone, format!("It is bound to {}, {rest}.", quoted(&name.value)));
         };
+        let reasons = || nodes.iter().flat_map(|(_, reasons)| reasons);
+        let best = listed(attempt.best().iter().map(|node| quoted(self.nodes[*node].name())));
+        match (attempt.feasible.len(), attempt.best().len()) {
+            (0, _) if attempt.preemption.is_some() => {
+                ("Preempts".into(), Tone::Caution, "No node has room, so it makes some.".into())
+            }
+            (0, _) => {
+                let verdict = match nodes.iter().all(|(_, reasons)| reasons.iter().any(Reason::is_permanent)) {
+                    true => "Never fits",
+                    false if reasons().all(|reason| matches!(reason, Reason::Resource(_))) => "Full now",
+                    false => "Pending",
+                };
+                let is_short = reasons().any(|reason| matches!(reason, Reason::Resource(demand) if quantity::is_cpu_or_memory(demand.resource) && !demand.never_fits()));
+                let aside = if is_short {
+                    " The scheduler adds up requests, so what pods really use plays no part."
+                } else {
+                    ""
+                };
+                (verdict.into(), Tone::Bad, format!("It stays Pending.{aside}"))
+            }
+            (fitting, tied) => {
+                let verdict =
+                    if nodes.len() == 1 { "Fits".into() } else { format!("{fitting} of {} nodes", nodes.len()) };
+                (
+                    verdict,
+                    Tone::Good,
+                    if tied == 1 {
+                        format!("It goes to {best}.")
+                    } else {
+                        format!("It goes to one of {best}, which tie.")
+                    },
+                )
+            }
+        }
+    }
+
+    fn outlook(&self, workload: usize, attempt: &Attempt, nodes: &[(usize, Vec<Reason<'_>>)]) -> Vec<Phrase> {
+        let (pod, tally) = (&self.pods()[workload], self.tallies[workload]);
+        let mut outlook = Vec::new();
+        if let Some(found) = &attempt.preemption {
+            let victims = || found.victims.iter().map(|victim| &self.pods()[*victim]);
+            let names = listed(
+                victims().map(|victim| format!("{} (priority {})", quoted(&victim.workload.name()), victim.priority)),
+            );
+            let budget = if found.violations > 0 { ", though that breaks a disruption budget" } else { "" };
+            let text = format!(
+                "At priority {}, it evicts {names} from {}{budget}.",
+                pod.priority,
+                quoted(self.nodes[found.node].name())
+            );
+            outlook.push(self.phrase(victims().map(|victim| victim.workload.meta.span), text));
+        }
+        outlook.extend(
+            nodes
+                .first()
+                .filter(|_| attempt.feasible.is_empty())
+                .map(|(node, reasons)| self.remedy(pod, *node, reasons)),
+        );
+        if tally.placed + tally.pending > 1 || (tally.pending > 0 && !attempt.feasible.is_empty()) {
+            let text = format!(
+                "With everything in the input placed in turn, {} of its {} a node.",
+                tally.placed,
+                count(tally.placed + tally.pending, "pod") + if tally.placed == 1 { " gets" } else { " get" }
+            );
+            outlook.push(self.phrase([], text));
+        }
+        outlook
+    }
+
+    fn node_verdict<'a>(
+        &self,
+        pod: &Pod,
+        index: usize,
+        reasons: &[Reason<'a>],
+        cycle: &Cycle<'a>,
+        infos: &[NodeInfo],
+    ) -> NodeVerdict {
+        let node = &self.nodes[index];
+        let demands = shown_demands(pod, node, &infos[index]);
+        let is_about_room = reasons.iter().all(|reason| matches!(reason, Reason::Resource(_)));
+        let (verdict, tone) = match reasons.iter().any(Reason::is_permanent) {
+            _ if reasons.is_empty() => ("Fits", Tone::Good),
+            true if is_about_room => ("Never fits", Tone::Bad),
+            true => ("Ruled out", Tone::Bad),
+            false if is_about_room => ("Full now", Tone::Caution),
+            false => ("Blocked now", Tone::Caution),
+        };
+        let mut reasons: Vec<_> =
+            reasons.iter().map(|reason| self.reason(pod, node, reason, cycle.rival(reason, index, infos))).collect();
         if let Some(tightest) = demands.iter().min_by_key(|demand| demand.copies()).filter(|_| reasons.is_empty()) {
             let verb = if tightest.resource == PODS { "run" } else { "runs" };
             reasons.push(self.phrase(
@@ -170,21 +252,6 @@ impl Analysis {
             reasons,
             gauges: demands.iter().map(gauge).collect(),
         }
-    }
-
-    fn shortfall(&self, pod: &Pod, node: &Node, demand: &Demand<'_>) -> Phrase {
-        let (resource, noun) = (demand.resource, quantity::noun(demand.resource));
-        let amount = |amount| say(resource, amount);
-        let text = match resource {
-            PODS => format!("All {} pod slots are taken.", amount(demand.allocatable)),
-            _ if demand.allocatable.is_zero() => format!("The node has no {noun}."),
-            _ if demand.never_fits() => {
-                format!("Even empty, it is {} short of {noun}.", amount(demand.needed - demand.allocatable))
-            }
-            _ => format!("It is {} short of {noun}.", amount(demand.needed - demand.free())),
-        };
-        let offered = node.resources.get(resource).and_then(|share| share.allocatable_span.or(share.capacity_span));
-        self.phrase(self.request_spans(pod, resource).into_iter().chain(offered), text)
     }
 
     fn node_assumptions(&self, node: &Node) -> Vec<Phrase> {

@@ -3,40 +3,42 @@
 //! This is not public API: it changes whenever they do. Code in any text stands between backticks.
 
 mod breakdown;
+mod capacity;
 mod cgroups;
+mod cluster;
 mod confirm;
 mod fit;
+mod notices;
+mod origins;
 mod overview;
 mod qos;
+mod question;
+mod quota;
+mod reasons;
+mod scores;
 mod waterfall;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::review::TextEdit;
 pub use breakdown::{Breakdown, PhaseBar, ResourceBreakdown, Segment, SegmentKind};
+pub use capacity::{CapacityView, Choices, InstanceChoice, PlanView};
 pub use cgroups::{CgroupFile, CgroupLevel, Cgroups};
+pub use cluster::{Cluster, ClusterNode, NodeBar};
 pub use fit::{Fit, Gauge, NodeDetail, NodeVerdict};
-pub use overview::{Cell, Notice, Overview, Row};
+pub use notices::{Notice, rule_names};
+pub use origins::Value;
+pub use overview::{Cell, Overview, Row, Total};
 pub use qos::{Qos, QosRow};
+pub use question::{Answer, Change, FixRequest, Panel, PanelKind, Question};
+pub use quota::{QuotaBar, QuotaKey, QuotaView, Quotas, RolloutRow};
+pub use scores::{ScoreBar, Scores};
 pub use waterfall::{Waterfall, WaterfallKind, WaterfallRow};
 
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::source::{self, Span, Topic, count};
-
-/// Which detail the page is showing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Question {
-    /// A lone workload is explained without being asked for.
-    pub workload: Option<usize>,
-    pub node: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
-    pub overview: Overview,
-    pub explanation: Option<Explanation>,
-}
 
 /// Some words, and the lines of the input that they are about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,24 +107,16 @@ pub struct Refusal {
 }
 
 impl Analysis {
-    #[doc(hidden)]
-    pub fn answer(&self, question: &Question) -> Answer {
-        let workload = if self.pods.len() == 1 { Some(0) } else { question.workload };
-        Answer {
-            overview: self.overview(),
-            explanation: workload.and_then(|index| self.explain(index, question.node.as_deref())),
-        }
-    }
-
     /// `node` chooses the node to show in detail. By default it is the pod's own, else the first.
     #[doc(hidden)]
     pub fn explain(&self, workload: usize, node: Option<&str>) -> Option<Explanation> {
-        let pod = self.pods.get(workload)?;
-        let node = node.and_then(|name| self.inventory.node_named(name)).or(self.home(pod));
+        let pod = self.pods().get(workload)?;
+        let chosen = node.and_then(|name| self.inventory.node_named(name));
+        let node = self.assigned_node(pod).or(chosen).or(self.home(pod));
         let breakdown = self.breakdown(pod, node);
         let namespace = pod.workload.meta.namespace.iter().map(|namespace| format!("in {namespace}"));
         let replicas =
-            Some(self.replicas(pod)).filter(|replicas| *replicas != 1 && (*replicas > 0 || pod.workload.replicas == 0));
+            Some(pod.count.desired).filter(|replicas| *replicas != 1 && (*replicas > 0 || pod.workload.replicas == 0));
         let subtitle: Vec<_> =
             namespace.chain(replicas.map(|replicas| format!("{}, figures for one", count(replicas, "pod")))).collect();
         let (request, limit) = cards(&breakdown);
@@ -136,12 +130,16 @@ impl Analysis {
             breakdown,
             qos: self.qos(pod),
             cgroups: self.cgroups(workload, node),
-            fit: self.fit_view(workload, node),
+            fit: self.fit_view(workload, chosen),
         })
     }
 
     fn refusal(&self, pod: &Pod) -> Option<Refusal> {
-        let causes = pod.errors.iter().map(|cause| self.phrase([cause.span], &cause.message)).collect();
+        let causes = pod
+            .errors
+            .iter()
+            .map(|cause| self.phrase([cause.span].into_iter().chain(cause.policy), &cause.message))
+            .collect();
         Some(match &pod.errors.first()?.missing_class {
             Some((kind, name)) => Refusal {
                 tone: Tone::Caution,

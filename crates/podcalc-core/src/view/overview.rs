@@ -1,16 +1,17 @@
 //! The whole input at a glance: its problems, and a row for each workload.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::Tone;
-use crate::admission::{Cause, Pod};
+use super::{Notice, Tone};
 use crate::analysis::Analysis;
-use crate::model::Side;
+use crate::model::{Side, WorkloadKind};
 use crate::pod::QosClass;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::release::Release;
-use crate::report::Location;
-use crate::source::{Problem, Severity, count, listed};
+use crate::source::{Severity, count, listed};
+use crate::workload::Pace;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
@@ -18,26 +19,14 @@ pub struct Overview {
     /// How many objects were read, and how many problems kept others from being read.
     pub objects: usize,
     pub errors: usize,
-    /// What was read and what was skipped, in a line.
+    /// What was read, in a line.
     pub summary: String,
-    /// Everything that is said about a line, worst first.
     pub notices: Vec<Notice>,
     /// In input order.
     pub rows: Vec<Row>,
-    pub total_pods: u64,
-    /// Of all replicas, in the order of a row's amounts.
-    pub totals: [Cell; 4],
+    /// One for each namespace if there are several, and then one for everything.
+    pub totals: Vec<Total>,
     pub node_names: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Notice {
-    pub severity: Severity,
-    pub message: String,
-    pub hint: Option<String>,
-    pub location: Location,
-    /// The message is the API server's own, and holds no markup.
-    pub is_verbatim: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,10 +38,20 @@ pub struct Row {
     pub replicas: u64,
     /// One pod's CPU request, CPU limit, memory request and memory limit.
     pub amounts: [Cell; 4],
+    /// The same for all its replicas.
+    pub totals: [Cell; 4],
     pub qos: QosClass,
-    /// Why it is refused, or else how it fits.
+    /// The worst thing that happens to it, or else how it is placed.
     pub status: String,
     pub tone: Tone,
+}
+
+/// Of the pods that would exist, each counted once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Total {
+    pub label: String,
+    pub pods: u64,
+    pub amounts: [Cell; 4],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,115 +64,113 @@ pub struct Cell {
 
 const COLUMNS: [(&str, Side); 4] =
     [(CPU, Side::Requests), (CPU, Side::Limits), (MEMORY, Side::Requests), (MEMORY, Side::Limits)];
+const MAX_FINDINGS: usize = 500;
 
-impl Cell {
-    fn new(resource: &str, amount: Quantity) -> Self {
-        let text = if amount.is_zero() { "–".into() } else { quantity::say(resource, amount) };
-        Self { text, exact: quantity::exact(resource, amount), size: amount.milli() as f64 }
-    }
-}
-
-fn amount(pod: &Pod, (resource, side): (&str, Side)) -> Quantity {
-    pod.totals(side).get(resource).copied().unwrap_or_default()
+fn cells(amounts: [Quantity; 4]) -> [Cell; 4] {
+    std::array::from_fn(|index| {
+        let (resource, amount) = (COLUMNS[index].0, amounts[index]);
+        Cell {
+            text: if amount.is_zero() { "–".into() } else { quantity::say(resource, amount) },
+            exact: quantity::exact(resource, amount),
+            size: amount.milli() as f64,
+        }
+    })
 }
 
 impl Analysis {
     #[doc(hidden)]
     pub fn overview(&self) -> Overview {
-        let mut has_warning = vec![false; self.pods.len()];
+        let mut warnings = vec![0_usize; self.pods().len()];
         for index in self
             .findings
             .iter()
             .filter(|finding| finding.problem.severity >= Severity::Warning)
             .filter_map(|finding| finding.pod)
         {
-            has_warning[index] = true;
+            warnings[index] += 1;
         }
-        let rows: Vec<Row> =
-            has_warning.into_iter().enumerate().map(|(index, has_warning)| self.row(index, has_warning)).collect();
-        let counted = || self.pods.iter().zip(&rows).filter(|(pod, _)| pod.is_viable && !pod.workload.status.finished);
         Overview {
             release: self.switches.release,
-            objects: self.inventory.objects - (self.inventory.workloads.len() - self.pods.len()),
+            objects: self.inventory.objects,
             errors: self.inventory.problems.iter().filter(|problem| problem.severity == Severity::Error).count(),
             summary: self.summary(),
-            notices: self.notices(),
-            total_pods: counted().map(|(_, row)| row.replicas).sum(),
-            totals: COLUMNS.map(|column| {
-                Cell::new(column.0, counted().map(|(pod, row)| amount(pod, column).times(row.replicas)).sum())
-            }),
+            notices: self.notices(MAX_FINDINGS),
+            rows: warnings.into_iter().enumerate().map(|(index, warnings)| self.row(index, warnings)).collect(),
+            totals: self.totals(),
             node_names: self.nodes.iter().map(|node| node.name().to_string()).collect(),
-            rows,
         }
     }
 
-    fn row(&self, index: usize, has_warning: bool) -> Row {
-        let pod = &self.pods[index];
-        let (status, tone) = match pod.errors.first().map(|cause| &cause.missing_class) {
-            Some(Some((kind, _))) => (format!("Paste its {kind}"), Tone::Caution),
-            Some(None) => ("Refused".into(), Tone::Bad),
-            None => self.fit_verdict(index),
-        };
+    fn amounts(&self, index: usize, pods: u64) -> [Quantity; 4] {
+        COLUMNS.map(|(resource, side)| self.pods()[index].totals(side).amount(resource).times(pods))
+    }
+
+    fn row(&self, index: usize, warnings: usize) -> Row {
+        let pod = &self.pods()[index];
+        let (status, tone) = self.status(index, warnings);
         Row {
             kind: pod.workload.kind_name.to_string(),
             namespace: pod.workload.namespace().into(),
-            name: pod.workload.name().into(),
+            name: pod.workload.name(),
             line: self.location(pod.workload.meta.span).line,
-            replicas: self.replicas(pod),
-            amounts: COLUMNS.map(|column| Cell::new(column.0, amount(pod, column))),
+            replicas: pod.count.desired,
+            amounts: cells(self.amounts(index, 1)),
+            totals: cells(self.amounts(index, pod.count.desired)),
             qos: pod.qos,
             status,
-            tone: if has_warning { tone.max(Tone::Caution) } else { tone },
+            tone,
         }
+    }
+
+    fn status(&self, index: usize, warnings: usize) -> (String, Tone) {
+        let (pod, tally, has_nodes) = (&self.pods()[index], self.tallies[index], !self.nodes.is_empty());
+        match pod.errors.first().map(|cause| &cause.missing_class) {
+            Some(None) => ("Refused".into(), Tone::Bad),
+            _ if pod.out_of_quota.is_some() => (format!("{} admitted", pod.admitted_replicas()), Tone::Bad),
+            _ if tally.lost > 0 => ("Lost with its node".into(), Tone::Bad),
+            _ if has_nodes && tally.pending > 0 => (
+                if tally.placed + tally.pending == 1 { "Pending".into() } else { format!("{} Pending", tally.pending) },
+                Tone::Bad,
+            ),
+            Some(Some((kind, _))) => (format!("Paste its {kind}"), Tone::Caution),
+            None if pod.spare.is_some() && matches!(pod.rollout(), Some((_, Pace::Stalls))) => {
+                ("Rollout stalls".into(), Tone::Caution)
+            }
+            None if warnings > 0 => (count(warnings, "warning"), Tone::Caution),
+            None if pod.workload.status.finished => ("Finished".into(), Tone::Plain),
+            None if self.is_bound(pod) => ("Bound".into(), Tone::Plain),
+            None if pod.workload.kind == WorkloadKind::DaemonSet && !has_nodes => {
+                ("One on each node".into(), Tone::Plain)
+            }
+            None if has_nodes && tally.placed > 0 => ("Fits".into(), Tone::Good),
+            None => ("Admitted".into(), Tone::Plain),
+        }
+    }
+
+    fn totals(&self) -> Vec<Total> {
+        type Sum = (u64, [Quantity; 4]);
+        let (mut by_namespace, mut all) = (BTreeMap::<&str, Sum>::new(), Sum::default());
+        for (index, pod) in self.pods().iter().enumerate() {
+            for sum in [by_namespace.entry(pod.workload.namespace()).or_default(), &mut all] {
+                let added = self.amounts(index, pod.added());
+                *sum = (sum.0 + pod.added(), std::array::from_fn(|column| sum.1[column] + added[column]));
+            }
+        }
+        let several = by_namespace.len() > 1;
+        let sums = by_namespace.into_iter().filter(|_| several).chain([("All admitted pods", all)]);
+        sums.map(|(label, (pods, amounts))| Total { label: label.into(), pods, amounts: cells(amounts) }).collect()
     }
 
     fn summary(&self) -> String {
         let read =
-            [(self.pods.len(), "workload"), (self.nodes.len(), "node")].into_iter().filter(|(number, _)| *number > 0);
-        let read = listed(read.map(|(number, noun)| count(number, noun)));
-        let skipped = listed(self.inventory.skipped.iter().map(|(kind, number)| format!("{number} {kind}")));
-        let sentences = [("Read", read), ("Skipped", skipped)].into_iter().filter(|(_, what)| !what.is_empty());
-        sentences.map(|(verb, what)| format!("{verb} {what}.")).collect::<Vec<_>>().join(" ")
-    }
-
-    fn notices(&self) -> Vec<Notice> {
-        let diagnostics = self.diagnostics().into_iter().map(|each| Notice {
-            severity: each.severity,
-            message: each.message,
-            hint: each.hint,
-            location: each.location,
-            is_verbatim: false,
-        });
-        let of_problem = |problem: &Problem| Notice {
-            severity: problem.severity,
-            message: problem.message.clone(),
-            hint: problem.hint.clone(),
-            location: self.location(problem.span),
-            is_verbatim: false,
-        };
-        let of_cause = |severity, cause: &Cause| match &cause.missing_class {
-            Some((kind, name)) => {
-                of_problem(&Problem::info(cause.span, format!("The {kind} `{name}` was not pasted.")))
-            }
-            None => Notice {
-                severity,
-                message: cause.message.clone(),
-                hint: cause.hint.clone(),
-                location: self.location(cause.span),
-                is_verbatim: true,
-            },
-        };
-        let refusals = self.pods.iter().flat_map(|pod| &pod.errors).map(|cause| of_cause(Severity::Error, cause));
-        let warnings = self.pods.iter().flat_map(|pod| &pod.warnings).map(|cause| of_cause(Severity::Warning, cause));
-        let findings = self.findings.iter().map(|finding| of_problem(&finding.problem));
-        let mut notices: Vec<_> = diagnostics.chain(refusals).chain(findings).chain(warnings).collect();
-        notices.sort_by(|a, b| {
-            (b.severity, &a.location.file, a.location.line).cmp(&(a.severity, &b.location.file, b.location.line))
-        });
-        // A limit that was copied to the request draws each of the server's complaints twice.
-        notices.dedup_by(|next, kept| {
-            next.is_verbatim && next.severity == kept.severity && next.location == kept.location
-        });
-        notices
+            [(self.pods().len(), "workload"), (self.nodes.len(), "node")].into_iter().filter(|(number, _)| *number > 0);
+        let others = self.inventory.skipped().into_values().sum::<usize>();
+        let read = listed(
+            read.map(|(number, noun)| count(number, noun)).chain((others > 0).then(|| count(others, "other object"))),
+        );
+        let lost = Some(self.inventory.lost_nodes.len())
+            .filter(|lost| *lost > 0)
+            .map(|lost| format!(" {} taken away.", count(lost, "node")));
+        if read.is_empty() { read } else { format!("Read {read}.{}", lost.unwrap_or_default()) }
     }
 }

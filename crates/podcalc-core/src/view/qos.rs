@@ -8,6 +8,7 @@ use crate::analysis::Analysis;
 use crate::model::{PodSpec, Role, Side};
 use crate::pod::{self, Change, Counting, Holder, QosClass, Shortcoming, ShortcomingKind, Total};
 use crate::quantity::{self, CPU, MEMORY, say};
+use crate::review::Fix;
 use crate::source::{Span, Topic, listed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub struct Qos {
     pub changes: Vec<Phrase>,
     /// What the changes do to the pod's request.
     pub cost: String,
+    /// Whether the changes can be made in the text.
+    pub is_fixable: bool,
     pub footer: Footer,
 }
 
@@ -76,8 +79,14 @@ impl Analysis {
                 .map(|change| self.phrase([change.span], instruction(spec, change)))
                 .collect(),
             cost: if guarantee.changes.is_empty() { String::new() } else { cost(spec, &guarantee.spec) },
+            is_fixable: self.guarantee_fix(pod).is_some(),
             footer: self.footer(pod, Topic::Qos, vec![confirm::qos(pod)]),
         }
+    }
+
+    pub(super) fn guarantee_fix(&self, pod: &Pod) -> Option<Fix> {
+        Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, &self.switches).changes)
+            .filter(|fix| fix.applies(&self.map))
     }
 
     fn qos_reason(&self, pod: &Pod, holders: &[Holder], shortcomings: &[Shortcoming]) -> Phrase {

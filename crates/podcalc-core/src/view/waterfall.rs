@@ -108,8 +108,11 @@ impl Analysis {
 
     /// Who holds the resource, largest first.
     fn holders(&self, info: &NodeInfo, resource: &str) -> Vec<(String, Vec<Span>, Quantity)> {
-        let mut held: Vec<_> =
-            info.holdings.iter().map(|holding| (holding, holding.amount(&self.pods[holding.pod], resource))).collect();
+        let mut held: Vec<_> = info
+            .holdings
+            .iter()
+            .map(|holding| (holding, holding.amount(&self.pods()[holding.pod], resource)))
+            .collect();
         held.retain(|(_, amount)| amount.is_positive());
         held.sort_by_key(|(_, amount)| std::cmp::Reverse(*amount));
         let named = match held.len() {
@@ -121,14 +124,16 @@ impl Analysis {
         let mut rows: Vec<_> = large
             .iter()
             .map(|(holding, amount)| {
-                let pod = &self.pods[holding.pod];
+                let pod = &self.pods()[holding.pod];
                 let suffix = if holding.tenure == Tenure::DaemonSet { " (DaemonSet)" } else { "" };
                 (format!("{}{suffix}", pod.workload.name()), self.request_spans(pod, resource), *amount)
             })
             .collect();
+        let rest = info.unattributed[0].amount(resource);
+        rows.extend(rest.is_positive().then(|| ("pods on it".into(), Vec::new(), rest)));
         if !small.is_empty() {
             let pods: u64 = small.iter().map(|(holding, _)| holding.count).sum();
-            let spans = small.iter().map(|(holding, _)| self.pods[holding.pod].workload.meta.span).collect();
+            let spans = small.iter().map(|(holding, _)| self.pods()[holding.pod].workload.meta.span).collect();
             rows.push((count(pods, "other pod"), spans, small.iter().map(|(_, amount)| *amount).sum()));
         }
         rows

@@ -1,7 +1,7 @@
 //! Which nodes a DaemonSet runs on.
 
 use crate::matching;
-use crate::model::{Effect, Node, Placement, Toleration};
+use crate::model::{Effect, Node, Placement, Toleration, Workload};
 
 /// Adds the tolerations that the controller gives every pod that it makes.
 pub fn add_tolerations(placement: &mut Placement) {
@@ -15,17 +15,19 @@ pub fn add_tolerations(placement: &mut Placement) {
     ];
     let on_host_network = placement.host_network.then_some(("network-unavailable", Effect::NoSchedule));
     for (condition, effect) in always.into_iter().chain(on_host_network) {
-        placement.tolerations.push(Toleration {
-            key: format!("node.kubernetes.io/{condition}").into(),
-            value: None,
-            effect: Some(effect),
-        });
+        placement.tolerations.push(Toleration::of_condition(condition, effect));
     }
 }
 
-/// The controller asks this before it makes a pod, whether or not the pod would then fit.
-pub fn should_run_on(placement: &Placement, node: &Node) -> bool {
-    matching::unmet_node_selector(placement, node).next().is_none()
-        && matching::matches_node_affinity(placement, node)
-        && matching::untolerated(&placement.tolerations, node).next().is_none()
+/// The indices of the nodes that get a pod, whether or not it would then fit.
+pub fn nodes<'a>(daemon_set: &Workload, nodes: impl Iterator<Item = &'a Node>) -> impl Iterator<Item = usize> {
+    let mut placement = Placement::clone(&daemon_set.spec.placement);
+    add_tolerations(&mut placement);
+    let should_run_on = move |node: &Node| {
+        daemon_set.spec.node_name.as_ref().is_none_or(|name| name.value == node.meta.name)
+            && matching::unmet_node_selector(&placement, node).next().is_none()
+            && matching::matches_node_affinity(&placement, node)
+            && matching::untolerated(&placement.tolerations, node).next().is_none()
+    };
+    nodes.enumerate().filter(move |(_, node)| should_run_on(node)).map(|(index, _)| index)
 }

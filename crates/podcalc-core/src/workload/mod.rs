@@ -1,3 +1,8 @@
 //! How many pods a controller makes.
 
+mod count;
 pub mod daemon_set;
+mod rollout;
+
+pub use count::{Count, counts};
+pub use rollout::{Pace, Rollout};

@@ -1,0 +1,246 @@
+//! Each quota's running total.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::usage::{self, Usage};
+use crate::admission::{Cause, Pod};
+use crate::model::{Amount, Counted, Name, ResourceQuota};
+use crate::quantity::Quantity;
+use crate::release::Switches;
+use crate::source::Span;
+
+#[derive(Debug)]
+pub struct Ledger {
+    pub quota: Arc<ResourceQuota>,
+    used: Usage,
+}
+
+impl Ledger {
+    pub fn used(&self, key: &str) -> Quantity {
+        self.used.amount(key)
+    }
+
+    /// A quota with scopes covers only pods, so `None` stands for any other object.
+    pub(super) fn covers(&self, pod: Option<&Pod>) -> bool {
+        self.quota.scopes.iter().all(|scope| pod.is_some_and(|pod| usage::is_in_scope(scope, pod)))
+    }
+
+    /// For each key that `usage` is charged to: its bound, the charge, and how many such charges still fit.
+    pub(super) fn room<'a>(&'a self, usage: &'a Usage) -> impl Iterator<Item = (&'a Name, &'a Amount, Quantity, u64)> {
+        self.quota.hard.iter().filter_map(|(key, hard)| {
+            let charge = *usage.get(key).filter(|charge| charge.is_positive())?;
+            let times = (hard.quantity - self.used(key)).milli().max(0) / charge.milli();
+            Some((key, hard, charge, times.try_into().unwrap_or(u64::MAX)))
+        })
+    }
+
+    fn exceeded(&self, usage: &Usage, span: Span) -> Option<Cause> {
+        let over: Vec<_> = self.room(usage).filter(|(.., times)| *times == 0).collect();
+        let list = |amount: &dyn Fn(&str, &Amount, Quantity) -> String| {
+            over.iter()
+                .map(|(key, hard, charge, _)| format!("{key}={}", amount(key, hard, *charge)))
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        let message = format!(
+            "exceeded quota: {}, requested: {}, used: {}, limited: {}",
+            self.quota.meta.name,
+            list(&|_, _, charge| charge.to_string()),
+            list(&|key, _, _| self.used(key).to_string()),
+            list(&|_, hard, _| hard.stored()),
+        );
+        Some(Cause { policy: Some(over.first()?.1.span), ..Cause::new(span, message) })
+    }
+
+    fn unspecified(&self, pod: &Pod) -> Option<Cause> {
+        let lacking = |(key, hard): (&Name, &Amount)| {
+            Some(usage::unspecified(pod, key)).filter(|names| !names.is_empty()).map(|names| {
+                (format!("{key} for: {}", names.iter().map(|name| &***name).collect::<Vec<_>>().join(",")), hard.span)
+            })
+        };
+        let (parts, spans): (Vec<_>, Vec<_>) = self.quota.hard.iter().filter_map(lacking).unzip();
+        let cause = Cause::new(
+            pod.workload.meta.span,
+            format!("failed quota: {}: must specify {}", self.quota.meta.name, parts.join("; ")),
+        );
+        Some(Cause {
+            policy: Some(*spans.first()?),
+            hint: Some("State them, or add a LimitRange with defaults.".into()),
+            ..cause
+        })
+    }
+
+    fn charge(&mut self, usage: &Usage, times: u64) {
+        let tracked = usage.iter().filter(|(key, _)| self.quota.hard.contains(key));
+        self.used.add(&tracked.map(|(key, amount)| (key.clone(), *amount)).collect(), times);
+        // The total is stored as text between pods, so it takes on the format of its spelling.
+        self.used = self.used.iter().map(|(key, amount)| (key.clone(), amount.as_stored())).collect();
+    }
+}
+
+#[derive(Debug)]
+pub struct Ledgers {
+    pub all: Vec<Ledger>,
+    by_namespace: BTreeMap<String, Vec<usize>>,
+    pub(super) switches: Switches,
+}
+
+impl Ledgers {
+    pub fn new(quotas: &[Arc<ResourceQuota>], switches: Switches) -> Self {
+        let mut by_namespace: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (index, quota) in quotas.iter().enumerate() {
+            by_namespace.entry(quota.meta.namespace().into()).or_default().push(index);
+        }
+        let ledger = |quota: &Arc<ResourceQuota>| {
+            let used =
+                quota.used.iter().flat_map(|used| used.iter()).map(|(key, amount)| (key.clone(), amount.quantity));
+            Ledger { quota: quota.clone(), used: used.collect() }
+        };
+        Self { all: quotas.iter().map(ledger).collect(), by_namespace, switches }
+    }
+
+    fn covering(&self, namespace: &str, pod: Option<&Pod>) -> Vec<usize> {
+        self.by_namespace
+            .get(namespace)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(|index| self.all[*index].covers(pod))
+            .collect()
+    }
+
+    /// What one replica is charged, and to which ledgers: first its claims, then its pod.
+    fn charges(&self, pod: &Pod) -> Vec<(usize, Usage)> {
+        let namespace = pod.workload.namespace();
+        let claims =
+            self.covering(namespace, None).into_iter().map(|index| (index, usage::of_claims(&pod.workload.claims)));
+        claims
+            .chain(
+                self.covering(namespace, Some(pod))
+                    .into_iter()
+                    .map(|index| (index, usage::of_pod(pod, &self.switches))),
+            )
+            .collect()
+    }
+
+    fn unspecified(&self, pod: &Pod) -> Option<Cause> {
+        self.covering(pod.workload.namespace(), Some(pod))
+            .into_iter()
+            .find_map(|index| self.all[index].unspecified(pod))
+    }
+
+    fn room(&self, charges: &[(usize, Usage)]) -> u64 {
+        charges
+            .iter()
+            .flat_map(|(index, usage)| self.all[*index].room(usage))
+            .map(|(.., times)| times)
+            .min()
+            .unwrap_or(u64::MAX)
+    }
+
+    /// What exists is never refused, and a quota with a status has counted it already.
+    fn count_existing(&mut self, charges: Vec<(usize, Usage)>, times: u64) {
+        for (index, usage) in charges {
+            if self.all[index].quota.used.is_none() {
+                self.all[index].charge(&usage, times);
+            }
+        }
+    }
+
+    pub(in crate::admission) fn count_existing_pods(&mut self, pod: &Pod) {
+        self.count_existing(self.charges(pod), pod.count.running);
+    }
+
+    fn object_charges(&self, object: &Counted) -> Vec<(usize, Usage)> {
+        let mut charges: Vec<_> = self
+            .covering(object.meta.namespace(), None)
+            .into_iter()
+            .map(|index| (index, usage::of_object(object)))
+            .collect();
+        // A status counts its own quota.
+        charges.retain(|(index, _)| {
+            self.all[*index].quota.used.is_none() || self.all[*index].quota.meta.span != object.meta.span
+        });
+        charges
+    }
+
+    pub(in crate::admission) fn count_existing_object(&mut self, object: &Counted) {
+        self.count_existing(self.object_charges(object), 1);
+    }
+
+    pub(in crate::admission) fn admit_object(&mut self, object: &Counted) -> Option<Cause> {
+        let charges = self.object_charges(object);
+        let refusal = charges.iter().find_map(|(index, usage)| self.all[*index].exceeded(usage, object.meta.span));
+        charges.iter().filter(|_| refusal.is_none()).for_each(|(index, usage)| self.all[*index].charge(usage, 1));
+        refusal
+    }
+
+    /// Admits as many new replicas as there is room for. A pod that waits for a class is not charged.
+    pub(in crate::admission) fn admit_pods(&mut self, pod: &mut Pod) {
+        let (wanted, is_first) = (pod.count.new_pods(), pod.count.pasted + pod.count.running == 0);
+        if !pod.is_valid || (wanted == 0 && !is_first) {
+            return;
+        }
+        let (charges, unspecified) = (self.charges(pod), self.unspecified(pod));
+        let room = if unspecified.is_some() { 0 } else { self.room(&charges) };
+        pod.admitted = room.min(wanted);
+        if !pod.errors.is_empty() {
+            return;
+        }
+        charges.iter().for_each(|(index, usage)| self.all[*index].charge(usage, pod.admitted));
+        let exceeded =
+            || charges.iter().find_map(|(index, usage)| self.all[*index].exceeded(usage, pod.workload.meta.span));
+        if room == 0 && is_first {
+            pod.errors.extend(unspecified.or_else(exceeded));
+        } else if room < wanted {
+            pod.out_of_quota = unspecified.or_else(exceeded);
+        }
+    }
+
+    pub(in crate::admission) fn spare(&self, pod: &Pod) -> Option<u64> {
+        if !pod.is_valid || pod.admitted < pod.count.new_pods() || self.unspecified(pod).is_some() {
+            return None;
+        }
+        let uncharged = if pod.errors.is_empty() { 0 } else { pod.admitted };
+        Some(
+            self.bounds(pod)
+                .iter()
+                .map(|bound| bound.room)
+                .min()
+                .map_or(u64::MAX, |room| room.saturating_sub(uncharged)),
+        )
+    }
+
+    /// Every bound that one more of these pods would be charged against.
+    pub fn bounds<'a>(&'a self, pod: &Pod) -> Vec<Bound<'a>> {
+        let mut bounds = Vec::new();
+        for ledger in self.covering(pod.workload.namespace(), Some(pod)).into_iter().map(|index| &self.all[index]) {
+            let usage = usage::of_pod(pod, &self.switches);
+            bounds.extend(ledger.room(&usage).map(|(key, hard, charge, room)| Bound {
+                ledger,
+                key: key.clone(),
+                hard: hard.clone(),
+                charge,
+                room,
+            }));
+        }
+        bounds
+    }
+}
+
+pub struct Bound<'a> {
+    pub ledger: &'a Ledger,
+    pub key: Name,
+    pub hard: Amount,
+    pub charge: Quantity,
+    /// How many more such pods it has room for.
+    pub room: u64,
+}
+
+impl Bound<'_> {
+    /// What it would have to be for this many more pods.
+    pub fn needed_for(&self, pods: u64) -> Quantity {
+        self.ledger.used(&self.key) + self.charge.times(pods)
+    }
+}

@@ -1,0 +1,8 @@
+//! The ResourceQuota admission plugin, and planning against it.
+
+mod ledger;
+mod plan;
+mod usage;
+
+pub use ledger::{Ledger, Ledgers};
+pub use plan::fitting_quota;

@@ -1,0 +1,58 @@
+//! Objects that point at pods: autoscalers, disruption budgets and Services.
+
+use super::field::Field;
+use super::{LabelSelector, Meta, Name, Spanned};
+
+/// A HorizontalPodAutoscaler.
+#[derive(Clone, Debug)]
+pub struct Autoscaler {
+    pub meta: Meta,
+    /// The kind and name of what it scales.
+    pub target: (Name, Name),
+    pub min_replicas: u32,
+    pub max_replicas: Spanned<u32>,
+}
+
+impl Autoscaler {
+    pub(super) fn read(object: Field<'_>) -> Self {
+        let spec = object.get("spec");
+        let (target, max) = (spec.get("scaleTargetRef"), spec.get("maxReplicas"));
+        let min_replicas = spec.get("minReplicas").count().unwrap_or(1);
+        Self {
+            meta: Meta::read(object),
+            target: (target.get("kind").name().unwrap_or_default(), target.get("name").name().unwrap_or_default()),
+            min_replicas,
+            max_replicas: max.spanned(max.count().unwrap_or(0).max(min_replicas)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct DisruptionBudget {
+    pub meta: Meta,
+    pub selector: Option<LabelSelector>,
+    /// From its status. The scheduler reads nothing else.
+    pub disruptions_allowed: Option<i32>,
+}
+
+impl DisruptionBudget {
+    pub(super) fn read(object: Field<'_>) -> Self {
+        Self {
+            meta: Meta::read(object),
+            selector: LabelSelector::read(object.at("spec.selector")),
+            disruptions_allowed: object.at("status.disruptionsAllowed").integer(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Service {
+    pub meta: Meta,
+    pub selector: LabelSelector,
+}
+
+impl Service {
+    pub(super) fn read(object: Field<'_>) -> Self {
+        Self { meta: Meta::read(object), selector: LabelSelector::read_labels(object.at("spec.selector")) }
+    }
+}

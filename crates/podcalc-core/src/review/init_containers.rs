@@ -1,0 +1,69 @@
+//! What an init container costs the pod long after it has exited.
+
+use super::{Check, Context, Fix, Found, Rule};
+use crate::admission::Pod;
+use crate::model::{Role, Side};
+use crate::pod::{self, Counting, Holder, QosClass, Total};
+use crate::quantity::{self, CPU, MEMORY, say};
+use crate::source::{Problem, quoted};
+
+pub const INFLATES_REQUEST: Rule = Rule::new(
+    "init-inflates-request",
+    Check::Manifest(inflates),
+    "The node keeps the start-up peak reserved for as long as the pod lives.",
+);
+pub const COSTS_GUARANTEED: Rule = Rule::new(
+    "init-costs-guaranteed",
+    Check::Manifest(costs_guaranteed),
+    "Init containers count towards the QoS class, which sets the pod's OOM score and its right to whole CPUs.",
+);
+
+fn inflates(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+    let judge = |resource| {
+        let total = Total::of(&pod.spec, Side::Requests, resource, Counting::SPEC);
+        let index = total.peak.starter.filter(|_| total.pod_level.is_none())?;
+        let (own, running) = (total.terms[index].as_ref()?, total.running().filter(|running| running.is_positive())?);
+        let idle = total.peak.sum? - running;
+        let name = quoted(&pod.spec.containers[index].name);
+        let problem = Problem::info(
+            own.span,
+            format!(
+                "{name} keeps {} of {} reserved after it has exited.",
+                say(resource, idle),
+                quantity::noun(resource)
+            ),
+        );
+        // A lower request is safe beside the same limit, unless it takes the pod out of Guaranteed.
+        let lowered =
+            Some(own.quantity - idle).filter(|lowered| lowered.is_positive() && pod.qos != QosClass::Guaranteed);
+        let fix = lowered.and_then(|to| {
+            Fix::set(
+                format!("Request {to}"),
+                &pod.workload.spec.containers[index],
+                &[(Side::Requests, resource, to.to_string())],
+            )
+        });
+        Some(Found(problem.hint("Request no more than the app containers do, and let it burst."), fix))
+    };
+    [CPU, MEMORY].into_iter().filter_map(judge).collect()
+}
+
+fn costs_guaranteed(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
+    let init = |holder| match holder {
+        Holder::Container(index) => Some(&pod.spec.containers[index]).filter(|container| container.role == Role::Init),
+        Holder::Pod => None,
+    };
+    let spoilers: Option<Vec<_>> = pod::shortcomings(&pod.spec, context.switches)
+        .into_iter()
+        .map(|shortcoming| init(shortcoming.holder))
+        .collect();
+    let found = spoilers.and_then(|spoilers| spoilers.first().copied()).map(|first| {
+        let problem = Problem::info(
+            first.span,
+            format!("The pod would be Guaranteed but for the init container {}.", quoted(&first.name)),
+        );
+        let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, context.switches).changes);
+        Found(problem.hint("Give it CPU and memory limits that equal its requests."), fix)
+    });
+    Vec::from_iter(found)
+}

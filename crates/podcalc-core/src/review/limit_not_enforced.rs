@@ -1,0 +1,34 @@
+//! A pod limit that `kubectl describe node` and quota show, and that no cgroup has.
+
+use super::{Check, Context, Found, Rule};
+use crate::admission::Pod;
+use crate::model::Side;
+use crate::pod::{Counting, Total};
+use crate::quantity::{self, CPU, MEMORY};
+use crate::source::{Problem, listed, quoted};
+
+pub const RULE: Rule = Rule::new(
+    "limit-not-enforced",
+    Check::Manifest(check),
+    "Dashboards and quota add up the limits that exist, which looks like a cap on the pod and is none.",
+);
+
+fn check(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
+    let judge = |resource| {
+        let (total, noun) = (Total::of(&pod.spec, Side::Limits, resource, Counting::SPEC), quantity::noun(resource));
+        let shown = total.quantity.filter(|limit| limit.is_positive())?;
+        let message = format!("The pod's {noun} limit of {shown} is accounted and not enforced");
+        if resource == CPU && context.kubelet.cfs_quota_disabled().is_some() {
+            return Some(Found(
+                Problem::info(*total.spans(&pod.spec).first()?, format!("{message}: `cpuCFSQuota` is false.")),
+                None,
+            ));
+        }
+        let unlimited: Vec<_> =
+            total.unlimited(&pod.spec).into_iter().map(|index| &pod.spec.containers[index]).collect();
+        let hint =
+            format!("Give {} a {noun} limit too.", listed(unlimited.iter().map(|container| quoted(&container.name))));
+        Some(Found(Problem::info(unlimited.first()?.span, format!("{message}.")).hint(hint), None))
+    };
+    [CPU, MEMORY].into_iter().filter_map(judge).collect()
+}

@@ -1,0 +1,35 @@
+//! A limit far above its request.
+
+use super::{Check, Context, Found, Rule, containers};
+use crate::admission::Pod;
+use crate::model::{Container, Role, Side};
+use crate::quantity::{self, CPU, MEMORY};
+use crate::source::{Problem, quoted};
+
+pub const RULE: Rule = Rule::new(
+    "limit-ratio",
+    Check::Manifest(check),
+    "Nodes are filled by requests, so pods that all use their limits at once starve or evict each other.",
+);
+
+/// The ratios of Istio's default sidecar, which is as wide as sound manifests commonly go.
+const WIDEST: [(&str, u64); 2] = [(CPU, 20), (MEMORY, 8)];
+
+fn check(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+    let judge = |container: &Container, (resource, widest): (&str, u64)| {
+        let (request, limit) = (
+            container.resources.positive(Side::Requests, resource)?,
+            container.resources.positive(Side::Limits, resource)?,
+        );
+        (container.role != Role::Init && limit.quantity > request.quantity.times(widest)).then(|| {
+            let times = limit.quantity.milli() / request.quantity.milli();
+            let message = format!(
+                "The {} limit of {} is {times} times its request.",
+                quantity::noun(resource),
+                quoted(&container.name)
+            );
+            Found(Problem::info(limit.span, message).hint("Raise the request towards what it really uses."), None)
+        })
+    };
+    containers(pod).flat_map(|(container, _)| WIDEST.map(|bound| judge(container, bound))).flatten().collect()
+}

@@ -1,0 +1,56 @@
+//! Containers that run for long without a request or a memory limit.
+
+use super::{Check, Context, Fix, Found, Rule, containers};
+use crate::admission::Pod;
+use crate::model::{Container, Role, Side};
+use crate::quantity::{self, CPU, MEMORY};
+use crate::source::{Problem, listed, quoted};
+
+pub const REQUESTS: Rule = Rule::new(
+    "missing-requests",
+    Check::Manifest(requests),
+    "The scheduler packs it as if it used nothing, it gets the least CPU on a busy node, and it is early in line for eviction.",
+);
+pub const MEMORY_LIMIT: Rule = Rule::new(
+    "missing-memory-limit",
+    Check::Manifest(memory_limit),
+    "A leak can take the whole node's memory, and its neighbours with it.",
+);
+
+fn lacks(pod: &Pod, container: &Container, side: Side, resource: &str) -> bool {
+    let blocks = [Some(&container.resources), pod.spec.resources.as_ref()];
+    container.role != Role::Init && blocks.into_iter().flatten().all(|block| !block.side(side).contains(resource))
+}
+
+fn requests(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+    let judge = |(container, written): (&Container, &Container)| {
+        let starters = [(CPU, "100m"), (MEMORY, "128Mi")]
+            .into_iter()
+            .filter(|(resource, _)| lacks(pod, container, Side::Requests, resource));
+        let settings: Vec<_> =
+            starters.map(|(resource, amount)| (Side::Requests, resource, amount.to_string())).collect();
+        let what = settings.iter().map(|(_, resource, _)| quantity::noun(resource)).collect::<Vec<_>>().join(" or ");
+        let message = format!("{} has no {what} request.", quoted(&container.name));
+        // With one of the two, leaving out the other is a choice that many sound charts make.
+        let problem = if settings.len() == 2 {
+            Problem::warning(container.span, message)
+        } else {
+            Problem::info(container.span, message)
+        };
+        let title = format!("Request {} to start with", listed(settings.iter().map(|(.., amount)| amount.clone())));
+        (!settings.is_empty())
+            .then(|| Found(problem.hint("Request what it uses on a normal day."), Fix::set(title, written, &settings)))
+    };
+    containers(pod).filter_map(judge).collect()
+}
+
+/// It has no fix, because a guessed limit could get the container killed.
+fn memory_limit(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+    let lacking =
+        containers(pod).map(|(container, _)| container).filter(|container| lacks(pod, container, Side::Limits, MEMORY));
+    let problem = |container: &Container| {
+        Problem::info(container.span, format!("{} has no memory limit.", quoted(&container.name)))
+            .hint("Set it a little above its peak use.")
+    };
+    lacking.map(|container| Found(problem(container), None)).collect()
+}

@@ -1,0 +1,28 @@
+//! A request of zero under a limit.
+
+use super::{Check, Context, Fix, Found, Rule, containers};
+use crate::admission::Pod;
+use crate::model::{Container, Side};
+use crate::quantity::{self, CPU, MEMORY};
+use crate::source::{Problem, quoted};
+
+pub const RULE: Rule = Rule::new(
+    "zero-request",
+    Check::Manifest(check),
+    "A zero stops the limit from being copied to the request, so nothing is set aside for it.",
+);
+
+fn check(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+    let judge = |container: &Container, written: &Container, resource: &'static str| {
+        let request = container.resources.requests.get(resource).filter(|request| request.quantity.is_zero())?;
+        let limit = container.resources.positive(Side::Limits, resource)?.quantity;
+        let message =
+            format!("{} requests no {}, and may use up to {limit}.", quoted(&container.name), quantity::noun(resource));
+        let fix = Fix::set(format!("Request {limit}"), written, &[(Side::Requests, resource, limit.to_string())]);
+        Some(Found(Problem::warning(request.span, message).hint("Request what it uses on a normal day."), fix))
+    };
+    containers(pod)
+        .flat_map(|(container, written)| [CPU, MEMORY].map(|resource| judge(container, written, resource)))
+        .flatten()
+        .collect()
+}

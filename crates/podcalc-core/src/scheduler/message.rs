@@ -1,0 +1,54 @@
+//! The text of the FailedScheduling event (`FitError`).
+
+use std::collections::BTreeMap;
+
+use super::preemption::Outcome;
+use super::{Cycle, NodeInfo, node_affinity};
+
+pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcome) -> String {
+    let (nodes, switches) = (cycle.scheduler.nodes, cycle.scheduler.switches);
+    if nodes.is_empty() {
+        return "no nodes available to schedule pods".into();
+    }
+    let heading = format!("0/{} nodes are available:", nodes.len());
+    let named = node_affinity::named_nodes(&cycle.pod.spec.placement);
+    let conflicts = named.as_ref().is_some_and(|named| named.is_empty());
+    let of_node = |(node, info): (usize, &NodeInfo)| match &named {
+        Some(named) if !named.contains(&**nodes[node].name()) => Vec::from_iter(
+            switches.unnamed_nodes_have_a_reason.then(|| "node(s) didn't satisfy plugin(s) [NodeAffinity]".into()),
+        ),
+        _ => cycle.status(node, info).iter().map(|reason| reason.message(switches)).collect(),
+    };
+    let filters = if conflicts {
+        " pod affinity terms conflict.".into()
+    } else {
+        tally(infos.iter().enumerate().flat_map(of_node))
+    };
+
+    let claims = if switches.scheduler_deallocates_claims { " no new claims to deallocate," } else { "" };
+    let after = match outcome {
+        // DynamicResources fails on a state that it never got to write.
+        _ if conflicts && switches.scheduler_deallocates_claims => " not found".into(),
+        Outcome::Found(found) if switches.preemption_reports_success => {
+            format!(
+                " preemption: found a potential placement for pod on node {}, preempting {} victims",
+                nodes[found.node].name(),
+                found.victims.len()
+            )
+        }
+        Outcome::Found(_) => String::new(),
+        Outcome::Disabled => claims.trim_end_matches(',').into(),
+        Outcome::NotEligible => format!("{claims} preemption: not eligible due to preemptionPolicy=Never."),
+        Outcome::Failed(words) => format!("{claims} preemption: {heading}{}", tally(words.iter().cloned())),
+    };
+    format!("{heading}{filters}{after}")
+}
+
+/// Sorted as text with their counts in front, so `10 ...` comes before `2 ...`.
+fn tally(reasons: impl Iterator<Item = String>) -> String {
+    let mut counts = BTreeMap::new();
+    reasons.for_each(|reason| *counts.entry(reason).or_insert(0) += 1);
+    let mut entries: Vec<String> = counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+    entries.sort();
+    if entries.is_empty() { String::new() } else { format!(" {}.", entries.join(", ")) }
+}

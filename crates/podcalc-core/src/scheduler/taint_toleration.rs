@@ -1,0 +1,39 @@
+//! TaintToleration, and NodeUnschedulable, which treats a cordon as a taint.
+//!
+//! score = 100 - 100 × untolerated PreferNoSchedule taints ÷ the most that any feasible node has
+
+use super::scoring::normalized;
+use super::{Cycle, NodeInfo, Reason};
+use crate::matching;
+use crate::model::Effect;
+
+pub fn filter_cordoned<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+    let is_tolerated = || {
+        matching::tolerates(
+            &cycle.pod.spec.placement.tolerations,
+            "node.kubernetes.io/unschedulable",
+            "",
+            Effect::NoSchedule,
+        )
+    };
+    reasons.extend(cycle.scheduler.nodes[node].written.unschedulable.filter(|_| !is_tolerated()).map(Reason::Cordoned));
+}
+
+pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+    reasons.extend(
+        matching::untolerated(&cycle.pod.spec.placement.tolerations, &cycle.scheduler.nodes[node].written)
+            .map(Reason::Taint),
+    );
+}
+
+pub fn score(cycle: &Cycle<'_>, feasible: &[usize], _: &[NodeInfo]) -> Option<Vec<i64>> {
+    let untolerated = |node: &usize| {
+        let soft =
+            cycle.scheduler.nodes[*node].written.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
+        soft.filter(|taint| {
+            !matching::tolerates(&cycle.pod.spec.placement.tolerations, &taint.key, &taint.value, taint.effect)
+        })
+        .count() as i64
+    };
+    Some(normalized(feasible.iter().map(untolerated).collect()).into_iter().map(|score| 100 - score).collect())
+}

@@ -1,0 +1,101 @@
+//! What the page asks of an analysis, and what it gets.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CapacityView, Cluster, Explanation, Overview, Quotas, TextEdit};
+use crate::analysis::Analysis;
+use crate::compare::Comparison;
+use crate::options::Options;
+
+/// Which detail the page is showing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Question {
+    /// A lone workload is explained without being asked for.
+    pub workload: Option<usize>,
+    pub node: Option<String>,
+    pub panel: Option<PanelKind>,
+    /// What to compare with. Without a text of its own, it is the same text under other options.
+    pub baseline: Option<(Option<String>, Options)>,
+}
+
+/// A view of the whole input. Each is worked out only while it is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PanelKind {
+    Quota,
+    Cluster,
+    Capacity,
+    Compare,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Panel {
+    Quota(Quotas),
+    Cluster(Cluster),
+    Capacity(Box<CapacityView>),
+    Compare(Comparison),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub overview: Overview,
+    pub explanation: Option<Explanation>,
+    pub panel: Option<Panel>,
+}
+
+/// A change that the page wants made to the text.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FixRequest {
+    /// By the number in its notice.
+    Finding(usize),
+    /// Of this workload.
+    Guarantee(usize),
+    /// This many of the scenario's new node.
+    AddNodes(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Change {
+    Edits(Vec<TextEdit>),
+    Append(String),
+}
+
+/// More would bury the text that the user wrote.
+const MOST_NODES_ADDED: usize = 500;
+
+impl Analysis {
+    /// `baseline` is the analysis of the question's baseline.
+    #[doc(hidden)]
+    pub fn answer(&self, question: &Question, baseline: Option<&Analysis>) -> Answer {
+        let workload = if self.pods().len() == 1 { Some(0) } else { question.workload };
+        Answer {
+            overview: self.overview(),
+            explanation: workload.and_then(|index| self.explain(index, question.node.as_deref())),
+            panel: question.panel.and_then(|kind| self.panel(kind, baseline)),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn panel(&self, kind: PanelKind, baseline: Option<&Analysis>) -> Option<Panel> {
+        Some(match kind {
+            PanelKind::Quota => Panel::Quota(self.quotas()),
+            PanelKind::Cluster => Panel::Cluster(self.cluster()),
+            PanelKind::Capacity => Panel::Capacity(Box::new(self.capacity())),
+            PanelKind::Compare => Panel::Compare(Comparison::between(&baseline?.report(), &self.report())),
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn fix(&self, request: FixRequest) -> Option<Change> {
+        let fix = match request {
+            FixRequest::Finding(number) => self.findings.get(number)?.fix.clone(),
+            FixRequest::Guarantee(workload) => self.guarantee_fix(self.pods().get(workload)?),
+            FixRequest::AddNodes(count) => {
+                let is_taken = |name: &str| self.inventory.node_named(name).is_some() || self.inventory.is_lost(name);
+                return Some(Change::Append(self.blueprint.as_ref()?.yaml(count.min(MOST_NODES_ADDED), is_taken)));
+            }
+        };
+        fix?.edits(&self.map).map(Change::Edits)
+    }
+}

@@ -1,0 +1,218 @@
+//! Each quota against what the input would take of it, and what that means for replicas and rollouts.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Figure, Footer, Phrase, Tone};
+use crate::admission::Pod;
+use crate::admission::quota::{Ledger, fitting_quota};
+use crate::analysis::Analysis;
+use crate::model::WorkloadKind;
+use crate::quantity::{Quantity, reading_order};
+use crate::source::{count, listed};
+use crate::workload::Pace;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quotas {
+    pub quotas: Vec<QuotaView>,
+    /// The workloads in namespaces that have a quota.
+    pub workloads: Vec<RolloutRow>,
+    /// A ResourceQuota for each namespace that would fit the input, as YAML.
+    pub fitting: String,
+    pub footer: Footer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuotaView {
+    pub name: Phrase,
+    /// Its namespace and scopes.
+    pub about: String,
+    pub verdict: String,
+    pub tone: Tone,
+    pub keys: Vec<QuotaKey>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuotaKey {
+    pub key: String,
+    pub hard: Figure,
+    /// Where the bound lies on the bars' scale.
+    pub hard_share: f64,
+    /// Steady state, and then each peak that is higher.
+    pub bars: Vec<QuotaBar>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuotaBar {
+    pub label: String,
+    pub amount: Figure,
+    pub share: f64,
+    pub is_over: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RolloutRow {
+    pub workload: usize,
+    pub name: Phrase,
+    pub admitted: String,
+    /// The rounded figures, such as `+1 −0`.
+    pub bounds: String,
+    pub pace: String,
+    pub tone: Tone,
+    /// What frees it, with the number and title of that fix.
+    pub remedy: String,
+    pub fix: Option<(usize, String)>,
+}
+
+const MAX_ROWS: usize = 200;
+
+impl Analysis {
+    pub(super) fn quotas(&self) -> Quotas {
+        let ledgers = &self.admission.ledgers.all;
+        let is_bounded = |pod: &Pod| {
+            pod.count.controller.is_none()
+                && ledgers.iter().any(|ledger| ledger.quota.meta.namespace() == pod.workload.namespace())
+        };
+        let rows = self.pods().iter().enumerate().filter(|(_, pod)| is_bounded(pod));
+        let mut workloads: Vec<_> = rows.map(|(index, pod)| self.rollout_row(index, pod)).collect();
+        workloads.sort_by_key(|row| std::cmp::Reverse(row.tone));
+        workloads.truncate(MAX_ROWS);
+
+        let mut caveats = Vec::new();
+        if self.nodes.is_empty() && self.pods().iter().any(|pod| pod.workload.kind == WorkloadKind::DaemonSet) {
+            caveats.push(self.phrase([], "A DaemonSet takes quota for each node. Paste the nodes to count it."));
+        }
+        if workloads.iter().any(|row| !row.pace.is_empty()) {
+            caveats.push(self.phrase([], "The rollout peak has every workload rolling at once, and each verdict has one rolling alone. Terminating pods hold quota too, until they have gone."));
+        }
+        Quotas {
+            quotas: ledgers.iter().map(|ledger| self.quota_view(ledger)).collect(),
+            workloads,
+            fitting: self.fitting_quotas(),
+            footer: Footer { caveats, confirm: vec!["kubectl describe resourcequota -A".into()] },
+        }
+    }
+
+    fn quota_view(&self, ledger: &Ledger) -> QuotaView {
+        let (quota, demand) = (&ledger.quota, self.admission.ledgers.demand(ledger, self.pods(), &self.inventory));
+        let stages = [
+            ("steady", Some(&demand.steady)),
+            ("rollout peak", Some(&demand.rollout)),
+            ("autoscaled", demand.autoscaled.as_ref()),
+        ];
+        let mut hard: Vec<_> = quota.hard.iter().collect();
+        hard.sort_by_key(|(key, _)| (reading_order(resource_of(key)), key.starts_with("limits.")));
+        let keys: Vec<_> = hard
+            .into_iter()
+            .map(|(key, hard)| {
+                let amounts = stages.iter().filter_map(|(label, usage)| Some((*label, usage.as_ref()?.amount(key))));
+                let amounts: Vec<_> = amounts
+                    .enumerate()
+                    .filter(|(index, (_, amount))| *index == 0 || *amount > demand.steady.amount(key))
+                    .map(|(_, stage)| stage)
+                    .collect();
+                let scale = amounts.iter().map(|(_, amount)| *amount).fold(hard.quantity, Quantity::max);
+                let figure = |spans: Vec<_>, amount| self.figure(spans, resource_of(key), Some(amount));
+                let bar = |(label, amount): (&str, Quantity)| QuotaBar {
+                    label: label.into(),
+                    amount: figure(Vec::new(), amount),
+                    share: amount.share_of(scale),
+                    is_over: amount > hard.quantity,
+                };
+                QuotaKey {
+                    key: key.to_string(),
+                    hard: figure(vec![hard.span], hard.quantity),
+                    hard_share: hard.quantity.share_of(scale),
+                    bars: amounts.into_iter().map(bar).collect(),
+                }
+            })
+            .collect();
+        let is_over = |label: &str| keys.iter().flat_map(|key| &key.bars).any(|bar| bar.is_over && bar.label == label);
+        let (verdict, tone) = match stages.map(|(label, _)| is_over(label)) {
+            [true, ..] => ("Too small for the replicas.", Tone::Bad),
+            [_, true, _] => ("Holds the replicas, but not the rollout peak.", Tone::Caution),
+            [.., true] => ("Holds the replicas, but not the autoscalers' maximum.", Tone::Caution),
+            _ => ("Large enough.", Tone::Good),
+        };
+        let scopes = Some(listed(quota.scopes.iter().map(|scope| scope.key.to_string())))
+            .filter(|scopes| !scopes.is_empty())
+            .map(|scopes| format!("scoped by {scopes}"));
+        let about = [
+            Some(format!("in {}", quota.meta.namespace())),
+            scopes,
+            quota.used.as_ref().map(|_| "on top of its status.used".into()),
+        ];
+        QuotaView {
+            name: self.phrase([quota.meta.span], &*quota.meta.name),
+            about: about.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            verdict: verdict.into(),
+            tone,
+            keys,
+        }
+    }
+
+    fn rollout_row(&self, index: usize, pod: &Pod) -> RolloutRow {
+        let is_short = pod.spare.is_none();
+        let rollout = pod.rollout();
+        let (pace, tone) = match rollout.map(|(_, pace)| pace) {
+            None => ("", if is_short { Tone::Bad } else { Tone::Plain }),
+            Some(Pace::Proceeds) => ("proceeds", Tone::Good),
+            Some(Pace::Crawls) => ("crawls", Tone::Caution),
+            Some(Pace::Stalls) => ("stalls", Tone::Bad),
+        };
+        let is_about_it = |(_, finding): &(usize, &crate::review::Finding)| {
+            finding.pod == Some(index)
+                && (finding.rule.name.starts_with("rollout-") || finding.rule.name == "quota-exceeded")
+        };
+        let finding = (tone >= Tone::Caution).then(|| self.findings.iter().enumerate().find(is_about_it)).flatten();
+        RolloutRow {
+            workload: index,
+            name: self.phrase([pod.workload.meta.span], pod.workload.name()),
+            admitted: format!(
+                "{} of {}",
+                pod.count.pasted + pod.count.running + pod.admitted,
+                count(pod.count.desired, "pod")
+            ),
+            bounds: rollout
+                .map(|(rollout, _)| format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable))
+                .unwrap_or_default(),
+            pace: pace.into(),
+            tone,
+            remedy: finding.and_then(|(_, finding)| finding.problem.hint.clone()).unwrap_or_default(),
+            fix: finding.and_then(|(number, finding)| Some((number, finding.fix.as_ref()?.title.clone()))),
+        }
+    }
+
+    fn fitting_quotas(&self) -> String {
+        let namespaces: BTreeSet<&str> =
+            self.pods().iter().filter(|pod| pod.is_valid).map(|pod| pod.workload.namespace()).collect();
+        let document = |namespace: &str| {
+            // Under the name of the quota that is there, it takes that one's place.
+            let existing = self
+                .admission
+                .policies
+                .quotas
+                .iter()
+                .find(|quota| quota.meta.namespace() == namespace && quota.scopes.is_empty());
+            let name = existing.map_or("compute", |quota| &quota.meta.name);
+            let hard = fitting_quota(&self.admission.ledgers, namespace, self.pods(), &self.inventory);
+            let hard: String = hard.iter().map(|(key, amount)| format!("    {}: \"{amount}\"\n", yaml(key))).collect();
+            format!(
+                "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: {}\n  namespace: {}\nspec:\n  hard:\n{hard}",
+                yaml(name),
+                yaml(namespace)
+            )
+        };
+        namespaces.into_iter().map(document).collect::<Vec<_>>().join("---\n")
+    }
+}
+
+/// The resource whose unit a quota's key has.
+fn resource_of(key: &str) -> &str {
+    key.trim_start_matches("requests.").trim_start_matches("limits.")
+}
+
+fn yaml(text: &str) -> String {
+    crate::review::scalar(text, false)
+}

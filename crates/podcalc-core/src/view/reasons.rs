@@ -1,0 +1,188 @@
+//! Each reason against a node in plain words, with both lines that conflict, and what would remove it.
+
+use super::Phrase;
+use crate::admission::Pod;
+use crate::analysis::Analysis;
+use crate::matching;
+use crate::model::{Operator, Requirement, Taint};
+use crate::node::Node;
+use crate::quantity::{self, PODS, say};
+use crate::scheduler::Reason;
+use crate::scheduler::node_resources_fit::Demand;
+use crate::source::{Span, count, listed, quoted};
+
+/// How far a node is from taking the pod: the rules in the way, then the resources, then the size of the gap.
+pub(super) fn distance(reasons: &[Reason<'_>]) -> (usize, usize, u64) {
+    let gaps = reasons.iter().filter_map(|reason| match reason {
+        Reason::Resource(demand) => Some(((demand.needed - demand.free()).share_of(demand.needed) * 1e6) as u64),
+        _ => None,
+    });
+    let gaps: Vec<u64> = gaps.collect();
+    (reasons.len() - gaps.len(), gaps.len(), gaps.into_iter().fold(0, u64::saturating_add))
+}
+
+fn taint(taint: &Taint) -> String {
+    let value = if taint.value.is_empty() { String::new() } else { format!("={}", taint.value) };
+    quoted(&format!("{}{value}:{:?}", taint.key, taint.effect))
+}
+
+fn requirement(requirement: &Requirement) -> String {
+    let values = requirement.values.iter().map(|value| &**value).collect::<Vec<_>>().join(", ");
+    let list = if matches!(requirement.operator, Operator::Exists | Operator::DoesNotExist) {
+        String::new()
+    } else {
+        format!(" [{values}]")
+    };
+    quoted(&format!("{} {:?}{list}", requirement.key, requirement.operator))
+}
+
+/// The first unmet requirement of the term that comes nearest.
+fn unmet_affinity<'a>(pod: &'a Pod, node: &Node) -> Option<&'a Requirement> {
+    let terms = &pod.spec.placement.node_affinity.as_ref()?.value;
+    let unmet = terms.iter().map(|term| matching::unmet_requirements(term, &node.written).collect::<Vec<_>>());
+    unmet.filter(|unmet| !unmet.is_empty()).min_by_key(Vec::len)?.first().copied()
+}
+
+impl Analysis {
+    pub(super) fn reason(&self, pod: &Pod, node: &Node, reason: &Reason<'_>, rival: Option<(usize, Span)>) -> Phrase {
+        let meta = &node.written.meta;
+        let label = |key: &str| {
+            meta.labels
+                .get(key)
+                .map_or_else(|| "it has no such label".into(), |value| format!("it has {}", quoted(value)))
+        };
+        let domain = |key: &str| {
+            if key == crate::model::HOSTNAME_LABEL { "on it".into() } else { format!("in its {}", quoted(key)) }
+        };
+        let named = |workload: usize| &self.pods()[workload].workload;
+        let other = rival.map_or_else(|| "Another pod".into(), |(workload, _)| quoted(&named(workload).name()));
+        let others = rival.into_iter().flat_map(|(workload, term)| [term, named(workload).meta.span]);
+        let (text, spans): (String, Vec<Span>) = match *reason {
+            Reason::Resource(demand) => return self.shortfall(pod, node, &demand),
+            Reason::Cordoned(span) => ("It is cordoned.".into(), vec![span]),
+            Reason::Taint(found) => {
+                (format!("The pod does not tolerate its taint {}.", taint(found)), vec![found.span, pod.spec.span])
+            }
+            Reason::NodeSelector(key, wanted) => (
+                format!("The pod selects {}, and {}.", quoted(&format!("{key}={}", wanted.value)), label(key)),
+                vec![wanted.span, meta.labels_span],
+            ),
+            Reason::NodeAffinity => match unmet_affinity(pod, node) {
+                Some(unmet) if &*unmet.key == "metadata.name" => {
+                    (format!("The pod's affinity needs {}.", requirement(unmet)), vec![unmet.span, meta.span])
+                }
+                Some(unmet) => (
+                    format!("The pod's affinity needs {}, and {}.", requirement(unmet), label(&unmet.key)),
+                    vec![unmet.span, meta.labels_span],
+                ),
+                None => (
+                    "The pod's node affinity has only empty terms, which match no node.".into(),
+                    pod.spec.placement.node_affinity.iter().map(|terms| terms.span).collect(),
+                ),
+            },
+            Reason::HostPort { wanted, holder, held } => (
+                format!("{} has host port {} already.", quoted(&named(holder).name()), wanted.port),
+                vec![wanted.span, held],
+            ),
+            Reason::NoTopologyLabel(constraint) => (
+                format!("It lacks the label {}, which the pod spreads over.", quoted(&constraint.topology_key)),
+                vec![constraint.span, meta.labels_span],
+            ),
+            Reason::Skew { constraint, here, fewest } => {
+                let there = format!("{} {}", count(here, "matching pod"), domain(&constraint.topology_key));
+                (
+                    format!(
+                        "With {there} and {fewest} elsewhere, one more would pass `maxSkew: {}`.",
+                        constraint.max_skew
+                    ),
+                    vec![constraint.span, meta.labels_span],
+                )
+            }
+            Reason::Affinity(term) if !meta.labels.contains(&term.topology_key) => (
+                format!("It lacks the label {}, which the pod's affinity needs.", quoted(&term.topology_key)),
+                vec![term.span, meta.labels_span],
+            ),
+            Reason::Affinity(term) => (
+                format!("No pod {} matches the pod's affinity.", domain(&term.topology_key)),
+                vec![term.span, meta.labels_span],
+            ),
+            Reason::AntiAffinity(term) => (
+                format!("{other} is {}, and the pod's anti-affinity avoids it.", domain(&term.topology_key)),
+                others.collect(),
+            ),
+            Reason::OthersAntiAffinity(key) => (
+                format!("{other} is {}, and its anti-affinity keeps this pod away.", domain(key)),
+                others.chain([pod.workload.meta.labels_span]).collect(),
+            ),
+            Reason::MissingFeature(span) => {
+                ("It does not declare the feature that `RestartAllContainers` needs.".into(), vec![span, meta.span])
+            }
+        };
+        self.phrase(spans, text)
+    }
+
+    fn shortfall(&self, pod: &Pod, node: &Node, demand: &Demand<'_>) -> Phrase {
+        let (resource, noun) = (demand.resource, quantity::noun(demand.resource));
+        let amount = |amount| say(resource, amount);
+        // A MIG profile of another card, or the other naming strategy, is the usual cause.
+        let vendor = resource.split_once('/').map(|(vendor, _)| vendor);
+        let kin = node.resources.iter().filter(|(name, share)| {
+            share.allocatable.is_positive()
+                && vendor.is_some()
+                && name.split_once('/').map(|(vendor, _)| vendor) == vendor
+        });
+        let kin = listed(kin.map(|(name, _)| quoted(name)));
+        let text = match resource {
+            PODS => format!("All {} pod slots are taken.", amount(demand.allocatable)),
+            _ if demand.allocatable.is_zero() && kin.is_empty() => format!("The node has no {noun}."),
+            _ if demand.allocatable.is_zero() => format!("The node has no {noun}, only {kin}."),
+            _ if demand.never_fits() => {
+                format!("Even empty, it is {} short of {noun}.", amount(demand.needed - demand.allocatable))
+            }
+            _ => format!("It is {} short of {noun}.", amount(demand.needed - demand.free())),
+        };
+        let offered = node.resources.get(resource).and_then(|share| share.allocatable_span.or(share.capacity_span));
+        self.phrase(self.request_spans(pod, resource).into_iter().chain(offered), text)
+    }
+
+    /// What would let the pod onto the node that it misses most narrowly.
+    pub(super) fn remedy(&self, pod: &Pod, index: usize, reasons: &[Reason<'_>]) -> Phrase {
+        let node = &self.nodes[index];
+        let step = |reason: &Reason<'_>| match *reason {
+            Reason::Resource(demand) if demand.resource == PODS => "free a pod slot".into(),
+            Reason::Resource(demand) if demand.free().is_positive() => {
+                format!("request at most `{}` of {}", demand.free(), quantity::noun(demand.resource))
+            }
+            Reason::Resource(demand) if demand.never_fits() => {
+                format!("do without {}", quantity::noun(demand.resource))
+            }
+            Reason::Resource(demand) => format!(
+                "free {} of {} there",
+                say(demand.resource, demand.needed - demand.free()),
+                quantity::noun(demand.resource)
+            ),
+            Reason::Cordoned(_) => "uncordon it".into(),
+            Reason::Taint(found) => format!("tolerate {}", taint(found)),
+            Reason::NodeSelector(key, _) => format!("drop {} from `nodeSelector`", quoted(key)),
+            Reason::NodeAffinity => unmet_affinity(pod, node).map_or_else(
+                || "remove the empty node affinity".into(),
+                |unmet| format!("relax {}", requirement(unmet)),
+            ),
+            Reason::HostPort { wanted, .. } => format!("give up host port {}", wanted.port),
+            Reason::NoTopologyLabel(constraint) => {
+                format!("give the node a {} label", quoted(&constraint.topology_key))
+            }
+            Reason::Skew { here, fewest, .. } => format!("raise `maxSkew` to {}", here + 1 - fewest),
+            Reason::Affinity(_) => "make the pod's affinity preferred".into(),
+            Reason::AntiAffinity(_) => "make the pod's anti-affinity preferred".into(),
+            Reason::OthersAntiAffinity(_) => "make the other pod's anti-affinity preferred".into(),
+            Reason::MissingFeature(_) => "drop the `RestartAllContainers` rule".into(),
+        };
+        let mut steps: Vec<String> = reasons.iter().map(step).collect();
+        steps.dedup();
+        self.phrase(
+            [node.written.meta.span],
+            format!("The smallest change that lets it in is for {}: {}.", quoted(node.name()), listed(steps)),
+        )
+    }
+}
