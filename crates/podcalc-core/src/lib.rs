@@ -39,6 +39,12 @@ pub mod report;
 #[doc(hidden)]
 pub mod view;
 
+// The result as a file, and the input as a link. Not public API.
+#[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
+pub mod share;
+
 pub use analysis::{Analysis, Analyzer};
 pub use input::decode;
 pub use options::{CgroupVersion, CpuWeight, Options, Scenario};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
+use podcalc_core::view::Row;
 use podcalc_core::{CgroupVersion, CpuWeight, Options, Release};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
@@ -51,6 +52,8 @@ pub struct Args {
 pub enum Output {
     Table,
     Json,
+    Markdown,
+    Csv,
 }
 
 /// Flags take the names that the JSON options take.
@@ -59,6 +62,18 @@ fn by_name<T: for<'a> Deserialize<'a>>(name: &str) -> Result<T, Error> {
 }
 
 impl Args {
+    /// The workloads whose four answers are wanted.
+    pub fn in_full(&self, rows: &[Row]) -> Result<Vec<usize>, String> {
+        let is_wanted = |index: &usize| {
+            self.workload.as_ref().map_or(self.explain || rows.len() == 1, |name| *name == rows[*index].name)
+        };
+        let in_full: Vec<usize> = (0..rows.len()).filter(is_wanted).collect();
+        match self.workload.as_ref().filter(|_| in_full.is_empty()) {
+            Some(name) => Err(format!("the input has no workload named {name:?}. Leave out --workload to list them")),
+            None => Ok(in_full),
+        }
+    }
+
     pub fn options(&self) -> Result<Options, String> {
         let mut options = Options::default();
         options.kubernetes = self.kubernetes;

@@ -9,7 +9,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use podcalc_core::{Analyzer, Source};
+use podcalc_core::{Analyzer, Source, export};
 
 use args::{Args, Output};
 
@@ -41,6 +41,18 @@ fn run(args: &Args) -> Result<ExitCode, String> {
                 serde_json::to_writer_pretty(&mut out, &report).map_err(io::Error::from).and_then(|()| writeln!(out)),
                 report.has_errors(),
             )
+        }
+        Output::Csv => {
+            let report = analysis.report();
+            text::notices(&analysis.overview()).lines().for_each(terminal::complain);
+            (out.write_all(export::csv(&report).as_bytes()), report.has_errors())
+        }
+        Output::Markdown => {
+            let overview = analysis.overview();
+            let in_full = args.in_full(&overview.rows)?.into_iter();
+            let explanations: Vec<_> = in_full.filter_map(|index| analysis.explain(index, None)).collect();
+            let markdown = export::markdown_of(&overview, args.workload.is_none(), &explanations);
+            (out.write_all(markdown.as_bytes()), overview.errors > 0)
         }
         Output::Table => {
             let overview = analysis.overview();

@@ -2,20 +2,8 @@
 
 use std::io::Write;
 
+use podcalc_core::export::inert;
 use unicode_width::UnicodeWidthStr;
-
-/// Spells out control characters and those that reorder text, so that a name cannot drive the terminal.
-fn inert(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => shown.extend(c.escape_unicode()),
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    shown
-}
 
 pub fn complain(message: &str) {
     // There is nowhere left to report a failure to write here.

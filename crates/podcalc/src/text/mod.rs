@@ -11,13 +11,7 @@ use crate::terminal::Screen;
 
 pub fn render(analysis: &Analysis, overview: &Overview, args: &Args) -> Result<String, String> {
     let rows = &overview.rows;
-    let is_wanted = |index: &usize| {
-        args.workload.as_ref().map_or(args.explain || rows.len() == 1, |name| *name == rows[*index].name)
-    };
-    let in_full: Vec<usize> = (0..rows.len()).filter(is_wanted).collect();
-    if let Some(name) = args.workload.as_ref().filter(|_| in_full.is_empty()) {
-        return Err(format!("the input has no workload named {name:?}. Leave out --workload to list them"));
-    }
+    let in_full = args.in_full(rows)?;
 
     let mut screen = Screen::default();
     if rows.len() > 1 && args.workload.is_none() {
@@ -35,6 +29,13 @@ pub fn render(analysis: &Analysis, overview: &Overview, args: &Args) -> Result<S
         screen.line(0, "For one workload's four answers, add --workload NAME.");
     }
     Ok(screen.into_text())
+}
+
+/// Only the problems, for a format that has no place for them.
+pub fn notices(overview: &Overview) -> String {
+    let mut screen = Screen::default();
+    overview.notices.iter().for_each(|each| notice(&mut screen, each));
+    screen.into_text()
 }
 
 fn table(screen: &mut Screen, overview: &Overview) {

@@ -1,0 +1,63 @@
+//! Pieces of GitHub-flavoured Markdown in which the user's text stays text. Each is safe in a table cell.
+
+use super::inert;
+
+/// Words that hold no markup.
+pub(crate) fn text(words: &str) -> String {
+    let mut escaped = String::with_capacity(words.len());
+    for c in inert(words).chars() {
+        match c {
+            // Entities, because renderers disagree about a backslash before these.
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' => escaped.push_str("&#92;"),
+            // A word joiner, or a forge would notify whoever has that name.
+            '@' => escaped.push_str("@&#8288;"),
+            '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped.replace("://", "\\://").replace("www.", "www\\.")
+}
+
+/// A name or a value as code, or as plain words if it could break out of a code span or a cell.
+pub(crate) fn code(words: &str) -> String {
+    if words.trim().is_empty() || words.contains(['`', '|']) { text(words) } else { format!("`{}`", inert(words)) }
+}
+
+/// A sentence from the engine, in which code stands between backticks.
+pub(crate) fn prose(sentence: &str) -> String {
+    let mut written = String::new();
+    for (index, part) in sentence.split('`').enumerate() {
+        // Two code spans that touched would read as one with a longer fence.
+        written += &if index % 2 == 0 || written.ends_with('`') { text(part) } else { code(part) };
+    }
+    written
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Align {
+    Left,
+    Right,
+}
+
+/// Titles and cells are Markdown already.
+pub(crate) fn table<const N: usize>(
+    columns: [(&str, Align); N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let rule = columns.map(|(_, align)| if matches!(align, Align::Left) { "---" } else { "--:" }.to_string());
+    let lines = [columns.map(|(title, _)| title.to_string()), rule].into_iter().chain(rows);
+    lines.map(|cells| format!("| {} |", cells.join(" | "))).collect::<Vec<_>>().join("\n")
+}
+
+/// Items are Markdown already.
+pub(crate) fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
+}
+
+/// Puts a blank line between blocks, and leaves out empty ones.
+pub(crate) fn document(blocks: impl IntoIterator<Item = String>) -> String {
+    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}

@@ -1,0 +1,161 @@
+//! The answers as Markdown, short enough for a comment on a pull request.
+
+use super::markdown::{Align, code, document, list, prose, table, text};
+use crate::analysis::Analysis;
+use crate::source::Severity;
+use crate::view::{Explanation, Notice, Overview, Phrase, Question};
+
+const MAX_NOTICES: usize = 50;
+
+/// What the page shows for `question`: the table of all workloads, the open one's answers, and the problems.
+pub fn markdown(analysis: &Analysis, question: &Question) -> String {
+    let answer = analysis.answer(question);
+    markdown_of(&answer.overview, true, answer.explanation.as_slice())
+}
+
+pub fn markdown_of(overview: &Overview, with_table: bool, explanations: &[Explanation]) -> String {
+    let mut blocks = Vec::new();
+    if with_table && overview.rows.len() > 1 {
+        blocks.push(format!("### {} workloads", overview.rows.len()));
+        blocks.push(workloads(overview));
+        blocks.push("A row's figures are for one pod.".into());
+    }
+    blocks.extend(explanations.iter().flat_map(answers));
+    if !overview.notices.is_empty() {
+        let unlisted = overview.notices.len().saturating_sub(MAX_NOTICES);
+        let more = (unlisted > 0).then(|| format!("and {unlisted} more"));
+        blocks.push("### Problems".into());
+        blocks.push(list(overview.notices.iter().take(MAX_NOTICES).map(notice).chain(more)));
+    }
+    let read = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
+    blocks.push(format!("podcalc, for Kubernetes {}. {}", overview.release, text(read)));
+    document(blocks)
+}
+
+fn workloads(overview: &Overview) -> String {
+    let columns = [
+        ("Workload", Align::Left),
+        ("Namespace", Align::Left),
+        ("Pods", Align::Right),
+        ("CPU request", Align::Right),
+        ("CPU limit", Align::Right),
+        ("Memory request", Align::Right),
+        ("Memory limit", Align::Right),
+        ("QoS", Align::Left),
+        ("Status", Align::Left),
+    ];
+    let rows = overview.rows.iter().map(|row| {
+        let [a, b, c, d] = row.amounts.each_ref().map(|cell| text(&cell.text));
+        let name = format!("{} {}", text(&row.kind), code(&row.name));
+        [name, code(&row.namespace), row.replicas.to_string(), a, b, c, d, row.qos.to_string(), text(&row.status)]
+    });
+    let [a, b, c, d] = overview.totals.each_ref().map(|cell| text(&cell.text));
+    let none = String::new;
+    let totals = ["**All pods**".into(), none(), overview.total_pods.to_string(), a, b, c, d, none(), none()];
+    table(columns, rows.chain([totals]))
+}
+
+fn answers(explanation: &Explanation) -> Vec<String> {
+    let Explanation { breakdown, qos, cgroups, fit, .. } = explanation;
+    let mut blocks =
+        vec![format!("### {} {}", text(&explanation.kind), code(&explanation.name.text)), text(&explanation.subtitle)];
+    if let Some(refusal) = &explanation.refusal {
+        blocks.push(prose(&refusal.headline));
+        blocks.push(list(refusal.causes.iter().map(|cause| text(&cause.text))));
+    }
+
+    let columns = [
+        ("Resource", Align::Left),
+        ("Request", Align::Right),
+        ("Accounted limit", Align::Right),
+        ("Enforced limit", Align::Right),
+        ("Working", Align::Left),
+    ];
+    let formula = |pieces: &[Phrase]| pieces.iter().map(|piece| piece.text.as_str()).collect::<String>();
+    let rows = breakdown.resources.iter().map(|each| {
+        let [request, accounted, enforced] = [&each.request, &each.accounted, &each.enforced].map(|it| text(&it.text));
+        [text(&each.title), request, accounted, enforced, code(&formula(&each.formula))]
+    });
+    blocks.push(table(columns, rows));
+
+    let mut points = vec![format!("**QoS: {}.** {}", qos.class, prose(&qos.reason.text))];
+    if !fit.summary.is_empty() {
+        let message = fit.message.as_deref().map(code).unwrap_or_default();
+        points.push(format!("**Fit:** {} {message}", prose(&fit.summary)).trim_end().into());
+    }
+    let caveats = [&breakdown.footer, &qos.footer, &cgroups.footer, &fit.footer].map(|footer| &footer.caveats);
+    points.extend(caveats.into_iter().flatten().map(|caveat| format!("Note: {}", prose(&caveat.text))));
+    blocks.push(list(points));
+
+    let files = cgroups.levels.iter().filter(|level| level.is_own).flat_map(|level| {
+        let shown = level.files.iter().filter(|file| !file.is_minor);
+        shown.filter_map(|file| Some([code(&level.title), code(&file.name), code(file.value.as_ref()?)]))
+    });
+    blocks.push("<details><summary>Cgroups</summary>".into());
+    blocks.push(table([("Cgroup", Align::Left), ("File", Align::Left), ("Value", Align::Left)], files));
+    blocks.push("</details>".into());
+    blocks
+}
+
+fn notice(notice: &Notice) -> String {
+    let word = match notice.severity {
+        Severity::Error => "Error",
+        Severity::Warning => "Warning",
+        Severity::Info => "Note",
+    };
+    let file = notice.location.file.as_deref().map(|file| format!("{} ", code(file))).unwrap_or_default();
+    let message = if notice.is_verbatim { text(&notice.message) } else { prose(&notice.message) };
+    let hint = notice.hint.as_deref().map(|hint| format!(" {}", prose(hint))).unwrap_or_default();
+    format!("**{word}**, {file}line {}: {message}{hint}", notice.location.line)
+}
+
+#[cfg(test)]
+mod tests {
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+
+    use super::*;
+    use crate::{Analyzer, Source};
+
+    fn exported(names: &[&str]) -> String {
+        let pod = |name: &&str| {
+            let container = serde_json::json!({"name": name, "resources": {"requests": {"cpu": "250m"}}});
+            let spec = serde_json::json!({"containers": [container], "priorityClassName": name});
+            serde_json::json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}).to_string()
+        };
+        let input = names.iter().map(pod).collect::<Vec<_>>().join("\n---\n");
+        let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
+        markdown(&analysis, &Question { workload: Some(0), ..Question::default() })
+    }
+
+    #[test]
+    fn the_table_has_a_row_for_each_workload_and_totals() {
+        let markdown = exported(&["a", "b"]);
+        assert!(markdown.contains("| Pod `b` | `default` | 1 | 250m | – |"), "{markdown}");
+        assert!(markdown.contains("| **All pods** |  | 2 | 500m |"), "{markdown}");
+        assert!(markdown.contains("**QoS: Burstable.**"), "{markdown}");
+    }
+
+    #[test]
+    fn a_renderer_finds_no_markup_in_any_name() {
+        let pieces = ["<img onerror=x>", "|", "`", "\\", "[a](b)", "![a](b)", "*a*", "~~a~~", "&lt;", "\n# a", "a"];
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..300 {
+            let name: String = (0..random.usize(1..5)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let markdown = exported(&[&name, "plain"]);
+            let mut words = String::new();
+            for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+                match event {
+                    Event::Text(text) | Event::Code(text) => words += &text,
+                    Event::Start(Tag::TableCell) => words.push('\t'),
+                    Event::Html(html) => assert!(html.contains("details>"), "{markdown}"),
+                    Event::InlineHtml(_)
+                    | Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis | Tag::Strikethrough) => {
+                        panic!("{event:?} in {markdown}")
+                    }
+                    _ => {}
+                }
+            }
+            assert!(words.contains(&format!("\tPod {}\tdefault\t1\t250m", crate::export::inert(&name))), "{markdown}");
+        }
+    }
+}
