@@ -2,37 +2,8 @@
 
 import { createHash } from "node:crypto";
 import { readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
-
-const staging = process.env.TRUNK_STAGING_DIR;
-if (!staging) throw new Error("Run `cargo xtask dist` or `trunk build`, which call this script.");
-
-/** @param {string} name */
-const staged = (name) => join(staging, name);
-
-/**
- * @param {string} entry a path under web/
- * @param {Record<string, string>} constants
- * @returns {Promise<string>}
- */
-async function bundle(entry, constants = {}) {
-  const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL(entry, import.meta.url))],
-    alias: { "podcalc-app": staged("podcalc-web.js"), "podcalc-engine": staged("podcalc-wasm.js") },
-    define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
-    bundle: true,
-    minify: true,
-    write: false,
-    // Classic scripts, because a module worker cannot start from file://.
-    format: "iife",
-    target: "es2022",
-    // The glue finds its wasm through import.meta only when it is given none.
-    logOverride: { "empty-import-meta": "silent" },
-  });
-  return outputFiles.map((file) => file.text).join("");
-}
+import { bundle, staged } from "./build/esbuild.mjs";
+import { singleFile } from "./build/single.mjs";
 
 const worker = await bundle("js/worker.ts");
 const wasm = await Promise.all(["podcalc-web_bg.wasm", "podcalc-wasm_bg.wasm"].map((name) => readFile(staged(name))));
@@ -41,6 +12,16 @@ const constants = {
   STYLES: await bundle("styles/app.css"),
   BUILD_ID: createHash("sha256").update(Buffer.concat(wasm)).update(worker).digest("hex").slice(0, 12),
 };
+// A rem is the host's to choose, and docs themes make it anything from 10 to 24 pixels.
+const inPixels = constants.STYLES.replace(/([\d.]+)rem\b/g, (_, rems) => `${rems * 16}px`);
+
 await writeFile(staged("worker.js"), worker);
 await writeFile(staged("page.js"), await bundle("js/page.ts", constants));
+await writeFile(staged("embed.js"), await bundle("js/embed.ts", { ...constants, STYLES: inPixels }, "esm"));
+await writeFile(staged("podcalc.html"), await singleFile(constants));
+// Only `cargo xtask dist` sets it, so that serving stays quick.
+if (process.env.PODCALC_PACKAGE_DIR) {
+  const { layOutPackage } = await import("./build/package.mjs");
+  await layOutPackage(process.env.PODCALC_PACKAGE_DIR);
+}
 await Promise.all(["podcalc-web.js", "podcalc-wasm.js"].map((glue) => rm(staged(glue))));

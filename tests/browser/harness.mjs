@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const DIST = process.env.PODCALC_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
@@ -18,11 +19,15 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-export async function serve(headers = { "Content-Security-Policy": STRICT_CSP }) {
+/** `read` gives a file's contents by name, and by default reads dist/. */
+export async function serve(
+  headers = { "Content-Security-Policy": STRICT_CSP },
+  read = (file) => readFile(join(DIST, file)).catch(() => null),
+) {
   const server = createServer(async (request, response) => {
     const path = normalize(new URL(request.url, "http://127.0.0.1").pathname);
     const file = path.slice(BASE.length) || "index.html";
-    const body = path.startsWith(BASE) && (await readFile(join(DIST, file)).catch(() => null));
+    const body = path.startsWith(BASE) && (await read(file));
     response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(file)] ?? "text/plain", ...headers });
     response.end(body || "");
   });
@@ -43,7 +48,7 @@ export const launch = () =>
   });
 
 /** Opens the page in a profile of its own. The test fails if the page logs an error. */
-export async function open(t, browser, url, { allowErrors = false, prepare, ...options } = {}) {
+export async function open(t, browser, url, { allowErrors = false, prepare, ready = ".results > *", ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const page = await context.newPage();
   page.setDefaultTimeout(20_000);
@@ -56,7 +61,7 @@ export async function open(t, browser, url, { allowErrors = false, prepare, ...o
   });
   await prepare?.(page);
   await page.goto(url);
-  await page.locator(".results > *").first().waitFor();
+  await page.locator(ready).first().waitFor();
   return page;
 }
 
@@ -81,3 +86,23 @@ export async function shows(scope, selector, text) {
 }
 
 export const tab = (scope, name) => scope.getByRole("tab", { name }).click();
+
+export const request = (scope, cpu, memory) => shows(scope, ".card", `RequestCPU${cpu}Memory${memory}`);
+
+export const fixture = (name) => readFile(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
+
+/** What the open Share dialog offers as "Link", "Element" or "Frame". */
+export const offered = (page, name) => page.getByRole("group", { name }).locator("code").textContent();
+
+export async function share(page, name = "Link") {
+  await page.getByRole("button", { name: "Share" }).click();
+  return offered(page, name);
+}
+
+/** The ids of axe's serious findings, each with its first element. */
+export async function accessibilityFaults(page) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}

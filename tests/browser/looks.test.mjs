@@ -2,20 +2,14 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import axe from "axe-core";
-import { launch, open, serve } from "./harness.mjs";
+import { accessibilityFaults, launch, open, serve } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
 
 async function faults(page) {
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const overflow = await page.locator(".output").evaluate((output) => output.scrollWidth - output.clientWidth);
-  return [
-    ...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    ...(overflow > 0 ? [`${overflow}px too wide`] : []),
-  ];
+  return [...(await accessibilityFaults(page)), ...(overflow > 0 ? [`${overflow}px too wide`] : [])];
 }
 
 for (const [width, colorScheme] of [
@@ -24,7 +18,6 @@ for (const [width, colorScheme] of [
 ]) {
   test(`no view is too wide or has a serious accessibility fault at ${width}px, ${colorScheme}`, async (t) => {
     const page = await open(t, browser, site.url, { viewport: { width, height: 900 }, colorScheme });
-    await page.evaluate(axe.source);
     const examples = page.getByLabel("Examples");
     for (const label of (await examples.locator("option").allTextContents()).slice(1).reverse()) {
       const before = await page.locator(".results").textContent();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, open, paste, serve, shows, tab } from "./harness.mjs";
+import { launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -35,7 +35,6 @@ apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
 kubeReserved: {cpu: 200m, memory: 256Mi}
 `;
-const request = (page, cpu, memory) => shows(page, ".card", `RequestCPU${cpu}Memory${memory}`);
 
 test("a pasted pod gets its four answers, in a worker, with the network off", async (t) => {
   const page = await open(t, browser, site.url);

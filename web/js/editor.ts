@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@co
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { StateEffect, StateField, type Text } from "@codemirror/state";
+import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -36,7 +36,7 @@ export class Editor {
   private readonly view: EditorView;
 
   /** `onChange` is told whether nothing of the old text is left. */
-  constructor(parent: HTMLElement, text: string, onChange: (replaced: boolean) => void) {
+  constructor(parent: HTMLElement, text: string, readOnly: boolean, onChange: (replaced: boolean) => void) {
     this.view = new EditorView({
       parent,
       doc: text,
@@ -47,6 +47,7 @@ export class Editor {
         yaml(),
         syntaxHighlighting(classHighlighter),
         litLines,
+        EditorState.readOnly.of(readOnly),
         placeholder("Paste Kubernetes YAML or JSON, or drop files here."),
         EditorView.contentAttributes.of({ "aria-label": "Kubernetes YAML", tabindex: "0" }),
         // The app reads dropped files, because it knows their encodings.
@@ -81,6 +82,10 @@ export class Editor {
     const { length, lines } = this.document;
     const separator = this.document.line(lines).length === 0 ? "---\n" : "\n---\n";
     this.edit(length, length === 0 ? text : separator + text);
+  }
+
+  destroy(): void {
+    this.view.destroy();
   }
 
   undo(): void {

@@ -1,6 +1,6 @@
 // Hosts the engine wherever the browser lets it run, and keeps typing from ever waiting for it.
 
-import { type Reply, type Request, startService } from "./service";
+import { type Reply, type Request, startService, type Task } from "./service";
 
 interface Connection {
   send(request: Request): Promise<Reply>;
@@ -11,11 +11,11 @@ export interface Job {
   /** The same object for as long as the text is unchanged. */
   text: { toString(): string; length: number };
   options: string;
-  question: string;
+  task: Task;
   done(reply: Reply): void;
 }
 
-const MAX_TEXT_LENGTH = 64 * 1024 * 1024;
+export const MAX_TEXT_LENGTH = 64 * 1024 * 1024;
 
 async function inWorker(url: string, wasm: ArrayBuffer): Promise<Connection> {
   const worker = new Worker(url);
@@ -42,38 +42,36 @@ async function onMainThread(wasm: ArrayBuffer): Promise<Connection> {
 }
 
 /** A strict CSP blocks blob workers, another origin blocks workers from a URL, and a sandbox can block both. */
-function connect(wasm: ArrayBuffer, workerUrl: string): Promise<Connection> {
+function connect(wasm: ArrayBuffer, workerUrl: string | undefined): Promise<Connection> {
   const fromBlob = () => inWorker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })), wasm);
-  return inWorker(workerUrl, wasm)
-    .catch(fromBlob)
-    .catch(() => onMainThread(wasm));
+  return (workerUrl ? inWorker(workerUrl, wasm).catch(fromBlob) : fromBlob()).catch(() => onMainThread(wasm));
 }
 
 export class Engine {
   private connection: Promise<Connection> | undefined;
-  private waiting: Job | undefined;
+  private readonly waiting = new Map<object, Job>();
   private busy = false;
   /** What the engine has analysed already. */
   private known: Job | undefined;
 
   constructor(
     private readonly wasm: ArrayBuffer,
-    private readonly workerUrl: string,
+    private readonly workerUrl?: string,
   ) {
     this.connection = connect(wasm, workerUrl);
   }
 
-  /** A job that is still waiting when the next one comes is dropped. */
-  ask(job: Job): void {
-    this.waiting = job;
+  /** A job that is still waiting when the next one from its `asker` comes is dropped. */
+  ask(job: Job, asker: object = job): void {
+    this.waiting.set(asker, job);
     if (!this.busy) void this.drain();
   }
 
   private async drain(): Promise<void> {
     this.busy = true;
     try {
-      for (let job = this.waiting; job; job = this.waiting) {
-        this.waiting = undefined;
+      for (const [asker, job] of this.waiting) {
+        this.waiting.delete(asker);
         job.done(await this.run(job).catch((error: unknown) => ({ failure: String(error) })));
       }
     } finally {
@@ -88,7 +86,7 @@ export class Engine {
     const connection = await this.connection;
     const isKnown = job.text === this.known?.text && job.options === this.known.options;
     const update = isKnown ? undefined : { text: job.text.toString(), options: job.options };
-    const reply = await connection.send({ update, question: job.question });
+    const reply = await connection.send({ update, task: job.task });
     this.known = job;
     if ("failure" in reply) {
       // Its memory cannot be trusted now, so the next job starts a new one.

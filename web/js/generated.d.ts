@@ -1,19 +1,24 @@
-// What bundle.mjs supplies: wasm-bindgen's glue for both wasm files, and three constants.
+// What bundle.mjs supplies: wasm-bindgen's glue for both wasm files, and some constants.
 
 declare module "podcalc-engine" {
   export default function init(source: { module_or_path: BufferSource }): Promise<unknown>;
+  export function analyze(text: string, options: unknown): unknown;
+  export function share(text: string, options: unknown, essentialsOnly: boolean): string;
   export class Analyzer {
     update(text: string, options: unknown): void;
     view(question: string): string;
+    export(extension: string, question: string): string;
   }
 }
 
 declare module "podcalc-app" {
   export default function init(source: { module_or_path: BufferSource }): Promise<unknown>;
-  export function mount(parent: Element, host: import("./host").Host): void;
+  export function mount(parent: Element, host: import("./host").Host, setup: string): { unmount(): void };
 }
 
 declare const WORKER_SOURCE: string;
 declare const STYLES: string;
 /** Changes with the wasm files and the worker, so that no cache pairs them with another build's script. */
 declare const BUILD_ID: string;
+/** Only in the single file: both wasm files, deflated and then in base64. */
+declare const PACKED: { engine: string; app: string };

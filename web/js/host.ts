@@ -2,22 +2,102 @@
 
 import { Editor } from "./editor";
 import type { Engine } from "./engine";
+import { download } from "./save";
+import type { Task } from "./service";
+
+/** What only the page's own address can do. An element has none. */
+export interface Place {
+  addresses(link: string): Promise<{ link: string; frame?: string; script?: string }>;
+  /** Whether they were kept. */
+  keepEdits(link: string): boolean;
+  leaveLink(): void;
+}
+
+export interface Surroundings {
+  place?: Place;
+  onReport?(report: unknown): void;
+}
 
 export class Host {
-  constructor(private readonly engine: Engine) {}
+  private editor: Editor | undefined;
+  private reported: { text: object; options: string } | undefined;
+  /** Tells the engine which waiting report a newer one replaces. */
+  private readonly reporter = {};
 
-  createEditor(parent: HTMLElement, text: string, onChange: (replaced: boolean) => void): Editor {
-    return new Editor(parent, text, onChange);
+  constructor(
+    private readonly engine: Engine,
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  createEditor(parent: HTMLElement, text: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
+    this.editor = new Editor(parent, text, readOnly, (replaced) => this.editor && onChange(replaced));
+    return this.editor;
+  }
+
+  /** Gives the last text. The app's callbacks die with it, so none is called after this. */
+  close(): string | undefined {
+    const { editor } = this;
+    this.editor = undefined;
+    editor?.destroy();
+    return editor?.text();
   }
 
   /** The text goes from the editor to the engine without passing through the app. */
-  ask(editor: Editor, options: string, question: string, done: (answer?: string, failure?: string) => void): void {
-    this.engine.ask({
-      text: editor.document,
-      options,
-      question,
-      done: (reply) => ("answer" in reply ? done(reply.answer) : done(undefined, reply.failure)),
-    });
+  ask(options: string, question: string, done: (answer?: string, failure?: string) => void): void {
+    if (!this.editor) return;
+    const text = this.editor.document;
+    this.engine.ask(
+      {
+        text,
+        options,
+        task: { name: "view", question },
+        done: (reply) => this.editor && ("answer" in reply ? done(reply.answer) : done(undefined, reply.failure)),
+      },
+      this,
+    );
+    const { onReport } = this.surroundings;
+    if (!onReport || (text === this.reported?.text && options === this.reported.options)) return;
+    this.reported = { text, options };
+    this.engine.ask(
+      {
+        text,
+        options,
+        task: { name: "export", extension: "json", question },
+        done: (reply) => this.editor && "answer" in reply && onReport(JSON.parse(reply.answer)),
+      },
+      this.reporter,
+    );
+  }
+
+  share(options: string, essentialsOnly: boolean): Promise<string> {
+    return this.perform(options, { name: "share", essentialsOnly });
+  }
+
+  async addresses(link: string): Promise<string> {
+    return JSON.stringify(await this.surroundings.place?.addresses(link));
+  }
+
+  keepEdits(link: string): boolean {
+    return this.surroundings.place?.keepEdits(link) ?? false;
+  }
+
+  leaveLink(): void {
+    this.surroundings.place?.leaveLink();
+  }
+
+  /** Whether the file went to the clipboard. Otherwise it was downloaded. */
+  async export(extension: string, options: string, question: string, copy: boolean): Promise<boolean> {
+    const file = this.perform(options, { name: "export", extension, question });
+    if (copy) {
+      try {
+        // Handed over as a promise, because Safari allows the write only during the click.
+        const blob = file.then((text) => new Blob([text], { type: "text/plain" }));
+        await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+        return true;
+      } catch {}
+    }
+    download(extension, await file);
+    return false;
   }
 
   /** Falls back to a selection where the clipboard is forbidden, as on plain HTTP. */
@@ -29,5 +109,16 @@ export class Host {
       getSelection()?.selectAllChildren(source);
       return false;
     }
+  }
+
+  private perform(options: string, task: Task): Promise<string> {
+    return new Promise((resolve, reject) =>
+      this.engine.ask({
+        text: this.editor?.document ?? "",
+        options,
+        task,
+        done: (reply) => ("answer" in reply ? resolve(reply.answer) : reject(reply.failure)),
+      }),
+    );
   }
 }

@@ -1,36 +1,11 @@
-// Starts the page. Everything is fetched here, at once, so that the network is not needed afterwards.
+// The script of index.html.
 
-import initApp, { mount } from "podcalc-app";
-import { Engine } from "./engine";
-import { Host } from "./host";
+import { load } from "./load";
+import { run } from "./window";
 
-const versioned = (file: string): string => `${file}?${BUILD_ID}`;
+const beside = (file: string): URL => new URL(file, location.href);
 
-async function download(file: string): Promise<ArrayBuffer> {
-  const response = await fetch(versioned(file));
-  if (!response.ok) throw new Error(`${file} gave ${response.status}`);
-  return response.arrayBuffer();
-}
-
-async function start(element: HTMLElement): Promise<void> {
-  const [engine] = await Promise.all([
-    download("podcalc-wasm_bg.wasm").then((wasm) => new Engine(wasm, versioned("worker.js"))),
-    download("podcalc-web_bg.wasm").then((wasm) => initApp({ module_or_path: wasm })),
-  ]);
-  // Under a strict CSP, CodeMirror's styles pass only in a shadow root.
-  const root = element.attachShadow({ mode: "open" });
-  const styles = new CSSStyleSheet();
-  styles.replaceSync(STYLES);
-  root.adoptedStyleSheets = [styles];
-  element.replaceChildren();
-  mount(root.appendChild(document.createElement("div")), new Host(engine));
-}
-
-const element = document.getElementById("podcalc");
-const notice = element?.querySelector(".notice");
-if (element && notice) {
-  notice.textContent = "Loading podcalc…";
-  start(element).catch((error: unknown) => {
-    notice.textContent = `podcalc could not start (${String(error)}). Reload to try again.`;
-  });
-}
+run(
+  load({ engine: beside("podcalc-wasm_bg.wasm"), app: beside("podcalc-web_bg.wasm"), worker: beside("worker.js") }),
+  beside("embed.js").href,
+);

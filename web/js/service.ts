@@ -1,11 +1,16 @@
 // The engine's side of the conversation, in a worker or on the main thread.
 
-import init, { Analyzer } from "podcalc-engine";
+import init, { Analyzer, share } from "podcalc-engine";
+
+export type Task =
+  | { name: "view"; question: string }
+  | { name: "export"; extension: string; question: string }
+  | { name: "share"; essentialsOnly: boolean };
 
 export interface Request {
   /** Absent when neither the text nor the options have changed. */
   update?: { text: string; options: string };
-  question: string;
+  task: Task;
 }
 
 export type Reply = { answer: string } | { failure: string };
@@ -13,10 +18,22 @@ export type Reply = { answer: string } | { failure: string };
 export async function startService(wasm: ArrayBuffer): Promise<(request: Request) => Reply> {
   await init({ module_or_path: wasm });
   const analyzer = new Analyzer();
-  return ({ update, question }) => {
+  let input = { text: "", options: "{}" };
+  const perform = (task: Task): string => {
+    switch (task.name) {
+      case "view":
+        return analyzer.view(task.question);
+      case "export":
+        return analyzer.export(task.extension, task.question);
+      case "share":
+        return share(input.text, JSON.parse(input.options), task.essentialsOnly);
+    }
+  };
+  return ({ update, task }) => {
     try {
       if (update) analyzer.update(update.text, JSON.parse(update.options));
-      return { answer: analyzer.view(question) };
+      input = update ?? input;
+      return { answer: perform(task) };
     } catch (error) {
       return { failure: String(error) };
     }

@@ -22,6 +22,15 @@ fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok().flatten()
 }
 
+/// The `text` of a draft or a link, whatever else it holds.
+pub fn text_only(json: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct TextOnly {
+        text: String,
+    }
+    Some(serde_json::from_str::<TextOnly>(json).ok()?.text)
+}
+
 impl Draft {
     pub fn new(text: String, options: Options) -> Self {
         Self { version: VERSION, text, options }
@@ -33,12 +42,7 @@ impl Draft {
 
     /// The text matters most, so options that this release does not know cannot take it along.
     fn parse(stored: &str) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct TextOnly {
-            text: String,
-        }
-        let text_only = || Some(Self::new(serde_json::from_str::<TextOnly>(stored).ok()?.text, Options::default()));
-        serde_json::from_str(stored).ok().or_else(text_only)
+        serde_json::from_str(stored).ok().or_else(|| Some(Self::new(text_only(stored)?, Options::default())))
     }
 
     /// Whether it was stored.

@@ -3,6 +3,7 @@
 use podcalc_core::report::{Location, Severity};
 use podcalc_core::view::Notice;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
@@ -16,11 +17,36 @@ extern "C" {
     pub type Host;
 
     #[wasm_bindgen(method, js_name = createEditor)]
-    pub fn create_editor(this: &Host, parent: &HtmlElement, text: &str, on_change: &OnChange) -> Editor;
+    pub fn create_editor(
+        this: &Host,
+        parent: &HtmlElement,
+        text: &str,
+        read_only: bool,
+        on_change: &OnChange,
+    ) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn ask(this: &Host, editor: &Editor, options: &str, question: &str, done: &OnReply);
+    pub fn ask(this: &Host, options: &str, question: &str, done: &OnReply);
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, source: &HtmlElement) -> JsValue;
+    /// Gives a `podcalc_core::share::Shared` in JSON.
+    #[wasm_bindgen(method, catch)]
+    pub async fn share(this: &Host, options: &str, essentials_only: bool) -> Result<JsValue, JsValue>;
+    /// Gives the addresses that open a `Link`, in JSON.
+    #[wasm_bindgen(method, catch)]
+    pub async fn addresses(this: &Host, link: &str) -> Result<JsValue, JsValue>;
+    /// Gives whether the file went to the clipboard. Otherwise it was downloaded.
+    #[wasm_bindgen(method, catch)]
+    pub async fn export(
+        this: &Host,
+        extension: &str,
+        options: &str,
+        question: &str,
+        copy: bool,
+    ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, js_name = keepEdits)]
+    pub fn keep_edits(this: &Host, link: &str) -> bool;
+    #[wasm_bindgen(method, js_name = leaveLink)]
+    pub fn leave_link(this: &Host);
 
     pub type Editor;
 
@@ -42,6 +68,12 @@ extern "C" {
 
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
+}
+
+/// The host rejects with a sentence, and resolves with JSON.
+pub fn from_json<T: DeserializeOwned>(reply: Result<JsValue, JsValue>) -> Result<T, String> {
+    let json = reply.map_err(|failure| failure.as_string().unwrap_or_default())?.as_string().unwrap_or_default();
+    serde_json::from_str(&json).map_err(|error| error.to_string())
 }
 
 impl Editor {

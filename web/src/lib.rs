@@ -4,17 +4,33 @@ mod answers;
 mod app;
 mod draft;
 mod examples;
+mod export;
 mod files;
 mod host;
+mod link;
 mod notices;
 mod results;
+mod setup;
+mod share;
 mod table;
 mod toolbar;
 mod widgets;
 
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 #[wasm_bindgen]
-pub fn mount(parent: web_sys::Element, host: host::Host) {
-    yew::Renderer::<app::App>::with_root_and_props(parent, app::Props { host }).render();
+pub struct Mounted(yew::AppHandle<app::App>);
+
+/// `setup` is a `Setup` in JSON.
+#[wasm_bindgen]
+pub fn mount(parent: web_sys::Element, host: host::Host, setup: &str) -> Result<Mounted, JsError> {
+    let props = app::Props { host, setup: serde_json::from_str(setup)? };
+    Ok(Mounted(yew::Renderer::<app::App>::with_root_and_props(parent, props).render()))
+}
+
+#[wasm_bindgen]
+impl Mounted {
+    pub fn unmount(self) {
+        self.0.destroy();
+    }
 }

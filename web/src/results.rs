@@ -33,7 +33,7 @@ pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab) -> Html {
                 <h2>{ "Paste a pod" }</h2>
                 <p>{ prose("Or a Deployment, the output of `helm template`, or just a `resources:` block. From a cluster:") }</p>
                 { command(page, "kubectl get pod POD -o yaml") }
-                <button type="button" class="primary" onclick={page.on(|| Action::LoadExample(0))}>{ "Show an example" }</button>
+                <button type="button" class="primary adds" onclick={page.on(|| Action::LoadExample(0))}>{ "Show an example" }</button>
             </div>
         },
     };

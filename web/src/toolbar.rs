@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use crate::app::{Action, Page};
 use crate::examples::EXAMPLES;
+use crate::export;
 use crate::widgets::{picker, sometimes};
 
 /// `in_use` is the release that the answers are for.
@@ -44,6 +45,10 @@ pub fn view(page: &Page, in_use: Option<Release>) -> Html {
             <div class="group settings">
                 { option_picker(page, "Kubernetes release", releases.collect(), |options| &mut options.kubernetes) }
                 { option_picker(page, "Cgroup version", versions.into(), |options| &mut options.cgroup) }
+            </div>
+            <div class="group">
+                <button type="button" aria-haspopup="dialog" onclick={page.on(|| Action::ShowShare(true))}>{ "Share" }</button>
+                { export::menu(page) }
             </div>
         </header>
     }

@@ -142,6 +142,11 @@ pub fn command(page: &Page, text: &str) -> Html {
     html! { <Copyable host={page.host.clone()} text={text.to_string()} /> }
 }
 
+/// A long text that is there to be copied, not read. `name` tells its button from the others.
+pub fn snippet(page: &Page, name: &'static str, text: &str) -> Html {
+    html! { <div class="snippet" role="group" aria-label={name}>{ command(page, text) }</div> }
+}
+
 #[derive(Properties, PartialEq)]
 struct CopyableProps {
     host: Host,

@@ -1,6 +1,7 @@
 //! `cargo xtask`: each task first gets whatever tools it lacks.
 
 mod browser;
+mod dist;
 mod setup;
 mod shell;
 mod test;
@@ -14,7 +15,7 @@ use shell::{Run, Shell};
 const USAGE: &str = "\
 cargo xtask serve [--port N]   serve the page on loopback, and rebuild it on change
 cargo xtask test               run the linters and every test
-cargo xtask dist               write the static site to dist/
+cargo xtask dist               write the site, the single file and the npm tarball to dist/
 cargo xtask setup              only get the tools, and print where they are";
 
 fn main() -> ExitCode {
@@ -35,7 +36,7 @@ fn run(args: &[String]) -> Result<()> {
             setup::for_page(&shell)?;
             trunk(&shell, "serve")?.args(["--dist", "target/serve"]).args(rest).run()
         }
-        Some(("dist", [])) => dist(&shell),
+        Some(("dist", [])) => dist::run(&shell),
         Some(("test", [])) => test::run(&shell),
         Some(("setup", [])) => {
             setup::for_page(&shell)?;
@@ -51,9 +52,4 @@ fn trunk(shell: &Shell, subcommand: &str) -> Result<std::process::Command> {
     let mut command = shell.command("trunk")?;
     command.args([subcommand, "--release", "--offline", "--skip-version-check"]);
     Ok(command)
-}
-
-fn dist(shell: &Shell) -> Result<()> {
-    setup::for_page(shell)?;
-    trunk(shell, "build")?.run()
 }

@@ -25,7 +25,7 @@ pub fn run(shell: &Shell) -> Result<()> {
         .env("WASM_BINDGEN_TEST_TIMEOUT", "600")
         .run()?;
 
-    crate::dist(shell)?;
+    crate::dist::run(shell)?;
     let mut files: Vec<_> = fs::read_dir(shell.root.join(BROWSER_TESTS))?.flatten().map(|entry| entry.path()).collect();
     files.retain(|file| file.to_string_lossy().ends_with(".test.mjs"));
     files.sort();

@@ -23,10 +23,10 @@ pub fn view(page: &Page, cgroups: &Cgroups, overview: &Overview) -> Html {
             <div class="tree">{ branches(&cgroups.levels) }</div>
             <div class="offers">
                 if overview.node_names.is_empty() {
-                    <button type="button" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
+                    <button type="button" class="adds" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
                 }
                 if !cgroups.has_kubelet {
-                    <button type="button" onclick={page.on(|| Action::Append(SAMPLE_KUBELET))}>{ "Add a sample KubeletConfiguration" }</button>
+                    <button type="button" class="adds" onclick={page.on(|| Action::Append(SAMPLE_KUBELET))}>{ "Add a sample KubeletConfiguration" }</button>
                 }
             </div>
             { footer(page, &cgroups.footer) }

@@ -13,7 +13,7 @@ pub fn view(page: &Page, fit: &Fit) -> Html {
             <div class="empty">
                 <p>{ prose(&fit.summary) }{ " Paste a Node to see how this pod fits, and its pods to see what is left." }</p>
                 { command(page, "kubectl get nodes,pods -A -o yaml") }
-                <button type="button" class="primary" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
+                <button type="button" class="primary adds" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
             </div>
         };
     };

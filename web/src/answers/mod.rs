@@ -4,29 +4,22 @@ mod breakdown;
 mod cgroups;
 mod fit;
 mod qos;
+mod tab;
 
 use podcalc_core::view::{Card, Explanation, Overview, Refusal};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+pub use tab::Tab;
+
 use crate::app::{Action, Page};
 use crate::widgets::{command, figure, line_link, lines, prose, reference, tone};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tab {
-    Breakdown,
-    Qos,
-    Cgroups,
-    Fit,
-}
-
-const TABS: [(Tab, &str); 4] =
-    [(Tab::Breakdown, "Breakdown"), (Tab::Qos, "QoS"), (Tab::Cgroups, "Cgroups"), (Tab::Fit, "Node fit")];
 
 pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Tab) -> Html {
     let Explanation { name, qos, fit, .. } = explanation;
     let opens = |tab| page.on(move || Action::ShowTab(tab));
+    let lacks = |tab| !page.tabs.contains(&tab);
     html! {
         <>
             <div class="heading">
@@ -39,11 +32,11 @@ pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Ta
                 { amounts("Limit", &explanation.limit) }
                 <div class="card">
                     <h3>{ "QoS" }</h3>
-                    <button type="button" class="verdict" data-lines={lines(&qos.reason.lines)} onclick={opens(Tab::Qos)}>{ qos.class.to_string() }</button>
+                    <button type="button" class="verdict" data-lines={lines(&qos.reason.lines)} disabled={lacks(Tab::Qos)} onclick={opens(Tab::Qos)}>{ qos.class.to_string() }</button>
                 </div>
                 <div class="card">
                     <h3>{ "Fit" }</h3>
-                    <button type="button" class={classes!("verdict", tone(fit.tone))} onclick={opens(Tab::Fit)}>{ &fit.verdict }</button>
+                    <button type="button" class={classes!("verdict", tone(fit.tone))} disabled={lacks(Tab::Fit)} onclick={opens(Tab::Fit)}>{ &fit.verdict }</button>
                 </div>
             </div>
             { tabs(page, tab) }
@@ -87,13 +80,13 @@ fn refusal(page: &Page, refusal: &Refusal) -> Html {
 }
 
 fn tabs(page: &Page, current: Tab) -> Html {
-    let tab = |(tab, title): (Tab, &'static str)| {
+    let tab = |tab: Tab| {
         html! {
             <button type="button" role="tab" id={format!("tab-{tab:?}")} aria-controls="panel" aria-selected={(tab == current).to_string()}
-                tabindex={if tab == current { "0" } else { "-1" }} onclick={page.on(move || Action::ShowTab(tab))}>{ title }</button>
+                tabindex={if tab == current { "0" } else { "-1" }} onclick={page.on(move || Action::ShowTab(tab))}>{ tab.title() }</button>
         }
     };
-    html! { <div role="tablist" aria-label="Working" onkeydown={|event: KeyboardEvent| { step_through_tabs(&event); }}>{ for TABS.map(tab) }</div> }
+    html! { <div role="tablist" aria-label="Working" onkeydown={|event: KeyboardEvent| { step_through_tabs(&event); }}>{ for page.tabs.iter().copied().map(tab) }</div> }
 }
 
 fn step_through_tabs(event: &KeyboardEvent) -> Option<()> {

@@ -1,61 +1,33 @@
 //! The state of the page. The text lives in the editor, and everything else follows from it.
 
+mod action;
+mod keeping;
+mod layout;
+
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use gloo::file::FileList;
 use gloo::timers::callback::Timeout;
-use podcalc_core::Options;
 use podcalc_core::view::{Answer, Question};
 use wasm_bindgen::closure::Closure;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::answers::Tab;
-use crate::draft::Draft;
 use crate::examples::{EXAMPLES, is_disposable};
 use crate::host::{Editor, Host, OnChange, OnReply, to_json};
-use crate::widgets::{lines_at, sometimes};
-use crate::{files, notices, results, toolbar};
+use crate::link::OpenView;
+use crate::setup::Setup;
+use crate::{export, files};
+pub use action::{Action, Page};
+use keeping::{Home, Opening};
 
 const SAVE_DELAY_MS: u32 = 400;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub host: Host,
-}
-
-pub enum Action {
-    Edited { replaced: bool },
-    Answered(Result<Box<Answer>, String>),
-    SetOptions(Options),
-    ShowTab(Tab),
-    ShowWorkload(Option<usize>),
-    ShowNode(String),
-    LoadExample(usize),
-    Append(&'static str),
-    OpenFiles(FileList),
-    FilesRead(Result<String, String>),
-    Clear,
-    Undo,
-    Dismiss,
-    Save,
-    Light(Vec<u32>),
-    GoTo(u32),
-}
-
-/// What every view needs.
-#[derive(Clone, PartialEq)]
-pub struct Page {
-    pub host: Host,
-    pub options: Options,
-    pub act: Callback<Action>,
-}
-
-impl Page {
-    pub fn on<E>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
-        self.act.reform(move |_| action())
-    }
+    pub setup: Setup,
 }
 
 struct Toast {
@@ -65,6 +37,10 @@ struct Toast {
 
 pub struct App {
     page: Page,
+    home: Home,
+    link_problem: Option<String>,
+    is_read_only: bool,
+    is_sharing: bool,
     editor_parent: NodeRef,
     editor: Option<Editor>,
     opening_text: String,
@@ -92,16 +68,23 @@ impl Component for App {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let draft = Draft::load().unwrap_or_else(|| Draft::new(EXAMPLES[0].text.into(), Options::default()));
+        let Props { host, setup } = context.props();
+        let Opening { home, link, problem } = Opening::of(setup);
+        let tabs = Tab::offered(&setup.views);
+        let tab = Tab::named(&link.open.view).filter(|tab| tabs.contains(tab)).or(tabs.first().copied());
         let act = context.link().callback(|action| action);
         let (edited, replied, left) = (act.clone(), act.clone(), act.clone());
         Self {
-            page: Page { host: context.props().host.clone(), options: draft.options, act },
+            page: Page { host: host.clone(), options: link.options, tabs, act },
+            home,
+            link_problem: problem,
+            is_read_only: setup.read_only,
+            is_sharing: false,
             editor_parent: NodeRef::default(),
             editor: None,
-            opening_text: draft.text,
-            question: Question::default(),
-            tab: Tab::Breakdown,
+            opening_text: link.text,
+            question: link.open.question,
+            tab: tab.unwrap_or(Tab::Breakdown),
             latest: None,
             shown: None,
             is_replaced: false,
@@ -123,8 +106,12 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, is_first: bool) {
         if let Some(parent) = self.editor_parent.cast::<HtmlElement>().filter(|_| is_first) {
-            self.editor =
-                Some(self.page.host.create_editor(&parent, &std::mem::take(&mut self.opening_text), &self.on_change));
+            self.editor = Some(self.page.host.create_editor(
+                &parent,
+                &std::mem::take(&mut self.opening_text),
+                self.is_read_only,
+                &self.on_change,
+            ));
             self.ask();
         }
     }
@@ -132,6 +119,7 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         let Some(editor) = &self.editor else { return false };
         match action {
+            Action::LoadExample(_) | Action::Append(_) | Action::OpenFiles(_) if self.is_read_only => return false,
             Action::Edited { replaced } => return self.edited(replaced),
             Action::Answered(Ok(answer)) => self.answered(answer.into()),
             Action::Answered(Err(failure)) => self.failure = Some(failure),
@@ -163,11 +151,14 @@ impl Component for App {
                 self.is_own_edit = true;
                 self.toast = Some(Toast { text: "Added below your text.".into(), can_undo: true });
             }
-            Action::FilesRead(Err(text)) => self.toast = Some(Toast { text, can_undo: false }),
+            Action::FilesRead(Err(text)) | Action::Tell(text) => self.toast = Some(Toast { text, can_undo: false }),
             Action::Clear => self.replace_text("", "Your text was cleared."),
             Action::Undo => editor.undo(),
             Action::Dismiss => self.toast = None,
             Action::Save => return self.save(),
+            Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
+            Action::Export(format) => export::run(&self.page, format, &self.question),
+            Action::LeaveLink { replace_draft } => self.leave_link(replace_draft),
             Action::Light(lines) => {
                 editor.light(&lines);
                 return false;
@@ -181,50 +172,21 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let page = &self.page;
-        let overview = self.latest.as_ref().map(|answer| &answer.overview);
-        let light = |event: &Event| Action::Light(lines_at(event, "[data-lines]"));
-        let go_to =
-            sometimes(&page.act, |event: MouseEvent| lines_at(&event, ".ref").first().copied().map(Action::GoTo));
-        let drop = sometimes(&page.act, |event: DragEvent| {
-            let files = event.data_transfer()?.files().filter(|files| files.length() > 0)?;
-            event.prevent_default();
-            Some(Action::OpenFiles(files.into()))
-        });
-        let is_stale = self.failure.is_some()
-            || self.shown.as_ref().zip(self.latest.as_ref()).is_some_and(|(shown, latest)| !Rc::ptr_eq(shown, latest));
-        html! {
-            <div class="app" onclick={go_to} ondrop={drop} ondragover={|event: DragEvent| event.prevent_default()}
-                onmouseover={page.act.reform(move |event: MouseEvent| light(&event))}
-                onfocusin={page.act.reform(move |event: FocusEvent| light(&event))}>
-                { toolbar::view(page, overview.map(|overview| overview.release)) }
-                <main>
-                    <section class="input" aria-label="Input">
-                        <div class="editor" ref={&self.editor_parent} />
-                        { self.toast() }
-                        { notices::view(overview, self.is_unsaved) }
-                    </section>
-                    <section class="output" aria-label="Answers">
-                        if let Some(failure) = &self.failure {
-                            <p class="banner bad" role="alert">{ format!("The engine could not answer: {failure}. Your text is safe, and the next edit tries again.") }</p>
-                        } else if is_stale {
-                            <p class="banner caution" role="status">{ "The text has an error, so this is the last good result." }</p>
-                        }
-                        <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
-                            { for self.shown.iter().map(|answer| results::view(page, answer, self.tab)) }
-                        </div>
-                    </section>
-                </main>
-            </div>
-        }
+        self.layout()
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.save();
     }
 }
 
 impl App {
     fn ask(&self) {
-        if let Some(editor) = &self.editor {
-            self.page.host.ask(editor, &to_json(&self.page.options), &to_json(&self.question), &self.on_reply);
-        }
+        self.page.host.ask(&to_json(&self.page.options), &to_json(&self.question), &self.on_reply);
+    }
+
+    fn open_view(&self) -> OpenView {
+        OpenView { view: self.tab.name().into(), question: self.question.clone() }
     }
 
     fn changed(&mut self) {
@@ -240,7 +202,8 @@ impl App {
             self.question = Question::default();
         }
         self.changed();
-        by_visitor && self.toast.take().is_some()
+        let had_problem = self.link_problem.take().is_some();
+        (by_visitor && self.toast.take().is_some()) || had_problem
     }
 
     fn answered(&mut self, answer: Rc<Answer>) {
@@ -265,31 +228,5 @@ impl App {
         // The editor reports no change when both are empty.
         self.is_own_edit = !(old.is_empty() && text.is_empty());
         editor.replace(text);
-    }
-
-    /// Only after a change, so that leaving an idle tab cannot overwrite a newer draft.
-    fn save(&mut self) -> bool {
-        let Some(editor) = self.pending_save.take().and(self.editor.as_ref()) else { return false };
-        let draft = Draft::new(editor.text(), self.page.options.clone());
-        let is_unsaved = if draft.text.trim().is_empty() {
-            Draft::clear();
-            false
-        } else {
-            !draft.save()
-        };
-        std::mem::replace(&mut self.is_unsaved, is_unsaved) != is_unsaved
-    }
-
-    fn toast(&self) -> Html {
-        let Some(toast) = &self.toast else { return html! { <div role="status" /> } };
-        html! {
-            <div class="toast" role="status">
-                <span>{ &toast.text }</span>
-                if toast.can_undo {
-                    <button type="button" onclick={self.page.on(|| Action::Undo)}>{ "Undo" }</button>
-                }
-                <button type="button" class="quiet" aria-label="Dismiss" onclick={self.page.on(|| Action::Dismiss)}>{ "×" }</button>
-            </div>
-        }
     }
 }

@@ -1,0 +1,48 @@
+// One running calculator, in a shadow root. Under a strict CSP, CodeMirror's styles pass only in one.
+
+import { mount } from "podcalc-app";
+import type { Engine } from "./engine";
+import { Host, type Surroundings } from "./host";
+
+/** web/src/setup.rs is the other side. */
+export interface Setup {
+  embedded?: boolean;
+  link?: string;
+  problem?: string;
+  views?: string;
+  readOnly?: boolean;
+}
+
+export interface Calculator {
+  frame: HTMLElement;
+  /** Gives the text as it last was. */
+  stop(): string | undefined;
+}
+
+let styles: CSSStyleSheet | undefined;
+
+export function shadowOf(element: HTMLElement): ShadowRoot {
+  if (element.shadowRoot) return element.shadowRoot;
+  if (!styles) {
+    styles = new CSSStyleSheet();
+    styles.replaceSync(STYLES);
+  }
+  const root = element.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [styles];
+  return root;
+}
+
+export function startCalculator(root: ShadowRoot, engine: Engine, setup: Setup, around: Surroundings): Calculator {
+  const frame = root.appendChild(document.createElement("div"));
+  const host = new Host(engine, around);
+  const app = mount(frame, host, JSON.stringify(setup));
+  return {
+    frame,
+    stop() {
+      const text = host.close();
+      app.unmount();
+      frame.remove();
+      return text;
+    },
+  };
+}

@@ -1,0 +1,117 @@
+// <pod-calc>. Its children stay as they are, and show until it has started or if it cannot.
+
+import { type Calculator, shadowOf, startCalculator } from "../calculator";
+import type { Engine } from "../engine";
+import { load } from "../load";
+import { watchDarkness } from "./darkness";
+import { fetchText, textWithin } from "./source";
+
+let sharedEngine: Promise<Engine> | undefined;
+
+function engine(): Promise<Engine> {
+  // Spelled out in full, which is how bundlers find files to copy.
+  sharedEngine ??= load({
+    engine: new URL("./podcalc-wasm_bg.wasm", import.meta.url),
+    app: new URL("./podcalc-web_bg.wasm", import.meta.url),
+    worker: new URL("./worker.js", import.meta.url),
+  }).catch((error: unknown) => {
+    sharedEngine = undefined;
+    throw error;
+  });
+  return sharedEngine;
+}
+
+function optionsOf(element: HTMLElement): object {
+  const release = element.getAttribute("release");
+  try {
+    return { ...JSON.parse(element.getAttribute("options") || "{}"), ...(release && { kubernetes: release }) };
+  } catch {
+    throw new Error("its options attribute is not JSON");
+  }
+}
+
+export const ATTRIBUTES = ["src", "views", "release", "options", "theme", "readonly"];
+
+export function definePodCalc(): void {
+  class PodCalc extends HTMLElement {
+    static observedAttributes = ATTRIBUTES;
+
+    #calculator: Calculator | undefined;
+    /** The reader's edits outlast a move in the document and a change of attribute. */
+    #text: string | undefined;
+    /** Counts stops, so that a start that was overtaken gives up. */
+    #turn = 0;
+    #isHostDark = false;
+    #stopWatching: (() => void) | undefined;
+    #inView = new IntersectionObserver(
+      (entries) => {
+        if (!entries.some((entry) => entry.isIntersecting)) return;
+        this.#inView.disconnect();
+        void this.#start();
+      },
+      { rootMargin: "200px" },
+    );
+
+    connectedCallback(): void {
+      shadowOf(this).replaceChildren(document.createElement("slot"));
+      this.#inView.observe(this);
+    }
+
+    disconnectedCallback(): void {
+      this.#turn++;
+      this.#inView.disconnect();
+      this.#stopWatching?.();
+      this.#text = this.#calculator?.stop() ?? this.#text;
+      this.#calculator = this.#stopWatching = undefined;
+    }
+
+    attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+      if (before === now || !this.shadowRoot) return;
+      if (name === "theme") {
+        this.#paint();
+        return;
+      }
+      this.disconnectedCallback();
+      if (name === "src") this.#text = undefined;
+      if (this.isConnected) this.connectedCallback();
+    }
+
+    async #start(): Promise<void> {
+      const [turn, root, src] = [this.#turn, shadowOf(this), this.getAttribute("src")];
+      try {
+        const [running, text] = await Promise.all([engine(), this.#text ?? (src ? fetchText(src) : textWithin(this))]);
+        if (turn !== this.#turn) return;
+        const setup = {
+          embedded: true,
+          link: JSON.stringify({ text, options: optionsOf(this) }),
+          views: this.getAttribute("views") ?? "",
+          readOnly: this.hasAttribute("readonly"),
+        };
+        const onReport = (detail: unknown) =>
+          this.dispatchEvent(new CustomEvent("podcalc-report", { detail, bubbles: true, composed: true }));
+        root.replaceChildren();
+        this.#calculator = startCalculator(root, running, setup, { onReport });
+        this.#calculator.frame.className = "element";
+        // Docs sites bind plain keys, such as `s` for search, and cannot see that the reader is typing in here.
+        for (const type of ["keydown", "keypress", "keyup"])
+          this.#calculator.frame.addEventListener(type, (event) => event.stopPropagation());
+        this.#stopWatching = watchDarkness(root, (isDark) => {
+          this.#isHostDark = isDark;
+          this.#paint();
+        });
+      } catch (error) {
+        if (turn !== this.#turn) return;
+        const notice = Object.assign(document.createElement("p"), { className: "failed", role: "alert" });
+        notice.textContent = `podcalc could not start: ${error instanceof Error ? error.message : error}.`;
+        root.replaceChildren(document.createElement("slot"), notice);
+      }
+    }
+
+    #paint(): void {
+      const chosen = this.getAttribute("theme");
+      const theme = chosen === "light" || chosen === "dark" ? chosen : this.#isHostDark ? "dark" : "light";
+      this.#calculator?.frame.setAttribute("data-theme", theme);
+    }
+  }
+  customElements.define("pod-calc", PodCalc);
+}

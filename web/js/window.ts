@@ -1,0 +1,75 @@
+// The calculator that has a window or a frame to itself, and so follows the address.
+
+import { type Calculator, shadowOf, startCalculator } from "./calculator";
+import type { Engine } from "./engine";
+import type { Place } from "./host";
+import { pack, unpack } from "./link";
+
+function withoutFragment(search: string): string {
+  return Object.assign(new URL(location.href), { search, hash: "" }).href;
+}
+
+function place(fragment: string, script: string | undefined, reopen: () => void): Place {
+  return {
+    async addresses(link) {
+      const packed = await pack(link);
+      const isServed = location.protocol.startsWith("http");
+      return {
+        link: withoutFragment("") + packed,
+        ...(isServed && { frame: withoutFragment("embed") + packed, script }),
+      };
+    },
+    keepEdits(link) {
+      // After a move to another address, the history entry is no longer this link's.
+      if (location.hash !== fragment) return false;
+      try {
+        history.replaceState({ link }, "");
+        return true;
+      } catch {
+        return false;
+      }
+    },
+    leaveLink() {
+      history.pushState(null, "", withoutFragment(""));
+      reopen();
+    },
+  };
+}
+
+function follow(element: HTMLElement, engine: Engine, script: string | undefined): Promise<void> {
+  const query = new URLSearchParams(location.search);
+  const embedded = query.has("embed");
+  const framing = embedded ? { embedded, views: query.get("views") ?? "", readOnly: query.has("readonly") } : {};
+  let calculator: Calculator | undefined;
+  const open = async (): Promise<void> => {
+    const fragment = location.hash;
+    const opened = await unpack(fragment);
+    if (fragment !== location.hash) return;
+    const edited: unknown = history.state?.link;
+    if (opened.link && typeof edited === "string") opened.link = edited;
+    calculator?.stop();
+    const around = { place: place(fragment, script, open) };
+    calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing }, around);
+    if (embedded) calculator.frame.dataset.theme = query.get("theme") ?? "";
+    element.replaceChildren();
+  };
+  addEventListener("hashchange", open);
+  return open();
+}
+
+/** `script` is where embed.js is, if it is anywhere. */
+export function run(loading: Promise<Engine>, script?: string): void {
+  const element = document.getElementById("podcalc");
+  const notice = element?.querySelector(".notice");
+  if (!element || !notice) return;
+  notice.textContent = "Loading podcalc…";
+  loading
+    .then((engine) => follow(element, engine, script))
+    .catch((error: unknown) => {
+      const isSandboxed = window.origin === "null" && location.protocol.startsWith("http");
+      const remedy = isSandboxed
+        ? "In a sandboxed frame, its server must send Access-Control-Allow-Origin."
+        : "Reload to try again.";
+      notice.textContent = `podcalc could not start (${String(error)}). ${remedy}`;
+    });
+}

@@ -1,0 +1,16 @@
+//! How the app is started. `js/calculator.ts` is the other side.
+
+use serde::Deserialize;
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Setup {
+    /// In an element or a frame, where there is no toolbar and nothing is stored.
+    pub embedded: bool,
+    /// A `Link` in JSON, to show in place of the draft.
+    pub link: Option<String>,
+    /// Why the link in the address could not be opened.
+    pub problem: Option<String>,
+    pub views: String,
+    pub read_only: bool,
+}
