@@ -70,6 +70,10 @@ test("the element answers, reports, fits its column and leaves the host alone", 
   assert.equal(await style(page.getByRole("button", { name: "Host" }), "borderRadius"), "0px");
   assert.deepEqual(await page.evaluate(() => [window.seen, history.state]), [["111m", "222m"], null]);
   assert.equal(page.url(), url);
+
+  await page.locator("main").evaluate((it) => it.setAttribute("style", "width: 320px"));
+  await tab(page, "Breakdown");
+  assert.equal(await page.locator(".output").evaluate((it) => it.scrollWidth - it.clientWidth), 0);
 });
 
 test("without JavaScript the YAML shows", async (t) => {

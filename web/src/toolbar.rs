@@ -46,7 +46,7 @@ pub fn view(page: &Page, in_use: Option<Release>) -> Html {
                 { option_picker(page, "Kubernetes release", releases.collect(), |options| &mut options.kubernetes) }
                 { option_picker(page, "Cgroup version", versions.into(), |options| &mut options.cgroup) }
             </div>
-            <div class="group">
+            <div class="group handing-on">
                 <button type="button" aria-haspopup="dialog" onclick={page.on(|| Action::ShowShare(true))}>{ "Share" }</button>
                 { export::menu(page) }
             </div>

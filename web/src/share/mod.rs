@@ -66,7 +66,7 @@ pub fn ShareDialog(Props { page, view }: &Props) -> Html {
                 <h2 id="share-title">{ "Share" }</h2>
                 <button class="quiet" aria-label="Close">{ "×" }</button>
             </form>
-            <p class="hint">{ "The link holds the text itself, so nothing is uploaded and anyone who has it can read it." }</p>
+            <p class="hint">{ "Nothing is uploaded. The link holds the text, for anyone who has it to read." }</p>
             <div class="link-part" aria-live="polite">
                 { match current {
                     None => html! { <p class="hint">{ "Making the link…" }</p> },

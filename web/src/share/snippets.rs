@@ -32,8 +32,9 @@ pub fn element(script: &str, shared: &Shared, open_view: &str) -> String {
     for line in escaped(shared.text.trim_end()).lines() {
         text.extend([if line.trim().is_empty() { "&#10;" } else { "\n" }, line]);
     }
+    // Without the `div`, Markdown as MkDocs reads it would move the `pre` out of the element.
     format!(
-        "<script type=\"module\"{}></script>\n<pod-calc{attributes}>\n<pre>{text}\n</pre>\n</pod-calc>",
+        "<script type=\"module\"{}></script>\n<div><pod-calc{attributes}><pre>{text}\n</pre></pod-calc></div>",
         attribute("src", script)
     )
 }

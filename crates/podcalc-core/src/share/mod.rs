@@ -42,8 +42,9 @@ pub fn prepare(text: &str, options: &Options, essentials_only: bool) -> Shared {
     if changes_result && left_out.secrets > 0 {
         // A quota may count them.
         let (named, _) = secrets::leave_out(text, Secrets::NameOnly);
-        if judge.is_unchanged(&named) {
-            (clean, changes_result) = (named, false);
+        changes_result = !judge.is_unchanged(&named);
+        if !changes_result || !Judge::new(&named, options).is_unchanged(&clean) {
+            clean = named;
         }
     }
     let options = judge.into_options();

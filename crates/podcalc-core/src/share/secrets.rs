@@ -69,6 +69,10 @@ impl Cleaner {
             Tree::Scalar(_) => {}
             Tree::List(items) => items.retain_mut(|item| self.keep(item, in_secret_list)),
             Tree::Map(entries) => entries.retain_mut(|(key, value)| {
+                // These only describe fields.
+                if ["openAPIV3Schema", "fieldsV1"].contains(&key.as_str()) {
+                    return true;
+                }
                 if is_env(key) {
                     self.left_out.env_values += blank_env(value);
                 } else if is_copy_of_object(key) {

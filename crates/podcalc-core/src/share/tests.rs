@@ -77,8 +77,11 @@ fn no_way_of_writing_a_secret_gets_through() {
 
 #[test]
 fn a_text_with_no_secret_is_shared_as_it_is() {
+    let schema = "openAPIV3Schema: {properties: {env: {type: array}}}\n";
     let gateway = "kind: Gateway\nspec:\n  certificateRefs:\n  - {kind: Secret, name: tls}\n";
-    for text in ["", "# é\r\nlimits: {cpu: 1}", "Some words\n```yaml\nlimits: {cpu: 1}\n```\n---\n", "a: [", gateway] {
+    for text in
+        ["", "# é\r\nlimits: {cpu: 1}", "Some words\n```yaml\nlimits: {cpu: 1}\n```\n---\n", "a: [", gateway, schema]
+    {
         assert_eq!(shared(text).text, text);
     }
 }
