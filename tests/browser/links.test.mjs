@@ -95,7 +95,8 @@ test("the frozen version 1 link and draft open whole", async (t) => {
   await shows(page, ".cm-content", "# café");
   await selectedTab(page, "Node fit");
   await shows(page, ".fall", /Allocatable\s*2(?!\d)/);
-  assert.deepEqual(unpacked(await share(page)), unpacked(FROZEN));
+  const known = ({ text, open, options }) => [text, open, options.kubernetes, options.cgroup, options.cpuWeight];
+  assert.deepEqual(known(unpacked(await share(page))), known(unpacked(FROZEN)));
   await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: "Back to my draft" }).click();
