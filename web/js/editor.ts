@@ -16,6 +16,13 @@ interface Mark {
   endColumn: number;
 }
 
+export interface TextEdit {
+  line: number;
+  column: number;
+  endColumn: number;
+  text: string;
+}
+
 const light = StateEffect.define<number[]>();
 const litLine = Decoration.line({ class: "lit" });
 const litLines = StateField.define<DecorationSet>({
@@ -82,6 +89,15 @@ export class Editor {
     const { length, lines } = this.document;
     const separator = this.document.line(lines).length === 0 ? "---\n" : "\n---\n";
     this.edit(length, length === 0 ? text : separator + text);
+  }
+
+  apply(edits: TextEdit[]): void {
+    const changes = edits.map(({ line, column, endColumn, text }) => {
+      const { from } = this.document.line(line);
+      return { from: from + column - 1, to: from + endColumn - 1, insert: text };
+    });
+    const effects = EditorView.scrollIntoView(changes[0]?.from ?? 0, { y: "center" });
+    this.view.dispatch({ changes, effects, annotations: isolateHistory.of("full") });
   }
 
   destroy(): void {

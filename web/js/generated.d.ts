@@ -7,6 +7,7 @@ declare module "podcalc-engine" {
   export class Analyzer {
     update(text: string, options: unknown): void;
     view(question: string): string;
+    fix(request: string): string;
     export(extension: string, question: string): string;
   }
 }

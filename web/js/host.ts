@@ -1,9 +1,11 @@
 // What the Yew app needs from JavaScript. web/src/host.rs is the other side.
 
-import { Editor } from "./editor";
+import { Editor, type TextEdit } from "./editor";
 import type { Engine } from "./engine";
 import { download } from "./save";
 import type { Task } from "./service";
+
+type Change = { edits: TextEdit[] } | { append: string };
 
 /** What only the page's own address can do. An element has none. */
 export interface Place {
@@ -20,6 +22,8 @@ export interface Surroundings {
 
 export class Host {
   private editor: Editor | undefined;
+  /** The text that the answers on screen are for. */
+  private answered: object | undefined;
   private reported: { text: object; options: string } | undefined;
   /** Tells the engine which waiting report a newer one replaces. */
   private readonly reporter = {};
@@ -51,7 +55,12 @@ export class Host {
         text,
         options,
         task: { name: "view", question },
-        done: (reply) => this.editor && ("answer" in reply ? done(reply.answer) : done(undefined, reply.failure)),
+        done: (reply) => {
+          if (!this.editor) return;
+          this.answered = text;
+          if ("answer" in reply) done(reply.answer);
+          else done(undefined, reply.failure);
+        },
       },
       this,
     );
@@ -67,6 +76,18 @@ export class Host {
       },
       this.reporter,
     );
+  }
+
+  /** Whether the text was changed. A fix is for the text that offered it, so any edit since then cancels it. */
+  async fix(options: string, request: string): Promise<boolean> {
+    const text = this.answered;
+    const change = JSON.parse(
+      await this.perform(options, { name: "fix", request }).catch(() => "null"),
+    ) as Change | null;
+    if (!change || !this.editor || this.editor.document !== text) return false;
+    if ("append" in change) this.editor.append(change.append);
+    else this.editor.apply(change.edits);
+    return true;
   }
 
   share(options: string, essentialsOnly: boolean): Promise<string> {

@@ -4,6 +4,7 @@ import init, { Analyzer, share } from "podcalc-engine";
 
 export type Task =
   | { name: "view"; question: string }
+  | { name: "fix"; request: string }
   | { name: "export"; extension: string; question: string }
   | { name: "share"; essentialsOnly: boolean };
 
@@ -23,6 +24,8 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
     switch (task.name) {
       case "view":
         return analyzer.view(task.question);
+      case "fix":
+        return analyzer.fix(task.request);
       case "export":
         return analyzer.export(task.extension, task.question);
       case "share":

@@ -1,6 +1,8 @@
 //! Worked examples, and the samples that an empty view offers to add.
 
-use crate::answers::Tab;
+use podcalc_core::view::PanelKind;
+
+use crate::answers::Tab::{self, *};
 
 pub struct Example {
     pub title: &'static str,
@@ -11,11 +13,11 @@ pub struct Example {
 }
 
 macro_rules! example {
-    ($title:literal, $file:literal, $tab:ident, $workload:expr) => {
+    ($title:literal, $file:literal, $tab:expr, $workload:expr) => {
         Example {
             title: $title,
             text: include_str!(concat!("../examples/", $file, ".yaml")),
-            tab: Tab::$tab,
+            tab: $tab,
             workload: $workload,
         }
     };
@@ -29,9 +31,14 @@ pub const EXAMPLES: &[Example] = &[
     example!("Why is it not Guaranteed?", "qos", Qos, None),
     example!("Cgroups under a tuned kubelet", "cgroups", Cgroups, None),
     example!("An idle node that is full", "full-node", Fit, Some(0)),
+    example!("Why is it Pending?", "pending", Fit, Some(0)),
+    example!("Review a chart", "chart", Breakdown, None),
+    example!("A rollout that stalls", "rollout", Panel(PanelKind::Quota), None),
+    example!("Lose a zone", "zones", Panel(PanelKind::Cluster), None),
 ];
 
 pub const SAMPLE_NODE: &str = include_str!("../samples/node.yaml");
+pub const SAMPLE_QUOTA: &str = include_str!("../samples/quota.yaml");
 pub const SAMPLE_KUBELET: &str = include_str!("../samples/kubelet.yaml");
 
 /// Whether replacing this text would lose nothing of the visitor's.
@@ -45,7 +52,7 @@ mod tests {
 
     #[test]
     fn every_example_and_sample_is_clean_kubernetes() {
-        let samples = format!("{}---\n{SAMPLE_NODE}---\n{SAMPLE_KUBELET}", EXAMPLES[1].text);
+        let samples = format!("{}---\n{SAMPLE_NODE}---\n{SAMPLE_KUBELET}---\n{SAMPLE_QUOTA}", EXAMPLES[1].text);
         for text in EXAMPLES.iter().map(|example| example.text).chain([samples.as_str()]) {
             let report = podcalc_core::analyze(text, &Default::default());
             assert_eq!(report.diagnostics, [], "{text}");

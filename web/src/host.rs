@@ -28,6 +28,9 @@ extern "C" {
     pub fn ask(this: &Host, options: &str, question: &str, done: &OnReply);
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, source: &HtmlElement) -> JsValue;
+    /// Gives whether the text was changed.
+    #[wasm_bindgen(method)]
+    pub async fn fix(this: &Host, options: &str, request: &str) -> JsValue;
     /// Gives a `podcalc_core::share::Shared` in JSON.
     #[wasm_bindgen(method, catch)]
     pub async fn share(this: &Host, options: &str, essentials_only: bool) -> Result<JsValue, JsValue>;
@@ -85,7 +88,7 @@ impl Editor {
             #[serde(flatten)]
             location: &'a Location,
         }
-        let marks = notices.iter().map(|notice| Mark {
+        let marks = notices.iter().filter(|notice| !crate::notices::is_suggestion(notice)).map(|notice| Mark {
             severity: notice.severity,
             message: format!("{} {}", notice.message, notice.hint.as_deref().unwrap_or("")),
             location: &notice.location,

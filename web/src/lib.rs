@@ -9,10 +9,12 @@ mod files;
 mod host;
 mod link;
 mod notices;
+mod panels;
 mod results;
 mod setup;
 mod share;
 mod table;
+mod tabs;
 mod toolbar;
 mod widgets;
 

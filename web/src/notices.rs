@@ -1,26 +1,34 @@
 //! What stands under the editor: each problem at its line, and what was read.
 
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Notice, Overview};
+use podcalc_core::view::{FixRequest, Notice, Overview};
 use yew::prelude::*;
 
-use crate::widgets::{lines, prose};
+use crate::app::Page;
+use crate::widgets::{fix_button, lines, prose};
 
-/// The editor marks the rest.
 const MAX_LISTED: usize = 100;
 
-pub fn view(overview: Option<&Overview>, is_unsaved: bool) -> Html {
+/// Advice, which waits until it is asked for.
+pub fn is_suggestion(notice: &Notice) -> bool {
+    notice.severity == Severity::Info && notice.rule.is_some()
+}
+
+pub fn view(page: &Page, overview: Option<&Overview>, is_unsaved: bool) -> Html {
     let Some(overview) = overview else { return Html::default() };
-    let notices = &overview.notices;
+    let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| is_suggestion(notice));
     html! {
         <>
-            if !notices.is_empty() {
-                <ul class="notices" aria-label="Problems">
-                    { for notices.iter().take(MAX_LISTED).map(notice) }
-                    if notices.len() > MAX_LISTED {
-                        <li>{ format!("{} more are marked in the text.", notices.len() - MAX_LISTED) }</li>
+            if !overview.notices.is_empty() {
+                <div class="notices">
+                    { list(page, "Problems", &problems) }
+                    if !suggestions.is_empty() {
+                        <details class="suggestions">
+                            <summary>{ if suggestions.len() == 1 { "1 suggestion".into() } else { format!("{} suggestions", suggestions.len()) } }</summary>
+                            { list(page, "Suggestions", &suggestions) }
+                        </details>
                     }
-                </ul>
+                </div>
             }
             <p class="status">
                 <span>{ &overview.summary }</span>
@@ -34,7 +42,18 @@ pub fn view(overview: Option<&Overview>, is_unsaved: bool) -> Html {
     }
 }
 
-fn notice(notice: &Notice) -> Html {
+fn list(page: &Page, label: &'static str, notices: &[&Notice]) -> Html {
+    html! {
+        <ul aria-label={label}>
+            { for notices.iter().take(MAX_LISTED).map(|each| notice(page, each)) }
+            if notices.len() > MAX_LISTED {
+                <li>{ "There are more. The command lists them all." }</li>
+            }
+        </ul>
+    }
+}
+
+fn notice(page: &Page, notice: &Notice) -> Html {
     let (class, word) = match notice.severity {
         Severity::Error => ("bad", "Error"),
         Severity::Warning => ("caution", "Warning"),
@@ -43,13 +62,19 @@ fn notice(notice: &Notice) -> Html {
     let line = notice.location.line;
     html! {
         <li data-lines={lines(&[line])}>
-            <button type="button" class={classes!("ref", "place", class)} data-lines={lines(&[line])}>{ format!("{word}, line {line}") }</button>
+            <button type="button" class={classes!("ref", "place", class)} data-lines={lines(&[line])}>{ word }if line > 0 { { format!(", line {line}") } }</button>
             <span>
                 if notice.is_verbatim { { &notice.message } } else { { prose(&notice.message) } }
                 if let Some(hint) = &notice.hint {
                     { " " }<span class="hint">{ prose(hint) }</span>
                 }
             </span>
+            if let Some((number, title)) = &notice.fix {
+                { " " }{ fix_button(page, FixRequest::Finding(*number), title) }
+            }
+            if let Some((name, why)) = &notice.rule {
+                { " " }<details class="why"><summary>{ "Why?" }</summary>{ " " }{ prose(&format!("{why} To silence it, annotate the object with `podcalc/ignore: {name}`.")) }</details>
+            }
         </li>
     }
 }

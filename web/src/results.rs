@@ -2,40 +2,43 @@
 
 use std::rc::Rc;
 
-use podcalc_core::view::Answer;
+use podcalc_core::view::{Answer, Baseline};
 use yew::prelude::*;
 
 use crate::answers::{self, Tab};
 use crate::app::{Action, Page};
 use crate::table::Table;
 use crate::widgets::{command, prose};
+use crate::{panels, tabs};
 
-pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab) -> Html {
+pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab, baseline: Option<&Baseline>) -> Html {
     let overview = &answer.overview;
+    let panel = tab.panel().map(|kind| panels::view(page, kind, answer, baseline));
     let body = match &answer.explanation {
         Some(explanation) => html! {
             <>
                 if overview.rows.len() > 1 {
                     <button type="button" class="back" onclick={page.on(|| Action::ShowWorkload(None))}>{ format!("← All {} workloads", overview.rows.len()) }</button>
                 }
-                { answers::view(page, explanation, overview, tab) }
+                { answers::view(page, explanation, overview, tab, panel.unwrap_or_default()) }
             </>
         },
-        None if !overview.rows.is_empty() => html! { <Table page={page.clone()} answer={answer.clone()} /> },
+        None if !overview.rows.is_empty() || (overview.objects > 0 && overview.errors == 0) => html! {
+            <>
+                { tabs::of_input(page, tab) }
+                { tabs::panel(tab, panel.unwrap_or_else(|| match overview.rows.is_empty() {
+                    true => what_to_paste(page),
+                    false => html! { <Table page={page.clone()} answer={answer.clone()} /> },
+                })) }
+            </>
+        },
         None if overview.errors > 0 => html! {
             <div class="empty">
                 <h2>{ "Nothing to show yet" }</h2>
                 <p>{ "Mend the error under the editor, and the answers appear here." }</p>
             </div>
         },
-        None => html! {
-            <div class="empty">
-                <h2>{ "Paste a pod" }</h2>
-                <p>{ prose("Or a Deployment, the output of `helm template`, or just a `resources:` block. From a cluster:") }</p>
-                { command(page, "kubectl get pod POD -o yaml") }
-                <button type="button" class="primary adds" onclick={page.on(|| Action::LoadExample(0))}>{ "Show an example" }</button>
-            </div>
-        },
+        None => what_to_paste(page),
     };
     html! {
         <>
@@ -44,5 +47,16 @@ pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab) -> Html {
                 <p class="evidence">{ format!("Kubernetes {}: {}.", overview.release, overview.release.evidence()) }</p>
             }
         </>
+    }
+}
+
+fn what_to_paste(page: &Page) -> Html {
+    html! {
+        <div class="empty">
+            <h2>{ "Paste a pod" }</h2>
+            <p>{ prose("Or a Deployment, the output of `helm template`, or just a `resources:` block. From a cluster:") }</p>
+            { command(page, "kubectl get pod POD -o yaml") }
+            <button type="button" class="primary adds" onclick={page.on(|| Action::LoadExample(0))}>{ "Show an example" }</button>
+        </div>
     }
 }

@@ -63,10 +63,7 @@ pub fn option_picker<T: Copy + PartialEq + 'static>(
     let (values, labels): (Vec<T>, Vec<String>) = choices.into_iter().unzip();
     let mut options = page.options.clone();
     let selected = values.iter().position(|value| value == field(&mut options));
-    let choose = sometimes(&page.act, move |index: usize| {
-        let mut options = options.clone();
-        *field(&mut options) = *values.get(index)?;
-        Some(Action::SetOptions(options))
-    });
+    let choose = page
+        .setting(move |options, index: usize| values.get(index).into_iter().for_each(|value| *field(options) = *value));
     picker(label, labels, selected, choose)
 }

@@ -1,14 +1,14 @@
 //! Small pieces that every view uses.
 
-use podcalc_core::view::{Figure, Footer, Phrase, Tone};
+use podcalc_core::view::{Figure, FixRequest, Footer, Phrase, Segment, SegmentKind, Tone};
 use web_sys::{Element, HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::app::Page;
+use crate::app::{Action, Page};
 use crate::host::Host;
 
 /// How many colours `styles/theme.css` has for containers.
-const CONTAINER_COLOURS: usize = 6;
+const CONTAINER_COLOURS: usize = 7;
 
 /// A callback that passes on only the events that `convert` makes something of.
 pub fn sometimes<E, T: 'static>(callback: &Callback<T>, convert: impl Fn(E) -> Option<T> + 'static) -> Callback<E> {
@@ -54,11 +54,11 @@ pub fn figure(figure: &Figure) -> Html {
     reference(&figure.lines, Some(&figure.exact), html! { <span class="figure">{ &figure.text }</span> })
 }
 
-/// A small link to the first of some lines.
+/// Small links to both of two lines, or to the first of more.
 pub fn line_link(to: &[u32]) -> Html {
     html! {
-        if let Some(first) = to.first() {
-            { " " }<button type="button" class="ref line" data-lines={lines(to)}>{ format!("line {first}") }</button>
+        for (index, line) in to.iter().take(if to.len() == 2 { 2 } else { 1 }).enumerate() {
+            { " " }<button type="button" class="ref line" data-lines={lines(if to.len() == 2 { &to[index..=index] } else { to })}>{ format!("line {line}") }</button>
         }
     }
 }
@@ -173,4 +173,40 @@ fn Copyable(CopyableProps { host, text }: &CopyableProps) -> Html {
         Some((_, false)) => "Selected",
     };
     html! { <div class="command"><code ref={source}>{ text }</code><button type="button" {onclick}>{ label }</button></div> }
+}
+
+pub fn fix_button(page: &Page, request: FixRequest, title: &str) -> Html {
+    html! { <button type="button" class="fix adds" onclick={page.on(move || Action::Fix(request))}>{ title }</button> }
+}
+
+pub fn append_button(page: &Page, text: impl Into<AttrValue>, title: &str) -> Html {
+    let text = text.into();
+    html! { <button type="button" class="adds" onclick={page.on(move || Action::Append(text.clone()))}>{ title }</button> }
+}
+
+pub fn stacked_bar(segments: &[Segment]) -> Html {
+    let mut start = 0.0;
+    let drawn = segments.iter().map(|segment| {
+        let class = match segment.kind {
+            SegmentKind::Coloured(index) => colour(index),
+            SegmentKind::Plain => "whole".into(),
+            SegmentKind::Overhead => "overhead".into(),
+        };
+        let x = percent(start);
+        start += segment.width;
+        // A label needs about this much of the bar for each letter, and three times that on a narrow screen.
+        let needed = 0.017 * (segment.label.chars().count() + 1) as f64;
+        html! {
+            <svg {x} width={percent(segment.width)} data-lines={lines(&segment.amount.lines)}>
+                <title>{ format!("{} {}", segment.label, segment.amount.text) }</title>
+                <rect {class} width="100%" height="100%" />
+                if segment.width > needed {
+                    <text class={(segment.width < 3.0 * needed).then_some("tight")} x="7" y="50%">{ &segment.label }</text>
+                }
+            </svg>
+        }
+    });
+    let drawn: Html = drawn.collect();
+    let spoken: Vec<_> = segments.iter().map(|segment| format!("{} {}", segment.label, segment.amount.text)).collect();
+    html! { <svg class="bar" role="img" aria-label={if spoken.is_empty() { "nothing".into() } else { spoken.join(", ") }}>{ drawn }</svg> }
 }

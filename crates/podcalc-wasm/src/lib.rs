@@ -1,6 +1,7 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
-use podcalc_core::view::Question;
+use podcalc_core::compare::Comparison;
+use podcalc_core::view::{Baseline, PanelKind, Question};
 use podcalc_core::{Analysis, Options, Source, export};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -8,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 /// Analyses `text` once and gives the report. Throws if an option is wrong.
 #[wasm_bindgen]
-pub fn analyze(text: &str, options: JsValue) -> Result<JsValue, JsError> {
+pub fn analyze(text: String, options: JsValue) -> Result<JsValue, JsError> {
     let mut analyzer = Analyzer::default();
     analyzer.update(text, options)?;
     analyzer.report()
@@ -32,6 +33,10 @@ fn read_options(options: JsValue) -> Result<Options, JsError> {
 pub struct Analyzer {
     inner: podcalc_core::Analyzer,
     analysis: Option<Analysis>,
+    text: String,
+    options: Options,
+    /// It has a cache of its own, which the edits to the main text leave alone.
+    of_baseline: podcalc_core::Analyzer,
 }
 
 #[wasm_bindgen]
@@ -41,11 +46,11 @@ impl Analyzer {
         Self::default()
     }
 
-    pub fn update(&mut self, text: &str, options: JsValue) -> Result<(), JsError> {
-        let options = read_options(options)?;
+    pub fn update(&mut self, text: String, options: JsValue) -> Result<(), JsError> {
+        (self.text, self.options) = (text, read_options(options)?);
         // Freed first, so that a large input is not held twice.
         self.analysis = None;
-        self.analysis = Some(self.inner.analyze(&[Source::new(text)], &options));
+        self.analysis = Some(self.inner.analyze(&[Source::new(&self.text)], &self.options));
         Ok(())
     }
 
@@ -55,20 +60,43 @@ impl Analyzer {
     }
 
     /// What the page shows, asked and answered in JSON, which crosses a worker's boundary fastest. Not public API.
-    pub fn view(&self, question: &str) -> Result<String, JsError> {
+    pub fn view(&mut self, question: &str) -> Result<String, JsError> {
         let question: Question = serde_json::from_str(question)?;
-        Ok(serde_json::to_string(&self.analysis()?.answer(&question))?)
+        let baseline = self.baseline(&question);
+        Ok(serde_json::to_string(&self.analysis()?.answer(&question, baseline.as_ref()))?)
+    }
+
+    /// The change to the text that a fix comes to, or null. Not public API.
+    pub fn fix(&self, request: &str) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.analysis()?.fix(serde_json::from_str(request)?))?)
     }
 
     /// The text of a file, by its extension. Not public API.
-    pub fn export(&self, extension: &str, question: &str) -> Result<String, JsError> {
+    pub fn export(&mut self, extension: &str, question: &str) -> Result<String, JsError> {
+        let question: Question = serde_json::from_str(question)?;
+        let baseline = self.baseline(&question).filter(|_| extension == "md");
         let analysis = self.analysis()?;
+        if let Some(baseline) = baseline {
+            return Ok(export::comparison(&Comparison::between(&baseline.report(), &analysis.report())));
+        }
         match extension {
-            "md" => Ok(export::markdown(analysis, &serde_json::from_str(question)?)),
+            "md" => Ok(export::markdown(analysis, &question)),
             "csv" => Ok(export::csv(&analysis.report())),
             "json" => Ok(serde_json::to_string(&analysis.report())?),
             _ => Err(JsError::new("there is no such export")),
         }
+    }
+
+    fn baseline(&mut self, question: &Question) -> Option<Analysis> {
+        let mut on_release = self.options.clone();
+        let (text, options) = match question.baseline.as_ref().filter(|_| question.panel == Some(PanelKind::Compare))? {
+            Baseline::Pinned { text, options } => (text, &**options),
+            Baseline::Release(release) => {
+                on_release.kubernetes = Some(*release);
+                (&self.text, &on_release)
+            }
+        };
+        Some(self.of_baseline.analyze(&[Source::new(text)], options))
     }
 
     fn analysis(&self) -> Result<&Analysis, JsError> {

@@ -17,7 +17,7 @@ fn to_js(value: &Value) -> JsValue {
 }
 
 fn analyze(input: &str, options: &Value) -> Value {
-    serde_wasm_bindgen::from_value(podcalc_wasm::analyze(input, to_js(options)).unwrap()).unwrap()
+    serde_wasm_bindgen::from_value(podcalc_wasm::analyze(input.into(), to_js(options)).unwrap()).unwrap()
 }
 
 macro_rules! suites {
@@ -33,6 +33,6 @@ include!("../../../tests/conformance/suites.rs");
 
 #[wasm_bindgen_test]
 fn options_may_be_left_out_but_not_wrong() {
-    assert!(podcalc_wasm::analyze("limits: {cpu: 1}", JsValue::UNDEFINED).is_ok());
-    assert!(podcalc_wasm::analyze("limits: {cpu: 1}", to_js(&json!({"kubernetes": "1.12"}))).is_err());
+    assert!(podcalc_wasm::analyze("limits: {cpu: 1}".into(), JsValue::UNDEFINED).is_ok());
+    assert!(podcalc_wasm::analyze("limits: {cpu: 1}".into(), to_js(&json!({"kubernetes": "1.12"}))).is_err());
 }

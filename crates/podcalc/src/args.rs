@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
-use podcalc_core::view::Row;
-use podcalc_core::{CgroupVersion, CpuWeight, Options, Release};
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, Subcommand, ValueEnum};
+use podcalc_core::report::Severity;
+use podcalc_core::view::{Row, rule_names};
+use podcalc_core::{CgroupVersion, CpuWeight, NewNode, Options, Release};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error;
@@ -13,9 +15,14 @@ use serde::de::value::Error;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 if the input was readable, even if a pod is refused or does not fit; 2 if it was not."
+    args_conflicts_with_subcommands = true,
+    after_help = "Exit status: 0 if the input was readable, even if a pod is refused or does not fit; 2 if it was not; \
+    1 only if --fail-on asks for it."
 )]
 pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
     /// Files, or directories of .yaml, .yml and .json files. `-` or none reads standard input
     #[arg(value_name = "FILE|DIR")]
     pub paths: Vec<PathBuf>,
@@ -23,6 +30,24 @@ pub struct Args {
     #[arg(short, long, value_enum, default_value_t = Output::Table)]
     pub output: Output,
 
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// Exit with 1 if a finding is this bad or worse
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub fail_on: Option<Level>,
+
+    /// Show this workload's four answers in place of the table of all
+    #[arg(short, long, value_name = "NAME")]
+    pub workload: Option<String>,
+
+    /// Show the four answers of every workload, with all their working
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Settings {
     /// The release, 1.30 to 1.37. Pin it in scripts [default: the nodes' kubelet version, else 1.36]
     #[arg(long, value_name = "RELEASE")]
     kubernetes: Option<Release>,
@@ -39,13 +64,64 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
 
-    /// Show this workload's four answers in place of the table of all
-    #[arg(short, long, value_name = "NAME")]
-    pub workload: Option<String>,
+    /// The namespace of objects that name none [default: default]
+    #[arg(short, long)]
+    namespace: Option<String>,
 
-    /// Show the four answers of every workload, with all their working
-    #[arg(long)]
-    pub explain: bool,
+    /// Leave out a rule's findings. Repeat it, or put commas between rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true, value_parser = PossibleValuesParser::new(rule_names()))]
+    ignore: Vec<String>,
+
+    /// Say how many nodes of a kind the input needs: an instance type such as m5.large, or PROVIDER:CPUSxGIB such as gke:4x16
+    #[arg(long, value_name = "NODE", value_parser = new_node)]
+    plan: Option<NewNode>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show what changes between two inputs, or for one input between two releases
+    Diff(DiffArgs),
+}
+
+#[derive(clap::Args)]
+pub struct DiffArgs {
+    /// A file, a directory, or `-` for standard input
+    pub old: PathBuf,
+
+    /// Likewise. Leave it out to compare OLD with itself on two releases
+    #[arg(required_unless_present = "from")]
+    pub new: Option<PathBuf>,
+
+    /// The release for OLD, if it is not that of --kubernetes
+    #[arg(long, value_name = "RELEASE")]
+    pub from: Option<Release>,
+
+    #[arg(short, long, value_enum, default_value_t = DiffOutput::Table)]
+    pub output: DiffOutput,
+
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DiffOutput {
+    Table,
+    Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Level {
+    Error,
+    Warning,
+}
+
+impl Level {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::Error => Severity::Error,
+            Self::Warning => Severity::Warning,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,11 +130,25 @@ pub enum Output {
     Json,
     Markdown,
     Csv,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// Flags take the names that the JSON options take.
 fn by_name<T: for<'a> Deserialize<'a>>(name: &str) -> Result<T, Error> {
     T::deserialize(name.into_deserializer())
+}
+
+fn new_node(text: &str) -> Result<NewNode, String> {
+    let mut node = NewNode::default();
+    let Some((provider, size)) = text.split_once(':') else {
+        node.instance = Some(text.into());
+        return Ok(node);
+    };
+    let size = size.split_once('x').and_then(|(cpus, gib)| cpus.parse().ok().zip(gib.parse().ok()));
+    (node.cpus, node.memory_gib) = Some(size.ok_or("write the size as CPUSxGIB, such as 4x16")?).unzip();
+    node.provider = Some(by_name(&provider.to_lowercase()).map_err(|error| error.to_string())?);
+    Ok(node)
 }
 
 impl Args {
@@ -73,7 +163,9 @@ impl Args {
             None => Ok(in_full),
         }
     }
+}
 
+impl Settings {
     pub fn options(&self) -> Result<Options, String> {
         let mut options = Options::default();
         options.kubernetes = self.kubernetes;
@@ -84,6 +176,9 @@ impl Args {
             options.scenario = serde_json::from_str(&podcalc_core::decode(&bytes))
                 .map_err(|error| format!("{}: {error}", path.display()))?;
         }
+        options.namespace.clone_from(&self.namespace);
+        options.ignore.clone_from(&self.ignore);
+        options.scenario.new_node = self.plan.clone().or(options.scenario.new_node);
         Ok(options)
     }
 }

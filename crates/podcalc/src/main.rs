@@ -6,63 +6,110 @@ mod terminal;
 mod text;
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use podcalc_core::{Analyzer, Source, export};
+use podcalc_core::compare::Comparison;
+use podcalc_core::report::Severity;
+use podcalc_core::{Analysis, Analyzer, Options, Source, export};
 
-use args::{Args, Output};
+use args::{Args, Command, DiffArgs, DiffOutput, Output};
+use files::Input;
 
+/// A finding is as bad as `--fail-on` asks.
+const FAILED: u8 = 1;
 /// The input could not be read, or the call is wrong.
 const UNREADABLE: u8 = 2;
 
 fn main() -> ExitCode {
-    run(&Args::parse()).unwrap_or_else(|message| {
+    let args = Args::parse();
+    let status = match &args.command {
+        Some(Command::Diff(args)) => diff(args),
+        None => show(&args),
+    };
+    ExitCode::from(status.unwrap_or_else(|message| {
         terminal::complain(&format!("podcalc: {message}"));
-        ExitCode::from(UNREADABLE)
-    })
+        UNREADABLE
+    }))
 }
 
-fn run(args: &Args) -> Result<ExitCode, String> {
-    let options = args.options()?;
-    let (inputs, failures) = files::read(&args.paths);
+/// What could be read, and whether that was everything.
+fn read(paths: &[PathBuf]) -> Result<(Vec<Input>, bool), String> {
+    let (inputs, mut failures) = files::read(paths);
+    let fatal = failures.pop_if(|_| inputs.is_empty());
     failures.iter().for_each(|failure| terminal::complain(&format!("podcalc: {failure}")));
-    if inputs.is_empty() {
-        return Ok(ExitCode::from(UNREADABLE));
-    }
-    let sources: Vec<Source<'_>> = inputs.iter().map(files::Input::source).collect();
-    let analysis = Analyzer::default().analyze(&sources, &options);
+    fatal.map_or(Ok((inputs, failures.is_empty())), Err)
+}
 
+fn analyze(inputs: &[Input], options: &Options) -> Analysis {
+    Analyzer::default().analyze(&inputs.iter().map(Input::source).collect::<Vec<Source<'_>>>(), options)
+}
+
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let (written, has_errors) = match args.output {
+    match write(&mut out).and_then(|()| out.flush()) {
+        // A reader such as `head` may stop early.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the report: {error}")),
+        _ => Ok(()),
+    }
+}
+
+fn show(args: &Args) -> Result<u8, String> {
+    let options = args.settings.options()?;
+    let (inputs, is_whole) = read(&args.paths)?;
+    let analysis = analyze(&inputs, &options);
+    let notices = analysis.notices(usize::MAX);
+    let text = match args.output {
         Output::Json => {
-            let report = analysis.report();
-            (
-                serde_json::to_writer_pretty(&mut out, &report).map_err(io::Error::from).and_then(|()| writeln!(out)),
-                report.has_errors(),
-            )
+            print(|out| serde_json::to_writer_pretty(out, &analysis.report()).map_err(io::Error::from))?;
+            "\n".into()
         }
         Output::Csv => {
-            let report = analysis.report();
-            text::notices(&analysis.overview()).lines().for_each(terminal::complain);
-            (out.write_all(export::csv(&report).as_bytes()), report.has_errors())
+            text::notices(&notices).lines().for_each(terminal::complain);
+            export::csv(&analysis.report())
         }
         Output::Markdown => {
             let overview = analysis.overview();
             let in_full = args.in_full(&overview.rows)?.into_iter();
             let explanations: Vec<_> = in_full.filter_map(|index| analysis.explain(index, None)).collect();
-            let markdown = export::markdown_of(&overview, args.workload.is_none(), &explanations);
-            (out.write_all(markdown.as_bytes()), overview.errors > 0)
+            export::markdown_of(&overview, args.workload.is_none(), &explanations)
         }
-        Output::Table => {
-            let overview = analysis.overview();
-            (out.write_all(text::render(&analysis, &overview, args)?.as_bytes()), overview.errors > 0)
-        }
+        Output::Github => export::github(&notices),
+        Output::Table => text::render(&analysis, &notices, args, &options)?,
     };
-    match written.and_then(|()| out.flush()) {
-        // A reader such as `head` may stop early.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the report: {error}")),
-        _ if has_errors || !failures.is_empty() => Ok(ExitCode::from(UNREADABLE)),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    print(|out| out.write_all(text.as_bytes()))?;
+
+    let has = |is_finding: bool, severity| {
+        notices.iter().any(|notice| notice.rule.is_some() == is_finding && notice.severity >= severity)
+    };
+    Ok(match args.fail_on {
+        _ if !is_whole || has(false, Severity::Error) => UNREADABLE,
+        Some(level) if has(true, level.severity()) || has(false, level.severity()) => FAILED,
+        _ => 0,
+    })
+}
+
+fn diff(args: &DiffArgs) -> Result<u8, String> {
+    let options = args.settings.options()?;
+    let mut old_options = options.clone();
+    old_options.kubernetes = args.from.or(options.kubernetes);
+    let old = read(std::slice::from_ref(&args.old))?;
+    let new = args.new.as_ref().map(|path| read(std::slice::from_ref(path))).transpose()?;
+    let new = new.as_ref().unwrap_or(&old);
+    let analyses = [analyze(&old.0, &old_options), analyze(&new.0, &options)];
+
+    let errors: Vec<_> = analyses
+        .iter()
+        .flat_map(|analysis| analysis.notices(0))
+        .filter(|notice| notice.severity == Severity::Error)
+        .collect();
+    text::notices(&errors).lines().for_each(terminal::complain);
+    let comparison = Comparison::between(&analyses[0].report(), &analyses[1].report());
+    let text = match args.output {
+        DiffOutput::Table => text::comparison(&comparison),
+        DiffOutput::Markdown => export::comparison(&comparison),
+    };
+    print(|out| out.write_all(text.as_bytes()))?;
+    Ok(if old.1 && new.1 && errors.is_empty() { 0 } else { UNREADABLE })
 }

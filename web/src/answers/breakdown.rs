@@ -1,10 +1,10 @@
 //! The start-up timeline of each resource, and its two limits.
 
-use podcalc_core::view::{Breakdown, PhaseBar, ResourceBreakdown, SegmentKind};
+use podcalc_core::view::{Breakdown, PhaseBar, ResourceBreakdown, Value};
 use yew::prelude::*;
 
 use crate::app::Page;
-use crate::widgets::{colour, figure, footer, formula, lines, percent, sentence, sentences};
+use crate::widgets::{figure, footer, formula, sentence, sentences, stacked_bar, swatch};
 
 pub fn view(page: &Page, breakdown: &Breakdown) -> Html {
     html! {
@@ -15,6 +15,7 @@ pub fn view(page: &Page, breakdown: &Breakdown) -> Html {
                 </pattern>
             </svg>
             { for breakdown.resources.iter().map(resource) }
+            { origins(&breakdown.values) }
             { footer(page, &breakdown.footer) }
         </>
     }
@@ -45,35 +46,34 @@ fn resource(resource: &ResourceBreakdown) -> Html {
 }
 
 fn phase(phase: &PhaseBar) -> Html {
-    let mut start = 0.0;
-    let segments = phase.segments.iter().map(|segment| {
-        let class = match segment.kind {
-            SegmentKind::Container(index) => colour(index),
-            SegmentKind::PodLevel => "pod-level".into(),
-            SegmentKind::Overhead => "overhead".into(),
-        };
-        let x = percent(start);
-        start += segment.width;
-        // An inner svg clips a label that is too long for its segment.
-        html! {
-            <svg {x} width={percent(segment.width)} data-lines={lines(&segment.amount.lines)}>
-                <title>{ format!("{} {}", segment.label, segment.amount.text) }</title>
-                <rect {class} width="100%" height="100%" />
-                if segment.width > 0.1 {
-                    <text class={(segment.width < 0.45).then_some("tight")} x="7" y="50%">{ &segment.label }</text>
-                }
-            </svg>
-        }
-    });
-    let segments: Html = segments.collect();
-    let spoken: Vec<_> =
-        phase.segments.iter().map(|segment| format!("{} {}", segment.label, segment.amount.text)).collect();
     html! {
         <div class={classes!("phase", phase.is_peak.then_some("peak"))}>
             <span class="label" title={phase.label.clone()}>{ &phase.label }</span>
-            <svg class="bar" role="img" aria-label={if spoken.is_empty() { "nothing".into() } else { spoken.join(", ") }}>{ segments }</svg>
+            { stacked_bar(&phase.segments) }
             { figure(&phase.total) }
             <span class="mark">if phase.is_peak { { "◂ peak" } }</span>
         </div>
+    }
+}
+
+/// Offered only when some value was not written as it stands.
+fn origins(values: &[Value]) -> Html {
+    let row = |value: &Value| {
+        html! {
+            <tr>
+                <th scope="row">{ swatch(value.container) }{ &value.holder }</th>
+                <td><code>{ &value.field }</code></td>
+                <td class="number">{ figure(&value.amount) }</td>
+                <td class={value.is_written.then_some("aside")}>{ sentence(&value.origin) }</td>
+            </tr>
+        }
+    };
+    html! {
+        if values.iter().any(|value| !value.is_written) {
+            <details class="origins">
+                <summary>{ "Where each value comes from" }</summary>
+                <div class="scroller"><table><tbody>{ for values.iter().map(row) }</tbody></table></div>
+            </details>
+        }
     }
 }

@@ -4,10 +4,10 @@ use podcalc_core::view::{CgroupFile, CgroupLevel, Cgroups, Overview};
 use podcalc_core::{CgroupVersion, CpuWeight};
 use yew::prelude::*;
 
-use crate::app::{Action, Page};
+use crate::app::Page;
 use crate::examples::{SAMPLE_KUBELET, SAMPLE_NODE};
 use crate::toolbar::option_picker;
-use crate::widgets::{footer, lines, prose, sentences, swatch};
+use crate::widgets::{append_button, footer, lines, prose, sentences, swatch};
 
 pub fn view(page: &Page, cgroups: &Cgroups, overview: &Overview) -> Html {
     let runtimes =
@@ -23,10 +23,10 @@ pub fn view(page: &Page, cgroups: &Cgroups, overview: &Overview) -> Html {
             <div class="tree">{ branches(&cgroups.levels) }</div>
             <div class="offers">
                 if overview.node_names.is_empty() {
-                    <button type="button" class="adds" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
+                    { append_button(page, SAMPLE_NODE, "Add a sample Node") }
                 }
                 if !cgroups.has_kubelet {
-                    <button type="button" class="adds" onclick={page.on(|| Action::Append(SAMPLE_KUBELET))}>{ "Add a sample KubeletConfiguration" }</button>
+                    { append_button(page, SAMPLE_KUBELET, "Add a sample KubeletConfiguration") }
                 }
             </div>
             { footer(page, &cgroups.footer) }

@@ -1,25 +1,26 @@
 //! Each node's verdict, and the waterfall of one.
 
-use podcalc_core::view::{Fit, Gauge, NodeVerdict, Waterfall, WaterfallKind, WaterfallRow};
+use podcalc_core::view::{Fit, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, WaterfallKind, WaterfallRow};
 use yew::prelude::*;
 
 use crate::app::{Action, Page};
-use crate::examples::SAMPLE_NODE;
-use crate::widgets::{command, figure, footer, lines, prose, sentence, span_of_bar, tone};
+use crate::panels::node_offers;
+use crate::widgets::{colour, command, figure, footer, lines, prose, sentence, sentences, span_of_bar, swatch, tone};
 
 pub fn view(page: &Page, fit: &Fit) -> Html {
     let Some(detail) = &fit.detail else {
         return html! {
             <div class="empty">
                 <p>{ prose(&fit.summary) }{ " Paste a Node to see how this pod fits, and its pods to see what is left." }</p>
-                { command(page, "kubectl get nodes,pods -A -o yaml") }
-                <button type="button" class="primary adds" onclick={page.on(|| Action::Append(SAMPLE_NODE))}>{ "Add a sample Node" }</button>
+                { command(page, "kubectl describe nodes") }
+                { node_offers(page) }
             </div>
         };
     };
     html! {
         <>
             <p class="lead">{ prose(&fit.summary) }</p>
+            { sentences("outlook", &fit.outlook) }
             if let Some(message) = &fit.message {
                 <samp class="event">{ message }</samp>
             }
@@ -27,6 +28,7 @@ pub fn view(page: &Page, fit: &Fit) -> Html {
             if fit.unlisted_nodes > 0 {
                 <p class="aside">{ format!("{} more nodes are not listed.", fit.unlisted_nodes) }</p>
             }
+            { for fit.scores.iter().map(scores) }
             { for detail.waterfalls.iter().map(|each| waterfall(each, &detail.name)) }
             { footer(page, &fit.footer) }
         </>
@@ -47,6 +49,35 @@ fn node(page: &Page, node: &NodeVerdict, is_chosen: bool) -> Html {
             </p>
             <div class="gauges">{ for node.gauges.iter().map(gauge) }</div>
         </li>
+    }
+}
+
+fn scores(scores: &Scores) -> Html {
+    let bar = |bar: &ScoreBar| {
+        let mut start = 0.0;
+        let parts = scores.plugins.iter().zip(&bar.parts).map(|((plugin, _), (_, share))| {
+            start += share;
+            span_of_bar(colour(*plugin), start - share, *share)
+        });
+        let parts: Html = parts.collect();
+        let spoken: Vec<_> =
+            scores.plugins.iter().zip(&bar.parts).map(|((_, name), (points, _))| format!("{name} {points}")).collect();
+        html! {
+            <div class={classes!("phase", "score", (!bar.mark.is_empty()).then_some("peak"))} title={spoken.join(", ")}>
+                <span class="label">{ &bar.node }</span>
+                <svg class="bar" role="img" aria-label={format!("{} in all. {}", bar.total, spoken.join(", "))}>{ parts }</svg>
+                <span>{ bar.total }</span>
+                <span class="mark">if !bar.mark.is_empty() { { format!("◂ {}", bar.mark) } }</span>
+            </div>
+        }
+    };
+    html! {
+        <section>
+            <h3>{ "Scores" }</h3>
+            <ul class="legend">{ for scores.plugins.iter().map(|(plugin, name)| html! { <li>{ swatch(Some(*plugin)) }{ name }</li> }) }</ul>
+            { for scores.bars.iter().map(bar) }
+            <p class="aside">{ &scores.common }</p>
+        </section>
     }
 }
 

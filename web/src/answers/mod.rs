@@ -7,16 +7,17 @@ mod qos;
 mod tab;
 
 use podcalc_core::view::{Card, Explanation, Overview, Refusal};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+
 use yew::prelude::*;
 
 pub use tab::Tab;
 
 use crate::app::{Action, Page};
+use crate::tabs;
 use crate::widgets::{command, figure, line_link, lines, prose, reference, tone};
 
-pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Tab) -> Html {
+/// `panel` is shown if the tab is one.
+pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Tab, panel: Html) -> Html {
     let Explanation { name, qos, fit, .. } = explanation;
     let opens = |tab| page.on(move || Action::ShowTab(tab));
     let lacks = |tab| !page.tabs.contains(&tab);
@@ -39,15 +40,14 @@ pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Ta
                     <button type="button" class={classes!("verdict", tone(fit.tone))} disabled={lacks(Tab::Fit)} onclick={opens(Tab::Fit)}>{ &fit.verdict }</button>
                 </div>
             </div>
-            { tabs(page, tab) }
-            <div role="tabpanel" id="panel" aria-labelledby={format!("tab-{tab:?}")}>
-                { match tab {
-                    Tab::Breakdown => breakdown::view(page, &explanation.breakdown),
-                    Tab::Qos => qos::view(page, qos),
-                    Tab::Cgroups => cgroups::view(page, &explanation.cgroups, overview),
-                    Tab::Fit => fit::view(page, fit),
-                } }
-            </div>
+            { tabs::of_workload(page, tab) }
+            { tabs::panel(tab, match tab {
+                Tab::Breakdown => breakdown::view(page, &explanation.breakdown),
+                Tab::Qos => qos::view(page, qos, explanation.index),
+                Tab::Cgroups => cgroups::view(page, &explanation.cgroups, overview),
+                Tab::Fit => fit::view(page, fit),
+                Tab::Panel(_) => panel,
+            }) }
         </>
     }
 }
@@ -77,26 +77,4 @@ fn refusal(page: &Page, refusal: &Refusal) -> Html {
             { for refusal.command.iter().map(|text| command(page, text)) }
         </div>
     }
-}
-
-fn tabs(page: &Page, current: Tab) -> Html {
-    let tab = |tab: Tab| {
-        html! {
-            <button type="button" role="tab" id={format!("tab-{tab:?}")} aria-controls="panel" aria-selected={(tab == current).to_string()}
-                tabindex={if tab == current { "0" } else { "-1" }} onclick={page.on(move || Action::ShowTab(tab))}>{ tab.title() }</button>
-        }
-    };
-    html! { <div role="tablist" aria-label="Working" onkeydown={|event: KeyboardEvent| { step_through_tabs(&event); }}>{ for page.tabs.iter().copied().map(tab) }</div> }
-}
-
-fn step_through_tabs(event: &KeyboardEvent) -> Option<()> {
-    let tab: Element = event.target_dyn_into()?;
-    let next = match event.key().as_str() {
-        "ArrowRight" => tab.next_element_sibling().or_else(|| tab.parent_element()?.first_element_child()),
-        "ArrowLeft" => tab.previous_element_sibling().or_else(|| tab.parent_element()?.last_element_child()),
-        _ => None,
-    };
-    let next: HtmlElement = next?.dyn_into().ok()?;
-    next.click();
-    next.focus().ok()
 }

@@ -1,12 +1,12 @@
 //! The QoS class, and the way to Guaranteed.
 
-use podcalc_core::view::{Qos, QosRow};
+use podcalc_core::view::{FixRequest, Qos, QosRow};
 use yew::prelude::*;
 
 use crate::app::Page;
-use crate::widgets::{figure, footer, sentence, sentences, swatch};
+use crate::widgets::{figure, fix_button, footer, sentence, sentences, swatch};
 
-pub fn view(page: &Page, qos: &Qos) -> Html {
+pub fn view(page: &Page, qos: &Qos, workload: usize) -> Html {
     html! {
         <>
             <p class="lead"><strong>{ format!("{}.", qos.class) }</strong>{ " " }{ sentence(&qos.reason) }</p>
@@ -30,6 +30,9 @@ pub fn view(page: &Page, qos: &Qos) -> Html {
                 <h3>{ "To make it Guaranteed" }</h3>
                 { sentences("steps", &qos.changes) }
                 <p class="aside">{ &qos.cost }</p>
+                if qos.is_fixable {
+                    <p class="offers">{ fix_button(page, FixRequest::Guarantee(workload), "Make these changes") }</p>
+                }
             }
             { footer(page, &qos.footer) }
         </>

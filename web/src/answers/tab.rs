@@ -1,6 +1,8 @@
-//! The views of one workload.
+//! The views: those of one workload, and the panels, which are about the whole input.
 
 use std::rc::Rc;
+
+use podcalc_core::view::PanelKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
@@ -8,6 +10,7 @@ pub enum Tab {
     Qos,
     Cgroups,
     Fit,
+    Panel(PanelKind),
 }
 
 /// Each with its name and its title. Links and the `views` attribute hold the name, so it never changes.
@@ -16,6 +19,10 @@ const TABS: &[(Tab, &str, &str)] = &[
     (Tab::Qos, "qos", "QoS"),
     (Tab::Cgroups, "cgroups", "Cgroups"),
     (Tab::Fit, "fit", "Node fit"),
+    (Tab::Panel(PanelKind::Quota), "quota", "Quota"),
+    (Tab::Panel(PanelKind::Cluster), "nodes", "Nodes"),
+    (Tab::Panel(PanelKind::Capacity), "capacity", "Capacity"),
+    (Tab::Panel(PanelKind::Compare), "compare", "Compare"),
 ];
 
 impl Tab {
@@ -32,6 +39,10 @@ impl Tab {
             }
         }
         if tabs.is_empty() { TABS.iter().map(|(tab, ..)| *tab).collect() } else { tabs.into() }
+    }
+
+    pub fn panel(self) -> Option<PanelKind> {
+        if let Self::Panel(kind) = self { Some(kind) } else { None }
     }
 
     pub fn name(self) -> &'static str {

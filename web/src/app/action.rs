@@ -4,22 +4,31 @@ use std::rc::Rc;
 
 use gloo::file::FileList;
 use podcalc_core::Options;
-use podcalc_core::view::Answer;
-use yew::Callback;
+use podcalc_core::view::{Answer, Baseline, FixRequest};
+use yew::{AttrValue, Callback};
 
 use crate::answers::Tab;
 use crate::export::Format;
 use crate::host::Host;
 
 pub enum Action {
-    Edited { replaced: bool },
+    Edited {
+        replaced: bool,
+    },
     Answered(Result<Box<Answer>, String>),
     SetOptions(Options),
     ShowTab(Tab),
     ShowWorkload(Option<usize>),
+    /// Opens a workload on one of its tabs.
+    OpenWorkload(usize, Tab),
     ShowNode(String),
     LoadExample(usize),
-    Append(&'static str),
+    Append(AttrValue),
+    Fix(FixRequest),
+    Fixed(bool),
+    /// Of the text as it is now.
+    PinBaseline,
+    SetBaseline(Option<Baseline>),
     OpenFiles(FileList),
     FilesRead(Result<String, String>),
     Clear,
@@ -31,7 +40,9 @@ pub enum Action {
     Tell(String),
     ShowShare(bool),
     Export(&'static Format),
-    LeaveLink { replace_draft: bool },
+    LeaveLink {
+        replace_draft: bool,
+    },
 }
 
 /// What every view needs.
@@ -45,6 +56,16 @@ pub struct Page {
 }
 
 impl Page {
+    /// A callback that changes the options.
+    pub fn setting<E>(&self, change: impl Fn(&mut Options, E) + 'static) -> Callback<E> {
+        let options = self.options.clone();
+        self.act.reform(move |event| {
+            let mut options = options.clone();
+            change(&mut options, event);
+            Action::SetOptions(options)
+        })
+    }
+
     pub fn on<E>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
         self.act.reform(move |_| action())
     }

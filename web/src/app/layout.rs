@@ -36,7 +36,7 @@ impl App {
                     <section class="input" aria-label="Input">
                         <div class="editor" ref={&self.editor_parent} />
                         { self.toast() }
-                        { notices::view(overview, self.is_unsaved) }
+                        { notices::view(page, overview, self.is_unsaved) }
                     </section>
                     <section class="output" aria-label="Answers">
                         if let Some(failure) = &self.failure {
@@ -45,7 +45,7 @@ impl App {
                             <p class="banner caution" role="status">{ "The text has an error, so this is the last good result." }</p>
                         }
                         <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
-                            { for self.shown.iter().map(|answer| results::view(page, answer, self.tab)) }
+                            { for self.shown.iter().map(|answer| results::view(page, answer, self.tab, self.baseline.as_ref())) }
                         </div>
                     </section>
                 </div>

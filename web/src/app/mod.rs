@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use podcalc_core::view::{Answer, Question};
+use podcalc_core::view::{Answer, Baseline, PanelKind, Question};
 use wasm_bindgen::closure::Closure;
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -45,6 +45,7 @@ pub struct App {
     editor: Option<Editor>,
     opening_text: String,
     question: Question,
+    baseline: Option<Baseline>,
     tab: Tab,
     /// The answer for the text as it is now.
     latest: Option<Rc<Answer>>,
@@ -84,6 +85,7 @@ impl Component for App {
             editor: None,
             opening_text: link.text,
             question: link.open.question,
+            baseline: None,
             tab: tab.unwrap_or(Tab::Breakdown),
             latest: None,
             shown: None,
@@ -119,7 +121,9 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         let Some(editor) = &self.editor else { return false };
         match action {
-            Action::LoadExample(_) | Action::Append(_) | Action::OpenFiles(_) if self.is_read_only => return false,
+            Action::LoadExample(_) | Action::Append(_) | Action::Fix(_) | Action::OpenFiles(_) if self.is_read_only => {
+                return false;
+            }
             Action::Edited { replaced } => return self.edited(replaced),
             Action::Answered(Ok(answer)) => self.answered(answer.into()),
             Action::Answered(Err(failure)) => self.failure = Some(failure),
@@ -128,7 +132,32 @@ impl Component for App {
                 self.is_replaced = true;
                 self.changed();
             }
-            Action::ShowTab(tab) => self.tab = tab,
+            Action::ShowTab(tab) => {
+                self.tab = tab;
+                self.ask();
+            }
+            Action::OpenWorkload(workload, tab) => {
+                self.tab = self.page.tabs.iter().copied().find(|offered| *offered == tab).unwrap_or(self.tab);
+                return Component::update(self, context, Action::ShowWorkload(Some(workload)));
+            }
+            Action::Fix(request) => {
+                let (host, options) = (self.page.host.clone(), to_json(&self.page.options));
+                context.link().send_future(async move {
+                    Action::Fixed(host.fix(&options, &to_json(&request)).await.is_truthy())
+                });
+            }
+            Action::Fixed(is_done) => {
+                let text = if is_done { "The text was changed." } else { "The text has changed since. Try again." };
+                self.toast = Some(Toast { text: text.into(), can_undo: is_done });
+            }
+            Action::PinBaseline => {
+                let pinned = Baseline::Pinned { text: editor.text(), options: self.page.options.clone().into() };
+                return Component::update(self, context, Action::SetBaseline(Some(pinned)));
+            }
+            Action::SetBaseline(baseline) => {
+                self.baseline = baseline;
+                self.ask();
+            }
             Action::ShowWorkload(workload) => {
                 self.question.workload = workload;
                 self.is_replaced = true;
@@ -143,7 +172,7 @@ impl Component for App {
                 self.replace_text(example.text, "The example replaced your text.");
                 (self.tab, self.question.workload) = (example.tab, example.workload);
             }
-            Action::Append(text) => editor.append(text),
+            Action::Append(text) => editor.append(&text),
             Action::OpenFiles(list) => context.link().send_future(async { Action::FilesRead(files::read(list).await) }),
             Action::FilesRead(Ok(text)) if is_disposable(&editor.text()) => self.replace_text(&text, ""),
             Action::FilesRead(Ok(text)) => {
@@ -157,7 +186,7 @@ impl Component for App {
             Action::Dismiss => self.toast = None,
             Action::Save => return self.save(),
             Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
-            Action::Export(format) => export::run(&self.page, format, &self.question),
+            Action::Export(format) => export::run(&self.page, format, &self.full_question()),
             Action::LeaveLink { replace_draft } => self.leave_link(replace_draft),
             Action::Light(lines) => {
                 editor.light(&lines);
@@ -182,7 +211,16 @@ impl Component for App {
 
 impl App {
     fn ask(&self) {
-        self.page.host.ask(&to_json(&self.page.options), &to_json(&self.question), &self.on_reply);
+        self.page.host.ask(&to_json(&self.page.options), &to_json(&self.full_question()), &self.on_reply);
+    }
+
+    fn full_question(&self) -> Question {
+        let panel = self.tab.panel();
+        Question {
+            panel,
+            baseline: self.baseline.clone().filter(|_| panel == Some(PanelKind::Compare)),
+            ..self.question.clone()
+        }
     }
 
     fn open_view(&self) -> OpenView {
@@ -223,6 +261,7 @@ impl App {
     fn replace_text(&mut self, text: &str, if_something_is_lost: &str) {
         let Some(editor) = &self.editor else { return };
         let old = editor.text();
+        self.page.options.scenario = Default::default();
         self.toast = (!is_disposable(&old)).then(|| Toast { text: if_something_is_lost.into(), can_undo: true });
         self.question = Question::default();
         // The editor reports no change when both are empty.

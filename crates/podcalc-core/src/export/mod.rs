@@ -1,10 +1,14 @@
 //! The answers as files to hand on. The page and the command both call these.
 
+mod comparison;
 mod csv;
+mod github;
 pub(crate) mod markdown;
 mod summary;
 
+pub use comparison::comparison;
 pub use csv::csv;
+pub use github::github;
 pub use summary::{markdown, markdown_of};
 
 /// Spells out control characters and those that reorder text, so that a name cannot break a line or drive a terminal.

@@ -9,7 +9,7 @@ const MAX_NOTICES: usize = 50;
 
 /// What the page shows for `question`: the table of all workloads, the open one's answers, and the problems.
 pub fn markdown(analysis: &Analysis, question: &Question) -> String {
-    let answer = analysis.answer(question);
+    let answer = analysis.answer(&Question { panel: None, ..question.clone() }, None);
     markdown_of(&answer.overview, true, answer.explanation.as_slice())
 }
 
@@ -49,10 +49,12 @@ fn workloads(overview: &Overview) -> String {
         let name = format!("{} {}", text(&row.kind), code(&row.name));
         [name, code(&row.namespace), row.replicas.to_string(), a, b, c, d, row.qos.to_string(), text(&row.status)]
     });
-    let [a, b, c, d] = overview.totals.each_ref().map(|cell| text(&cell.text));
-    let none = String::new;
-    let totals = ["**All pods**".into(), none(), overview.total_pods.to_string(), a, b, c, d, none(), none()];
-    table(columns, rows.chain([totals]))
+    let totals = overview.totals.iter().map(|total| {
+        let [a, b, c, d] = total.amounts.each_ref().map(|cell| text(&cell.text));
+        let none = String::new;
+        [format!("**{}**", text(&total.label)), none(), total.pods.to_string(), a, b, c, d, none(), none()]
+    });
+    table(columns, rows.chain(totals))
 }
 
 fn answers(explanation: &Explanation) -> Vec<String> {
@@ -131,7 +133,7 @@ mod tests {
     fn the_table_has_a_row_for_each_workload_and_totals() {
         let markdown = exported(&["a", "b"]);
         assert!(markdown.contains("| Pod `b` | `default` | 1 | 250m | – |"), "{markdown}");
-        assert!(markdown.contains("| **All pods** |  | 2 | 500m |"), "{markdown}");
+        assert!(markdown.contains("| **All admitted pods** |  | 2 | 500m |"), "{markdown}");
         assert!(markdown.contains("**QoS: Burstable.**"), "{markdown}");
     }
 

@@ -30,7 +30,7 @@ pub use notices::{Notice, rule_names};
 pub use origins::Value;
 pub use overview::{Cell, Overview, Row, Total};
 pub use qos::{Qos, QosRow};
-pub use question::{Answer, Change, FixRequest, Panel, PanelKind, Question};
+pub use question::{Answer, Baseline, Change, FixRequest, Panel, PanelKind, Question};
 pub use quota::{QuotaBar, QuotaKey, QuotaView, Quotas, RolloutRow};
 pub use scores::{ScoreBar, Scores};
 pub use waterfall::{Waterfall, WaterfallKind, WaterfallRow};
@@ -75,6 +75,8 @@ pub struct Footer {
 /// The four answers for one workload.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
+    /// Its place among the workloads.
+    pub index: usize,
     pub kind: String,
     pub name: Phrase,
     /// Namespace and replicas, where they are worth saying.
@@ -121,6 +123,7 @@ impl Analysis {
             namespace.chain(replicas.map(|replicas| format!("{}, figures for one", count(replicas, "pod")))).collect();
         let (request, limit) = cards(&breakdown);
         Some(Explanation {
+            index: workload,
             kind: pod.workload.kind_name.to_string(),
             name: self.phrase([pod.workload.meta.span], pod.workload.name()),
             subtitle: subtitle.join(" · "),

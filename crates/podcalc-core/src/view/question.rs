@@ -6,6 +6,7 @@ use super::{CapacityView, Cluster, Explanation, Overview, Quotas, TextEdit};
 use crate::analysis::Analysis;
 use crate::compare::Comparison;
 use crate::options::Options;
+use crate::release::Release;
 
 /// Which detail the page is showing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,8 +16,18 @@ pub struct Question {
     pub workload: Option<usize>,
     pub node: Option<String>,
     pub panel: Option<PanelKind>,
-    /// What to compare with. Without a text of its own, it is the same text under other options.
-    pub baseline: Option<(Option<String>, Options)>,
+    pub baseline: Option<Baseline>,
+}
+
+/// What the input is compared with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Baseline {
+    Pinned {
+        text: String,
+        options: Box<Options>,
+    },
+    /// The same text on another release.
+    Release(Release),
 }
 
 /// A view of the whole input. Each is worked out only while it is open.
@@ -61,9 +72,6 @@ pub enum Change {
     Append(String),
 }
 
-/// More would bury the text that the user wrote.
-const MOST_NODES_ADDED: usize = 500;
-
 impl Analysis {
     /// `baseline` is the analysis of the question's baseline.
     #[doc(hidden)]
@@ -93,7 +101,7 @@ impl Analysis {
             FixRequest::Guarantee(workload) => self.guarantee_fix(self.pods().get(workload)?),
             FixRequest::AddNodes(count) => {
                 let is_taken = |name: &str| self.inventory.node_named(name).is_some() || self.inventory.is_lost(name);
-                return Some(Change::Append(self.blueprint.as_ref()?.yaml(count.min(MOST_NODES_ADDED), is_taken)));
+                return Some(Change::Append(self.blueprint.as_ref()?.yaml(count, is_taken)));
             }
         };
         fix?.edits(&self.map).map(Change::Edits)

@@ -43,7 +43,7 @@ pub fn write(screen: &mut Screen, explanation: &Explanation, with_working: bool)
     section(format!("Node fit: {}", fit.verdict), &fit.footer, &|screen| write_fit(screen, fit));
 }
 
-fn lines(screen: &mut Screen, indent: usize, phrases: &[Phrase]) {
+pub fn lines(screen: &mut Screen, indent: usize, phrases: &[Phrase]) {
     phrases.iter().for_each(|phrase| screen.line(indent, &phrase.text));
 }
 
@@ -111,7 +111,20 @@ fn write_cgroups(screen: &mut Screen, cgroups: &Cgroups, with_working: bool) {
 fn write_fit(screen: &mut Screen, fit: &Fit) {
     screen
         .line(2, if fit.summary.is_empty() { "Add a Node to the input to see whether it fits." } else { &fit.summary });
+    lines(screen, 2, &fit.outlook);
     fit.message.iter().for_each(|message| screen.line(2, message));
+    if let Some(scores) = &fit.scores {
+        let header = ["NODE", "SCORE", ""]
+            .into_iter()
+            .chain(scores.plugins.iter().map(|(_, name)| name.as_str()))
+            .map(String::from)
+            .collect();
+        let rows = scores.bars.iter().map(|bar| {
+            [row![bar.node, bar.total, bar.mark], bar.parts.iter().map(|(points, _)| points.to_string()).collect()]
+                .concat()
+        });
+        screen.table(2, [header].into_iter().chain(rows));
+    }
     screen.table(
         2,
         fit.nodes.iter().map(|node| {
