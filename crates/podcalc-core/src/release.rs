@@ -53,9 +53,9 @@ impl Release {
             scheduler_deallocates_claims: from(34),
             oversized_pod_is_unresolvable: from(34),
             taint_reason_names_it: !from(34),
-            sidecars_hold_host_ports: from(33),
+            sidecars_hold_host_ports: from(34),
             unnamed_nodes_have_a_reason: from(32),
-            fit_score_counts_pod_level: from(35),
+            affinity_label_keys: from(31),
             balance_skips_best_effort: from(33),
             balance_scores_change: from(36),
             image_volumes_score: from(36),
@@ -142,7 +142,8 @@ pub(crate) struct Switches {
     pub sidecars_hold_host_ports: bool,
     /// Nodes that affinity by name rules out are counted in the message.
     pub unnamed_nodes_have_a_reason: bool,
-    pub fit_score_counts_pod_level: bool,
+    /// MatchLabelKeysInPodAffinity.
+    pub affinity_label_keys: bool,
     pub balance_skips_best_effort: bool,
     pub balance_scores_change: bool,
     pub image_volumes_score: bool,

@@ -15,6 +15,8 @@ pub struct PodAffinity {
 pub struct PodAffinityTerm {
     /// Without one, the term matches no pod.
     pub selector: Option<LabelSelector>,
+    /// Apart from the selector, because some releases drop it.
+    pub label_keys: LabelSelector,
     pub namespaces: Vec<Name>,
     pub namespace_selector: Option<LabelSelector>,
     pub topology_key: Name,
@@ -57,17 +59,19 @@ impl PodAffinity {
     }
 }
 
-fn selector(field: Field<'_>, labels: &Labels) -> Option<LabelSelector> {
-    let mut selector = LabelSelector::read(field.get("labelSelector"))?;
+/// What `matchLabelKeys` and `mismatchLabelKeys` add to a selector.
+fn label_keys(field: Field<'_>, labels: &Labels) -> LabelSelector {
+    let mut selector = LabelSelector(Vec::new());
     selector.narrow(field.get("matchLabelKeys"), Operator::In, labels);
     selector.narrow(field.get("mismatchLabelKeys"), Operator::NotIn, labels);
-    Some(selector)
+    selector
 }
 
 impl PodAffinityTerm {
     fn read(field: Field<'_>, labels: &Labels) -> Self {
         Self {
-            selector: selector(field, labels),
+            selector: LabelSelector::read(field.get("labelSelector")),
+            label_keys: label_keys(field, labels),
             namespaces: field.get("namespaces").names(),
             namespace_selector: LabelSelector::read(field.get("namespaceSelector")),
             topology_key: field.get("topologyKey").name().unwrap_or_default(),
@@ -86,7 +90,8 @@ impl SpreadConstraint {
                 .get("whenUnsatisfiable")
                 .choice(&[("DoNotSchedule", true), ("ScheduleAnyway", false)])
                 .unwrap_or(true),
-            selector: selector(field, labels),
+            selector: LabelSelector::read(field.get("labelSelector"))
+                .map(|selector| LabelSelector([selector.0, label_keys(field, labels).0].concat())),
             min_domains: field.get("minDomains").count().unwrap_or(1) as usize,
             honors_node_affinity: honors("nodeAffinityPolicy", true),
             honors_taints: honors("nodeTaintsPolicy", false),

@@ -72,6 +72,7 @@ impl<'a> InterPodAffinity<'a> {
             matching::selects(selector, &labels)
         };
         term.selector.as_ref().is_some_and(|selector| matching::selects(selector, other.labels()))
+            && (!self.scheduler.switches.affinity_label_keys || matching::selects(&term.label_keys, other.labels()))
             && match &term.namespace_selector {
                 None if term.namespaces.is_empty() => namespace == owner.workload.namespace(),
                 selector => {

@@ -1,6 +1,7 @@
 //! What a node holds.
 
 use super::Scheduler;
+use super::node_ports::UsedPorts;
 use super::node_resources_fit::non_zero_request;
 use crate::admission::Pod;
 use crate::pod::Totals;
@@ -9,6 +10,7 @@ use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 #[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
     pub holdings: Vec<Holding>,
+    pub used_ports: UsedPorts,
     /// What `kubectl describe node` counts beyond the pods that its table can show.
     pub unattributed: [Totals; 2],
     /// In the scheduler's units, with one of `pods` for each pod.
@@ -62,6 +64,7 @@ impl NodeInfo {
 
     pub fn add(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
         self.count(holding, scheduler, |total, amount| total + amount);
+        self.used_ports.add(holding.pod, scheduler);
         match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.tenure == holding.tenure) {
             Some(last) => last.count += holding.count,
             None => self.holdings.push(holding),
@@ -70,6 +73,7 @@ impl NodeInfo {
 
     pub fn remove(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
         self.count(holding, scheduler, |total, amount| total - amount);
+        self.used_ports.remove(holding.pod, scheduler);
         if let Some(held) = self.holdings.iter_mut().find(|held| held.pod == holding.pod && held.count >= holding.count)
         {
             held.count -= holding.count;
@@ -81,6 +85,7 @@ impl NodeInfo {
         while let Some(holding) = self.holdings.iter().find(|holding| holding.pod == workload) {
             self.remove(*holding, scheduler);
         }
+        self.holdings.iter().for_each(|holding| self.used_ports.add(holding.pod, scheduler));
     }
 
     pub fn add_unattributed(&mut self, amounts: [Totals; 2]) {

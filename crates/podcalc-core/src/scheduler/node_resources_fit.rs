@@ -85,8 +85,9 @@ pub fn non_zero_request(pod: &Pod, resource: &str, is_on_node: bool, switches: &
         _ => None,
     };
     let is_stated = is_on_node && pod::has_pod_level(&pod.spec, &[Side::Requests]) && pod.requests.contains(resource);
-    let pod_level = is_on_node || switches.fit_score_counts_pod_level;
-    let counting = Counting { pod_level, stand_in: stand_in.filter(|_| !is_stated), ..pod.counting(switches) };
+    // The score of a new pod leaves its pod-level requests out.
+    let counting =
+        Counting { pod_level: is_on_node, stand_in: stand_in.filter(|_| !is_stated), ..pod.counting(switches) };
     in_scheduler_units(resource, Total::of(&pod.spec, Side::Requests, resource, counting).or_zero())
 }
 
