@@ -43,8 +43,11 @@ impl Fix {
         Self { title: title.into(), steps }
     }
 
-    pub(super) fn replace(amount: &Amount, with: &str) -> Self {
-        Self::new(format!("Write {with}"), vec![Step::Replace(amount.span, Yaml::text(with))])
+    pub(super) fn replace<'a>(amounts: impl IntoIterator<Item = (&'a Amount, String)>) -> Self {
+        let (steps, mut written): (_, Vec<_>) =
+            amounts.into_iter().map(|(amount, with)| (Step::Replace(amount.span, Yaml::text(&with)), with)).unzip();
+        written.dedup();
+        Self::new(format!("Write {}", written.join(" and ")), steps)
     }
 
     /// `container` is as it was written, without defaults.

@@ -1,0 +1,61 @@
+//! Text in the middle of being typed never stops the engine.
+
+use podcalc_core::view::{FixRequest, PanelKind};
+
+use crate::{analysis, fixes, for_seeds, pick, placement, styles};
+
+const SPLINTERS: &[&str] = &[
+    "",
+    "\n",
+    ": ",
+    "- ",
+    "{",
+    "]",
+    "\"",
+    "&a ",
+    "*a",
+    "<<: ",
+    "---\n",
+    "\t",
+    "é",
+    "\u{a0}",
+    "-1",
+    "9999999999999999999",
+    "e99",
+    "null",
+    "|\n",
+    "{{",
+];
+const DESCRIBED: [&str; 2] = [
+    include_str!("../../../../tests/fixtures/describe-node.txt"),
+    include_str!("../../../../tests/fixtures/describe-pod.txt"),
+];
+
+#[test]
+fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
+    for_seeds(900, |rng| {
+        let documents = match rng.u8(..3) {
+            0 => Some(fixes::manifests(rng)),
+            1 => Some(placement::Cluster::random(rng).documents()),
+            _ => None,
+        };
+        let mut text = documents.map_or_else(|| DESCRIBED.concat(), |documents| styles::write(rng, &documents));
+        for _ in 0..rng.u8(1..5) {
+            let places: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+            let from = rng.usize(..places.len());
+            let to = (from + rng.usize(..6)).min(places.len() - 1);
+            text.replace_range(places[from]..places[to], pick(rng, SPLINTERS));
+        }
+
+        let analysis = analysis(&text);
+        let lines = text.replace("\r\n", "\n").split(['\n', '\r']).count() as u32;
+        for notice in analysis.notices(usize::MAX) {
+            assert!((1..=lines).contains(&notice.location.line), "{notice:?}\n{text}");
+            assert!(notice.fix.is_none_or(|(number, _)| analysis.fix(FixRequest::Finding(number)).is_some()));
+        }
+        assert!((0..analysis.report().workloads.len()).all(|index| analysis.explain(index, None).is_some()));
+        for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity] {
+            assert!(analysis.panel(kind, None).is_some());
+        }
+    });
+}

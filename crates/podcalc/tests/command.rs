@@ -1,0 +1,135 @@
+//! The built command, run as a script would run it.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+const SOUND: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n  - name: app\n    \
+    image: app\n    resources:\n      limits: {cpu: 2, memory: 512Mi}\n";
+
+struct Outcome {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+/// Runs in a folder that holds `files`.
+fn run(args: &str, stdin: &str, files: &[(&str, &str)]) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_podcalc"));
+    command.args(args.split_whitespace()).current_dir(&folder);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // A wrong call ends before it reads.
+    child.stdin.take().unwrap().write_all(stdin.as_bytes()).ok();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+fn json(outcome: &Outcome) -> Value {
+    serde_json::from_str(&outcome.out).unwrap()
+}
+
+#[test]
+fn one_pod_gets_its_four_answers() {
+    let outcome = run("", SOUND, &[]);
+    assert_eq!(outcome.status, 0);
+    for words in ["Breakdown", "QoS: Guaranteed", "200000 100000", "Node fit"] {
+        assert!(outcome.out.contains(words), "{words} is not in {}", outcome.out);
+    }
+}
+
+#[test]
+fn flags_reach_the_report() {
+    let report = json(&run("- -o json --kubernetes 1.31 --cgroup v1 -n shop --plan gke:4x16", SOUND, &[]));
+    assert_eq!(report["kubernetes"], "1.31");
+    assert_eq!(report["workloads"][0]["namespace"], "shop");
+    assert_eq!(report["workloads"][0]["cgroup"]["files"]["cpu.shares"], "2048");
+    assert_eq!(report["capacity"]["plan"]["nodes"], 1);
+}
+
+#[test]
+fn a_directory_is_read_whole_and_an_error_names_its_file() {
+    let broken = SOUND.replace("512Mi", "512MB");
+    let files = [("chart/a.yaml", SOUND), ("chart/deep/b.yml", &broken), ("chart/NOTES.txt", "{{ nonsense")];
+    let outcome = run("chart -o json", "", &files);
+    let report = json(&outcome);
+    assert_eq!(outcome.status, 2);
+    assert_eq!(report["workloads"][0]["qosClass"], "Guaranteed");
+    assert_eq!(report["diagnostics"].as_array().unwrap().len(), 1);
+    assert_eq!(report["diagnostics"][0]["line"], 9);
+    assert!(report["diagnostics"][0]["file"].as_str().unwrap().ends_with("b.yml"));
+}
+
+#[test]
+fn exit_status_follows_fail_on() {
+    let (warned, refused) = (SOUND.replace("512Mi", "512m"), SOUND.replace("cpu: 2", "cpu: -2"));
+    for (args, text, status) in [
+        ("--fail-on warning", SOUND, 0),
+        ("--fail-on error", &warned, 0),
+        ("--fail-on warning", &warned, 1),
+        ("--fail-on warning --ignore memory-unit,server-warning", &warned, 0),
+        ("", &refused, 0),
+        ("--fail-on error", &refused, 1),
+        ("--fail-on error", "kind: [", 2),
+    ] {
+        assert_eq!(run(args, text, &[]).status, status, "{args}\n{text}");
+    }
+}
+
+#[test]
+fn a_wrong_call_says_what_is_wrong() {
+    for (args, words) in [
+        ("missing.yaml", "missing.yaml"),
+        ("--kubernetes 1.12", "1.30 to 1.37"),
+        ("--ignore memory-units", "memory-unit"),
+        ("-w api", "no workload named"),
+        ("--plan gke:big", "4x16"),
+    ] {
+        let outcome = run(args, SOUND, &[]);
+        assert!(outcome.status == 2 && outcome.errors.contains(words), "{args}: {}", outcome.errors);
+    }
+}
+
+#[test]
+fn github_annotations_point_at_the_line() {
+    let outcome = run("a.yaml -o github", "", &[("a.yaml", &SOUND.replace("512Mi", "512m"))]);
+    assert!(outcome.out.starts_with("::warning file=a.yaml,line=9,"), "{}", outcome.out);
+}
+
+#[test]
+fn names_cannot_steer_the_terminal() {
+    let text =
+        SOUND.replace("name: web", "name: \"\\e[2Jweb\\n::error::x\"").replace("name: app", "name: \"\\e]0;x\\a\"");
+    // The annotations are empty without a finding.
+    let text = text.replace("512Mi", "512m");
+    for output in ["table", "markdown", "csv", "github", "json"] {
+        let outcome = run(&format!("-o {output}"), &text, &[]);
+        let all = outcome.out + &outcome.errors;
+        assert!(
+            !all.is_empty() && !all.contains(['\u{1b}', '\u{7}']) && !all.contains("\n::error::x"),
+            "{output}: {all}"
+        );
+    }
+}
+
+#[test]
+fn diff_compares_two_inputs_or_two_releases() {
+    let files = [("old.yaml", SOUND), ("new.yaml", &SOUND.replace("512Mi", "1Gi"))];
+    let changed = run("diff old.yaml new.yaml -o markdown", "", &files).out;
+    assert!(
+        changed.lines().any(|line| line.starts_with('|') && line.contains("512Mi") && line.contains("1Gi")),
+        "{changed}"
+    );
+
+    let pod_level = "kind: Pod\nspec:\n  resources: {limits: {cpu: 1, memory: 1Gi}}\n  containers: [{name: app}]\n";
+    let releases = run("diff - --from 1.33 --kubernetes 1.34", pod_level, &[]).out;
+    assert!(releases.lines().any(|line| line.contains("BestEffort") && line.contains("Guaranteed")), "{releases}");
+}
