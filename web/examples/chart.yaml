@@ -1,4 +1,4 @@
-# As from `helm template`. The findings under the editor have fixes.
+# As from `helm template`. Try the fixes below.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

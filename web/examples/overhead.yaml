@@ -1,4 +1,4 @@
-# Edit anything, or paste your own.
+# Paste your own, or click an amount to slide it.
 apiVersion: v1
 kind: Pod
 metadata:

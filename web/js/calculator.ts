@@ -9,6 +9,7 @@ export interface Setup {
   embedded?: boolean;
   link?: string;
   problem?: string;
+  lesson?: string;
   views?: string;
   readOnly?: boolean;
 }

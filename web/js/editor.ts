@@ -7,6 +7,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { sliders } from "./sliders";
 
 interface Mark {
   severity: Diagnostic["severity"];
@@ -54,6 +55,7 @@ export class Editor {
         yaml(),
         syntaxHighlighting(classHighlighter),
         litLines,
+        sliders,
         EditorState.readOnly.of(readOnly),
         placeholder("Paste Kubernetes YAML or JSON, or drop files here."),
         EditorView.contentAttributes.of({ "aria-label": "Kubernetes YAML", tabindex: "0" }),

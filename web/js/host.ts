@@ -90,6 +90,14 @@ export class Host {
     return true;
   }
 
+  /** The values at some JSON pointers into the report of a text other than the editor's. */
+  async figures(text: string, options: string, pointers: string): Promise<string> {
+    const report: unknown = JSON.parse(await this.perform(options, { name: "export", extension: "json", question: "{}" }, text));
+    const step = (value: unknown, key: string): unknown => Object(value)[key.replaceAll("~1", "/")];
+    const at = (pointer: string): string[] => [pointer, String(pointer.split("/").slice(1).reduce(step, report))];
+    return JSON.stringify(Object.fromEntries((JSON.parse(pointers) as string[]).map(at)));
+  }
+
   share(options: string, essentialsOnly: boolean): Promise<string> {
     return this.perform(options, { name: "share", essentialsOnly });
   }
@@ -132,11 +140,11 @@ export class Host {
     }
   }
 
-  private perform(options: string, task: Task): Promise<string> {
+  private perform(options: string, task: Task, text = this.editor?.document ?? ""): Promise<string> {
     return new Promise((resolve, reject) =>
       this.engine.ask({
-        text: this.editor?.document ?? "",
-        options,
+        text,
+options,
         task,
         done: (reply) => ("answer" in reply ? resolve(reply.answer) : reject(reply.failure)),
       }),

@@ -14,7 +14,9 @@ export async function pack(link: string): Promise<string> {
 }
 
 /** Gives neither a link nor a problem for a fragment that is not podcalc's. */
-export async function unpack(fragment: string): Promise<{ link?: string; problem?: string }> {
+export async function unpack(fragment: string): Promise<{ link?: string; problem?: string; lesson?: string }> {
+  const lesson = /^#(?:lesson=([\w-]+)|(lessons|myths)$)/.exec(fragment);
+  if (lesson) return { lesson: lesson[1] ?? lesson[2] };
   const [, name, payload = ""] = /^#(yaml|v\d+)=(.*)$/s.exec(fragment) ?? [];
   if (!name) return {};
   try {

@@ -46,7 +46,7 @@ function follow(element: HTMLElement, engine: Engine, script: string | undefined
     const opened = await unpack(fragment);
     if (fragment !== location.hash) return;
     const edited: unknown = history.state?.link;
-    if (opened.link && typeof edited === "string") opened.link = edited;
+    if ((opened.link || opened.lesson) && typeof edited === "string") opened.link = edited;
     calculator?.stop();
     const around = { place: place(fragment, script, open) };
     calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing }, around);

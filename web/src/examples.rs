@@ -1,6 +1,6 @@
 //! Worked examples, and the samples that an empty view offers to add.
 
-use podcalc_core::view::PanelKind;
+use podcalc_core::view::{LoadTopic, PanelKind};
 
 use crate::answers::Tab::{self, *};
 
@@ -35,6 +35,8 @@ pub const EXAMPLES: &[Example] = &[
     example!("Review a chart", "chart", Breakdown, None),
     example!("A rollout that stalls", "rollout", Panel(PanelKind::Quota), None),
     example!("Lose a zone", "zones", Panel(PanelKind::Cluster), None),
+    example!("Who is evicted first?", "pressure", Panel(PanelKind::Load(LoadTopic::Memory)), None),
+    example!("Autoscaling through a spike", "autoscaling", Panel(PanelKind::Load(LoadTopic::Autoscalers)), None),
 ];
 
 pub const SAMPLE_NODE: &str = include_str!("../samples/node.yaml");

@@ -31,6 +31,9 @@ extern "C" {
     /// Gives whether the text was changed.
     #[wasm_bindgen(method)]
     pub async fn fix(this: &Host, options: &str, request: &str) -> JsValue;
+    /// Gives the report's value at each JSON pointer, in JSON.
+    #[wasm_bindgen(method, catch)]
+    pub async fn figures(this: &Host, text: &str, options: &str, pointers: &str) -> Result<JsValue, JsValue>;
     /// Gives a `podcalc_core::share::Shared` in JSON.
     #[wasm_bindgen(method, catch)]
     pub async fn share(this: &Host, options: &str, essentials_only: bool) -> Result<JsValue, JsValue>;

@@ -7,6 +7,7 @@ mod examples;
 mod export;
 mod files;
 mod host;
+mod lessons;
 mod link;
 mod notices;
 mod panels;

@@ -11,6 +11,8 @@ pub struct Setup {
     pub link: Option<String>,
     /// Why the link in the address could not be opened.
     pub problem: Option<String>,
+    /// The name of a lesson or a myth, or of the list of either.
+    pub lesson: Option<String>,
     pub views: String,
     pub read_only: bool,
 }

@@ -1,5 +1,6 @@
 //! The rows of tabs.
 
+use podcalc_core::view::PanelKind;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -11,6 +12,19 @@ use crate::widgets::{picker, sometimes};
 /// The four answers. The panels wait in a menu, so that one pod's view stays quiet.
 pub fn of_workload(page: &Page, current: Tab) -> Html {
     let (more, own): (Vec<Tab>, Vec<Tab>) = page.tabs.iter().partition(|tab| tab.panel().is_some());
+    row(page, own.into_iter().map(|tab| (tab, tab.title())).collect(), more, current)
+}
+
+/// The table of workloads and the panels, with the simulations in the menu.
+pub fn of_input(page: &Page, current: Tab) -> Html {
+    let table = [current].iter().chain(page.tabs.iter()).copied().find(|tab| tab.panel().is_none());
+    let panels = page.tabs.iter().filter(|tab| tab.panel().is_some());
+    let (more, own): (Vec<Tab>, Vec<Tab>) = panels.partition(|tab| matches!(tab, Tab::Panel(PanelKind::Load(_))));
+    let own = table.map(|tab| (tab, "Workloads")).into_iter().chain(own.into_iter().map(|tab| (tab, tab.title())));
+    row(page, own.collect(), more, current)
+}
+
+fn row(page: &Page, own: Vec<(Tab, &'static str)>, more: Vec<Tab>, current: Tab) -> Html {
     let chosen = more.iter().position(|tab| *tab == current);
     let titles = ["More"].into_iter().chain(more.iter().map(|tab| tab.title())).map(String::from).collect();
     let has_more = !more.is_empty();
@@ -18,23 +32,12 @@ pub fn of_workload(page: &Page, current: Tab) -> Html {
         sometimes(&page.act, move |index: usize| more.get(index.checked_sub(1)?).copied().map(Action::ShowTab));
     html! {
         <div class={classes!("tabs", chosen.map(|_| "on-more"))}>
-            { list(page, own.into_iter().map(|tab| (tab, tab.title())).collect(), current) }
+            { list(page, own, current) }
             if has_more {
                 { picker("More views", titles, Some(chosen.map_or(0, |index| index + 1)), choose) }
             }
         </div>
     }
-}
-
-/// The table of workloads, and the panels.
-pub fn of_input(page: &Page, current: Tab) -> Html {
-    let table = if current.panel().is_none() {
-        Some(current)
-    } else {
-        page.tabs.iter().copied().find(|tab| tab.panel().is_none())
-    };
-    let panels = page.tabs.iter().filter(|tab| tab.panel().is_some()).map(|tab| (*tab, tab.title()));
-    html! { <div class="tabs">{ list(page, table.map(|tab| (tab, "Workloads")).into_iter().chain(panels).collect(), current) }</div> }
 }
 
 pub fn panel(tab: Tab, content: Html) -> Html {

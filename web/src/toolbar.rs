@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::app::{Action, Page};
 use crate::examples::EXAMPLES;
 use crate::export;
+use crate::lessons::Shelved;
 use crate::widgets::{picker, sometimes};
 
 /// `in_use` is the release that the answers are for.
@@ -39,6 +40,7 @@ pub fn view(page: &Page, in_use: Option<Release>) -> Html {
                     <option selected=true>{ "Examples" }</option>
                     { for EXAMPLES.iter().map(|example| html! { <option selected=false>{ example.title }</option> }) }
                 </select>
+                <button type="button" onclick={page.on(|| Action::ShowShelf(Some(Shelved::Lessons)))}>{ "Lessons" }</button>
                 <label class="button">{ "Open" }<input type="file" multiple=true class="unseen" onchange={open} /></label>
                 <button type="button" onclick={page.on(|| Action::Clear)}>{ "Clear" }</button>
             </div>

@@ -58,7 +58,7 @@ pub fn figure(figure: &Figure) -> Html {
 pub fn line_link(to: &[u32]) -> Html {
     html! {
         for (index, line) in to.iter().take(if to.len() == 2 { 2 } else { 1 }).enumerate() {
-            { " " }<button type="button" class="ref line" data-lines={lines(if to.len() == 2 { &to[index..=index] } else { to })}>{ format!("line {line}") }</button>
+            if index == 0 { { " " } } else { <span class="aside">{ ", " }</span> }<button type="button" class="ref line" data-lines={lines(if to.len() == 2 { &to[index..=index] } else { to })}>{ format!("line {line}") }</button>
         }
     }
 }

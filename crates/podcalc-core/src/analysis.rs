@@ -10,6 +10,8 @@ use crate::options::Options;
 use crate::release::{Release, Switches};
 use crate::review::{self, Finding};
 use crate::scheduler::{NodeInfo, Placement, Scheduler, Tally};
+use crate::simulate::Simulation;
+use crate::simulate::usage::Usage;
 use crate::source::{Problem, Source, SourceMap, Span};
 
 /// Analyses an input again and again as it is edited, parsing only the documents that changed.
@@ -46,6 +48,7 @@ impl Analyzer {
 
         let tallies = with_controlled_pods(&admission.pods, &placement.tallies);
         Analysis {
+            usage: Usage::new(&inventory, &admission.pods, &placement),
             options: options.clone(),
             switches,
             map,
@@ -103,6 +106,7 @@ pub struct Analysis {
     pub(crate) tallies: Vec<Tally>,
     pub(crate) blueprint: Option<Blueprint>,
     pub(crate) findings: Vec<Finding>,
+    pub(crate) usage: Usage,
 }
 
 impl Analysis {
@@ -112,6 +116,19 @@ impl Analysis {
 
     pub(crate) fn scheduler(&self) -> Scheduler<'_> {
         Scheduler { inventory: &self.inventory, nodes: &self.nodes, pods: self.pods(), switches: &self.switches }
+    }
+
+    pub(crate) fn simulation(&self) -> Simulation<'_> {
+        let Self { admission, placement, kubelet, options, usage, .. } = self;
+        Simulation {
+            scheduler: self.scheduler(),
+            admission,
+            placement,
+            kubelet,
+            options,
+            blueprint: self.blueprint.as_ref(),
+            usage,
+        }
     }
 
     pub(crate) fn host(&self, node: Option<usize>, explain: bool) -> Host<'_> {

@@ -30,6 +30,9 @@ mod admission;
 mod cgroup;
 mod scheduler;
 
+// What happens under load.
+mod simulate;
+
 // What a reviewer would say.
 mod review;
 
@@ -49,7 +52,7 @@ pub mod share;
 
 pub use analysis::{Analysis, Analyzer};
 pub use input::decode;
-pub use options::{CgroupVersion, CpuWeight, NewNode, Options, Provider, Scenario};
+pub use options::{CgroupVersion, ContainerUsage, CpuWeight, Load, NewNode, Options, Provider, Scenario};
 pub use release::Release;
 pub use report::Report;
 pub use source::Source;

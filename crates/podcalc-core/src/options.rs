@@ -1,6 +1,10 @@
 //! The settings that no pasted document holds.
 
+mod load;
+
 use serde::{Deserialize, Serialize};
+
+pub use load::{ContainerUsage, Load};
 
 use crate::release::Release;
 
@@ -59,6 +63,9 @@ pub struct Scenario {
     /// A kind of node to plan capacity with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_node: Option<NewNode>,
+    /// The load to simulate. Even an empty one puts `load` in the report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load: Option<Load>,
 }
 
 /// A node by its provider and size. `instance` gives whichever of the rest are left out.

@@ -72,6 +72,9 @@ impl Release {
             memory_qos: from(37),
             memory_reservation_policy: from(36),
             memory_throttling_is_opt_in: from(37),
+            eviction_adds_sidecars: from(34),
+            hpa_tolerance_is_a_range: from(33),
+            hpa_configurable_tolerance: from(35),
         }
     }
 }
@@ -167,4 +170,11 @@ pub(crate) struct Switches {
     pub memory_reservation_policy: bool,
     /// `memoryThrottlingFactor` has no default, and covers BestEffort pods when it is set.
     pub memory_throttling_is_opt_in: bool,
+    /// The eviction manager adds up a request as the scheduler does.
+    pub eviction_adds_sidecars: bool,
+
+    // HorizontalPodAutoscaler
+    /// It compares the ratio with 1 ± tolerance, which rounds differently from its distance from 1.
+    pub hpa_tolerance_is_a_range: bool,
+    pub hpa_configurable_tolerance: bool,
 }

@@ -44,6 +44,10 @@ pub struct Args {
     /// Show the four answers of every workload, with all their working
     #[arg(long)]
     pub explain: bool,
+
+    /// Add the simulations: throttling, eviction, autoscalers and right-sizing
+    #[arg(long)]
+    pub load: bool,
 }
 
 #[derive(clap::Args)]

@@ -56,7 +56,10 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Str
 }
 
 fn show(args: &Args) -> Result<u8, String> {
-    let options = args.settings.options()?;
+    let mut options = args.settings.options()?;
+    if args.load {
+        options.scenario.load.get_or_insert_default();
+    }
     let (inputs, is_whole) = read(&args.paths)?;
     let analysis = analyze(&inputs, &options);
     let notices = analysis.notices(usize::MAX);

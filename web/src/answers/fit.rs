@@ -43,10 +43,13 @@ fn node(page: &Page, node: &NodeVerdict, is_chosen: bool) -> Html {
                 <button type="button" class="link" data-lines={lines(&node.name.lines)} aria-pressed={is_chosen.to_string()}
                     onclick={page.on(move || Action::ShowNode(name.clone()))}>{ &node.name.text }</button>
                 { " " }<strong class={tone(node.tone)}>{ format!("{}.", node.verdict) }</strong>
-                for reason in &node.reasons {
+                if let [reason] = &node.reasons[..] {
                     { " " }{ sentence(reason) }
                 }
             </p>
+            if node.reasons.len() > 1 {
+                { sentences("reasons", &node.reasons) }
+            }
             <div class="gauges">{ for node.gauges.iter().map(gauge) }</div>
         </li>
     }

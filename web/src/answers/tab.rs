@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podcalc_core::view::PanelKind;
+use podcalc_core::view::{LoadTopic, PanelKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
@@ -23,6 +23,10 @@ const TABS: &[(Tab, &str, &str)] = &[
     (Tab::Panel(PanelKind::Cluster), "nodes", "Nodes"),
     (Tab::Panel(PanelKind::Capacity), "capacity", "Capacity"),
     (Tab::Panel(PanelKind::Compare), "compare", "Compare"),
+    (Tab::Panel(PanelKind::Load(LoadTopic::Cpu)), "cpu", "CPU under load"),
+    (Tab::Panel(PanelKind::Load(LoadTopic::Memory)), "memory", "Memory under load"),
+    (Tab::Panel(PanelKind::Load(LoadTopic::Autoscalers)), "autoscalers", "Autoscalers"),
+    (Tab::Panel(PanelKind::Load(LoadTopic::RightSize)), "right-size", "Right-sizing"),
 ];
 
 impl Tab {

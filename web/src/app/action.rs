@@ -10,6 +10,7 @@ use yew::{AttrValue, Callback};
 use crate::answers::Tab;
 use crate::export::Format;
 use crate::host::Host;
+use crate::lessons::Shelved;
 
 pub enum Action {
     Edited {
@@ -38,6 +39,10 @@ pub enum Action {
     Light(Vec<u32>),
     GoTo(u32),
     Tell(String),
+    ShowShelf(Option<Shelved>),
+    /// By its place among the open lesson's choices.
+    Guess(usize),
+    ChangeLesson,
     ShowShare(bool),
     Export(&'static Format),
     LeaveLink {

@@ -4,6 +4,7 @@ use super::{Action, App};
 use crate::draft::Draft;
 use crate::examples::EXAMPLES;
 use crate::host::to_json;
+use crate::lessons::{Lesson, Shelved};
 use crate::link::Link;
 use crate::setup::Setup;
 
@@ -21,25 +22,35 @@ pub enum Home {
 pub struct Opening {
     pub home: Home,
     pub link: Link,
+    pub lesson: Option<&'static Lesson>,
+    pub shelved: Option<Shelved>,
     pub problem: Option<String>,
 }
 
 impl Opening {
     pub fn of(setup: &Setup) -> Self {
-        let home = match setup.link {
-            _ if setup.embedded => Home::Embedded,
-            Some(_) => Home::Link { has_draft: Draft::load().is_some() },
-            None => Home::Draft,
+        let name = setup.lesson.as_deref();
+        let lesson = name.and_then(Lesson::named);
+        let home = match () {
+            () if setup.embedded => Home::Embedded,
+            () if setup.link.is_some() || lesson.is_some() => Home::Link { has_draft: Draft::load().is_some() },
+            () => Home::Draft,
         };
-        let (link, problem) = match &setup.link {
-            Some(json) => Link::parse(json),
-            None if setup.embedded => (Link::default(), None),
-            None => {
+        let (link, problem) = match (&setup.link, lesson) {
+            (Some(json), _) => Link::parse(json),
+            (None, Some(lesson)) => (lesson.link(), None),
+            _ if setup.embedded => (Link::default(), None),
+            _ => {
                 let draft = Draft::load().unwrap_or_else(|| Draft::new(EXAMPLES[0].text.into(), Default::default()));
                 (Link { text: draft.text, options: draft.options, ..Link::default() }, None)
             }
         };
-        Self { home, link, problem: setup.problem.clone().or(problem) }
+        let listed = name.filter(|_| lesson.is_none()).map(Shelved::named);
+        let unknown = listed
+            .filter(Option::is_none)
+            .map(|_| "There is no lesson of that name. Here are those that there are.".into());
+        let shelved = listed.map(|shelved| shelved.unwrap_or(Shelved::Lessons));
+        Self { home, link, lesson, shelved, problem: setup.problem.clone().or(problem).or(unknown) }
     }
 }
 

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{Action, App, Home};
 use crate::share::ShareDialog;
 use crate::widgets::{lines_at, sometimes};
-use crate::{notices, results, toolbar};
+use crate::{lessons, notices, results, toolbar};
 
 impl App {
     pub(super) fn layout(&self) -> Html {
@@ -36,7 +36,7 @@ impl App {
                     <section class="input" aria-label="Input">
                         <div class="editor" ref={&self.editor_parent} />
                         { self.toast() }
-                        { notices::view(page, overview, self.is_unsaved) }
+                        { notices::view(page, overview.filter(|_| !self.awaits_guess()), self.is_unsaved) }
                     </section>
                     <section class="output" aria-label="Answers">
                         if let Some(failure) = &self.failure {
@@ -44,9 +44,14 @@ impl App {
                         } else if is_stale {
                             <p class="banner caution" role="status">{ "The text has an error, so this is the last good result." }</p>
                         }
-                        <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
-                            { for self.shown.iter().map(|answer| results::view(page, answer, self.tab, self.baseline.as_ref())) }
-                        </div>
+                        if let Some(shelved) = self.shelved {
+                            { lessons::shelf(page, shelved) }
+                        } else {
+                            { self.guide() }
+                            <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
+                                { for self.shown.iter().filter(|_| !self.awaits_guess()).map(|answer| results::view(page, answer, self.tab, self.baseline.as_ref())) }
+                            </div>
+                        }
                     </section>
                 </div>
                 if self.is_sharing {
@@ -64,7 +69,12 @@ impl App {
                 if let Some(problem) = &self.link_problem {
                     <p class="link-bar bad" role="alert">{ problem }</p>
                 }
-                if self.home == (Home::Link { has_draft: true }) {
+                if self.learning.is_some() && self.home != Home::Embedded {
+                    <p class="link-bar">
+                        <span>{ "This is a lesson. Your own text is untouched." }</span>
+                        <button type="button" class="link" onclick={leave(false)}>{ "Leave it" }</button>
+                    </p>
+                } else if self.home == (Home::Link { has_draft: true }) {
                     <p class="link-bar">
                         <span>{ "This came from a link. Your own draft is untouched." }</span>
                         <button type="button" class="link" onclick={leave(false)}>{ "Back to my draft" }</button>

@@ -3,6 +3,7 @@
 mod action;
 mod keeping;
 mod layout;
+mod learning;
 
 use std::rc::Rc;
 
@@ -16,11 +17,13 @@ use yew::prelude::*;
 use crate::answers::Tab;
 use crate::examples::{EXAMPLES, is_disposable};
 use crate::host::{Editor, Host, OnChange, OnReply, to_json};
+use crate::lessons::Shelved;
 use crate::link::OpenView;
 use crate::setup::Setup;
 use crate::{export, files};
 pub use action::{Action, Page};
 use keeping::{Home, Opening};
+use learning::Learning;
 
 const SAVE_DELAY_MS: u32 = 400;
 
@@ -41,6 +44,8 @@ pub struct App {
     link_problem: Option<String>,
     is_read_only: bool,
     is_sharing: bool,
+    learning: Option<Learning>,
+    shelved: Option<Shelved>,
     editor_parent: NodeRef,
     editor: Option<Editor>,
     opening_text: String,
@@ -70,7 +75,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let Props { host, setup } = context.props();
-        let Opening { home, link, problem } = Opening::of(setup);
+        let Opening { home, link, lesson, shelved, problem } = Opening::of(setup);
         let tabs = Tab::offered(&setup.views);
         let tab = Tab::named(&link.open.view).filter(|tab| tabs.contains(tab)).or(tabs.first().copied());
         let act = context.link().callback(|action| action);
@@ -81,6 +86,8 @@ impl Component for App {
             link_problem: problem,
             is_read_only: setup.read_only,
             is_sharing: false,
+            learning: lesson.map(|lesson| Learning { lesson, guess: None }),
+            shelved,
             editor_parent: NodeRef::default(),
             editor: None,
             opening_text: link.text,
@@ -185,6 +192,9 @@ impl Component for App {
             Action::Undo => editor.undo(),
             Action::Dismiss => self.toast = None,
             Action::Save => return self.save(),
+            Action::ShowShelf(shelved) => self.shelved = shelved,
+            Action::Guess(index) => self.learning.iter_mut().for_each(|open| open.guess = Some(index)),
+            Action::ChangeLesson => _ = self.change_lesson(),
             Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
             Action::Export(format) => export::run(&self.page, format, &self.full_question()),
             Action::LeaveLink { replace_draft } => self.leave_link(replace_draft),
@@ -237,7 +247,7 @@ impl App {
         let by_visitor = !std::mem::take(&mut self.is_own_edit);
         self.is_replaced |= replaced;
         if replaced && by_visitor {
-            self.question = Question::default();
+            (self.question, self.learning, self.shelved) = Default::default();
         }
         self.changed();
         let had_problem = self.link_problem.take().is_some();
@@ -251,7 +261,7 @@ impl App {
         if std::mem::take(&mut self.is_replaced) || !self.shown.as_ref().is_some_and(just_broke) {
             self.shown = Some(answer.clone());
         }
-        if let Some(editor) = &self.editor {
+        if let Some(editor) = self.editor.as_ref().filter(|_| !self.awaits_guess()) {
             editor.mark_notices(&now.notices);
         }
         self.failure = None;
@@ -263,7 +273,7 @@ impl App {
         let old = editor.text();
         self.page.options.scenario = Default::default();
         self.toast = (!is_disposable(&old)).then(|| Toast { text: if_something_is_lost.into(), can_undo: true });
-        self.question = Question::default();
+        (self.question, self.learning, self.shelved) = Default::default();
         // The editor reports no change when both are empty.
         self.is_own_edit = !(old.is_empty() && text.is_empty());
         editor.replace(text);

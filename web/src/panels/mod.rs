@@ -3,6 +3,7 @@
 mod capacity;
 mod cluster;
 mod compare;
+mod load;
 mod node_form;
 mod quota;
 
@@ -24,6 +25,9 @@ pub fn view(page: &Page, kind: PanelKind, answer: &Answer, baseline: Option<&Bas
             compare::view(page, baseline, Some(comparison), answer.overview.release)
         }
         (PanelKind::Compare, _) => compare::view(page, baseline, None, answer.overview.release),
+        (PanelKind::Load(wanted), Some(Panel::Load(topic, view))) if wanted == *topic => {
+            load::view(page, view, &answer.overview)
+        }
         _ => html! { <p class="aside" aria-busy="true">{ "Working…" }</p> },
     }
 }

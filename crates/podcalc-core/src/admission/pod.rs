@@ -38,7 +38,7 @@ pub struct Pod {
 }
 
 impl Pod {
-    pub(super) fn new(
+    pub fn new(
         workload: &Arc<Workload>,
         count: Count,
         inventory: &Inventory,

@@ -110,7 +110,10 @@ impl<'a> Splitter<'a> {
         } else {
             let is_describing = self.lines.first().is_some_and(|(_, first)| describe::opens(first));
             let opens_object = if is_describing {
-                content.starts_with("Name:") || has_manifest_key(content) || content == "{"
+                content.starts_with("Name:")
+                    || has_manifest_key(content)
+                    || content == "{"
+                    || describe::top::is_header(content)
             } else {
                 describe::opens(content)
             };

@@ -19,6 +19,8 @@ pub(super) enum Object {
     LimitRange(Arc<LimitRange>),
     ResourceQuota(Arc<ResourceQuota>),
     Autoscaler(Arc<Autoscaler>),
+    VerticalAutoscaler(Arc<VerticalAutoscaler>),
+    PodMetrics(Arc<PodMetrics>),
     DisruptionBudget(Arc<DisruptionBudget>),
     Service(Arc<Service>),
     Namespace(Arc<Meta>),
@@ -40,6 +42,8 @@ pub struct Inventory {
     pub limit_ranges: Vec<Arc<LimitRange>>,
     pub quotas: Vec<Arc<ResourceQuota>>,
     pub autoscalers: Vec<Arc<Autoscaler>>,
+    pub vertical_autoscalers: Vec<Arc<VerticalAutoscaler>>,
+    pub metrics: Vec<Arc<PodMetrics>>,
     pub budgets: Vec<Arc<DisruptionBudget>>,
     pub services: Vec<Arc<Service>>,
     pub namespaces: BTreeMap<Name, Arc<Meta>>,
@@ -59,6 +63,8 @@ impl Inventory {
             Object::Workload(workload) => return self.workloads.push(workload),
             Object::Counted(counted) => return self.counted.push((self.workloads.len(), counted)),
             Object::Autoscaler(autoscaler) => return self.autoscalers.push(autoscaler),
+            Object::VerticalAutoscaler(autoscaler) => return self.vertical_autoscalers.push(autoscaler),
+            Object::PodMetrics(metrics) => return self.metrics.push(metrics),
             Object::DisruptionBudget(budget) => return self.budgets.push(budget),
             Object::Service(service) => return self.services.push(service),
             Object::Namespace(meta) => return drop(self.namespaces.insert(meta.name.clone(), meta)),
@@ -141,6 +147,15 @@ impl Inventory {
 
     pub fn node_named(&self, name: &str) -> Option<usize> {
         self.node_index.get(name).copied()
+    }
+
+    /// How many objects are neither a workload nor a node.
+    pub fn other_objects(&self) -> usize {
+        let classes = self.runtime_classes.len() + self.priority_classes.len();
+        let configurations = usize::from(self.kubelet.is_some()) + usize::from(self.scheduler.is_some());
+        let autoscaling = self.autoscalers.len() + self.vertical_autoscalers.len() + self.metrics.len();
+        let policies = self.limit_ranges.len() + self.quotas.len();
+        classes + configurations + autoscaling + policies + self.skipped().into_values().sum::<usize>()
     }
 
     /// How many objects there are of each kind that has no view of its own.

@@ -144,6 +144,10 @@ fn read_other(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
         }
         ("", "Service") => vec![Object::Service(Arc::new(Service::read(quiet)))],
         ("autoscaling", "HorizontalPodAutoscaler") => vec![Object::Autoscaler(Arc::new(Autoscaler::read(object)))],
+        ("autoscaling.k8s.io", "VerticalPodAutoscaler") => {
+            vec![Object::VerticalAutoscaler(Arc::new(VerticalAutoscaler::read(object)))]
+        }
+        ("" | "metrics.k8s.io", "PodMetrics") => return vec![Object::PodMetrics(Arc::new(PodMetrics::read(object)))],
         ("policy", "PodDisruptionBudget") => vec![Object::DisruptionBudget(Arc::new(DisruptionBudget::read(quiet)))],
         ("", "PersistentVolumeClaim") => {
             counted.claim = Some(Claim::read(object));
@@ -154,7 +158,8 @@ fn read_other(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
             .map(|workload| Object::Workload(Arc::new(workload)))
             .collect(),
     };
-    counted.is_skipped = !matches!(read.first(), Some(Object::Workload(_)));
+    counted.is_skipped =
+        !matches!(read.first(), Some(Object::Workload(_) | Object::Autoscaler(_) | Object::VerticalAutoscaler(_)));
     counted.hides_pods = counted.is_skipped && custom::hides_pods(quiet, group, kind);
     [Object::Counted(Arc::new(counted))].into_iter().chain(read).collect()
 }

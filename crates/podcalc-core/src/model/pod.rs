@@ -48,6 +48,8 @@ pub struct PodSpec {
     /// A restart rule with the action `RestartAllContainers`.
     pub restarts_all_containers: Option<Span>,
     pub has_deadline: bool,
+    /// Each emptyDir that has a `sizeLimit`.
+    pub size_limits: Vec<(Name, super::Amount)>,
     /// `topologySpreadConstraints` is written, even if it is empty.
     pub has_spread_key: bool,
     pub placement: Arc<Placement>,
@@ -176,6 +178,7 @@ impl PodSpec {
                 .find(|action| action.text() == Some("RestartAllContainers"))
                 .map(Field::span),
             has_spread_key: spec.get("topologySpreadConstraints").exists(),
+            size_limits: super::usage::read_size_limits(spec),
             has_deadline: spec.get("activeDeadlineSeconds").is_set(),
             placement: Arc::new(Placement::read(spec, labels)),
             site: Site::of(spec),

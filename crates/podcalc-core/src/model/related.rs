@@ -1,7 +1,7 @@
 //! Objects that point at pods: autoscalers, disruption budgets and Services.
 
 use super::field::Field;
-use super::{LabelSelector, Meta, Name, Spanned};
+use super::{Behavior, LabelSelector, Meta, Metric, Name, Spanned};
 
 /// A HorizontalPodAutoscaler.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub struct Autoscaler {
     pub target: (Name, Name),
     pub min_replicas: u32,
     pub max_replicas: Spanned<u32>,
+    pub metrics: Vec<Metric>,
+    pub behavior: Option<Behavior>,
 }
 
 impl Autoscaler {
@@ -23,6 +25,8 @@ impl Autoscaler {
             target: (target.get("kind").name().unwrap_or_default(), target.get("name").name().unwrap_or_default()),
             min_replicas,
             max_replicas: max.spanned(max.count().unwrap_or(0).max(min_replicas)),
+            metrics: Metric::read_all(spec),
+            behavior: spec.get("behavior").if_set().map(Behavior::read),
         }
     }
 }

@@ -31,6 +31,7 @@ impl Analysis {
                     alternatives: alternatives.iter().map(|plan| self.plan(plan)).collect(),
                 }
             }),
+            load: self.simulations(),
             skipped: self.inventory.skipped().into_iter().map(|(kind, count)| (kind.into(), count)).collect(),
         }
     }
@@ -85,6 +86,7 @@ impl Analysis {
                 peak_pods: pod.count.desired + rollout.extra_pods,
                 completes: pace != Pace::Stalls,
             }),
+            autoscaling: self.autoscaling(index),
             caveats: self
                 .caveats(pod)
                 .into_iter()
@@ -141,6 +143,7 @@ impl Analysis {
                 burstable: cgroup(tiers.burstable),
                 besteffort: cgroup(tiers.besteffort),
             },
+            eviction_order: self.eviction_order(index, MEMORY),
         }
     }
 
@@ -172,7 +175,7 @@ impl Analysis {
     }
 }
 
-fn stored(list: &ResourceList) -> Entries {
+pub(super) fn stored(list: &ResourceList) -> Entries {
     Entries::new(list.iter().map(|(name, amount)| (name, amount.stored())))
 }
 

@@ -3,7 +3,9 @@
 mod build;
 mod caveats;
 mod entries;
+mod load;
 mod problems;
+mod simulations;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +15,7 @@ pub use crate::model::Role;
 pub use crate::pod::QosClass;
 pub use crate::source::{Severity, Topic};
 pub use entries::Entries;
+pub use load::*;
 
 use crate::release::Release;
 
@@ -34,6 +37,8 @@ pub struct Report {
     pub quotas: Vec<Quota>,
     /// Null unless the scenario has a `newNode`.
     pub capacity: Option<Capacity>,
+    /// The simulations. Null unless the input has usage or the scenario has a `load`.
+    pub load: Option<Simulations>,
     /// How many objects there were of each kind that is no workload, node, class or policy.
     pub skipped: BTreeMap<String, usize>,
 }
@@ -117,6 +122,8 @@ pub struct Workload {
     pub placement: Placement,
     /// Null for a kind that does not replace its pods.
     pub rollout: Option<Rollout>,
+    /// Null unless an autoscaler targets it.
+    pub autoscaling: Option<Autoscaling>,
     /// What was assumed or is not modelled.
     pub caveats: Vec<Caveat>,
 }
@@ -216,6 +223,7 @@ pub struct Caveat {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Node {
     pub name: String,
@@ -225,6 +233,8 @@ pub struct Node {
     pub requests: Entries,
     pub limits: Entries,
     pub cgroups: NodeCgroups,
+    /// Under memory pressure, first to go first, each as `namespace/name`. Empty without usage.
+    pub eviction_order: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,6 +1,7 @@
 //! A review of what was read, with one file for each rule. Values are judged after defaulting.
 
 mod admission;
+mod autoscalers;
 mod cpu_throttling;
 mod edit;
 mod fix;
@@ -11,6 +12,7 @@ mod limit_ratio;
 mod missing;
 mod namespace_policy;
 mod pending;
+mod resize;
 mod rollout;
 mod units;
 mod unseen_pods;
@@ -71,6 +73,9 @@ pub const RULES: &[Rule] = &[
     rollout::STALLS,
     rollout::CRAWLS,
     rollout::AUTOSCALER_OVER_QUOTA,
+    autoscalers::BROKEN_METRIC,
+    autoscalers::CONFLICT,
+    autoscalers::REFUSED_RECOMMENDATION,
     pending::RULE,
     missing::REQUESTS,
     zero_request::RULE,

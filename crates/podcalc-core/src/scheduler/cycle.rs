@@ -37,7 +37,11 @@ fn declared_features<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: 
 
 impl<'a> Cycle<'a> {
     pub fn new(scheduler: Scheduler<'a>, workload: usize, infos: &[NodeInfo]) -> Self {
-        let pod = &scheduler.pods[workload];
+        Self::of(scheduler, &scheduler.pods[workload], infos)
+    }
+
+    /// For a pod that need not be in the input.
+    pub fn of(scheduler: Scheduler<'a>, pod: &'a Pod, infos: &[NodeInfo]) -> Self {
         let profile = scheduler.profile(pod);
         let mut cycle = Self {
             scheduler,

@@ -78,7 +78,7 @@ impl Scheduler<'_> {
     }
 
     /// Gives each of these nodes one pod if it fits, and says how many did.
-    pub(super) fn place_on_each(self, workload: usize, nodes: &[usize], infos: &mut [NodeInfo]) -> u64 {
+    pub fn place_on_each(self, workload: usize, nodes: &[usize], infos: &mut [NodeInfo]) -> u64 {
         let mut cycle = Cycle::new(self, workload, infos);
         let mut fits = |node: usize| {
             let fits = cycle.fits(node, &infos[node]);
@@ -92,7 +92,7 @@ impl Scheduler<'_> {
     }
 
     /// Schedules replicas until one finds no node, and says how many did.
-    pub(super) fn place_replicas(self, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
+    pub fn place_replicas(self, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
         if infos.is_empty() {
             return 0;
         }

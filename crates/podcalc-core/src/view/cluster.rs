@@ -121,7 +121,7 @@ impl Analysis {
     }
 
     /// The workload that a pod belongs to, through any pasted controllers.
-    fn root(&self, workload: usize) -> usize {
+    pub(super) fn root(&self, workload: usize) -> usize {
         std::iter::successors(Some(workload), |index| self.pods()[*index].count.controller).last().unwrap_or(workload)
     }
 

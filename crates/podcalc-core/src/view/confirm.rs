@@ -39,6 +39,23 @@ pub fn cgroups(pod: &Pod, is_v2: bool) -> String {
     format!("kubectl exec {}{container} -- cat {paths} /proc/1/oom_score_adj", target(pod))
 }
 
+pub const TOP: &str = "kubectl top pod --containers";
+
+pub fn cpu_stat(pod: Option<&Pod>, is_v2: bool) -> String {
+    format!(
+        "kubectl exec {} -- cat /sys/fs/cgroup/{}cpu.stat",
+        pod.map_or("POD".into(), target),
+        if is_v2 { "" } else { "cpu/" }
+    )
+}
+
+pub fn last_state(pod: Option<&Pod>) -> String {
+    format!(
+        "kubectl get pod {} -o jsonpath='{{.status.containerStatuses[*].lastState}}'",
+        pod.map_or("POD".into(), target)
+    )
+}
+
 pub fn events(pod: &Pod) -> String {
     format!("kubectl describe pod {}", target(pod))
 }

@@ -8,6 +8,7 @@ mod cgroups;
 mod cluster;
 mod confirm;
 mod fit;
+mod load;
 mod notices;
 mod origins;
 mod overview;
@@ -26,6 +27,7 @@ pub use capacity::{CapacityView, Choices, InstanceChoice, PlanView};
 pub use cgroups::{CgroupFile, CgroupLevel, Cgroups};
 pub use cluster::{Cluster, ClusterNode, NodeBar};
 pub use fit::{Fit, Gauge, NodeDetail, NodeVerdict};
+pub use load::{Bar, Knob, LoadTopic, LoadView, Offer, Paint, Section, Setting};
 pub use notices::{Notice, rule_names};
 pub use origins::Value;
 pub use overview::{Cell, Overview, Row, Total};
@@ -47,6 +49,12 @@ pub struct Phrase {
     pub lines: Vec<u32>,
 }
 
+impl From<String> for Phrase {
+    fn from(text: String) -> Self {
+        Self { text, lines: Vec::new() }
+    }
+}
+
 /// An amount as people say it, with the exact value at hand.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
@@ -65,10 +73,10 @@ pub enum Tone {
 }
 
 /// What stands at the foot of each answer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Footer {
     pub caveats: Vec<Phrase>,
-    /// Shell commands that show the same thing on a real cluster.
+    /// Shell commands or Prometheus queries that show the same thing on a real cluster.
     pub confirm: Vec<String>,
 }
 

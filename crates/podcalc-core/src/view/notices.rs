@@ -26,6 +26,18 @@ pub fn rule_names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Analysis {
+    /// Each with its number.
+    pub(super) fn shown_findings(&self) -> Vec<(usize, &Finding)> {
+        let mut findings: Vec<_> = self.findings.iter().enumerate().collect();
+        // The server's warning adds nothing where another finding explains the same line.
+        findings.dedup_by(|(_, next), (_, kept)| {
+            next.rule.is_verbatim
+                && next.problem.severity == Severity::Warning
+                && next.problem.span == kept.problem.span
+        });
+        findings
+    }
+
     /// Worst first, and of the findings no more than `most`.
     pub fn notices(&self, most: usize) -> Vec<Notice> {
         let diagnostics = self.diagnostics().into_iter().map(|each| Notice {
@@ -37,13 +49,7 @@ impl Analysis {
             rule: None,
             fix: None,
         });
-        let mut findings: Vec<(usize, &Finding)> = self.findings.iter().enumerate().collect();
-        // The server's warning adds nothing where another finding explains the same line.
-        findings.dedup_by(|(_, next), (_, kept)| {
-            next.rule.is_verbatim
-                && next.problem.severity == Severity::Warning
-                && next.problem.span == kept.problem.span
-        });
+        let mut findings = self.shown_findings();
         findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.problem.severity));
         let findings = findings.into_iter().take(most).map(|(number, finding)| Notice {
             severity: finding.problem.severity,

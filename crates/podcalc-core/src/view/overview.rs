@@ -82,8 +82,9 @@ impl Analysis {
     pub fn overview(&self) -> Overview {
         let mut warnings = vec![0_usize; self.pods().len()];
         for index in self
-            .findings
-            .iter()
+            .shown_findings()
+            .into_iter()
+            .map(|(_, finding)| finding)
             .filter(|finding| finding.problem.severity >= Severity::Warning)
             .filter_map(|finding| finding.pod)
         {
@@ -164,7 +165,7 @@ impl Analysis {
     fn summary(&self) -> String {
         let read =
             [(self.pods().len(), "workload"), (self.nodes.len(), "node")].into_iter().filter(|(number, _)| *number > 0);
-        let others = self.inventory.skipped().into_values().sum::<usize>();
+        let others = self.inventory.other_objects();
         let read = listed(
             read.map(|(number, noun)| count(number, noun)).chain((others > 0).then(|| count(others, "other object"))),
         );

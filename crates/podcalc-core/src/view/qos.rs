@@ -67,7 +67,9 @@ impl Analysis {
                 }),
             }
         };
-        let guarantee = pod::guarantee(spec, &self.switches);
+        let mut guarantee = pod::guarantee(spec, &self.switches);
+        // A row of `kubectl describe node` has no containers to change.
+        guarantee.changes.retain(|_| pod.workload.meta.detail != crate::model::Detail::Totals);
         Qos {
             class: pod.qos,
             reason: self.qos_reason(pod, &holders, &shortcomings),

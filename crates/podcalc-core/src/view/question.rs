@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CapacityView, Cluster, Explanation, Overview, Quotas, TextEdit};
+use super::{CapacityView, Cluster, Explanation, LoadTopic, LoadView, Overview, Quotas, TextEdit};
 use crate::analysis::Analysis;
 use crate::compare::Comparison;
 use crate::options::Options;
@@ -37,6 +37,7 @@ pub enum PanelKind {
     Cluster,
     Capacity,
     Compare,
+    Load(LoadTopic),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +46,7 @@ pub enum Panel {
     Cluster(Cluster),
     Capacity(Box<CapacityView>),
     Compare(Comparison),
+    Load(LoadTopic, LoadView),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +63,7 @@ pub enum FixRequest {
     Finding(usize),
     /// Of this workload.
     Guarantee(usize),
+    RightSize(usize),
     /// This many of the scenario's new node.
     AddNodes(usize),
 }
@@ -80,13 +83,14 @@ impl Analysis {
         Answer {
             overview: self.overview(),
             explanation: workload.and_then(|index| self.explain(index, question.node.as_deref())),
-            panel: question.panel.and_then(|kind| self.panel(kind, baseline)),
+            panel: self.panel(question, baseline),
         }
     }
 
     #[doc(hidden)]
-    pub fn panel(&self, kind: PanelKind, baseline: Option<&Analysis>) -> Option<Panel> {
-        Some(match kind {
+    pub fn panel(&self, question: &Question, baseline: Option<&Analysis>) -> Option<Panel> {
+        Some(match question.panel? {
+            PanelKind::Load(topic) => Panel::Load(topic, self.load_view(topic, question)),
             PanelKind::Quota => Panel::Quota(self.quotas()),
             PanelKind::Cluster => Panel::Cluster(self.cluster()),
             PanelKind::Capacity => Panel::Capacity(Box::new(self.capacity())),
@@ -99,6 +103,7 @@ impl Analysis {
         let fix = match request {
             FixRequest::Finding(number) => self.findings.get(number)?.fix.clone(),
             FixRequest::Guarantee(workload) => self.guarantee_fix(self.pods().get(workload)?),
+            FixRequest::RightSize(workload) => self.right_size_fix(workload),
             FixRequest::AddNodes(count) => {
                 let is_taken = |name: &str| self.inventory.node_named(name).is_some() || self.inventory.is_lost(name);
                 return Some(Change::Append(self.blueprint.as_ref()?.yaml(count, is_taken)));

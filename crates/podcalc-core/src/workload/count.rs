@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::daemon_set;
-use crate::model::{Detail, Inventory, Workload, WorkloadKind};
+use crate::model::{Detail, Inventory, Meta, Name, Workload, WorkloadKind};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Count {
@@ -16,6 +16,7 @@ pub struct Count {
     pub controller: Option<usize>,
     /// The HorizontalPodAutoscaler that scales it, likewise.
     pub autoscaler: Option<usize>,
+    pub vertical_autoscaler: Option<usize>,
 }
 
 impl Count {
@@ -47,11 +48,16 @@ pub fn counts(inventory: &Inventory) -> Vec<Count> {
     };
     let mut counts: Vec<_> =
         workloads.iter().map(|workload| Count { desired: desired(workload), ..Count::default() }).collect();
+    let targets = |meta: &Meta, (kind, name): &(Name, Name)| {
+        controllers.get(&(meta.namespace(), kind, name)).cloned().unwrap_or_default()
+    };
     for (index, autoscaler) in inventory.autoscalers.iter().enumerate() {
-        let (kind, name) = &autoscaler.target;
-        for target in controllers.get(&(autoscaler.meta.namespace(), kind, name)).into_iter().flatten() {
-            counts[*target].autoscaler = Some(index);
-        }
+        targets(&autoscaler.meta, &autoscaler.target).into_iter().for_each(|at| counts[at].autoscaler = Some(index));
+    }
+    for (index, autoscaler) in inventory.vertical_autoscalers.iter().enumerate() {
+        targets(&autoscaler.meta, &autoscaler.target)
+            .into_iter()
+            .for_each(|at| counts[at].vertical_autoscaler = Some(index));
     }
 
     // Pods first, so that a ReplicaSet's count is known before it is passed up to its Deployment.

@@ -1,6 +1,8 @@
 //! What the engine does beyond the recorded conformance cases, through its report.
 
+mod autoscalers;
 mod cluster;
+mod load;
 mod pod;
 mod reading;
 mod review;
@@ -49,6 +51,12 @@ fn node(name: &str, zone: &str, allocatable: &str) -> String {
 
 fn quota(hard: &str) -> String {
     format!("---\napiVersion: v1\nkind: ResourceQuota\nmetadata: {{name: team}}\nspec: {{hard: {{{hard}}}}}\n")
+}
+
+/// `kubectl top pod` text, from each pod's name, CPU and memory.
+fn top<N: std::fmt::Display>(rows: impl IntoIterator<Item = (N, u32, u32)>) -> String {
+    let rows: String = rows.into_iter().map(|(name, cpu, memory)| format!("{name}  {cpu}m  {memory}Mi\n")).collect();
+    format!("---\nNAME  CPU(cores)  MEMORY(bytes)\n{rows}")
 }
 
 fn kubelet(fields: &str) -> String {

@@ -2,7 +2,7 @@
 
 use podcalc_core::compare::Comparison;
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Panel, PanelKind};
+use podcalc_core::view::{Panel, PanelKind, Question};
 use podcalc_core::{Analyzer, Report, Source, share};
 use serde_json::json;
 
@@ -87,7 +87,11 @@ fn the_generated_quota_admits_everything_and_lets_it_roll() {
     let text = deployment("web", "replicas: 5", &containers(SOUND))
         + &deployment("api", "replicas: 2", &containers("limits: {cpu: 300m, memory: 1G}"));
     let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Default::default());
-    let Some(Panel::Quota(quotas)) = analysis.panel(PanelKind::Quota, None) else { panic!("no quota panel") };
+    let Some(Panel::Quota(quotas)) =
+        analysis.panel(&Question { panel: Some(PanelKind::Quota), ..Question::default() }, None)
+    else {
+        panic!("no quota panel")
+    };
     let report = report(&format!("{text}---\n{}", quotas.fitting));
     assert_eq!(report.quotas[0].hard.get("pods"), Some("10"));
     assert!(report.workloads.iter().all(|each| each.admission.admitted_replicas == each.replicas));

@@ -1,6 +1,6 @@
 //! Text in the middle of being typed never stops the engine.
 
-use podcalc_core::view::{FixRequest, PanelKind};
+use podcalc_core::view::{FixRequest, LoadTopic, PanelKind, Question};
 
 use crate::{analysis, fixes, for_seeds, pick, placement, styles};
 
@@ -26,20 +26,27 @@ const SPLINTERS: &[&str] = &[
     "|\n",
     "{{",
 ];
-const DESCRIBED: [&str; 2] = [
-    include_str!("../../../../tests/fixtures/describe-node.txt"),
-    include_str!("../../../../tests/fixtures/describe-pod.txt"),
+const WRITTEN: [&[&str]; 3] = [
+    &[
+        include_str!("../../../../tests/fixtures/describe-node.txt"),
+        include_str!("../../../../tests/fixtures/describe-pod.txt"),
+    ],
+    &[include_str!("../../../../web/examples/pressure.yaml")],
+    &[include_str!("../../../../web/examples/autoscaling.yaml")],
 ];
 
 #[test]
 fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
-    for_seeds(900, |rng| {
-        let documents = match rng.u8(..3) {
+    for_seeds(1200, |rng| {
+        let documents = match rng.u8(..4) {
             0 => Some(fixes::manifests(rng)),
             1 => Some(placement::Cluster::random(rng).documents()),
             _ => None,
         };
-        let mut text = documents.map_or_else(|| DESCRIBED.concat(), |documents| styles::write(rng, &documents));
+        let mut text = match documents {
+            Some(documents) => styles::write(rng, &documents),
+            None => pick(rng, &WRITTEN).concat(),
+        };
         for _ in 0..rng.u8(1..5) {
             let places: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
             let from = rng.usize(..places.len());
@@ -54,8 +61,10 @@ fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
             assert!(notice.fix.is_none_or(|(number, _)| analysis.fix(FixRequest::Finding(number)).is_some()));
         }
         assert!((0..analysis.report().workloads.len()).all(|index| analysis.explain(index, None).is_some()));
-        for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity] {
-            assert!(analysis.panel(kind, None).is_some());
+        let loads =
+            [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
+        for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
+            assert!(analysis.panel(&Question { panel: Some(kind), ..Question::default() }, None).is_some());
         }
     });
 }

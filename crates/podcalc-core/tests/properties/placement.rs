@@ -1,7 +1,7 @@
 //! Placement never overfills a node or breaks a constraint, as judged by rules written again here.
 
 use fastrand::Rng;
-use podcalc_core::view::{Panel, PanelKind};
+use podcalc_core::view::{Panel, PanelKind, Question};
 use serde_json::{Value, json};
 
 use crate::{analysis, for_seeds, pick};
@@ -160,7 +160,11 @@ fn placement_keeps_every_constraint_and_accounts_for_every_replica() {
         let cluster = Cluster::random(rng);
         let analysis =
             analysis(&cluster.documents().iter().map(|document| format!("---\n{document}\n")).collect::<String>());
-        let Some(Panel::Cluster(view)) = analysis.panel(PanelKind::Cluster, None) else { panic!("no nodes view") };
+        let Some(Panel::Cluster(view)) =
+            analysis.panel(&Question { panel: Some(PanelKind::Cluster), ..Question::default() }, None)
+        else {
+            panic!("no nodes view")
+        };
         let pods = drawn(&view, &cluster);
         cluster.check(&pods);
         for (index, workload) in analysis.report().workloads.iter().enumerate() {

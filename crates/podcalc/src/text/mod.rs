@@ -5,7 +5,7 @@ mod panels;
 
 use podcalc_core::compare::Comparison;
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Notice, Overview, PanelKind};
+use podcalc_core::view::{LoadTopic, Notice, Overview, PanelKind, Question};
 use podcalc_core::{Analysis, Options};
 
 use crate::args::Args;
@@ -25,6 +25,7 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
     for explanation in in_full.iter().filter_map(|index| analysis.explain(*index, None)) {
         answers::write(&mut screen, &explanation, args.explain);
     }
+    let is_simulated = |topic| (PanelKind::Load(topic), args.load);
     let panels = [
         (PanelKind::Quota, args.workload.is_none()),
         (
@@ -34,10 +35,14 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
                 && overview.totals.last().is_none_or(|all| all.pods != 1),
         ),
         (PanelKind::Capacity, options.scenario.new_node.is_some()),
+        is_simulated(LoadTopic::Cpu),
+        is_simulated(LoadTopic::Memory),
+        is_simulated(LoadTopic::Autoscalers),
+        is_simulated(LoadTopic::RightSize),
     ];
-    for panel in
-        panels.into_iter().filter(|(_, is_wanted)| *is_wanted).filter_map(|(kind, _)| analysis.panel(kind, None))
-    {
+    let workload = in_full.first().copied().filter(|_| args.workload.is_some());
+    let panel = |(kind, _)| analysis.panel(&Question { panel: Some(kind), workload, ..Question::default() }, None);
+    for panel in panels.into_iter().filter(|(_, is_wanted)| *is_wanted).filter_map(panel) {
         panels::write(&mut screen, &panel, args.explain);
     }
 
@@ -50,6 +55,9 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
     screen.line(0, &format!("Kubernetes {}. {summary}", overview.release));
     if in_full.is_empty() && !rows.is_empty() {
         screen.line(0, "For one workload's four answers, add --workload NAME.");
+    }
+    if analysis.has_load() && !args.load {
+        screen.line(0, "For what happens under load, add --load.");
     }
     if !hidden.is_empty() {
         screen.line(

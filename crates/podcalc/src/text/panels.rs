@@ -1,7 +1,7 @@
 //! The views of the whole input.
 
 use podcalc_core::compare::Comparison;
-use podcalc_core::view::{CapacityView, Cluster, Footer, Panel, Quotas};
+use podcalc_core::view::{CapacityView, Cluster, Footer, LoadView, Offer, Panel, Quotas};
 
 use super::answers::lines;
 use crate::row;
@@ -13,6 +13,7 @@ pub fn write(screen: &mut Screen, panel: &Panel, with_working: bool) {
         Panel::Cluster(view) => cluster(screen, view),
         Panel::Capacity(view) => capacity(screen, view),
         Panel::Compare(view) => comparison(screen, view),
+        Panel::Load(_, view) => load(screen, view),
     }
 }
 
@@ -70,6 +71,24 @@ fn capacity(screen: &mut Screen, view: &CapacityView) {
         sizes.map(|size| row![size.name, size.size, size.nodes, size.limited_by, format!("{}%", size.waste_percent)]);
     screen.table(2, [row!["TYPE", "SIZE", "NODES", "FULLEST", "WASTE"]].into_iter().chain(rows));
     notes(screen, &view.footer);
+}
+
+fn load(screen: &mut Screen, view: &LoadView) {
+    // One that only asks for more input, or only has sliders, has nothing for a terminal.
+    let sections = view.sections.iter().filter(|section| {
+        !section.lead.text.is_empty() && !section.offers.iter().any(|offer| matches!(offer, Offer::Command(_)))
+    });
+    for section in sections.clone() {
+        screen.gap();
+        screen.line(0, &format!("{}: {}", section.title, section.lead.text));
+        let indented = |bar: &podcalc_core::view::Bar| "  ".repeat(bar.depth.into()) + &bar.label.text;
+        screen.table(2, section.bars.iter().map(|bar| row![indented(bar), bar.caption]));
+        screen.table(2, section.table.iter().cloned());
+        section.notes.iter().for_each(|note| screen.line(2, &note.text));
+    }
+    if sections.count() > 0 {
+        notes(screen, &view.footer);
+    }
 }
 
 pub fn comparison(screen: &mut Screen, comparison: &Comparison) {

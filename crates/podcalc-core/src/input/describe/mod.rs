@@ -2,6 +2,7 @@
 
 mod node;
 mod pod;
+pub mod top;
 
 use std::borrow::Cow;
 
@@ -16,13 +17,19 @@ pub const ALLOCATED: &str = "podcalc/allocated";
 /// Whether a line at the outermost level opens such output, or the part of it that people often copy.
 pub fn opens(line: &str) -> bool {
     let line = line.trim();
-    line.starts_with("Name:  ") || line.starts_with("Name:\t") || matches!(line, "Capacity:" | "Allocatable:")
+    line.starts_with("Name:  ")
+        || line.starts_with("Name:\t")
+        || matches!(line, "Capacity:" | "Allocatable:")
+        || top::is_header(line)
 }
 
 pub fn parse(document: DocumentId, text: &str, read: &mut dyn FnMut(&Value<'_>)) -> Vec<Problem> {
     let lines: Vec<&str> =
         lines_with_offsets(text).map(|(_, line)| line).filter(|line| !line.trim().is_empty()).collect();
     let builder = Builder { document, text };
+    if lines.first().is_some_and(|first| top::is_header(first)) {
+        return top::parse(builder, &lines, read);
+    }
     let whole = Section { key: "", value: "", body: &lines };
     if whole.get("Capacity").or(whole.get("Allocatable")).is_some() {
         node::objects(builder, whole).iter().for_each(read);

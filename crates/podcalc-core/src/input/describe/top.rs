@@ -1,0 +1,39 @@
+//! `kubectl top pod`, with or without `--containers` and `--all-namespaces`, rebuilt as PodMetrics.
+
+use super::Builder;
+use crate::input::Value;
+use crate::source::Problem;
+
+pub fn is_header(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    matches!(words.next(), Some("NAME" | "POD" | "NAMESPACE")) && words.any(|word| word == "CPU(cores)")
+}
+
+pub(super) fn parse<'a>(builder: Builder<'a>, lines: &[&'a str], read: &mut dyn FnMut(&Value<'_>)) -> Vec<Problem> {
+    let Some((header, rows)) = lines.split_first() else { return Vec::new() };
+    if header.contains('%') {
+        let problem = Problem::warning(builder.span(header.trim()), "podcalc makes no use of `kubectl top node`.");
+        return vec![problem.hint("Paste the output of `kubectl top pod --containers` instead.")];
+    }
+    let columns: Vec<&str> = header.split_whitespace().collect();
+    let mut problems = Vec::new();
+    for row in rows.iter().map(|row| row.trim()).filter(|row| !row.starts_with('#')) {
+        let cells: Vec<&str> = row.split_whitespace().collect();
+        if cells.len() != columns.len() {
+            let message = format!("This row does not have the {} columns of its heading.", columns.len());
+            let hint = "Paste whole rows of `kubectl top pod`, and put `---` before whatever follows them.";
+            problems.push(Problem::error(builder.span(row), message).hint(hint));
+            continue;
+        }
+        let cell = |name| columns.iter().position(|column| *column == name).map(|index| cells[index]);
+        let (pod, container) = cell("POD").map_or((cell("NAME"), None), |pod| (Some(pod), cell("NAME")));
+        let usage = builder.texts([("cpu", cell("CPU(cores)")), ("memory", cell("MEMORY(bytes)"))]);
+        let container = builder.map([("name", container.map(|name| builder.text(name))), ("usage", Some(usage))]);
+        read(&builder.map([
+            ("kind", Some(builder.text("PodMetrics"))),
+            ("metadata", Some(builder.texts([("name", pod), ("namespace", cell("NAMESPACE"))]))),
+            ("containers", Some(builder.list([container]))),
+        ]));
+    }
+    problems
+}

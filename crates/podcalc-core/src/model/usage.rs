@@ -1,0 +1,36 @@
+//! What pods use, and the volumes that cap it.
+
+use super::field::Field;
+use super::resources::read_list;
+use super::{Amount, Meta, Name, ResourceList};
+use crate::quantity::EPHEMERAL_STORAGE;
+use crate::source::Problem;
+
+#[derive(Clone, Debug)]
+pub struct PodMetrics {
+    pub meta: Meta,
+    /// A reading without a name is of the whole pod.
+    pub containers: Vec<(Option<Name>, ResourceList)>,
+}
+
+impl PodMetrics {
+    pub(super) fn read(object: Field<'_>) -> Self {
+        let reading = |container: Field<'_>| {
+            let usage = read_list(container.get("usage"));
+            for (_, amount) in usage.iter().filter(|(_, amount)| amount.quantity.milli() < 0) {
+                object.report(Problem::error(amount.span, "Usage cannot be negative.").hint("Remove the minus sign."));
+            }
+            (container.get("name").name(), usage)
+        };
+        Self { meta: Meta::read(object), containers: object.get("containers").items().map(reading).collect() }
+    }
+}
+
+/// Each emptyDir that has a `sizeLimit`.
+pub(super) fn read_size_limits(spec: Field<'_>) -> Vec<(Name, Amount)> {
+    let limit = |volume: Field<'_>| {
+        let amount = Amount::read(volume.peek("emptyDir").peek("sizeLimit").if_set()?, EPHEMERAL_STORAGE)?;
+        Some((volume.get("name").name()?, amount)).filter(|(_, amount)| amount.quantity.is_positive())
+    };
+    spec.get("volumes").items().filter_map(limit).collect()
+}
