@@ -397,8 +397,8 @@
     They set its share of a busy CPU, its OOM score and its turn for eviction.
   name: requests-at-run-time
   explanation: >-
-    With both pods busy, one gets {/load/nodes/0/contention/0/cpu = 3} CPUs and the other
-    {/load/nodes/0/contention/1/cpu = 1}.
+    With both pods busy, one gets {/load/nodes/0/contention/0/cpu = 1013m} and the other
+    {/load/nodes/0/contention/1/cpu = 2987m}.
   options: { scenario: { load: {} } }
   open: { view: cpu }
   manifest: &busy |

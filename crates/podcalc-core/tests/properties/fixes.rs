@@ -100,7 +100,7 @@ fn a_fix_clears_its_finding_and_touches_nothing_else() {
         }
     });
     for rule in
-        ["cpu-unit", "memory-unit", "missing-memory-limit", "rollout-stalls", "unspread-replicas", "zero-request"]
+        ["cpu-unit", "memory-unit", "missing-requests", "rollout-stalls", "unspread-replicas", "zero-request"]
     {
         assert!(fixed_rules.contains(rule), "only {fixed_rules:?} were tried");
     }
