@@ -87,6 +87,12 @@ export async function shows(scope, selector, text) {
 
 export const tab = (scope, name) => scope.getByRole("tab", { name }).click();
 
+export const more = (scope, label) => scope.getByLabel("More views").selectOption({ label });
+
+export const press = (scope, name) => scope.getByRole("button", { name }).first().click();
+
+export const example = (name) => readFile(new URL(`../../web/examples/${name}.yaml`, import.meta.url), "utf8");
+
 export const request = (scope, cpu, memory) => shows(scope, ".card", `RequestCPU${cpu}Memory${memory}`);
 
 export const fixture = (name) => readFile(new URL(`../fixtures/${name}`, import.meta.url), "utf8");

@@ -2,14 +2,23 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { accessibilityFaults, launch, open, serve } from "./harness.mjs";
+import { accessibilityFaults, launch, more, open, press, serve, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
 
-async function faults(page) {
-  const overflow = await page.locator(".output").evaluate((output) => output.scrollWidth - output.clientWidth);
-  return [...(await accessibilityFaults(page)), ...(overflow > 0 ? [`${overflow}px too wide`] : [])];
+/** axe is slow, so it looks at a view only when that has a kind of element that it has not seen yet. */
+function inspector(page) {
+  const seen = new Set();
+  const describe = (all) => all.map((it) => `${it.parentElement?.className}>${it.tagName}.${it.getAttribute("class")}`);
+  return async (what) => {
+    await page.locator(".output[aria-busy=false]").waitFor();
+    const overflow = await page.locator(".output").evaluate((output) => output.scrollWidth - output.clientWidth);
+    assert.equal(overflow, 0, `${what} is too wide`);
+    const known = seen.size;
+    for (const kind of await page.locator(".app *").evaluateAll(describe)) seen.add(kind);
+    if (seen.size > known) assert.deepEqual(await accessibilityFaults(page), [], what);
+  };
 }
 
 for (const [width, colorScheme] of [
@@ -18,16 +27,29 @@ for (const [width, colorScheme] of [
 ]) {
   test(`no view is too wide or has a serious accessibility fault at ${width}px, ${colorScheme}`, async (t) => {
     const page = await open(t, browser, site.url, { viewport: { width, height: 900 }, colorScheme });
-    const examples = page.getByLabel("Examples");
-    for (const label of (await examples.locator("option").allTextContents()).slice(1).reverse()) {
-      const before = await page.locator(".results").textContent();
-      await examples.selectOption({ label });
-      await page.locator(".results").filter({ hasNotText: before }).waitFor();
-      assert.deepEqual(await faults(page), [], label);
-      for (const tab of await page.getByRole("tab").all()) {
-        await tab.click();
-        assert.deepEqual(await faults(page), [], `${label}: ${await tab.textContent()}`);
+    const inspect = inspector(page);
+    const choices = async (name) => (await page.getByLabel(name).locator("option").allTextContents()).slice(1);
+    for (const label of (await choices("Examples")).reverse()) {
+      await page.getByLabel("Examples").selectOption({ label });
+      await inspect(label);
+      for (const name of await page.getByRole("tab").allTextContents()) {
+        await tab(page, name);
+        await inspect(`${label}: ${name}`);
+      }
+      for (const name of await choices("More views")) {
+        await more(page, name);
+        await inspect(`${label}: ${name}`);
       }
     }
+    await more(page, "Capacity");
+    await page.getByLabel("Instance type").fill("m5.large");
+    await inspect("a plan");
+    await press(page, "Lessons");
+    await inspect("the lessons");
+    await press(page, "Common myths");
+    await inspect("the myths");
+    await page.goto(`${site.url}#lesson=qos`);
+    await press(page.locator(".guide"), "Guaranteed");
+    await inspect("a lesson");
   });
 }

@@ -103,7 +103,11 @@ test("the pickers change the answers, and the draft keeps them until it is clear
   await paste(page, "requests: {cpu: 1}");
   await request(page, "1", "none");
   await tab(page, "Cgroups");
-  await shows(page, ".file summary", "cpu.weight100Its share of a busy CPU, against its siblings");
+  await shows(
+    page,
+    ".file summary",
+    "cpu.weight100Its share of a busy CPU: 1000m → 1024 shares → 100, or 39 before runc 1.3.2",
+  );
   await page.getByLabel("Container runtime").selectOption("older runc or crun");
   await page.locator(".own .file summary", { hasText: "cpu.weight39" }).nth(1).waitFor();
   await page.getByLabel("Cgroup version").selectOption("cgroup v1");
@@ -136,7 +140,7 @@ test("an opened UTF-16 file replaces the example, and a dropped one is added", a
     return transfer;
   }, NODE);
   await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
-  await shows(page, ".status", "Read 1 workload and 1 node.");
+  await shows(page, ".status", "Read 1 workload, 1 node and 2 other objects.");
 });
 
 test("several workloads open on a table, problems first, and names stay text", async (t) => {

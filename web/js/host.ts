@@ -24,6 +24,7 @@ export class Host {
   private editor: Editor | undefined;
   /** The text that the answers on screen are for. */
   private answered: object | undefined;
+  private asked: object | undefined;
   private reported: { text: object; options: string } | undefined;
   /** Tells the engine which waiting report a newer one replaces. */
   private readonly reporter = {};
@@ -50,13 +51,16 @@ export class Host {
   ask(options: string, question: string, done: (answer?: string, failure?: string) => void): void {
     if (!this.editor) return;
     const text = this.editor.document;
+    const task = { name: "view", question } as const;
+    this.asked = task;
     this.engine.ask(
       {
         text,
         options,
-        task: { name: "view", question },
+        task,
         done: (reply) => {
           if (!this.editor) return;
+          if (this.asked === task) this.asked = undefined;
           this.answered = text;
           if ("answer" in reply) done(reply.answer);
           else done(undefined, reply.failure);
@@ -78,6 +82,11 @@ export class Host {
     );
   }
 
+  /** Whether the latest question is still unanswered. */
+  isWaiting(): boolean {
+    return this.asked !== undefined;
+  }
+
   /** Whether the text was changed. A fix is for the text that offered it, so any edit since then cancels it. */
   async fix(options: string, request: string): Promise<boolean> {
     const text = this.answered;
@@ -92,7 +101,9 @@ export class Host {
 
   /** The values at some JSON pointers into the report of a text other than the editor's. */
   async figures(text: string, options: string, pointers: string): Promise<string> {
-    const report: unknown = JSON.parse(await this.perform(options, { name: "export", extension: "json", question: "{}" }, text));
+    const report: unknown = JSON.parse(
+      await this.perform(options, { name: "export", extension: "json", question: "{}" }, text),
+    );
     const step = (value: unknown, key: string): unknown => Object(value)[key.replaceAll("~1", "/")];
     const at = (pointer: string): string[] => [pointer, String(pointer.split("/").slice(1).reduce(step, report))];
     return JSON.stringify(Object.fromEntries((JSON.parse(pointers) as string[]).map(at)));
@@ -144,7 +155,7 @@ export class Host {
     return new Promise((resolve, reject) =>
       this.engine.ask({
         text,
-options,
+        options,
         task,
         done: (reply) => ("answer" in reply ? resolve(reply.answer) : reject(reply.failure)),
       }),

@@ -13,7 +13,9 @@ interface Amount {
 }
 
 const words = (text: string): string[] => text.split(" ");
-const CPU_STOPS = words("10m 25m 50m 75m 100m 150m 200m 250m 300m 400m 500m 600m 750m 1 1250m 1500m 2 3 4 6 8 16 32 64");
+const CPU_STOPS = words(
+  "10m 25m 50m 75m 100m 150m 200m 250m 300m 400m 500m 600m 750m 1 1250m 1500m 2 3 4 6 8 16 32 64",
+);
 const BYTE_STOPS = words(
   "16Mi 32Mi 64Mi 96Mi 128Mi 192Mi 256Mi 384Mi 512Mi 768Mi 1Gi 1536Mi 2Gi 3Gi 4Gi 6Gi 8Gi 12Gi 16Gi 32Gi 64Gi 128Gi",
 );
@@ -38,7 +40,13 @@ function amountsAtCursor({ doc, selection: { main }, readOnly }: EditorState): A
   const isWhole = ({ to }: Amount): boolean => to < main.head + REACH;
   const amounts = [...code.matchAll(AMOUNT)].map(({ 1: key = "", 2: between = "", 3: text = "", index }) => {
     const from = start + index + key.length + between.length;
-    return { key, from, to: from + text.length, text, needsQuotes: between.startsWith('"') && !/:.*["']/.test(between) };
+    return {
+      key,
+      from,
+      to: from + text.length,
+      text,
+      needsQuotes: between.startsWith('"') && !/:.*["']/.test(between),
+    };
   });
   return amounts.filter(isWhole).slice(0, MOST_SLIDERS);
 }

@@ -14,7 +14,7 @@ explanation: >-
 change:
   task: >-
     Lower the request of `migrate` to 200m.
-  from: "cpu: \"1\""
+  from: 'cpu: "1"'
   to: "cpu: 200m"
   outcome: >-
     The app containers are now the peak, at {/workloads/0/requests/cpu = 400m}.

@@ -16,7 +16,7 @@ change:
   task: >-
     Raise the limit to 2 CPUs.
   from: "limits: { cpu: 500m }"
-  to: "limits: { cpu: \"2\" }"
+  to: 'limits: { cpu: "2" }'
   outcome: >-
     The work fits one period, and takes {/load/throttling/0/latencyMs = 50} ms.
 options: { scenario: { load: { threads: 4, workMs: 200 } } }

@@ -26,6 +26,8 @@ extern "C" {
     ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn ask(this: &Host, options: &str, question: &str, done: &OnReply);
+    #[wasm_bindgen(method, js_name = isWaiting)]
+    pub fn is_waiting(this: &Host) -> bool;
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, source: &HtmlElement) -> JsValue;
     /// Gives whether the text was changed.

@@ -1,4 +1,4 @@
-//! What real Kubernetes answered, replayed through the engine. `docs/report.md` gives the case format.
+//! What real Kubernetes answered, replayed through the engine. `tests/conformance/README.md` gives the format.
 
 #[path = "../../../tests/conformance/matcher.rs"]
 mod matcher;

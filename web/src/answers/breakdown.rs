@@ -35,11 +35,7 @@ fn resource(resource: &ResourceBreakdown) -> Html {
                 <dd>{ formula(&resource.accounted_formula) }</dd>
                 <dt title="What the pod as a whole is held to">{ "Enforced limit" }</dt>
                 <dd class={resource.limits_differ.then_some("caution")}>{ figure(&resource.enforced) }</dd>
-                <dd class="remarks">
-                    for step in &resource.enforced_working {
-                        { sentence(step) }{ " " }
-                    }
-                </dd>
+                <dd>{ sentences("remarks", &resource.enforced_working) }</dd>
             </dl>
         </section>
     }

@@ -17,7 +17,7 @@ pub enum Action {
         replaced: bool,
     },
     Answered(Result<Box<Answer>, String>),
-    SetOptions(Options),
+    SetOptions(Box<Options>),
     ShowTab(Tab),
     ShowWorkload(Option<usize>),
     /// Opens a workload on one of its tabs.
@@ -35,6 +35,8 @@ pub enum Action {
     Clear,
     Undo,
     Dismiss,
+    /// The engine is taking its time.
+    Slow,
     Save,
     Light(Vec<u32>),
     GoTo(u32),
@@ -67,7 +69,7 @@ impl Page {
         self.act.reform(move |event| {
             let mut options = options.clone();
             change(&mut options, event);
-            Action::SetOptions(options)
+            Action::SetOptions(options.into())
         })
     }
 

@@ -38,7 +38,7 @@ impl App {
                         { self.toast() }
                         { notices::view(page, overview.filter(|_| !self.awaits_guess()), self.is_unsaved) }
                     </section>
-                    <section class="output" aria-label="Answers">
+                    <section class="output" aria-label="Answers" aria-busy={self.is_waiting.to_string()}>
                         if let Some(failure) = &self.failure {
                             <p class="banner bad" role="alert">{ format!("The engine could not answer: {failure}. Your text is safe, and the next edit tries again.") }</p>
                         } else if is_stale {
@@ -53,6 +53,7 @@ impl App {
                             </div>
                         }
                     </section>
+                    <p class="working" role="status">if self.is_slow { { "Working…" } }</p>
                 </div>
                 if self.is_sharing {
                     <ShareDialog page={page.clone()} view={self.open_view()} />

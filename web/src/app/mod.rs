@@ -26,6 +26,8 @@ use keeping::{Home, Opening};
 use learning::Learning;
 
 const SAVE_DELAY_MS: u32 = 400;
+/// A shorter wait is not worth a sign.
+const PATIENCE_MS: u32 = 200;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -60,6 +62,10 @@ pub struct App {
     is_replaced: bool,
     /// The app made the latest edit itself, so its toast and selection stand.
     is_own_edit: bool,
+    /// The latest question has no answer yet.
+    is_waiting: bool,
+    is_slow: bool,
+    patience: Option<Timeout>,
     failure: Option<String>,
     toast: Option<Toast>,
     is_unsaved: bool,
@@ -98,6 +104,9 @@ impl Component for App {
             shown: None,
             is_replaced: false,
             is_own_edit: false,
+            is_waiting: true,
+            is_slow: false,
+            patience: None,
             failure: None,
             toast: None,
             is_unsaved: false,
@@ -132,10 +141,18 @@ impl Component for App {
                 return false;
             }
             Action::Edited { replaced } => return self.edited(replaced),
-            Action::Answered(Ok(answer)) => self.answered(answer.into()),
-            Action::Answered(Err(failure)) => self.failure = Some(failure),
+            Action::Answered(answer) => {
+                if !self.page.host.is_waiting() {
+                    (self.is_waiting, self.is_slow, self.patience) = (false, false, None);
+                }
+                match answer {
+                    Ok(answer) => self.answered(answer.into()),
+                    Err(failure) => self.failure = Some(failure),
+                }
+            }
+            Action::Slow => self.is_slow = true,
             Action::SetOptions(options) => {
-                self.page.options = options;
+                self.page.options = *options;
                 self.is_replaced = true;
                 self.changed();
             }
@@ -193,7 +210,10 @@ impl Component for App {
             Action::Dismiss => self.toast = None,
             Action::Save => return self.save(),
             Action::ShowShelf(shelved) => self.shelved = shelved,
-            Action::Guess(index) => self.learning.iter_mut().for_each(|open| open.guess = Some(index)),
+            Action::Guess(index) => {
+                self.learning.iter_mut().for_each(|open| open.guess = Some(index));
+                self.latest.iter().for_each(|answer| editor.mark_notices(&answer.overview.notices));
+            }
             Action::ChangeLesson => _ = self.change_lesson(),
             Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
             Action::Export(format) => export::run(&self.page, format, &self.full_question()),
@@ -220,7 +240,10 @@ impl Component for App {
 }
 
 impl App {
-    fn ask(&self) {
+    fn ask(&mut self) {
+        let act = self.page.act.clone();
+        self.is_waiting = true;
+        self.patience.get_or_insert_with(|| Timeout::new(PATIENCE_MS, move || act.emit(Action::Slow)));
         self.page.host.ask(&to_json(&self.page.options), &to_json(&self.full_question()), &self.on_reply);
     }
 
@@ -251,7 +274,7 @@ impl App {
         }
         self.changed();
         let had_problem = self.link_problem.take().is_some();
-        (by_visitor && self.toast.take().is_some()) || had_problem
+        (by_visitor && self.toast.take().is_some()) || had_problem || replaced
     }
 
     fn answered(&mut self, answer: Rc<Answer>) {

@@ -8,6 +8,8 @@ use yew::prelude::*;
 use crate::app::{Action, Page};
 use crate::widgets::{picker, sometimes};
 
+type Edit<T> = Box<dyn Fn(&mut NewNode, T)>;
+
 pub fn choose(page: &Page) -> Callback<NewNode> {
     page.setting(|options, node| options.scenario.new_node = Some(node))
 }
@@ -18,7 +20,7 @@ pub fn view(page: &Page, choices: &Choices) -> Html {
     let mut own = node.clone();
     (own.instance, own.cpus, own.memory_gib) = (None, own.cpus.or(Some(4)), own.memory_gib.or(Some(16)));
     own.max_pods = page.options.scenario.new_node.as_ref().and_then(|chosen| chosen.max_pods);
-    let editing = |from: &NewNode, change: Box<dyn Fn(&mut NewNode, usize)>| {
+    let editing = |from: &NewNode, change: Edit<usize>| {
         let from = from.clone();
         choose(page).reform(move |value: usize| {
             let mut node = from.clone();
@@ -40,7 +42,7 @@ pub fn view(page: &Page, choices: &Choices) -> Html {
         let (mut options, mut node) = (options.clone(), NewNode::default());
         node.instance = Some(names.iter().find(|name| name.eq_ignore_ascii_case(typed.trim()))?.clone());
         options.scenario.new_node = Some(node);
-        Some(Action::SetOptions(options))
+        Some(Action::SetOptions(options.into()))
     });
     let (providers, titles): (Vec<_>, Vec<_>) = choices.providers.iter().cloned().unzip();
     let provider = providers.iter().position(|provider| *provider == node.provider.unwrap_or_default());

@@ -51,7 +51,12 @@ pub fn warnings(spec: &PodSpec, path: &str) -> Vec<Cause> {
                     place(),
                     amount.stored()
                 );
-                causes.push(Cause::new(amount.span, message));
+                let size = quantity::exact(resource, amount.quantity);
+                let hint = format!(
+                    "{} is {size}, which is rounded up. Write whole `Mi` to avoid that.",
+                    quoted(&amount.typed())
+                );
+                causes.push(Cause { hint: Some(hint), ..Cause::new(amount.span, message) });
             }
         }
     };
@@ -100,6 +105,11 @@ impl Validator<'_> {
                 request,
                 &format!("must be {relation} {resource} limit of {}", limit.stored()),
             );
+            if let Some(cause) = self.causes.last_mut().filter(|_| quantity::is_in_bytes(resource)) {
+                let [request, limit] = [request, limit]
+                    .map(|it| format!("{} is {}", quoted(&it.typed()), quantity::exact(resource, it.quantity)));
+                cause.hint = Some(format!("{request}, and {limit}."));
+            }
         }
         let mut named = block.requests.names().chain(block.limits.names());
         if named.clone().any(|name| quantity::is_hugepages(name)) && !named.any(|name| quantity::is_cpu_or_memory(name))

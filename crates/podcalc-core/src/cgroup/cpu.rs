@@ -45,8 +45,9 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
             _ => format!("{sum}, and held at {shares}."),
         }
     });
-    working.means(|| "Its share of a busy CPU, against its siblings.".into());
+    let chain = || format!("Its share of a busy CPU: {}m → {shares} shares", cpu.milli());
     if !host.is_v2() {
+        working.means(|| chain() + ".");
         return File::new(weight_name(host), shares, working);
     }
 
@@ -58,12 +59,13 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
         Writer::Runtime => format!("Before {NEW}, the runtime converts on a line: 1 + ({shares} − 2) × 9999 ÷ 262142 = {linear}."),
         Writer::Kubelet => format!("The kubelet converts on a line, whatever the runtime: 1 + ({shares} − 2) × 9999 ÷ 262142 = {linear}."),
     });
-    if writer == Writer::Runtime && linear != quadratic {
-        working.step([], || match is_quadratic {
-            true => format!("An older runtime converts on a line, and writes {linear}."),
-            false => format!("A newer runtime converts on a curve, and writes {quadratic}."),
-        });
-    }
+    working.means(|| match writer {
+        Writer::Runtime if linear != quadratic && is_quadratic => {
+            format!("{} → {quadratic}, or {linear} before runc 1.3.2.", chain())
+        }
+        Writer::Runtime if linear != quadratic => format!("{} → {linear}, or {quadratic} from runc 1.3.2.", chain()),
+        _ => format!("{} → {linear}.", chain()),
+    });
     File::new(weight_name(host), if is_quadratic { quadratic } else { linear }, working)
 }
 

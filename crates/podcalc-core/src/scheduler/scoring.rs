@@ -8,9 +8,11 @@ use super::{
 pub struct Plugin {
     pub name: &'static str,
     weight: i64,
-    /// One score for each feasible node, or `None` if it has nothing to say about this pod.
-    score: fn(&Cycle<'_>, &[usize], &[NodeInfo]) -> Option<Vec<i64>>,
+    score: Scorer,
 }
+
+/// One score for each feasible node, or `None` if it has nothing to say about this pod.
+type Scorer = fn(&Cycle<'_>, &[usize], &[NodeInfo]) -> Option<Vec<i64>>;
 
 pub const PLUGINS: [Plugin; 7] = [
     Plugin { name: "TaintToleration", weight: 3, score: taint_toleration::score },

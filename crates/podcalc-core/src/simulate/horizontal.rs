@@ -194,7 +194,9 @@ impl<'a> Simulation<'a> {
             next: proposal.map(|proposal| Controller::new(autoscaler).step(0, current, proposal)),
             quota_holds: match pod.spare {
                 _ if pod.out_of_quota.is_some() => Some(pod.admitted_replicas().min(most)),
-                spare => spare.map(|spare| pod.count.desired.saturating_add(spare).min(most)),
+                spare => spare
+                    .filter(|spare| *spare < u64::MAX)
+                    .map(|spare| pod.count.desired.saturating_add(spare).min(most)),
             },
             nodes_hold: (placed > 0).then(|| self.slots(workload, most)),
         })

@@ -94,6 +94,7 @@ impl Analysis {
             .confirm
             .extend(attempt.as_ref().filter(|attempt| attempt.feasible.is_empty()).map(|_| confirm::events(pod)));
         footer.caveats.extend(shown.into_iter().flat_map(|(node, _)| self.node_assumptions(node)));
+        footer.caveats.extend(shown.and_then(|(_, info)| self.unseen_by_kubectl(info)));
         Fit {
             verdict,
             tone,
@@ -252,6 +253,16 @@ impl Analysis {
             reasons,
             gauges: demands.iter().map(gauge).collect(),
         }
+    }
+
+    fn unseen_by_kubectl(&self, info: &NodeInfo) -> Option<Phrase> {
+        let mut pods = info.holdings.iter().map(|holding| &self.pods()[holding.pod]);
+        let pod = pods.find(|pod| pod.spec.resources.as_ref().is_some_and(|block| !block.is_empty()))?;
+        let text = format!(
+            "These are the scheduler's figures. Before kubectl 1.36, `describe node` shows less, because it leaves out the pod-level resources of {}.",
+            quoted(&pod.workload.name())
+        );
+        Some(self.phrase([pod.workload.meta.span], text))
     }
 
     fn node_assumptions(&self, node: &Node) -> Vec<Phrase> {

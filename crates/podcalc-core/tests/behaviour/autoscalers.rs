@@ -84,6 +84,8 @@ fn the_maximum_is_held_against_quota_and_nodes() {
     let report =
         report(&(web(&[250; 2]) + &hpa("") + &quota("requests.cpu: 3") + &node("a", "z", "cpu: 2, memory: 1Gi")));
     assert_eq!((horizontal(&report).quota_holds, horizontal(&report).nodes_hold), (Some(6), Some(4)));
+    let unbounded = crate::report(&(web(&[250; 2]) + &hpa("")));
+    assert_eq!((horizontal(&unbounded).quota_holds, horizontal(&unbounded).nodes_hold), (None, None));
 }
 
 #[test]

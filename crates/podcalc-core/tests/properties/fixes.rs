@@ -99,9 +99,7 @@ fn a_fix_clears_its_finding_and_touches_nothing_else() {
             fixed_rules.insert(rule);
         }
     });
-    for rule in
-        ["cpu-unit", "memory-unit", "missing-requests", "rollout-stalls", "unspread-replicas", "zero-request"]
-    {
+    for rule in ["cpu-unit", "memory-unit", "missing-requests", "rollout-stalls", "unspread-replicas", "zero-request"] {
         assert!(fixed_rules.contains(rule), "only {fixed_rules:?} were tried");
     }
 }

@@ -152,7 +152,7 @@ impl Analysis {
             )
         };
         let mut section = Section::new(title, lead);
-        let threads = Knob::new("Busy threads in each container", Setting::BusyThreads, simulation.load());
+        let threads = Knob::new("Busy threads each", Setting::BusyThreads, simulation.load());
         section.knobs.push(Knob { value: simulation.busy_threads(node).try_into().unwrap_or(u32::MAX), ..threads });
         self.share_bars(&groups, 0, capacity, &mut section.bars);
         if section.bars.len() > 2 * MOST_ROWS {

@@ -207,7 +207,15 @@ impl Analysis {
 }
 
 fn cpu_and_memory([cpu, memory]: [crate::quantity::Quantity; 2]) -> String {
-    format!("{} of CPU and {} of memory", say(CPU, cpu), say(MEMORY, memory))
+    format!("{} and {}", amount_of(CPU, cpu), amount_of(MEMORY, memory))
+}
+
+/// `2 CPUs`, `500m of CPU` or `1 GiB of memory`.
+fn amount_of(resource: &str, amount: crate::quantity::Quantity) -> String {
+    match resource {
+        CPU if amount.is_whole() => crate::quantity::exact(CPU, amount),
+        _ => format!("{} of {}", say(resource, amount), crate::quantity::noun(resource)),
+    }
 }
 
 /// `before → after`, or the one value if it stays.

@@ -45,8 +45,7 @@ impl Analysis {
         let (pod, (verdict, tone)) = (&self.pods()[workload], self.verdict_on(workload, &found.pod));
         let side = |verb: &str, size: fn(Quantity) -> Quantity| {
             let amounts = [CPU, MEMORY].into_iter().zip(found.freed.map(size)).filter(|(_, size)| size.is_positive());
-            let amounts =
-                listed(amounts.map(|(resource, size)| format!("{} of {}", say(resource, size), noun(resource))));
+            let amounts = listed(amounts.map(|(resource, size)| super::amount_of(resource, size)));
             (!amounts.is_empty()).then(|| format!("{verb} {amounts}"))
         };
         let effects: Vec<_> = side("frees", |freed| freed)
@@ -55,6 +54,7 @@ impl Analysis {
             .collect();
         section.lead.text = match effects.is_empty() {
             true => "The requests match the usage.".into(),
+            false if found.replicas == 1 => format!("This {}.", effects.join(", and ")),
             false => format!("Over {}, this {}.", count(found.replicas, "pod"), effects.join(", and ")),
         };
         section.tone = if tone == Tone::Bad { tone } else { Tone::Plain };
