@@ -1,0 +1,1 @@
+"""What every observer needs: binaries, a control plane, cases and objects."""
