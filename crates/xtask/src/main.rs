@@ -2,6 +2,7 @@
 
 mod browser;
 mod dist;
+mod python;
 mod setup;
 mod shell;
 mod test;

@@ -39,6 +39,7 @@ pub fn run(shell: &Shell) -> Result<()> {
 
 fn lint(shell: &Shell) -> Result<()> {
     shell.run("cargo fmt --all --check")?;
+    crate::python::lint(shell)?;
     shell.run("cargo clippy --workspace --all-targets --locked -- -D warnings")?;
     // Its tests compile only for wasm.
     shell.run(&format!("cargo clippy --package podcalc-wasm --all-targets --target {WASM_TARGET} -- -D warnings"))?;
