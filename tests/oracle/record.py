@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Puts the stored inputs to a new release. Adds to releases.jsonl each answer that changed, and a sample of the rest."""
+"""Puts the stored inputs to a new release. Adds the answers that changed, and some others, to releases.jsonl."""
 
 import argparse
 from dataclasses import replace
@@ -15,20 +15,22 @@ THINNING = 20
 
 
 def questions(suite: str, minor: str) -> list[Case]:
-    """Each input of the suite that has no answer for this release yet, holding its newest earlier answer."""
+    """Each input that this release has not answered yet, with the nearest answer, earlier if there is one."""
     baseline = [
         replace(case, suite="releases", name=f"{suite}: {case.name}")
         for case in cases.load(suite)
         if case.minor == releases.BASELINE
     ]
     later = [case for case in cases.load("releases") if case.topic == suite]
-    newest = {
-        case.name.removesuffix(f" (on {case.minor})"): case
-        for case in sorted(baseline + later, key=lambda case: (case.minor == minor, case.minor))
-    }
+
+    def nearness(case: Case) -> tuple[bool, int]:
+        age = releases.number(minor) - releases.number(case.minor)
+        return age >= 0, -abs(age)
+
+    nearest = {case.name.removesuffix(f" (on {case.minor})"): case for case in sorted(baseline + later, key=nearness)}
     return [
         replace(case, name=f"{name} (on {minor})", options=case.options | {"kubernetes": minor})
-        for name, case in newest.items()
+        for name, case in nearest.items()
         if case.minor != minor
     ]
 
@@ -47,6 +49,8 @@ def main() -> None:
         for suite in args.suite or QUICK_SUITES
         for case in cases.choose(questions(suite, release.minor), args.only, args.sample)
     ]
+    if not asked:
+        parser.error(f"no case matches that lacks an answer for {release.minor}")
     changed, unchanged = [], []
     for case, seen in observe(release, asked):
         if isinstance(seen, Unanswerable):

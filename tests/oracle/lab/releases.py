@@ -14,6 +14,8 @@ RECORDED = {"1.30": "1.30.3", "1.31": "1.31.4", "1.32": "1.32.3", "1.33": "1.33.
 # The release that has every case.
 BASELINE = "1.34"
 ETCD = "etcd=3.4.16"
+# What every suite runs. The controller manager and the kubelet are needed only by their own.
+PROGRAMS = ("etcd", "kubectl", "kube-apiserver", "kube-scheduler")
 CACHE = Path(os.environ.get("PODCALC_ORACLE_CACHE", Path.home() / ".cache/podcalc-oracle"))
 
 
@@ -31,17 +33,22 @@ class Release:
         if self.given_binaries:
             return self.given_binaries.resolve()
         prefix = CACHE / self.version
-        if not (prefix / "bin/kube-apiserver").exists():
-            conda_create(prefix, f"kubernetes-server={self.version}", f"kubernetes-client={self.version}", ETCD)
+        if not all((prefix / "bin" / program).exists() for program in PROGRAMS):
+            packages = f"kubernetes-server={self.version}", f"kubernetes-client={self.version}", ETCD
+            conda_create(prefix, *packages, advice="If conda-forge lacks this release, use --binaries.")
         return prefix / "bin"
 
 
-def conda_create(prefix: Path, *arguments: str) -> None:
+def number(minor: str) -> int:
+    return int(minor.removeprefix("1."))
+
+
+def conda_create(prefix: Path, *arguments: str, advice: str = "") -> None:
     if not shutil.which("micromamba"):
         sys.exit("error: micromamba is not on PATH. It installs the Kubernetes binaries.")
     command = ["micromamba", "create", "-yq", "-p", str(prefix), "-c", "conda-forge", *arguments]
     if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
-        sys.exit(f"error: `{' '.join(command)}` failed")
+        sys.exit(f"error: `{' '.join(command)}` failed. {advice}")
 
 
 def version(text: str) -> str:
@@ -51,10 +58,16 @@ def version(text: str) -> str:
     return RECORDED.get(text, text)
 
 
+def _folder_of_binaries(text: str) -> Path:
+    if missing := [program for program in PROGRAMS if not os.access(Path(text, program), os.X_OK)]:
+        raise argparse.ArgumentTypeError(f"{text} has no executable {', '.join(missing)}")
+    return Path(text)
+
+
 def add_binaries_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--binaries",
-        type=Path,
+        type=_folder_of_binaries,
         metavar="DIR",
         help="use the etcd, kubectl, kubelet and kube-* in this folder, and install none",
     )

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from lab.cases import Unanswerable
 from lab.cluster import Cluster
 from lab.objects import Json
-from lab.releases import Release
+from lab.releases import Release, number
 from lab.waiting import wait_for
 
 # A plain -v=10 would also log every HTTP body.
@@ -20,7 +20,7 @@ ASYNC_PREEMPTION_SINCE = 33
 
 class SchedulerProcess:
     def __init__(self, cluster: Cluster, release: Release) -> None:
-        self.preempts_asynchronously = int(release.minor.split(".")[1]) >= ASYNC_PREEMPTION_SINCE
+        self.preempts_asynchronously = number(release.minor) >= ASYNC_PREEMPTION_SINCE
         self._cluster = cluster
         self._log = cluster.log_of("kube-scheduler")
         self._offset = 0
@@ -85,6 +85,6 @@ class SchedulerProcess:
         dump = self.expect(r'(?s)"Dump of cached NodeInfo".*"Dump of scheduling queue".*')[0]
         return set(re.findall(r"Node name: (\S+)", dump)), set(re.findall(r"uid: (\S+), phase: (\w*)", dump))
 
-    def _signal(self, number: signal.Signals) -> None:
+    def _signal(self, which: signal.Signals) -> None:
         assert self._process
-        self._process.send_signal(number)
+        self._process.send_signal(which)
