@@ -6,7 +6,7 @@ from collections.abc import Collection
 import yaml
 
 from lab.cases import Unanswerable
-from lab.objects import Json
+from lab.objects import Json, name_of
 
 
 class _Loader(yaml.SafeLoader):
@@ -25,6 +25,11 @@ def parse(text: str, kinds: Collection[str]) -> list[Json]:
         raise Unanswerable(f"these are not Kubernetes objects: {error}") from error
     if others:
         raise Unanswerable(f"this suite takes {', '.join(sorted(kinds))}, not {', '.join(sorted(others))}")
+    for item in objects:
+        if not item["kind"].endswith("Configuration") and not (item.get("metadata") and name_of(item)):
+            raise Unanswerable(f"a {item['kind']} has no name")
+        if item["kind"] == "Pod" and not (item.get("spec") or {}).get("containers"):
+            raise Unanswerable(f"the Pod {name_of(item)} has no containers")
     return objects
 
 
