@@ -9,6 +9,7 @@ import kubelet
 import scheduler
 from controllers import placement, rollout
 from lab.cases import Answer, Case, Unanswerable
+from lab.differences import differences
 from lab.releases import Release
 
 Observer = Callable[[Release, list[Case]], Iterator[Answer]]
@@ -38,5 +39,5 @@ def confirm(release: Release, answered: list[tuple[Case, Case]]) -> Iterator[Ans
     """Asks a fresh cluster in the opposite order, so that no answer that varies is stored."""
     first = {str(case): seen for case, seen in answered}
     for case, seen in observe(release, [case for case, _ in reversed(answered)]):
-        varies = isinstance(seen, Case) and seen.expect != first[str(case)].expect
-        yield case, Unanswerable("two clusters gave different answers") if varies else seen
+        found = "; ".join(differences(first[str(case)].expect, seen.expect)) if isinstance(seen, Case) else ""
+        yield case, Unanswerable(f"two clusters gave different answers: {found}") if found else seen

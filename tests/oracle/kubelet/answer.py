@@ -1,6 +1,7 @@
 """Makes a case of what was read in the guest."""
 
 import sys
+import uuid
 from dataclasses import replace
 
 from guest import NODE
@@ -22,10 +23,7 @@ def answer(question: Question, reading: Json) -> Case | Unanswerable:
     if question.pasted_capacity.get("memory", memory) != memory:
         print(f"note: {question.case}: the guest has {memory} of memory, unlike the case's Node", file=sys.stderr)
 
-    pods = [
-        pod | {"metadata": {"uid": each["uid"]} | pod["metadata"], "spec": pod["spec"] | {"nodeName": NODE}}
-        for pod, each in zip(question.pods, seen, strict=True)
-    ]
+    pods = list(map(_bound, question.pods))
     expect: Json = {"workloads": list(map(_workload, pods, seen))} if pods else {}
     sizes = {key: status[key] for key in ("capacity", "allocatable")}
     if whole_node:
@@ -39,6 +37,12 @@ def answer(question: Question, reading: Json) -> Case | Unanswerable:
     node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": NODE}, "status": sizes}
     text = render([node, question.setup["config"], *question.policies, *pods])
     return replace(question.case, input=text, expect=expect)
+
+
+def _bound(pod: Json) -> Json:
+    # A cgroup's path holds the uid, so a pod without one gets the same on every run.
+    uid = str(uuid.uuid5(uuid.NAMESPACE_DNS, name_of(pod)))
+    return pod | {"metadata": {"uid": uid} | pod["metadata"], "spec": pod["spec"] | {"nodeName": NODE}}
 
 
 def _workload(pod: Json, seen: Json) -> Json:
