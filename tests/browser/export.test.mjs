@@ -23,7 +23,7 @@ async function opened(t, options) {
   const page = await open(t, browser, site.url, options);
   await page.context().setOffline(true);
   await paste(page, INPUT);
-  await shows(page, "h2", "3 workloads");
+  await shows(page, ".status", "3 workloads");
   return page;
 }
 
@@ -62,7 +62,13 @@ test("on paper it is light, has no controls, and nothing is cut off", async (t) 
   const page = await opened(t, { colorScheme: "dark", viewport: { width: 720, height: 300 } });
   await page.emulateMedia({ media: "print" });
   assert.equal(await page.locator(".toolbar").isVisible(), false);
-  assert.equal(await page.locator("h2").evaluate((it) => getComputedStyle(it).color), "rgb(27, 32, 40)");
+  assert.equal(
+    await page
+      .locator("tbody td.number")
+      .first()
+      .evaluate((it) => getComputedStyle(it).color),
+    "rgb(27, 32, 40)",
+  );
   const hidden = (all) => all.map((it) => it.scrollWidth - it.clientWidth + it.scrollHeight - it.clientHeight);
   assert.deepEqual(await page.locator(".app, .output, .scroller, .cm-scroller").evaluateAll(hidden), [0, 0, 0, 0]);
 });

@@ -60,5 +60,5 @@ test("a myth opens its counter-example", async (t) => {
 });
 
 test("an unknown lesson is reported", async (t) => {
-  await shows(await open(t, browser, `${site.url}#lesson=nothing`), "[role=alert]", "lesson");
+  await shows(await open(t, browser, `${site.url}#lesson=nothing`, { ready: ".shelf" }), "[role=alert]", "lesson");
 });

@@ -54,10 +54,11 @@ test("a zone can be taken away and brought back", async (t) => {
   await paste(page, await example("zones"));
   await shows(page, ".status", "3 nodes");
   await tab(page, "Nodes");
+  await shows(page, "#panel .lead", "3 nodes");
   const before = await page.locator("#panel .lead").textContent();
   await press(page, "Take away");
-  await shows(page, "#panel .lead", "Pending");
-  assert.doesNotMatch(before, /Pending/);
+  await shows(page, "#panel .lead", "8 of 10 pods fit on 2 nodes");
+  assert.match(before, /^Everything fits/);
   await press(page, "Bring back");
   await shows(page, "#panel .lead", before);
 });
@@ -71,5 +72,5 @@ test("the planned nodes, once added, hold every pod", async (t) => {
   await press(page, "Add all 4");
   await shows(page, ".status", "4 nodes");
   await more(page, "Nodes");
-  await shows(page, "#panel .lead", "All 10 pods");
+  await shows(page, "#panel .lead", "Everything fits: 10 pods on 4 nodes");
 });

@@ -2,6 +2,7 @@
 
 import { Editor, type TextEdit } from "./editor";
 import type { Engine } from "./engine";
+import { Keeper, storeDraft, storedDraft } from "./keeper";
 import { download } from "./save";
 import type { Task } from "./service";
 
@@ -10,8 +11,7 @@ type Change = { edits: TextEdit[] } | { append: string };
 /** What only the page's own address can do. An element has none. */
 export interface Place {
   addresses(link: string): Promise<{ link: string; frame?: string; script?: string }>;
-  /** Whether they were kept. */
-  keepEdits(link: string): boolean;
+  keepEdits(link: string): void;
   leaveLink(): void;
 }
 
@@ -22,6 +22,7 @@ export interface Surroundings {
 
 export class Host {
   private editor: Editor | undefined;
+  private keeper: Keeper | undefined;
   /** The text that the answers on screen are for. */
   private answered: object | undefined;
   private asked: object | undefined;
@@ -35,14 +36,47 @@ export class Host {
   ) {}
 
   createEditor(parent: HTMLElement, text: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
-    this.editor = new Editor(parent, text, readOnly, (replaced) => this.editor && onChange(replaced));
+    this.editor = new Editor(parent, text, readOnly, (replaced) => {
+      if (!this.editor) return;
+      this.keeper?.changed();
+      onChange(replaced);
+    });
     return this.editor;
+  }
+
+  storedDraft(): string | undefined {
+    return storedDraft();
+  }
+
+  /** From now on, edits go to the draft, or else to the link's entry in the history. */
+  startKeeping(isDraft: boolean, onResult: (isKept: boolean) => void): void {
+    const { editor } = this;
+    const keepEdits = isDraft ? undefined : this.surroundings.place?.keepEdits;
+    this.keeper =
+      editor &&
+      new Keeper(
+        () => editor.document,
+        (isKept) => this.editor && onResult(isKept),
+        keepEdits,
+      );
+  }
+
+  /** `form` is what is stored beside the text. */
+  keepWith(form: string, isChanged: boolean): void {
+    if (!this.keeper) return;
+    this.keeper.form = form;
+    if (isChanged) this.keeper.changed();
+  }
+
+  storeDraft(form: string): boolean {
+    return storeDraft(form, this.editor?.document ?? "");
   }
 
   /** Gives the last text. The app's callbacks die with it, so none is called after this. */
   close(): string | undefined {
     const { editor } = this;
     this.editor = undefined;
+    this.keeper?.close();
     editor?.destroy();
     return editor?.text();
   }
@@ -117,11 +151,8 @@ export class Host {
     return JSON.stringify(await this.surroundings.place?.addresses(link));
   }
 
-  keepEdits(link: string): boolean {
-    return this.surroundings.place?.keepEdits(link) ?? false;
-  }
-
   leaveLink(): void {
+    this.keeper?.flush();
     this.surroundings.place?.leaveLink();
   }
 

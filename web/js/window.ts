@@ -21,12 +21,11 @@ function place(fragment: string, script: string | undefined, reopen: () => void)
     },
     keepEdits(link) {
       // After a move to another address, the history entry is no longer this link's.
-      if (location.hash !== fragment) return false;
+      if (location.hash !== fragment) return;
       try {
         history.replaceState({ link }, "");
-        return true;
       } catch {
-        return false;
+        // The link itself still opens.
       }
     },
     leaveLink() {

@@ -1,12 +1,8 @@
-//! The visitor's text and options, kept in `localStorage`. `docs/formats.md` gives the format.
+//! The visitor's text and options, as `js/keeper.ts` stores them. `docs/formats.md` gives the format.
 
 use podcalc_core::Options;
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
 
-use crate::host::to_json;
-
-const KEY: &str = "podcalc.draft";
 const VERSION: u32 = 1;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -15,11 +11,6 @@ pub struct Draft {
     pub text: String,
     #[serde(default)]
     pub options: Options,
-}
-
-/// `None` where storage is forbidden, as in a sandboxed frame.
-fn storage() -> Option<Storage> {
-    gloo::utils::window().local_storage().ok().flatten()
 }
 
 /// The `text` of a draft or a link, whatever else it holds.
@@ -36,25 +27,9 @@ impl Draft {
         Self { version: VERSION, text, options }
     }
 
-    pub fn load() -> Option<Self> {
-        Self::parse(&storage()?.get_item(KEY).ok()??)
-    }
-
     /// The text matters most, so options that this release does not know cannot take it along.
-    fn parse(stored: &str) -> Option<Self> {
+    pub fn parse(stored: &str) -> Option<Self> {
         serde_json::from_str(stored).ok().or_else(|| Some(Self::new(text_only(stored)?, Options::default())))
-    }
-
-    /// Whether it was stored.
-    pub fn save(&self) -> bool {
-        storage().is_some_and(|storage| storage.set_item(KEY, &to_json(self)).is_ok())
-    }
-
-    pub fn clear() {
-        if let Some(storage) = storage() {
-            // Storage that refuses this holds no draft either.
-            let _ = storage.remove_item(KEY);
-        }
     }
 }
 
@@ -63,6 +38,7 @@ mod tests {
     use podcalc_core::{CgroupVersion, CpuWeight};
 
     use super::*;
+    use crate::host::to_json;
 
     #[test]
     fn a_version_1_draft_opens_whole() {

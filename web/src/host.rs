@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 pub type OnChange = Closure<dyn Fn(bool)>;
+pub type OnKept = Closure<dyn Fn(bool)>;
 /// Takes the answer in JSON, or else why there is none.
 pub type OnReply = Closure<dyn Fn(Option<String>, Option<String>)>;
 
@@ -51,8 +52,14 @@ extern "C" {
         question: &str,
         copy: bool,
     ) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, js_name = keepEdits)]
-    pub fn keep_edits(this: &Host, link: &str) -> bool;
+    #[wasm_bindgen(method, js_name = storedDraft)]
+    pub fn stored_draft(this: &Host) -> Option<String>;
+    #[wasm_bindgen(method, js_name = startKeeping)]
+    pub fn start_keeping(this: &Host, is_draft: bool, on_result: &OnKept);
+    #[wasm_bindgen(method, js_name = keepWith)]
+    pub fn keep_with(this: &Host, form: &str, is_changed: bool);
+    #[wasm_bindgen(method, js_name = storeDraft)]
+    pub fn store_draft(this: &Host, form: &str) -> bool;
     #[wasm_bindgen(method, js_name = leaveLink)]
     pub fn leave_link(this: &Host);
 

@@ -37,7 +37,8 @@ pub enum Action {
     Dismiss,
     /// The engine is taking its time.
     Slow,
-    Save,
+    /// Whether the draft was stored.
+    Kept(bool),
     Light(Vec<u32>),
     GoTo(u32),
     Tell(String),

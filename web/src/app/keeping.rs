@@ -3,7 +3,7 @@
 use super::{Action, App};
 use crate::draft::Draft;
 use crate::examples::EXAMPLES;
-use crate::host::to_json;
+use crate::host::{Host, to_json};
 use crate::lessons::{Lesson, Shelved};
 use crate::link::Link;
 use crate::setup::Setup;
@@ -28,12 +28,13 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn of(setup: &Setup) -> Self {
+    pub fn of(setup: &Setup, host: &Host) -> Self {
+        let draft = || Draft::parse(&host.stored_draft()?);
         let name = setup.lesson.as_deref();
         let lesson = name.and_then(Lesson::named);
         let home = match () {
             () if setup.embedded => Home::Embedded,
-            () if setup.link.is_some() || lesson.is_some() => Home::Link { has_draft: Draft::load().is_some() },
+            () if setup.link.is_some() || lesson.is_some() => Home::Link { has_draft: draft().is_some() },
             () => Home::Draft,
         };
         let (link, problem) = match (&setup.link, lesson) {
@@ -41,7 +42,7 @@ impl Opening {
             (None, Some(lesson)) => (lesson.link(), None),
             _ if setup.embedded => (Link::default(), None),
             _ => {
-                let draft = Draft::load().unwrap_or_else(|| Draft::new(EXAMPLES[0].text.into(), Default::default()));
+                let draft = draft().unwrap_or_else(|| Draft::new(EXAMPLES[0].text.into(), Default::default()));
                 (Link { text: draft.text, options: draft.options, ..Link::default() }, None)
             }
         };
@@ -55,35 +56,26 @@ impl Opening {
 }
 
 impl App {
-    /// Only after a change, so that leaving an idle tab cannot overwrite a newer draft.
-    pub(super) fn save(&mut self) -> bool {
-        if self.pending_save.take().is_none() {
-            return false;
+    pub(super) fn start_keeping(&self) {
+        if self.home != Home::Embedded {
+            self.page.host.start_keeping(self.home == Home::Draft, &self.on_kept);
         }
-        let is_unsaved = !self.save_to(self.home);
-        std::mem::replace(&mut self.is_unsaved, is_unsaved) != is_unsaved
     }
 
-    pub(super) fn leave_link(&mut self, replace_draft: bool) {
-        self.save();
-        if replace_draft && !self.save_to(Home::Draft) {
+    /// What is stored beside the text, which the host adds.
+    pub(super) fn form(&self, home: Home) -> String {
+        let (text, options) = (String::new(), self.page.options.clone());
+        match home {
+            Home::Draft => to_json(&Draft::new(text, options)),
+            _ => to_json(&Link { text, options, open: self.open_view() }),
+        }
+    }
+
+    pub(super) fn leave_link(&self, replace_draft: bool) {
+        if replace_draft && !self.page.host.store_draft(&self.form(Home::Draft)) {
             self.page.act.emit(Action::Tell("This browser will not store the draft.".into()));
         } else {
             self.page.host.leave_link();
-        }
-    }
-
-    /// Whether all that should be kept was.
-    fn save_to(&self, home: Home) -> bool {
-        let Some(editor) = self.editor.as_ref().filter(|_| home != Home::Embedded) else { return true };
-        let (text, options) = (editor.text(), self.page.options.clone());
-        if home != Home::Draft {
-            self.page.host.keep_edits(&to_json(&Link { text, options, open: self.open_view() }))
-        } else if text.trim().is_empty() {
-            Draft::clear();
-            true
-        } else {
-            Draft::new(text, options).save()
         }
     }
 }

@@ -7,7 +7,6 @@ mod learning;
 
 use std::rc::Rc;
 
-use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use podcalc_core::view::{Answer, Baseline, PanelKind, Question};
 use wasm_bindgen::closure::Closure;
@@ -16,7 +15,7 @@ use yew::prelude::*;
 
 use crate::answers::Tab;
 use crate::examples::{EXAMPLES, is_disposable};
-use crate::host::{Editor, Host, OnChange, OnReply, to_json};
+use crate::host::{Editor, Host, OnChange, OnKept, OnReply, to_json};
 use crate::lessons::Shelved;
 use crate::link::OpenView;
 use crate::setup::Setup;
@@ -25,7 +24,6 @@ pub use action::{Action, Page};
 use keeping::{Home, Opening};
 use learning::Learning;
 
-const SAVE_DELAY_MS: u32 = 400;
 /// A shorter wait is not worth a sign.
 const PATIENCE_MS: u32 = 200;
 
@@ -69,10 +67,9 @@ pub struct App {
     failure: Option<String>,
     toast: Option<Toast>,
     is_unsaved: bool,
-    pending_save: Option<Timeout>,
     on_change: OnChange,
     on_reply: OnReply,
-    _on_leave: EventListener,
+    on_kept: OnKept,
 }
 
 impl Component for App {
@@ -81,11 +78,11 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let Props { host, setup } = context.props();
-        let Opening { home, link, lesson, shelved, problem } = Opening::of(setup);
+        let Opening { home, link, lesson, shelved, problem } = Opening::of(setup, host);
         let tabs = Tab::offered(&setup.views);
         let tab = Tab::named(&link.open.view).filter(|tab| tabs.contains(tab)).or(tabs.first().copied());
         let act = context.link().callback(|action| action);
-        let (edited, replied, left) = (act.clone(), act.clone(), act.clone());
+        let (edited, replied, kept) = (act.clone(), act.clone(), act.clone());
         Self {
             page: Page { host: host.clone(), options: link.options, tabs, act },
             home,
@@ -110,7 +107,6 @@ impl Component for App {
             failure: None,
             toast: None,
             is_unsaved: false,
-            pending_save: None,
             on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
             on_reply: Closure::new(move |answer: Option<String>, failure: Option<String>| {
                 let answer = answer.ok_or(failure.unwrap_or_default());
@@ -118,7 +114,7 @@ impl Component for App {
                     answer.and_then(|json| serde_json::from_str(&json).map_err(|error| error.to_string())),
                 ));
             }),
-            _on_leave: EventListener::new(&gloo::utils::window(), "pagehide", move |_| left.emit(Action::Save)),
+            on_kept: Closure::new(move |is_kept| kept.emit(Action::Kept(is_kept))),
         }
     }
 
@@ -130,6 +126,7 @@ impl Component for App {
                 self.is_read_only,
                 &self.on_change,
             ));
+            self.start_keeping();
             self.ask();
         }
     }
@@ -154,7 +151,8 @@ impl Component for App {
             Action::SetOptions(options) => {
                 self.page.options = *options;
                 self.is_replaced = true;
-                self.changed();
+                self.ask();
+                self.page.host.keep_with(&self.form(self.home), true);
             }
             Action::ShowTab(tab) => {
                 self.tab = tab;
@@ -208,7 +206,7 @@ impl Component for App {
             Action::Clear => self.replace_text("", "Your text was cleared."),
             Action::Undo => editor.undo(),
             Action::Dismiss => self.toast = None,
-            Action::Save => return self.save(),
+            Action::Kept(is_kept) => return std::mem::replace(&mut self.is_unsaved, !is_kept) == is_kept,
             Action::ShowShelf(shelved) => self.shelved = shelved,
             Action::Guess(index) => {
                 self.learning.iter_mut().for_each(|open| open.guess = Some(index));
@@ -233,16 +231,13 @@ impl Component for App {
     fn view(&self, _: &Context<Self>) -> Html {
         self.layout()
     }
-
-    fn destroy(&mut self, _: &Context<Self>) {
-        self.save();
-    }
 }
 
 impl App {
     fn ask(&mut self) {
         let act = self.page.act.clone();
         self.is_waiting = true;
+        self.page.host.keep_with(&self.form(self.home), false);
         self.patience.get_or_insert_with(|| Timeout::new(PATIENCE_MS, move || act.emit(Action::Slow)));
         self.page.host.ask(&to_json(&self.page.options), &to_json(&self.full_question()), &self.on_reply);
     }
@@ -260,19 +255,13 @@ impl App {
         OpenView { view: self.tab.name().into(), question: self.question.clone() }
     }
 
-    fn changed(&mut self) {
-        self.ask();
-        let act = self.page.act.clone();
-        self.pending_save = Some(Timeout::new(SAVE_DELAY_MS, move || act.emit(Action::Save)));
-    }
-
     fn edited(&mut self, replaced: bool) -> bool {
         let by_visitor = !std::mem::take(&mut self.is_own_edit);
         self.is_replaced |= replaced;
         if replaced && by_visitor {
             (self.question, self.learning, self.shelved) = Default::default();
         }
-        self.changed();
+        self.ask();
         let had_problem = self.link_problem.take().is_some();
         (by_visitor && self.toast.take().is_some()) || had_problem || replaced
     }
