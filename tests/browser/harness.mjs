@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
@@ -63,6 +64,22 @@ export async function open(t, browser, url, { allowErrors = false, prepare, read
   await page.goto(url);
   await page.locator(ready).first().waitFor();
   return page;
+}
+
+/** The gzipped bytes of every file that a first visit asks for before it has an answer on screen. */
+export async function firstFetch(browser) {
+  let bytes = 0;
+  const site = await serve({}, async (file) => {
+    const body = await readFile(join(DIST, file));
+    bytes += gzipSync(body, { level: 9 }).length;
+    return body;
+  });
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  await page.locator(".card").first().waitFor();
+  await page.close();
+  site.close();
+  return bytes;
 }
 
 /** Replaces the editor's text through a real paste event. */

@@ -9,7 +9,7 @@ use crate::node::{Blueprint, Kubelet, Node};
 use crate::options::Options;
 use crate::release::{Release, Switches};
 use crate::review::{self, Finding};
-use crate::scheduler::{NodeInfo, Placement, Scheduler, Tally};
+use crate::scheduler::{NodeInfo, Placement, Scheduler, Tally, Topologies};
 use crate::simulate::Simulation;
 use crate::simulate::usage::Usage;
 use crate::source::{Problem, Source, SourceMap, Span};
@@ -33,13 +33,21 @@ impl Analyzer {
             inventory.nodes.iter().map(|node| Node::new(node, &kubelet, inventory.time_slicing.as_deref())).collect();
         admission::decode(&mut inventory, &switches);
         let admission = admission::admit(&inventory, &switches);
-        let placement =
-            Scheduler { inventory: &inventory, nodes: &nodes, pods: &admission.pods, switches: &switches }.place();
+        let topologies = Topologies::default();
+        let placement = Scheduler {
+            inventory: &inventory,
+            nodes: &nodes,
+            topologies: &topologies,
+            pods: &admission.pods,
+            switches: &switches,
+        }
+        .place();
         let context = review::Context {
             inventory: &inventory,
             admission: &admission,
             placement: &placement,
             nodes: &nodes,
+            topologies: &topologies,
             kubelet: &kubelet,
             switches: &switches,
             map: &map,
@@ -55,6 +63,7 @@ impl Analyzer {
             inventory,
             kubelet,
             nodes,
+            topologies,
             admission,
             placement,
             tallies,
@@ -100,6 +109,7 @@ pub struct Analysis {
     pub(crate) inventory: Inventory,
     pub(crate) kubelet: Kubelet,
     pub(crate) nodes: Vec<Node>,
+    topologies: Topologies,
     pub(crate) admission: Admission,
     pub(crate) placement: Placement,
     /// For each workload, all its pods, those that were pasted beside it included.
@@ -115,7 +125,13 @@ impl Analysis {
     }
 
     pub(crate) fn scheduler(&self) -> Scheduler<'_> {
-        Scheduler { inventory: &self.inventory, nodes: &self.nodes, pods: self.pods(), switches: &self.switches }
+        Scheduler {
+            inventory: &self.inventory,
+            nodes: &self.nodes,
+            topologies: &self.topologies,
+            pods: self.pods(),
+            switches: &self.switches,
+        }
     }
 
     pub(crate) fn simulation(&self) -> Simulation<'_> {

@@ -1,6 +1,8 @@
 //! What differs between two reports: two versions of an input, or one input on two releases.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+
+use crate::order::Order;
 
 use serde::{Deserialize, Serialize};
 
@@ -125,7 +127,7 @@ fn objects(report: &Report) -> Vec<(Key, Facts)> {
         .iter()
         .map(|each| ("ResourceQuota", format!("{}/{}", each.namespace, each.name), Facts::of_quota(each)));
     let nodes = report.nodes.iter().map(|each| ("Node", each.name.clone(), Facts::of_node(each)));
-    let mut seen = BTreeMap::new();
+    let mut seen = HashMap::new();
     let keyed = workloads.chain(quotas).chain(nodes).map(|(kind, name, facts)| {
         let number = *seen.entry((kind, name.clone())).and_modify(|number| *number += 1).or_insert(0);
         ((kind.into(), name, number), facts)
@@ -141,13 +143,17 @@ fn is_same(a: &str, b: &str) -> bool {
 
 impl Comparison {
     pub fn between(before: &Report, after: &Report) -> Self {
-        let mut old: BTreeMap<Key, Facts> = objects(before).into_iter().collect();
+        let mut old: Vec<_> = objects(before).into_iter().map(|(key, facts)| (key, Some(facts))).collect();
+        old.order_by(|a, b| a.0.cmp(&b.0));
         let mut comparison =
             Self { kubernetes: [before.kubernetes, after.kubernetes], objects: Vec::new(), unchanged: 0 };
         for (key, facts) in objects(after) {
-            comparison.add(&key, old.remove(&key).as_ref(), Some(&facts));
+            let was = old.binary_search_by(|(each, _)| each.cmp(&key)).ok().and_then(|at| old[at].1.take());
+            comparison.add(&key, was.as_ref(), Some(&facts));
         }
-        old.iter().for_each(|(key, facts)| comparison.add(key, Some(facts), None));
+        for (key, facts) in old.iter().filter(|(_, facts)| facts.is_some()) {
+            comparison.add(key, facts.as_ref(), None);
+        }
         comparison
     }
 

@@ -22,6 +22,7 @@ mod model;
 // One pod, one node, whether they match, and how many pods there are.
 mod matching;
 mod node;
+mod order;
 mod pod;
 mod workload;
 

@@ -1,5 +1,6 @@
 //! `cargo xtask`: each task first gets whatever tools it lacks.
 
+mod bench;
 mod browser;
 mod dist;
 mod python;
@@ -16,6 +17,7 @@ use shell::{Run, Shell};
 const USAGE: &str = "\
 cargo xtask serve [--port N]   serve the page on loopback, and rebuild it on change
 cargo xtask test               run the linters and every test
+cargo xtask bench [GROUP...]   measure speed and size: engine, page, command, limits
 cargo xtask dist               write the site, the single file and the npm tarball to dist/
 cargo xtask setup              only get the tools, and print where they are";
 
@@ -38,6 +40,7 @@ fn run(args: &[String]) -> Result<()> {
             trunk(&shell, "serve")?.args(["--dist", "target/serve"]).args(rest).run()
         }
         Some(("dist", [])) => dist::run(&shell),
+        Some(("bench", groups)) => bench::run(&shell, groups),
         Some(("test", [])) => test::run(&shell),
         Some(("setup", [])) => {
             setup::for_page(&shell)?;

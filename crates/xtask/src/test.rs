@@ -8,7 +8,7 @@ use crate::browser::Browser;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{Run, Shell};
 
-const BROWSER_TESTS: &str = "tests/browser";
+pub const BROWSER_TESTS: &str = "tests/browser";
 
 pub fn run(shell: &Shell) -> Result<()> {
     setup::for_page(shell)?;

@@ -112,7 +112,7 @@ fn limit_range(validator: &mut Validator<'_>, range: &LimitRange) {
                 );
             }
         }
-        for resource in lists.iter().flat_map(|(_, list)| list.names()).collect::<BTreeSet<_>>() {
+        for resource in crate::order::distinct(lists.iter().flat_map(|(_, list)| list.names())) {
             limit_range_order(validator, &path, item, resource);
         }
     }

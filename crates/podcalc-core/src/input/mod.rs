@@ -3,6 +3,7 @@
 mod build;
 mod describe;
 mod encoding;
+mod list;
 mod repair;
 mod scalar;
 mod split;
@@ -17,6 +18,7 @@ use repair::Repaired;
 
 pub use describe::{ALLOCATED, DESCRIBED};
 pub use encoding::decode;
+pub use list::items;
 pub use split::split;
 pub use tree::{Data, Entry, Value};
 
@@ -69,10 +71,12 @@ fn line_span(document: DocumentId, offset: usize, line: &str) -> Span {
 
 /// Whether a fix may edit the document: it has no alias, which would carry the change elsewhere, and needs no repair.
 pub fn is_editable(text: &str) -> bool {
+    !has_alias(text) && !is_description(text) && repair::repair(DocumentId::default(), text).1.is_empty()
+}
+
+fn has_alias(text: &str) -> bool {
     let is_node_start =
         |at: usize| text[..at].ends_with([' ', '[', ',']) && text[..at].trim_end().ends_with([':', '-', '[', ',']);
-    let has_alias = text
-        .match_indices('*')
-        .any(|(at, _)| is_node_start(at) && text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_'));
-    !has_alias && !is_description(text) && repair::repair(DocumentId::default(), text).1.is_empty()
+    text.match_indices('*')
+        .any(|(at, _)| is_node_start(at) && text[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_'))
 }

@@ -1,5 +1,6 @@
 //! A small map sorted by name. A pod holds dozens, so each must cost less than a B-tree node.
 
+use crate::order::Order;
 use std::sync::Arc;
 
 pub type Name = Arc<str>;
@@ -62,11 +63,21 @@ impl<V> ByName<V> {
 /// Of equal names, the last wins.
 impl<V> FromIterator<(Name, V)> for ByName<V> {
     fn from_iter<I: IntoIterator<Item = (Name, V)>>(entries: I) -> Self {
-        let mut map = Self::default();
-        for (name, value) in entries {
-            map.insert(name, value);
-        }
-        map.0.shrink_to_fit();
-        map
+        Self::of(entries.into_iter().collect())
+    }
+}
+
+impl<V> ByName<V> {
+    fn of(mut entries: Vec<(Name, V)>) -> Self {
+        entries.order_by(|(a, _), (b, _)| a.cmp(b));
+        entries.dedup_by(|later, kept| {
+            let is_same = later.0 == kept.0;
+            if is_same {
+                std::mem::swap(later, kept);
+            }
+            is_same
+        });
+        entries.shrink_to_fit();
+        Self(entries)
     }
 }

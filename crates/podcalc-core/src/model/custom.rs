@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use super::{Amount, Container, Origin, Requirements, Role, Workload, WorkloadKind};
+use crate::order::Order;
 use crate::quantity::{CPU, Quantity};
 
 /// Kinds that hold a pod template and make no pods from it.
@@ -86,7 +87,7 @@ fn find<'f>(field: Field<'f>, mut role: Vec<String>, replicas: u32, found: &mut 
             .filter(|count| count.is_number());
         let replicas = counts.filter_map(Field::count).fold(replicas, u32::saturating_mul);
         let mut entries: Vec<_> = field.entries().collect();
-        entries.sort_by_key(|entry| entry.key_span);
+        entries.order_by_key(|entry| entry.key_span);
         for entry in entries {
             let named =
                 entry.key.strip_suffix("GroupSpec").or(field.key.ends_with("ReplicaSpecs").then_some(entry.key));

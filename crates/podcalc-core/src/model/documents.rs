@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::field::{Field, Log};
 use super::{Inventory, Name, Object, object};
 use crate::input;
+use crate::order::Order;
 use crate::source::{DocumentId, Problem, Severity, Source, SourceMap, Span};
 
 /// Spans are 32 bits wide.
@@ -17,6 +18,8 @@ struct Document {
     text: Arc<str>,
     /// A change at one place in its text changes nothing else.
     is_editable: bool,
+    /// It was cut from a List.
+    is_item: bool,
     objects: Vec<Object>,
     problems: Vec<Problem>,
 }
@@ -57,16 +60,22 @@ impl Documents {
             }
             inventory.problems.extend(split.problems);
             for range in split.documents {
-                let text = &text[range.clone()];
-                let kept = earlier.get_mut(text).and_then(Vec::pop);
-                let document = kept.unwrap_or_else(|| parse(self.next_id(), text, self.default_namespace.clone()));
-                map.place(document.id, range.start);
-                if document.is_editable {
-                    map.allow_edits(document.id, document.text.clone());
+                let whole = &text[range.clone()];
+                let items = input::items(whole);
+                let is_item = items.is_some();
+                for part in items.unwrap_or_else(|| std::iter::once(0..whole.len()).collect()) {
+                    let (start, text) = (range.start + part.start, &whole[part]);
+                    let kept = earlier.get_mut(text).and_then(Vec::pop).filter(|kept| kept.is_item == is_item);
+                    let document =
+                        kept.unwrap_or_else(|| parse(self.next_id(), text, is_item, self.default_namespace.clone()));
+                    map.place(document.id, start);
+                    if document.is_editable {
+                        map.allow_edits(document.id, document.text.clone());
+                    }
+                    document.objects.iter().for_each(|object| inventory.add(object));
+                    inventory.problems.extend(document.problems.iter().cloned());
+                    self.by_text.entry(document.text.clone()).or_insert_with(|| Vec::with_capacity(1)).push(document);
                 }
-                document.objects.iter().for_each(|object| inventory.add(object));
-                inventory.problems.extend(document.problems.iter().cloned());
-                self.by_text.entry(document.text.clone()).or_default().push(document);
             }
         }
         inventory.merge_repeated_pods();
@@ -79,15 +88,15 @@ impl Documents {
     }
 }
 
-fn parse(id: DocumentId, text: &str, default_namespace: Option<Name>) -> Document {
+fn parse(id: DocumentId, text: &str, is_item: bool, default_namespace: Option<Name>) -> Document {
     let (log, mut objects) = (Log::new(default_namespace), Vec::new());
     let mut problems =
-        input::parse(id, text, &mut |value| object::read_document(Field::root(value, &log), &mut objects));
+        input::parse(id, text, &mut |value| object::read_document(Field::root(value, &log), is_item, &mut objects));
     problems.extend(log.into_problems());
     // A field that is read twice reports twice, and a slip can break more than one rule.
-    problems.sort_by_key(|problem| (problem.span, std::cmp::Reverse(problem.severity)));
+    problems.order_by_key(|problem| (problem.span, std::cmp::Reverse(problem.severity)));
     problems.dedup_by(|next, kept| {
         next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
     });
-    Document { id, text: text.into(), is_editable: input::is_editable(text), objects, problems }
+    Document { id, text: text.into(), is_editable: input::is_editable(text), is_item, objects, problems }
 }

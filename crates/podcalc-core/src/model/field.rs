@@ -1,10 +1,10 @@
 //! A cursor into the tree that reports a wrong type at its line and carries on.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
 use super::{ByName, Name, Spanned};
 use crate::input::{Data, Entry, Value};
+use crate::order::Order;
 use crate::source::{Problem, Severity, Span, closest, quoted};
 
 /// What reading one document has to say, and the one setting that it needs.
@@ -120,13 +120,19 @@ impl<'f> Field<'f> {
     pub fn entries(self) -> impl Iterator<Item = Self> {
         self.expect_map();
         let entries = self.value.map_or(&[][..], Value::entries);
-        let mut winners: BTreeMap<&str, &Entry<'_>> = BTreeMap::new();
-        for entry in entries {
-            if let Some(loser) = winners.insert(&entry.key, entry).filter(|loser| !loser.merged && !entry.merged) {
-                self.report(overwritten(loser, entry));
+        let mut winners: Vec<&Entry<'_>> = entries.iter().collect();
+        winners.order_by(|a, b| a.key.cmp(&b.key));
+        winners.dedup_by(|entry, earlier| {
+            let is_same = entry.key == earlier.key;
+            if is_same {
+                if !earlier.merged && !entry.merged {
+                    self.report(overwritten(earlier, entry));
+                }
+                *earlier = entry;
             }
-        }
-        winners.into_values().map(move |entry| self.child(entry))
+            is_same
+        });
+        winners.into_iter().map(move |entry| self.child(entry))
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {

@@ -8,6 +8,7 @@ use super::resources::is_resource_name;
 use super::{
     Container, KubeletConfiguration, Labels, Meta, Node, Object, PodSpec, Requirements, Role, TimeSlicing, Workload,
 };
+use crate::order::Order;
 use crate::source::{Problem, closest};
 
 /// The kind of a whole object that lacks only its `kind`.
@@ -63,7 +64,7 @@ pub fn read(field: Field<'_>) -> Vec<Object> {
 fn find_resources(field: Field<'_>, path: &str, pods: &mut Vec<Object>) {
     let mut entries: Vec<_> =
         field.if_set().filter(|field| field.is_map()).into_iter().flat_map(Field::entries).collect();
-    entries.sort_by_key(|entry| entry.key_span);
+    entries.order_by_key(|entry| entry.key_span);
     for entry in entries {
         if entry.key == "resources" && (entry.peek("requests").is_map() || entry.peek("limits").is_map()) {
             pods.push(lone_resources(entry, path));

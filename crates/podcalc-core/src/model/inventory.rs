@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::*;
+use crate::order::Order;
 use crate::source::{Problem, Span};
 
 /// One thing that was read. Shared, so that an unchanged document costs nothing after an edit.
@@ -37,7 +38,7 @@ pub struct Inventory {
     pub kubelet: Option<Arc<KubeletConfiguration>>,
     pub scheduler: Option<Arc<SchedulerConfiguration>>,
     pub time_slicing: Option<Arc<TimeSlicing>>,
-    /// The nodes that the scenario has taken away.
+    /// The nodes that the scenario has taken away, by name.
     pub lost_nodes: Vec<Arc<Node>>,
     pub limit_ranges: Vec<Arc<LimitRange>>,
     pub quotas: Vec<Arc<ResourceQuota>>,
@@ -52,7 +53,9 @@ pub struct Inventory {
     /// How many objects were read.
     pub objects: usize,
     pub problems: Vec<Problem>,
-    node_index: BTreeMap<Name, usize>,
+    node_index: HashMap<Name, usize>,
+    /// Where each LimitRange and each quota stands, by its namespace and name.
+    policy_index: [HashMap<(Name, Name), usize>; 2],
 }
 
 impl Inventory {
@@ -77,8 +80,12 @@ impl Inventory {
             Object::PriorityClass(class) => {
                 self.priority_classes.insert(class.meta.name.clone(), class).map(|old| old.meta.span)
             }
-            Object::LimitRange(range) => put(&mut self.limit_ranges, range, |range| &range.meta),
-            Object::ResourceQuota(quota) => put(&mut self.quotas, quota, |quota| &quota.meta),
+            Object::LimitRange(range) => {
+                put(&mut self.limit_ranges, &mut self.policy_index[0], range, |range| &range.meta)
+            }
+            Object::ResourceQuota(quota) => {
+                put(&mut self.quotas, &mut self.policy_index[1], quota, |quota| &quota.meta)
+            }
             Object::KubeletConfiguration(config) => {
                 let problem = |old: Arc<KubeletConfiguration>| {
                     Problem::warning(old.span, "A later KubeletConfiguration replaces this one.")
@@ -128,11 +135,12 @@ impl Inventory {
 
     pub fn lose_nodes(&mut self, is_lost: impl Fn(&Node) -> bool) {
         self.lost_nodes = self.nodes.extract_if(.., |node| is_lost(node)).collect();
+        self.lost_nodes.order_by(|a, b| a.meta.name.cmp(&b.meta.name));
         self.node_index = self.nodes.iter().enumerate().map(|(index, node)| (node.meta.name.clone(), index)).collect();
     }
 
     pub fn is_lost(&self, node: &str) -> bool {
-        self.lost_nodes.iter().any(|lost| &*lost.meta.name == node)
+        self.lost_nodes.binary_search_by_key(&node, |lost| &lost.meta.name).is_ok()
     }
 
     pub fn retain_workloads(&mut self, keep: impl Fn(&Workload) -> bool) {
@@ -168,12 +176,19 @@ impl Inventory {
     }
 }
 
-fn put<T>(list: &mut Vec<Arc<T>>, object: Arc<T>, meta: fn(&T) -> &Meta) -> Option<Span> {
+fn put<T>(
+    list: &mut Vec<Arc<T>>,
+    index: &mut HashMap<(Name, Name), usize>,
+    object: Arc<T>,
+    meta: fn(&T) -> &Meta,
+) -> Option<Span> {
     let new = meta(&object);
-    let old = list
-        .iter()
-        .position(|old| !new.name.is_empty() && meta(old).name == new.name && meta(old).namespace() == new.namespace());
-    let old = old.map(|index| meta(&list.remove(index)).span);
-    list.push(object);
-    old
+    let at = *index.entry((new.namespace().into(), new.name.clone())).or_insert(list.len());
+    match list.get_mut(at).filter(|_| !new.name.is_empty()) {
+        Some(old) => Some(meta(&std::mem::replace::<Arc<T>>(old, object)).span),
+        None => {
+            list.push(object);
+            None
+        }
+    }
 }

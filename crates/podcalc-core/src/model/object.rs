@@ -40,11 +40,13 @@ const KINDS: &[(&str, &str, Reader)] = &[
 ];
 
 /// Reads a whole document.
-pub fn read_document(document: Field<'_>, objects: &mut Vec<Object>) {
+pub fn read_document(document: Field<'_>, is_item: bool, objects: &mut Vec<Object>) {
     if !document.is_list() {
         return read(document, None, objects);
     }
-    if document.items().any(|item| item.peek("kind").is_set() || item.peek("spec").is_set()) {
+    if is_item {
+        document.items().for_each(|item| read(item, None, objects));
+    } else if document.items().any(|item| item.peek("kind").is_set() || item.peek("spec").is_set()) {
         let problem = Problem::recovered(
             document.items().next().map_or(document.span(), Field::span),
             "A bare array was read as a list of objects.",

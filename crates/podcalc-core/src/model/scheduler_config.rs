@@ -22,8 +22,8 @@ pub struct Profile {
     pub ignored_resource_groups: Vec<Name>,
     pub strategy: ScoringStrategy,
     /// Each with its weight.
-    pub scored_resources: Vec<(Name, i128)>,
-    pub balanced_resources: Vec<(Name, i128)>,
+    pub scored_resources: Vec<(Name, i64)>,
+    pub balanced_resources: Vec<(Name, i64)>,
     pub hard_pod_affinity_weight: i64,
     pub ignores_preferences_of_others: bool,
     /// `None` for the built-in ones.

@@ -8,6 +8,7 @@ use super::mig::Card;
 use super::presets::{GI, MI, Size};
 use crate::model::{self, Documents, HOSTNAME_LABEL, ZONE_LABEL};
 use crate::options::{NewNode, Provider};
+use crate::order::Order;
 use crate::quantity::Quantity;
 use crate::source::{Source, closest, quoted};
 
@@ -202,7 +203,7 @@ fn layout(spec: &NewNode, card: Option<&Card>) -> Result<Vec<usize>, String> {
         })
     };
     let mut layout = spec.mig_layout.iter().map(profile).collect::<Result<Vec<_>, _>>()?;
-    layout.sort_unstable();
+    layout.order();
     if !card.holds(&layout) {
         return Err(format!(
             "These profiles do not fit on one {} together: their memory slices would overlap.",

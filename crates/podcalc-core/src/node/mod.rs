@@ -1,6 +1,7 @@
 //! From a node's capacity to what pods may have of it.
 
 mod allocatable;
+mod amounts;
 mod blueprint;
 pub mod instances;
 mod kubelet;
@@ -11,6 +12,7 @@ mod time_slicing;
 use std::sync::Arc;
 
 pub use allocatable::{Deduction, DeductionKind, Share};
+pub use amounts::{Amounts, Key, in_scheduler_units};
 pub use blueprint::Blueprint;
 pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet};
 
@@ -23,6 +25,8 @@ use crate::source::Span;
 pub struct Node {
     pub written: Arc<model::Node>,
     pub resources: ByName<Share>,
+    /// Allocatable, in the scheduler's units.
+    pub room: Amounts,
     /// The resources that are slices of time on a shared device, with the line that says so.
     pub time_sliced: ByName<Span>,
 }
@@ -30,7 +34,11 @@ pub struct Node {
 impl Node {
     pub fn new(written: &Arc<model::Node>, kubelet: &Kubelet, slicing: Option<&TimeSlicing>) -> Self {
         let (resources, time_sliced) = time_slicing::apply(allocatable::shares(written, kubelet), written, slicing);
-        Self { written: written.clone(), resources, time_sliced }
+        let mut room = Amounts::default();
+        for (resource, share) in resources.iter() {
+            room.change(resource, |_| in_scheduler_units(resource, share.allocatable));
+        }
+        Self { written: written.clone(), resources, room, time_sliced }
     }
 
     pub fn name(&self) -> &Name {

@@ -10,6 +10,7 @@ pub use qos::{Holder, QosClass, Shortcoming, ShortcomingKind, qos_class, shortco
 pub use total::{Counting, Phase, Total};
 
 use crate::model::{ByName, Name, PodSpec, Side};
+use crate::order::Order;
 use crate::quantity::{self, Quantity};
 
 /// Totals by resource.
@@ -33,7 +34,7 @@ pub fn resources(spec: &PodSpec) -> Vec<Name> {
     let blocks = spec.containers.iter().map(|container| &container.resources).chain(&spec.resources);
     let lists = blocks.flat_map(|block| [&block.requests, &block.limits]).chain([&spec.overhead]);
     let mut names: Vec<Name> = lists.flat_map(ByName::names).cloned().collect();
-    names.sort_by(|a, b| quantity::reading_order(a).cmp(&quantity::reading_order(b)));
+    names.order_by(|a, b| quantity::reading_order(a).cmp(&quantity::reading_order(b)));
     names.dedup();
     names
 }

@@ -6,6 +6,7 @@ use crate::admission::{Cause, Pod};
 use crate::analysis::Analysis;
 use crate::cgroup::{self, File};
 use crate::model::{ResourceList, Side};
+use crate::order::Order;
 use crate::pod::Totals;
 use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::scheduler::{PLUGINS, Score, Tenure, capacity};
@@ -99,7 +100,7 @@ impl Analysis {
         let attempt = self.scheduler().attempt(index, &self.nodes_before(index));
         let name = |node: usize| self.nodes[node].name().to_string();
         let sorted = |mut names: Vec<String>| {
-            names.sort();
+            names.order();
             names
         };
         let by_plugin = |score: &Score| {

@@ -4,6 +4,7 @@ use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::cgroup;
 use crate::model::{Detail, Role};
+use crate::order::Order;
 use crate::source::{Caveat, Topic, listed, quoted};
 
 /// Above this many nodes, the scheduler stops filtering once it has found enough.
@@ -89,7 +90,7 @@ impl Analysis {
         let claims = pod.workload.claims.first().map(|claim| ("volume claims", claim.span));
         let own = pod.spec.placement.unchecked.iter().map(|each| (each.value, each.span)).chain(claims);
         let mut unchecked: Vec<_> = own.chain(scheduler.profile(pod).unmodelled.iter().copied()).collect();
-        unchecked.sort_by_key(|(name, _)| *name);
+        unchecked.order_by_key(|(name, _)| *name);
         unchecked.dedup_by_key(|(name, _)| *name);
         if let Some((_, span)) = unchecked.first() {
             note(

@@ -2,6 +2,7 @@
 
 use super::{Diagnostic, Finding, Location};
 use crate::analysis::Analysis;
+use crate::order::Order;
 use crate::source::{Problem, Severity, Span};
 
 /// Beyond this, one more diagnostic says how many were left out.
@@ -19,7 +20,7 @@ impl Analysis {
 
     pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut problems: Vec<&Problem> = self.inventory.problems.iter().collect();
-        problems.sort_by_cached_key(|problem| self.map.position(problem.span));
+        problems.order_by_cached_key(|problem| self.map.position(problem.span));
         let (shown, rest) = problems.split_at(problems.len().min(MAX_DIAGNOSTICS));
         let overflow = rest.first().map(|first| {
             let severity = rest.iter().map(|problem| problem.severity).max().unwrap_or(Severity::Info);

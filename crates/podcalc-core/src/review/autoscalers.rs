@@ -25,8 +25,8 @@ pub const REFUSED_RECOMMENDATION: Rule = Rule::new(
 );
 
 fn scheduler<'a>(context: &Context<'a>) -> Scheduler<'a> {
-    let Context { inventory, nodes, admission, switches, .. } = *context;
-    Scheduler { inventory, nodes, pods: &admission.pods, switches }
+    let Context { inventory, nodes, topologies, admission, switches, .. } = *context;
+    Scheduler { inventory, nodes, topologies, pods: &admission.pods, switches }
 }
 
 fn metrics<'a>(pod: &Pod, context: &Context<'a>) -> &'a [Metric] {

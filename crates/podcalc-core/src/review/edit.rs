@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fix::{Fix, Step, Yaml};
 use crate::model::Site;
+use crate::order::Order;
 use crate::source::{SourceMap, Span};
 
 /// Replaces part of one line. Columns count UTF-16 units from 1.
@@ -28,7 +29,7 @@ impl Fix {
             map.position(span).map(|at| TextEdit { line: at.line, column: at.column, end_column: at.end_column, text })
         };
         let mut edits: Vec<_> = self.steps.iter().map(edit).collect::<Option<_>>()?;
-        edits.sort_by_key(|edit| (edit.line, edit.column));
+        edits.order_by_key(|edit| (edit.line, edit.column));
         Some(edits)
     }
 }

@@ -25,6 +25,7 @@ pub use fix::Fix;
 use crate::admission::{Admission, Pod};
 use crate::model::{Container, Detail, Inventory, Meta};
 use crate::node::{Kubelet, Node};
+use crate::order::Order;
 use crate::release::Switches;
 use crate::scheduler::Placement;
 use crate::source::{Problem, SourceMap};
@@ -34,6 +35,7 @@ pub struct Context<'a> {
     pub admission: &'a Admission,
     pub placement: &'a Placement,
     pub nodes: &'a [Node],
+    pub topologies: &'a crate::scheduler::Topologies,
     pub kubelet: &'a Kubelet,
     pub switches: &'a Switches,
     pub map: &'a SourceMap,
@@ -135,7 +137,7 @@ pub fn review(context: &Context<'_>, ignored: &[String]) -> Vec<Finding> {
             }
         }
     }
-    findings.sort_by_cached_key(|finding| context.map.position(finding.problem.span));
+    findings.order_by_cached_key(|finding| context.map.position(finding.problem.span));
     // A default from a LimitRange, or an aliased value, is one line however many pods it reaches.
     findings.dedup_by(|next, kept| {
         next.rule.name == kept.rule.name && next.problem == kept.problem && !next.rule.is_verbatim

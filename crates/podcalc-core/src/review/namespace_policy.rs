@@ -1,6 +1,6 @@
 //! A namespace with neither a LimitRange nor a ResourceQuota.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{Check, Context, Found, Rule};
 use crate::model::Meta;
@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule::new(
 /// One pasted workload says nothing about its namespace, so this takes two, or the Namespace itself.
 fn check<'a>(context: &Context<'a>) -> Vec<(&'a Meta, Found)> {
     let inventory = context.inventory;
-    let mut namespaces: BTreeMap<&str, (&Meta, usize)> =
+    let mut namespaces: HashMap<&str, (&Meta, usize)> =
         inventory.namespaces.iter().map(|(name, meta)| (&**name, (&**meta, 1))).collect();
     for workload in
         inventory.workloads.iter().filter(|workload| !workload.meta.live && workload.spec.node_name.is_none())

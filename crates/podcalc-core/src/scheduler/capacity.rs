@@ -1,12 +1,13 @@
 //! How many nodes of one kind the input needs, found by placing it on more and more of them.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::node_resources_fit::{Demand, demands};
 use super::{Cycle, NodeInfo, Scheduler};
 use crate::admission::Pod;
 use crate::model::WorkloadKind;
 use crate::node::{Blueprint, Kubelet, Node, instances};
+use crate::order::Order;
 use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 use crate::workload::daemon_set;
 
@@ -55,7 +56,7 @@ impl Scheduler<'_> {
         let trial = |blueprint, tries| Trial { scheduler: self, kubelet, load: &load, blueprint }.plan(tries);
         let sizes: Vec<Blueprint> = instances::alternatives(blueprint);
         let rank = |plans: &mut Vec<Plan>, kept: usize| {
-            plans.sort_by(|a, b| a.misfits.len().cmp(&b.misfits.len()).then(a.waste.total_cmp(&b.waste)));
+            plans.order_by(|a, b| a.misfits.len().cmp(&b.misfits.len()).then(a.waste.total_cmp(&b.waste)));
             plans.truncate(kept);
         };
         let mut rough: Vec<Plan> = sizes.iter().map(|size| trial(size, false)).collect();
@@ -67,7 +68,7 @@ impl Scheduler<'_> {
 
     fn load(self) -> Load {
         let mut load = Load { daemon_sets: Vec::new(), replicas: Vec::new() };
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         for (index, pod) in self.pods.iter().enumerate().filter(|(_, pod)| pod.is_valid && !pod.workload.meta.mirror) {
             if pod.workload.kind == WorkloadKind::DaemonSet {
                 load.daemon_sets.push(index);
@@ -90,7 +91,7 @@ impl Trial<'_> {
         let slicing = self.scheduler.inventory.time_slicing.as_deref();
         let nodes: Vec<Node> =
             self.blueprint.nodes(count).iter().map(|node| Node::new(node, self.kubelet, slicing)).collect();
-        let scheduler = Scheduler { nodes: &nodes, ..self.scheduler };
+        let scheduler = Scheduler { nodes: &nodes, topologies: &Default::default(), ..self.scheduler };
         let mut infos = vec![NodeInfo::default(); nodes.len()];
         for index in &self.load.daemon_sets {
             let workload = &scheduler.pods[*index].workload;
@@ -132,12 +133,13 @@ impl Trial<'_> {
                 misfits.extend(reason.map(|reason| (*index, reason.message(scheduler.switches))));
                 reason.is_none()
             });
-            let resources: BTreeSet<&str> = replicas
-                .iter()
-                .flat_map(|(index, _)| demands(&pods[*index], &scheduler.nodes[0], &infos[0]))
-                .map(|demand| demand.resource)
-                .chain([CPU, MEMORY, PODS])
-                .collect();
+            let resources = crate::order::distinct(
+                replicas
+                    .iter()
+                    .flat_map(|(index, _)| demands(&pods[*index], &scheduler.nodes[0], &infos[0]))
+                    .map(|demand| demand.resource)
+                    .chain([CPU, MEMORY, PODS]),
+            );
             let free = |resource: &str| {
                 (resource.to_string(), Demand::new(resource, Quantity::ZERO, &scheduler.nodes[0], &infos[0]).free())
             };
@@ -165,7 +167,7 @@ impl Trial<'_> {
                 (resource.clone(), requested(&replicas, resource).share_of(free.times(nodes as u64)))
             })
             .collect();
-        fill.sort_by(|a, b| b.1.total_cmp(&a.1));
+        fill.order_by(|a, b| b.1.total_cmp(&a.1));
         let used = |resource, nominal: Quantity| requested(&replicas, resource).share_of(nominal.times(nodes as u64));
         let waste = 1.0 - (used(CPU, self.blueprint.cpus()) + used(MEMORY, self.blueprint.nominal_memory())) / 2.0;
         Plan {

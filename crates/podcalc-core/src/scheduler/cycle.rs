@@ -1,8 +1,12 @@
 //! One pod's scheduling cycle: what the plugins work out beforehand, and the filters in their order.
 
+use super::image_locality::ImageLocality;
 use super::inter_pod_affinity::InterPodAffinity;
+use super::node_resources_balanced_allocation::BalancedAllocation;
+use super::node_resources_fit::NodeResourcesFit;
 use super::pod_topology_spread::PodTopologySpread;
-use super::{NodeInfo, Reason, Scheduler, node_affinity, node_ports, node_resources_fit, taint_toleration};
+use super::scoring::{self, Weights};
+use super::{NodeInfo, Reason, Scheduler, node_affinity, node_ports, taint_toleration};
 use crate::admission::Pod;
 use crate::model::Profile;
 
@@ -12,22 +16,46 @@ pub struct Cycle<'a> {
     pub(super) profile: &'a Profile,
     pub(super) spread: PodTopologySpread<'a>,
     pub(super) affinity: InterPodAffinity<'a>,
-    filters: Vec<Filter>,
+    pub(super) fit: NodeResourcesFit<'a>,
+    pub(super) balance: Option<BalancedAllocation<'a>>,
+    pub(super) images: ImageLocality,
+    pub(super) weights: Weights,
+    filters: Vec<(Reach, Filter)>,
 }
 
 type Filter = for<'a> fn(&Cycle<'a>, usize, &NodeInfo, &mut Vec<Reason<'a>>);
 
+/// Where the pods are that a filter looks at.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Node,
+    Domains,
+}
+
 /// Each adds its reasons, of which the scheduler reports only the first, except for resources.
-const FILTERS: [(&str, Filter); 8] = [
-    ("NodeUnschedulable", taint_toleration::filter_cordoned),
-    ("TaintToleration", taint_toleration::filter),
-    ("NodeAffinity", node_affinity::filter),
-    ("NodePorts", node_ports::filter),
-    ("NodeResourcesFit", node_resources_fit::filter),
-    ("PodTopologySpread", |cycle, node, _, reasons| cycle.spread.filter(node, reasons)),
-    ("InterPodAffinity", |cycle, node, _, reasons| cycle.affinity.filter(node, reasons)),
-    ("NodeDeclaredFeatures", declared_features),
+const FILTERS: [(&str, Reach, Filter); 8] = [
+    ("NodeUnschedulable", Reach::Node, taint_toleration::filter_cordoned),
+    ("TaintToleration", Reach::Node, taint_toleration::filter),
+    ("NodeAffinity", Reach::Node, node_affinity::filter),
+    ("NodePorts", Reach::Node, node_ports::filter),
+    ("NodeResourcesFit", Reach::Node, |cycle, node, info, reasons| {
+        cycle.fit.filter(&cycle.scheduler.nodes[node], info, reasons)
+    }),
+    ("PodTopologySpread", Reach::Domains, |cycle, node, _, reasons| cycle.spread.filter(node, reasons)),
+    ("InterPodAffinity", Reach::Domains, |cycle, node, _, reasons| cycle.affinity.filter(node, reasons)),
+    ("NodeDeclaredFeatures", Reach::Node, declared_features),
 ];
+
+/// Like upstream's PreFilter, this skips a filter that has nothing to check.
+fn is_skipped(filter: &str, pod: &Pod) -> bool {
+    let placement = &pod.spec.placement;
+    match filter {
+        "NodeAffinity" => placement.node_selector.is_empty() && placement.node_affinity.is_none(),
+        "NodePorts" => placement.host_ports.is_empty(),
+        "NodeDeclaredFeatures" => pod.spec.restarts_all_containers.is_none(),
+        _ => false,
+    }
+}
 
 fn declared_features<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let is_lacking =
@@ -49,15 +77,26 @@ impl<'a> Cycle<'a> {
             profile,
             spread: PodTopologySpread::new(scheduler, pod, profile),
             affinity: InterPodAffinity::new(scheduler, pod, profile),
+            fit: NodeResourcesFit::new(pod, profile, scheduler.switches),
+            balance: BalancedAllocation::new(pod, profile, scheduler.switches),
+            images: ImageLocality::new(scheduler, pod),
+            weights: scoring::weights(profile),
             filters: FILTERS
                 .into_iter()
-                .filter(|(name, _)| profile.filters_with(name))
-                .map(|(_, filter)| filter)
+                .filter(|(name, ..)| profile.filters_with(name) && !is_skipped(name, pod))
+                .map(|(_, reach, filter)| (reach, filter))
                 .collect(),
         };
-        for (node, info) in infos.iter().enumerate() {
+        let (is_spread, has_terms) = (cycle.spread.has_constraints(), cycle.affinity.has_terms);
+        // A workload has pods on many nodes, so whether they matter is asked once.
+        let mut matters = vec![None; if is_spread || has_terms { scheduler.pods.len() } else { 0 }];
+        for (node, info) in infos.iter().enumerate().filter(|(_, info)| is_spread || has_terms || info.has_affinity) {
             for holding in &info.holdings {
-                cycle.account(node, holding.pod, holding.count as i64);
+                let other = &scheduler.pods[holding.pod];
+                let ask = || cycle.spread.counts(other) || cycle.affinity.concerns(other);
+                if matters.get_mut(holding.pod).is_none_or(|known| *known.get_or_insert_with(ask)) {
+                    cycle.account(node, holding.pod, holding.count as i64);
+                }
             }
         }
         cycle
@@ -73,7 +112,7 @@ impl<'a> Cycle<'a> {
     /// What the scheduler says of a node: the word of the first filter that fails.
     pub(super) fn status(&self, node: usize, info: &NodeInfo) -> Vec<Reason<'a>> {
         let mut reasons = Vec::new();
-        for filter in &self.filters {
+        for (_, filter) in &self.filters {
             filter(self, node, info, &mut reasons);
             match reasons.first() {
                 None => continue,
@@ -88,12 +127,28 @@ impl<'a> Cycle<'a> {
     /// Every reason, from every filter.
     pub fn reasons(&self, node: usize, info: &NodeInfo) -> Vec<Reason<'a>> {
         let mut reasons = Vec::new();
-        self.filters.iter().for_each(|filter| filter(self, node, info, &mut reasons));
+        self.filters.iter().for_each(|(_, filter)| filter(self, node, info, &mut reasons));
         reasons
     }
 
     pub(super) fn fits(&self, node: usize, info: &NodeInfo) -> bool {
         self.status(node, info).is_empty()
+    }
+
+    pub(super) fn fits_the_node(&self, node: usize, info: &NodeInfo) -> bool {
+        self.passes(Reach::Node, node, info)
+    }
+
+    pub(super) fn fits_the_domains(&self, node: usize, info: &NodeInfo) -> bool {
+        self.passes(Reach::Domains, node, info)
+    }
+
+    fn passes(&self, wanted: Reach, node: usize, info: &NodeInfo) -> bool {
+        let mut reasons = Vec::new();
+        self.filters.iter().filter(|(reach, _)| *reach == wanted).all(|(_, filter)| {
+            filter(self, node, info, &mut reasons);
+            reasons.is_empty()
+        })
     }
 
     pub fn feasible(&self, infos: &[NodeInfo]) -> Vec<usize> {

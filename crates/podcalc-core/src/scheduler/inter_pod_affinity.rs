@@ -3,27 +3,51 @@
 //! raw = for each pod in the node's domains, the weights of the preferences between it and this pod, either way
 //! score = 100 × (raw - min) ÷ (max - min)
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use super::scoring::Candidate;
+use super::topology::Topology;
 use super::{NodeInfo, Reason, Scheduler};
 use crate::admission::Pod;
 use crate::matching;
 use crate::model::{Labels, PodAffinityTerm, Profile};
 use crate::source::Span;
 
-/// Numbers by topology key and then by domain.
+/// A number for each domain of some topology keys, which are in order.
 #[derive(Default)]
-struct ByDomain<'a>(BTreeMap<&'a str, BTreeMap<&'a str, i64>>);
+struct ByDomain<'a>(Vec<Numbers<'a>>);
+
+struct Numbers<'a> {
+    key: &'a str,
+    topology: Arc<Topology>,
+    numbers: Vec<i64>,
+}
+
+impl Numbers<'_> {
+    fn at(&self, node: usize) -> i64 {
+        self.topology.domains[node].map_or(0, |domain| self.numbers[domain])
+    }
+}
 
 impl<'a> ByDomain<'a> {
-    fn add(&mut self, term: &'a PodAffinityTerm, node: &'a Labels, amount: i64) {
-        if let Some(domain) = node.get(&term.topology_key) {
-            *self.0.entry(&term.topology_key).or_default().entry(domain).or_default() += amount;
-        }
+    fn entry(&mut self, term: &'a PodAffinityTerm, scheduler: Scheduler<'_>) -> &mut Numbers<'a> {
+        let key = &*term.topology_key;
+        let at = self.0.binary_search_by_key(&key, |each| each.key).unwrap_or_else(|at| {
+            let topology = scheduler.topologies.of(&term.topology_key, scheduler.nodes);
+            self.0.insert(at, Numbers { key, numbers: vec![0; topology.sizes.len()], topology });
+            at
+        });
+        &mut self.0[at]
     }
 
-    fn get(&self, key: &str, node: &Labels) -> i64 {
-        node.get(key).and_then(|domain| self.0.get(key)?.get(&**domain)).copied().unwrap_or(0)
+    /// Whether the node is in any domain.
+    fn add(&mut self, term: &'a PodAffinityTerm, scheduler: Scheduler<'_>, node: usize, amount: i64) -> bool {
+        let entry = self.entry(term, scheduler);
+        entry.topology.domains[node].map(|domain| entry.numbers[domain] += amount).is_some()
+    }
+
+    fn get(&self, key: &str, node: usize) -> i64 {
+        self.0.iter().find(|each| each.key == key).map_or(0, |each| each.at(node))
     }
 }
 
@@ -31,30 +55,40 @@ pub struct InterPodAffinity<'a> {
     scheduler: Scheduler<'a>,
     pod: &'a Pod,
     profile: &'a Profile,
-    has_terms: bool,
+    pub has_terms: bool,
     /// Pods that match every one of the pod's required affinity terms.
     wanted: ByDomain<'a>,
+    /// How many of those are in some domain.
+    wanted_pods: i64,
     /// For each of its required anti-affinity terms, the pods that match.
     avoided: Vec<ByDomain<'a>>,
     /// Pods whose own anti-affinity matches it.
     avoiding: ByDomain<'a>,
     preference: ByDomain<'a>,
+    has_preference: bool,
 }
 
 impl<'a> InterPodAffinity<'a> {
     pub fn new(scheduler: Scheduler<'a>, pod: &'a Pod, profile: &'a Profile) -> Self {
         let placement = &pod.spec.placement;
-        let avoided = placement.anti_affinity.required.iter().map(|_| ByDomain::default()).collect();
-        let has_terms = placement.pod_affinity_terms().next().is_some();
+        // The keys that its own replicas can add are there from the start, so that a node's likeness keeps its shape.
+        let of_keys = |terms: &mut dyn Iterator<Item = &'a PodAffinityTerm>| {
+            let mut keys = ByDomain::default();
+            terms.for_each(|term| _ = keys.entry(term, scheduler));
+            keys
+        };
+        let anti = &placement.anti_affinity.required;
         Self {
             scheduler,
             pod,
             profile,
-            has_terms,
-            wanted: ByDomain::default(),
-            avoided,
-            avoiding: ByDomain::default(),
-            preference: ByDomain::default(),
+            has_terms: placement.pod_affinity_terms().next().is_some(),
+            wanted: of_keys(&mut placement.affinity.required.iter()),
+            wanted_pods: 0,
+            avoided: anti.iter().map(|term| of_keys(&mut [term].into_iter())).collect(),
+            avoiding: of_keys(&mut anti.iter()),
+            preference: of_keys(&mut placement.pod_affinity_terms()),
+            has_preference: false,
         }
     }
 
@@ -82,23 +116,44 @@ impl<'a> InterPodAffinity<'a> {
             }
     }
 
+    /// Whether a term of either pod selects the other.
+    pub fn concerns(&self, other: &Pod) -> bool {
+        [(self.pod, other), (other, self.pod)].into_iter().any(|(owner, target)| {
+            owner.spec.placement.pod_affinity_terms().any(|term| self.selects(term, owner, target))
+        })
+    }
+
+    /// Adds all that the filter and the score see of a node.
+    pub fn liken(&self, node: usize, likeness: &mut Vec<i64>) {
+        for numbers in [&self.wanted, &self.avoiding, &self.preference].into_iter().chain(&self.avoided) {
+            for each in &numbers.0 {
+                likeness.extend([
+                    each.topology.likeness(node),
+                    if each.topology.is_alone(node) { each.at(node) } else { 0 },
+                ]);
+            }
+        }
+    }
+
     pub fn account(&mut self, node: usize, other: &'a Pod, count: i64) {
         if !self.has_terms && other.spec.placement.pod_affinity_terms().next().is_none() {
             return;
         }
-        let (pod, labels) = (self.pod, self.labels(node));
+        let (pod, scheduler) = (self.pod, self.scheduler);
         let (own, theirs) = (&*pod.spec.placement, &*other.spec.placement);
         if own.affinity.required.iter().all(|term| self.selects(term, pod, other)) {
-            own.affinity.required.iter().for_each(|term| self.wanted.add(term, labels, count));
+            for term in &own.affinity.required {
+                self.wanted_pods += count * i64::from(self.wanted.add(term, scheduler, node, count));
+            }
         }
         for (index, term) in own.anti_affinity.required.iter().enumerate() {
             if self.selects(term, pod, other) {
-                self.avoided[index].add(term, labels, count);
+                self.avoided[index].add(term, scheduler, node, count);
             }
         }
         for term in &theirs.anti_affinity.required {
             if self.selects(term, other, pod) {
-                self.avoiding.add(term, labels, count);
+                self.avoiding.add(term, scheduler, node, count);
             }
         }
 
@@ -114,7 +169,7 @@ impl<'a> InterPodAffinity<'a> {
         });
         for (weight, term, owner, target) in required.chain(preferred) {
             if self.selects(term, owner, target) {
-                self.preference.add(term, labels, weight.saturating_mul(count));
+                self.has_preference |= self.preference.add(term, scheduler, node, weight.saturating_mul(count));
             }
         }
     }
@@ -123,39 +178,32 @@ impl<'a> InterPodAffinity<'a> {
         let (pod, labels) = (self.pod, self.labels(node));
         let required = &pod.spec.placement.affinity.required;
         // The first pod of a group that wants its own kind may go anywhere that has the labels.
-        let is_first = || {
-            self.wanted.0.values().flat_map(BTreeMap::values).all(|count| *count == 0)
-                && required.iter().all(|term| self.selects(term, pod, pod))
-        };
+        let is_first = || self.wanted_pods == 0 && required.iter().all(|term| self.selects(term, pod, pod));
         let is_unmet = |term: &&PodAffinityTerm| {
-            !labels.contains(&term.topology_key) || (self.wanted.get(&term.topology_key, labels) <= 0 && !is_first())
+            !labels.contains(&term.topology_key) || (self.wanted.get(&term.topology_key, node) <= 0 && !is_first())
         };
         reasons.extend(required.iter().filter(is_unmet).map(Reason::Affinity));
         let avoided = pod.spec.placement.anti_affinity.required.iter().zip(&self.avoided);
         reasons.extend(
             avoided
-                .filter(|(term, pods)| pods.get(&term.topology_key, labels) > 0)
+                .filter(|(term, pods)| pods.get(&term.topology_key, node) > 0)
                 .map(|(term, _)| Reason::AntiAffinity(term)),
         );
         reasons.extend(
-            self.avoiding
-                .0
-                .keys()
-                .filter(|key| self.avoiding.get(key, labels) > 0)
-                .map(|key| Reason::OthersAntiAffinity(key)),
+            self.avoiding.0.iter().filter(|each| each.at(node) > 0).map(|each| Reason::OthersAntiAffinity(each.key)),
         );
     }
 
-    pub fn score(&self, feasible: &[usize]) -> Option<Vec<i64>> {
+    pub fn score(&self, candidates: &[Candidate]) -> Option<Vec<i64>> {
         let placement = &self.pod.spec.placement;
         let has_preferences =
             !(placement.affinity.preferred.is_empty() && placement.anti_affinity.preferred.is_empty());
-        if self.preference.0.is_empty() || (self.profile.ignores_preferences_of_others && !has_preferences) {
+        if !self.has_preference || (self.profile.ignores_preferences_of_others && !has_preferences) {
             return None;
         }
-        let raws: Vec<i64> = feasible
+        let raws: Vec<i64> = candidates
             .iter()
-            .map(|node| self.preference.0.keys().map(|key| self.preference.get(key, self.labels(*node))).sum())
+            .map(|candidate| self.preference.0.iter().map(|each| each.at(candidate.node)).sum())
             .collect();
         let (least, most) = (*raws.iter().min()?, *raws.iter().max()?);
         Some(

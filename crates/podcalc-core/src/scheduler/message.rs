@@ -1,6 +1,6 @@
 //! The text of the FailedScheduling event (`FitError`).
 
-use std::collections::BTreeMap;
+use crate::order::Order;
 
 use super::preemption::Outcome;
 use super::{Cycle, NodeInfo, node_affinity};
@@ -14,7 +14,7 @@ pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcom
     let named = node_affinity::named_nodes(&cycle.pod.spec.placement);
     let conflicts = named.as_ref().is_some_and(|named| named.is_empty());
     let of_node = |(node, info): (usize, &NodeInfo)| match &named {
-        Some(named) if !named.contains(&**nodes[node].name()) => Vec::from_iter(
+        Some(named) if named.binary_search(&&**nodes[node].name()).is_err() => Vec::from_iter(
             switches.unnamed_nodes_have_a_reason.then(|| "node(s) didn't satisfy plugin(s) [NodeAffinity]".into()),
         ),
         _ => cycle.status(node, info).iter().map(|reason| reason.message(switches)).collect(),
@@ -46,9 +46,10 @@ pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcom
 
 /// Sorted as text with their counts in front, so `10 ...` comes before `2 ...`.
 fn tally(reasons: impl Iterator<Item = String>) -> String {
-    let mut counts = BTreeMap::new();
-    reasons.for_each(|reason| *counts.entry(reason).or_insert(0) += 1);
-    let mut entries: Vec<String> = counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-    entries.sort();
+    let mut reasons: Vec<String> = reasons.collect();
+    reasons.order();
+    let mut entries: Vec<String> =
+        reasons.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0])).collect();
+    entries.order();
     if entries.is_empty() { String::new() } else { format!(" {}.", entries.join(", ")) }
 }

@@ -14,8 +14,10 @@ mod placement;
 mod pod_topology_spread;
 mod preemption;
 mod reason;
+mod replicas;
 mod scoring;
 mod taint_toleration;
+mod topology;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -26,16 +28,20 @@ pub use placement::{Placement, Tally};
 pub use preemption::Preemption;
 pub use reason::Reason;
 pub use scoring::{PLUGINS, Score};
+pub use topology::Topologies;
 
 use crate::admission::Pod;
 use crate::model::{Inventory, Profile};
 use crate::node::Node;
+use crate::order::Order;
 use crate::release::Switches;
 
 #[derive(Clone, Copy)]
 pub struct Scheduler<'a> {
     pub inventory: &'a Inventory,
     pub nodes: &'a [Node],
+    /// Of these nodes.
+    pub topologies: &'a Topologies,
     pub pods: &'a [Pod],
     pub switches: &'a Switches,
 }
@@ -89,7 +95,7 @@ impl<'a> Scheduler<'a> {
         let feasible = cycle.feasible(infos);
         if !feasible.is_empty() {
             let mut scores = if feasible.len() > 1 { cycle.scores(&feasible, infos) } else { Vec::new() };
-            scores.sort_by_key(|score| (std::cmp::Reverse(score.total), self.nodes[score.node].name()));
+            scores.order_by_key(|score| (std::cmp::Reverse(score.total), self.nodes[score.node].name()));
             return Attempt { feasible, scores, message: None, preemption: None };
         }
         let outcome = preemption::preempt(&mut cycle, infos);

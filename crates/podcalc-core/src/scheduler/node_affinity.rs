@@ -2,12 +2,11 @@
 //!
 //! score = 100 × the weights of the preferred terms that match ÷ the most that any feasible node has
 
-use std::collections::BTreeSet;
-
-use super::scoring::normalized;
+use super::scoring::{Candidate, normalized};
 use super::{Cycle, NodeInfo, Reason};
 use crate::matching;
-use crate::model::{NodeSelectorTerm, Operator, Placement};
+use crate::model::{Operator, Placement};
+use crate::order::distinct;
 
 pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let (placement, node) = (&*cycle.pod.spec.placement, &cycle.scheduler.nodes[node].written);
@@ -15,24 +14,23 @@ pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Ve
     reasons.extend((!matching::matches_node_affinity(placement, node)).then_some(Reason::NodeAffinity));
 }
 
-/// The only nodes that the scheduler looks at, when every term names its nodes.
-pub fn named_nodes(placement: &Placement) -> Option<BTreeSet<&str>> {
-    fn of_term(term: &NodeSelectorTerm) -> Option<BTreeSet<&str>> {
-        let lists = term.fields.iter().filter(|field| &*field.key == "metadata.name" && field.operator == Operator::In);
-        lists.map(|field| field.values.iter().map(|name| &**name).collect::<BTreeSet<_>>()).reduce(|a, b| &a & &b)
-    }
+/// The only nodes that the scheduler looks at, in order, when every term names its nodes.
+pub fn named_nodes(placement: &Placement) -> Option<Vec<&str>> {
     let terms = Some(&placement.node_affinity.as_ref()?.value).filter(|terms| !terms.is_empty())?;
-    Some(terms.iter().map(of_term).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
+    let mut named = Vec::new();
+    for term in terms {
+        let lists = term.fields.iter().filter(|field| &*field.key == "metadata.name" && field.operator == Operator::In);
+        let names = lists.clone().next()?.values.iter();
+        named.extend(names.filter(|name| lists.clone().all(|list| list.values.contains(name))).map(|name| &**name));
+    }
+    Some(distinct(named.into_iter()))
 }
 
-pub fn score(cycle: &Cycle<'_>, feasible: &[usize], _: &[NodeInfo]) -> Option<Vec<i64>> {
-    let preferred = Some(&cycle.pod.spec.placement.preferred_nodes).filter(|terms| !terms.is_empty())?;
-    let weight = |node: &usize| {
-        preferred
-            .iter()
-            .filter(|(_, term)| matching::matches_term(term, &cycle.scheduler.nodes[*node].written))
-            .map(|(weight, _)| weight)
-            .sum()
-    };
-    Some(normalized(feasible.iter().map(weight).collect()))
+pub fn raw(cycle: &Cycle<'_>, node: usize) -> i64 {
+    let (preferred, node) = (&cycle.pod.spec.placement.preferred_nodes, &cycle.scheduler.nodes[node].written);
+    preferred.iter().filter(|(_, term)| matching::matches_term(term, node)).map(|(weight, _)| weight).sum()
+}
+
+pub fn score(cycle: &Cycle<'_>, candidates: &[Candidate]) -> Option<Vec<i64>> {
+    cycle.pod.spec.placement.preferred_nodes.first().map(|_| normalized(cycle, candidates, raw))
 }

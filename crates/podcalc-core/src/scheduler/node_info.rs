@@ -4,6 +4,7 @@ use super::Scheduler;
 use super::node_ports::UsedPorts;
 use super::node_resources_fit::non_zero_request;
 use crate::admission::Pod;
+use crate::node::{Amounts, Key, in_scheduler_units};
 use crate::pod::Totals;
 use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 
@@ -14,9 +15,11 @@ pub struct NodeInfo {
     /// What `kubectl describe node` counts beyond the pods that its table can show.
     pub unattributed: [Totals; 2],
     /// In the scheduler's units, with one of `pods` for each pod.
-    requested: Totals,
+    pub(super) requested: Amounts,
     /// CPU and memory with stand-ins for absent requests, for scoring.
     non_zero: [Quantity; 2],
+    /// A pod that is or was here has pod affinity or anti-affinity.
+    pub(super) has_affinity: bool,
 }
 
 /// Some pods of one workload.
@@ -37,11 +40,6 @@ pub enum Tenure {
     Placed,
 }
 
-/// The scheduler counts millicores, and whole units of everything else.
-pub fn in_scheduler_units(resource: &str, amount: Quantity) -> Quantity {
-    if resource == CPU { amount } else { amount.rounded_up() }
-}
-
 impl Holding {
     /// What these pods take of a resource.
     pub fn amount(&self, pod: &Pod, resource: &str) -> Quantity {
@@ -52,19 +50,21 @@ impl Holding {
 
 impl NodeInfo {
     pub fn requested(&self, resource: &str) -> Quantity {
-        self.requested.amount(resource)
+        self.requested.get(Key::new(resource))
     }
 
-    pub fn non_zero_requested(&self, resource: &str) -> Quantity {
-        [CPU, MEMORY]
-            .iter()
-            .position(|known| *known == resource)
-            .map_or_else(|| self.requested(resource), |index| self.non_zero[index])
+    pub fn non_zero_requested(&self, resource: Key<'_>) -> Quantity {
+        match resource.name {
+            CPU => self.non_zero[0],
+            MEMORY => self.non_zero[1],
+            _ => self.requested.get(resource),
+        }
     }
 
     pub fn add(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
         self.count(holding, scheduler, |total, amount| total + amount);
         self.used_ports.add(holding.pod, scheduler);
+        self.has_affinity |= scheduler.pods[holding.pod].spec.placement.pod_affinity_terms().next().is_some();
         match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.tenure == holding.tenure) {
             Some(last) => last.count += holding.count,
             None => self.holdings.push(holding),
@@ -90,17 +90,15 @@ impl NodeInfo {
 
     pub fn add_unattributed(&mut self, amounts: [Totals; 2]) {
         for (resource, amount) in amounts[0].iter() {
-            let total = self.requested.get_or_insert(resource, Quantity::default);
-            *total = *total + in_scheduler_units(resource, *amount);
+            self.requested.change(resource, |total| total + in_scheduler_units(resource, *amount));
         }
         self.unattributed = amounts;
     }
 
     fn count(&mut self, holding: Holding, scheduler: Scheduler<'_>, apply: fn(Quantity, Quantity) -> Quantity) {
         let pod = &scheduler.pods[holding.pod];
-        for resource in pod.requests.names().filter(|name| &***name != PODS).chain([&PODS.into()]) {
-            let total = self.requested.get_or_insert(resource, Quantity::default);
-            *total = apply(*total, holding.amount(pod, resource));
+        for resource in pod.requests.names().map(|name| &**name).filter(|name| *name != PODS).chain([PODS]) {
+            self.requested.change(resource, |total| apply(total, holding.amount(pod, resource)));
         }
         for (total, resource) in self.non_zero.iter_mut().zip([CPU, MEMORY]) {
             *total = apply(*total, non_zero_request(pod, resource, true, scheduler.switches).times(holding.count));

@@ -3,49 +3,57 @@
 //! balance = (1 - the standard deviation of the shares taken of each resource) × 100
 //! score = the balance with the pod, or in newer releases 50 + (50 + balance with - balance without) ÷ 2
 
-use super::node_resources_fit::{Demand, is_scored};
-use super::{Cycle, NodeInfo};
-use crate::quantity::Quantity;
+use super::NodeInfo;
+use super::node_resources_fit::Need;
+use crate::admission::Pod;
+use crate::model::Profile;
+use crate::node::Node;
+use crate::quantity::{CPU, Quantity};
+use crate::release::Switches;
 
-pub fn score(cycle: &Cycle<'_>, feasible: &[usize], infos: &[NodeInfo]) -> Option<Vec<i64>> {
-    let switches = cycle.scheduler.switches;
-    let needs: Vec<_> = cycle
-        .profile
-        .balanced_resources
-        .iter()
-        .map(|(resource, _)| (&**resource, cycle.pod.requests.amount(resource)))
-        .collect();
-    if switches.balance_skips_best_effort && needs.iter().all(|(_, needed)| needed.is_zero()) {
-        return None;
-    }
-    let of_node = |index: &usize| {
-        let node = &cycle.scheduler.nodes[*index];
-        let scored = needs.iter().filter(|(resource, needed)| is_scored(resource, *needed, node));
-        let demands: Vec<_> =
-            scored.map(|(resource, needed)| Demand::new(resource, *needed, node, &infos[*index])).collect();
-        let with = balance(&demands, |demand| demand.requested + demand.needed);
-        if switches.balance_scores_change {
-            50 + (50 + with - balance(&demands, |demand| demand.requested)) / 2
-        } else {
-            with
-        }
-    };
-    Some(feasible.iter().map(of_node).collect())
+pub struct BalancedAllocation<'a> {
+    needs: Vec<Need<'a>>,
+    scores_change: bool,
 }
 
-fn balance(demands: &[Demand<'_>], taken: fn(&Demand<'_>) -> Quantity) -> i64 {
-    // In the scheduler's units, since a float of millibytes could round differently.
-    let units = |demand: &Demand<'_>, amount: Quantity| if demand.resource == crate::quantity::CPU { amount.milli() } else { amount.value() } as f64;
-    let share = |demand: &Demand<'_>| (units(demand, taken(demand)) / units(demand, demand.allocatable)).min(1.0);
-    let deviation = match demands {
-        [] | [_] => 0.0,
-        [a, b] => ((share(a) - share(b)) / 2.0).abs(),
-        _ => {
-            let mean = demands.iter().map(share).sum::<f64>() / demands.len() as f64;
-            (demands.iter().map(|demand| (share(demand) - mean) * (share(demand) - mean)).sum::<f64>()
-                / demands.len() as f64)
-                .sqrt()
-        }
-    };
-    ((1.0 - deviation) * 100.0) as i64
+impl<'a> BalancedAllocation<'a> {
+    /// `None` if it skips this pod.
+    pub fn new(pod: &Pod, profile: &'a Profile, switches: &Switches) -> Option<Self> {
+        let all =
+            profile.balanced_resources.iter().map(|(resource, _)| Need::new(resource, pod.requests.amount(resource)));
+        let needs: Vec<_> = all.filter(Need::is_scored).collect();
+        let is_skipped = switches.balance_skips_best_effort && needs.iter().all(|need| need.amount.is_zero());
+        (!is_skipped).then_some(Self { needs, scores_change: switches.balance_scores_change })
+    }
+
+    pub fn score(&self, node: &Node, info: &NodeInfo) -> i64 {
+        let with = self.balance(node, info, true);
+        if self.scores_change { 50 + (50 + with - self.balance(node, info, false)) / 2 } else { with }
+    }
+
+    fn balance(&self, node: &Node, info: &NodeInfo, has_pod: bool) -> i64 {
+        let demands = self.needs.iter().map(|need| need.against(node, info));
+        let shares = demands.filter(|demand| demand.allocatable.is_positive()).map(|demand| {
+            let taken = if has_pod { demand.requested + demand.needed } else { demand.requested };
+            (units(demand.resource, taken) / units(demand.resource, demand.allocatable)).min(1.0)
+        });
+        let mut first = shares.clone();
+        let deviation = match (first.next(), first.next(), first.next()) {
+            (_, None, _) | (None, ..) => 0.0,
+            (Some(a), Some(b), None) => ((a - b) / 2.0).abs(),
+            _ => {
+                let count = shares.clone().count() as f64;
+                let mean = shares.clone().sum::<f64>() / count;
+                (shares.map(|share| (share - mean) * (share - mean)).sum::<f64>() / count).sqrt()
+            }
+        };
+        ((1.0 - deviation) * 100.0) as i64
+    }
+}
+
+/// The scheduler's own `int64`, since a float of millibytes could round differently.
+#[inline]
+fn units(resource: &str, amount: Quantity) -> f64 {
+    let units = if resource == CPU { amount.milli() } else { amount.value() };
+    i64::try_from(units).unwrap_or(i64::MAX) as f64
 }

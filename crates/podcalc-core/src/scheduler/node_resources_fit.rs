@@ -3,11 +3,10 @@
 //! score = the weighted mean over resources of the share that is left free (LeastAllocated), of the
 //! share that is taken (MostAllocated), or of a curve over the share that is taken.
 
-use super::node_info::in_scheduler_units;
-use super::{Cycle, NodeInfo, Reason};
+use super::{NodeInfo, Reason};
 use crate::admission::Pod;
 use crate::model::{Profile, ScoringStrategy, Side};
-use crate::node::Node;
+use crate::node::{Key, Node, in_scheduler_units};
 use crate::pod::{self, Counting, Total};
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, PODS, Quantity};
 use crate::release::Switches;
@@ -22,22 +21,48 @@ pub struct Demand<'a> {
 }
 
 /// A pod slot, and each resource that the pod requests any of.
-pub fn demands<'a>(pod: &'a Pod, node: &Node, info: &NodeInfo) -> impl Iterator<Item = Demand<'a>> {
+fn needs(pod: &Pod) -> impl Iterator<Item = (&str, Quantity)> {
     let requests =
         pod.requests.iter().filter(|(_, amount)| amount.is_positive()).map(|(resource, amount)| (&**resource, *amount));
-    requests
-        .chain([(PODS, Quantity::from_units(1))])
-        .map(|(resource, amount)| Demand::new(resource, amount, node, info))
+    requests.chain([(PODS, Quantity::from_units(1))])
+}
+
+pub fn demands<'a>(pod: &'a Pod, node: &Node, info: &NodeInfo) -> impl Iterator<Item = Demand<'a>> {
+    needs(pod).map(|(resource, amount)| Demand::new(resource, amount, node, info))
+}
+
+/// What a pod needs of one resource, ready to be held against many nodes.
+#[derive(Clone, Copy)]
+pub(super) struct Need<'a> {
+    pub resource: Key<'a>,
+    pub amount: Quantity,
+}
+
+impl<'a> Need<'a> {
+    pub fn new(resource: &'a str, amount: Quantity) -> Self {
+        Self { resource: Key::new(resource), amount: in_scheduler_units(resource, amount) }
+    }
+
+    #[inline]
+    pub fn against(&self, node: &Node, info: &NodeInfo) -> Demand<'a> {
+        let Self { resource, amount: needed } = *self;
+        Demand {
+            resource: resource.name,
+            needed,
+            requested: info.requested.get(resource),
+            allocatable: node.room.get(resource),
+        }
+    }
+
+    /// A device counts in a score only for a pod that wants it.
+    pub fn is_scored(&self) -> bool {
+        self.amount.is_positive() || [CPU, MEMORY, EPHEMERAL_STORAGE].contains(&self.resource.name)
+    }
 }
 
 impl<'a> Demand<'a> {
     pub fn new(resource: &'a str, needed: Quantity, node: &Node, info: &NodeInfo) -> Self {
-        Self {
-            resource,
-            needed: in_scheduler_units(resource, needed),
-            requested: info.requested(resource),
-            allocatable: in_scheduler_units(resource, node.allocatable(resource)),
-        }
+        Need::new(resource, needed).against(node, info)
     }
 
     /// Negative on a node that is overfull.
@@ -65,9 +90,62 @@ impl<'a> Demand<'a> {
     }
 }
 
-pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, info: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
-    let short = demands(cycle.pod, &cycle.scheduler.nodes[node], info).filter(|demand| !demand.fits());
-    reasons.extend(short.filter(|demand| !is_ignored(cycle.profile, demand.resource)).map(Reason::Resource));
+pub(super) struct NodeResourcesFit<'a> {
+    filtered: Vec<Need<'a>>,
+    /// Each with its weight.
+    scored: Vec<(Need<'a>, i64)>,
+    strategy: &'a ScoringStrategy,
+}
+
+impl<'a> NodeResourcesFit<'a> {
+    pub fn new(pod: &'a Pod, profile: &'a Profile, switches: &Switches) -> Self {
+        let filtered = needs(pod).filter(|(resource, _)| !is_ignored(profile, resource));
+        let scored = profile
+            .scored_resources
+            .iter()
+            .map(|(resource, weight)| (Need::new(resource, non_zero_request(pod, resource, false, switches)), *weight));
+        Self {
+            filtered: filtered.map(|(resource, amount)| Need::new(resource, amount)).collect(),
+            scored: scored.filter(|(need, _)| need.is_scored()).collect(),
+            strategy: &profile.strategy,
+        }
+    }
+
+    pub fn filter(&self, node: &Node, info: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+        for demand in self.filtered.iter().map(|need| need.against(node, info)).filter(|demand| !demand.fits()) {
+            reasons.push(Reason::Resource(demand));
+        }
+    }
+
+    /// A resource that the node lacks does not count.
+    pub fn score(&self, node: &Node, info: &NodeInfo) -> i64 {
+        let (mut sum, mut weights) = (0, 0);
+        for (need, weight) in &self.scored {
+            let capacity = node.room.get(need.resource).milli();
+            if capacity <= 0 {
+                continue;
+            }
+            let taken = (info.non_zero_requested(need.resource) + need.amount).milli().clamp(0, capacity);
+            let score = match self.strategy {
+                ScoringStrategy::LeastAllocated => percent(capacity - taken, capacity),
+                ScoringStrategy::MostAllocated => percent(taken, capacity),
+                ScoringStrategy::RequestedToCapacityRatio(shape) => {
+                    match on_curve(shape, percent(taken, capacity).into()) {
+                        0 => continue,
+                        score => score as i64,
+                    }
+                }
+            };
+            (sum, weights) = (sum + score * weight, weights + weight);
+        }
+        let rounding = if matches!(self.strategy, ScoringStrategy::RequestedToCapacityRatio(_)) { weights } else { 0 };
+        (2 * sum + rounding).checked_div(2 * weights).unwrap_or(0)
+    }
+}
+
+/// Dividing 128 bits is slow, and only a node of over 90 TB needs it.
+fn percent(part: i128, whole: i128) -> i64 {
+    if whole <= (i64::MAX / 100).into() { part as i64 * 100 / whole as i64 } else { (part * 100 / whole) as i64 }
 }
 
 fn is_ignored(profile: &Profile, resource: &str) -> bool {
@@ -89,42 +167,6 @@ pub fn non_zero_request(pod: &Pod, resource: &str, is_on_node: bool, switches: &
     let counting =
         Counting { pod_level: is_on_node, stand_in: stand_in.filter(|_| !is_stated), ..pod.counting(switches) };
     in_scheduler_units(resource, Total::of(&pod.spec, Side::Requests, resource, counting).or_zero())
-}
-
-/// A resource counts in a score if the node has it. A device counts only for a pod that wants it.
-pub fn is_scored(resource: &str, needed: Quantity, node: &Node) -> bool {
-    node.allocatable(resource).is_positive()
-        && (needed.is_positive() || [CPU, MEMORY, EPHEMERAL_STORAGE].contains(&resource))
-}
-
-pub fn score(cycle: &Cycle<'_>, feasible: &[usize], infos: &[NodeInfo]) -> Option<Vec<i64>> {
-    let (resources, strategy) = (&cycle.profile.scored_resources, &cycle.profile.strategy);
-    let needs: Vec<_> = resources
-        .iter()
-        .map(|(resource, _)| non_zero_request(cycle.pod, resource, false, cycle.scheduler.switches))
-        .collect();
-    let of_node = |index: &usize| {
-        let node = &cycle.scheduler.nodes[*index];
-        let (mut sum, mut weights) = (0, 0);
-        for ((resource, weight), needed) in
-            resources.iter().zip(&needs).filter(|((resource, _), needed)| is_scored(resource, **needed, node))
-        {
-            let capacity = in_scheduler_units(resource, node.allocatable(resource)).milli();
-            let taken = (infos[*index].non_zero_requested(resource) + *needed).milli().clamp(0, capacity);
-            let score = match strategy {
-                ScoringStrategy::LeastAllocated => (capacity - taken) * 100 / capacity,
-                ScoringStrategy::MostAllocated => taken * 100 / capacity,
-                ScoringStrategy::RequestedToCapacityRatio(shape) => match on_curve(shape, taken * 100 / capacity) {
-                    0 => continue,
-                    score => score,
-                },
-            };
-            (sum, weights) = (sum + score * weight, weights + weight);
-        }
-        let rounding = if matches!(strategy, ScoringStrategy::RequestedToCapacityRatio(_)) { weights } else { 0 };
-        (2 * sum + rounding).checked_div(2 * weights).unwrap_or(0) as i64
-    };
-    Some(feasible.iter().map(of_node).collect())
 }
 
 fn on_curve(shape: &[(i128, i128)], utilization: i128) -> i128 {

@@ -91,21 +91,6 @@ impl Scheduler<'_> {
         nodes.iter().filter(|node| fits(**node)).count() as u64
     }
 
-    /// Schedules replicas until one finds no node, and says how many did.
-    pub fn place_replicas(self, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
-        if infos.is_empty() {
-            return 0;
-        }
-        let mut cycle = Cycle::new(self, workload, infos);
-        for placed in 0..count {
-            let scores = cycle.scores(&cycle.feasible(infos), infos);
-            let Some(best) = scores.iter().rev().max_by_key(|score| score.total) else { return placed };
-            infos[best.node].add(Holding { pod: workload, count: 1, tenure: Tenure::Placed }, self);
-            cycle.account(best.node, workload, 1);
-        }
-        count
-    }
-
     /// It is a pod of a DaemonSet, or a static pod.
     pub fn runs_on_every_node(self, pod: &Pod) -> bool {
         let meta = &pod.workload.meta;

@@ -4,8 +4,10 @@
 //! raw = Σ matching pods × ln(domains + 2) + maxSkew - 1, and score = 100 × (max + min - raw) ÷ max
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
+use super::scoring::Candidate;
+use super::topology::Topology;
 use super::{Reason, Scheduler};
 use crate::admission::Pod;
 use crate::matching;
@@ -24,12 +26,15 @@ pub struct PodTopologySpread<'a> {
 /// One constraint's count of matching pods.
 struct Domains<'a> {
     constraint: &'a SpreadConstraint,
-    /// Each node's domain, if it has the label, and whether its pods are counted.
-    nodes: Vec<(Option<usize>, bool)>,
+    topology: Arc<Topology>,
+    is_by_host: bool,
+    /// For each node, whether its pods are counted.
+    is_counted: Vec<bool>,
     /// By domain, for those that have a counted node.
     counts: Vec<Option<i64>>,
     on_node: Vec<i64>,
-    fewest: Cell<Option<i64>>,
+    /// The lowest count, and how many domains have it. With none, it has to be found again.
+    fewest: Cell<(i64, usize)>,
 }
 
 fn built_in_defaults() -> &'static [SpreadConstraint] {
@@ -95,19 +100,31 @@ impl<'a> PodTopologySpread<'a> {
         Self { pod, default_selector, needs_every_key, hard, soft }
     }
 
+    pub fn has_constraints(&self) -> bool {
+        !(self.hard.is_empty() && self.soft.is_empty())
+    }
+
+    pub fn counts(&self, other: &Pod) -> bool {
+        self.hard
+            .iter()
+            .chain(&self.soft)
+            .any(|domains| selects(&self.default_selector, domains.constraint, self.pod, other))
+    }
+
     pub fn account(&mut self, node: usize, other: &Pod, count: i64) {
-        if (self.hard.is_empty() && self.soft.is_empty())
-            || other.workload.meta.terminating
-            || other.workload.namespace() != self.pod.workload.namespace()
-        {
-            return;
-        }
         for domains in self.hard.iter_mut().chain(&mut self.soft) {
-            // An empty selector counts no pod, though it matches the pod itself.
-            let selector = self.default_selector.as_ref().or(domains.constraint.selector.as_ref());
-            if selector.is_some_and(|selector| !selector.0.is_empty() && matching::selects(selector, other.labels())) {
+            if selects(&self.default_selector, domains.constraint, self.pod, other) {
                 domains.add(node, count);
             }
+        }
+    }
+
+    /// Adds all that the filter and the score see of a node.
+    pub fn liken(&self, node: usize, likeness: &mut Vec<i64>) {
+        for domains in self.hard.iter().chain(&self.soft) {
+            let in_domain = domains.count(node).filter(|_| domains.topology.is_alone(node));
+            let on_node = if domains.is_by_host { domains.on_node[node] } else { 0 };
+            likeness.extend([domains.topology.likeness(node), in_domain.unwrap_or(0), on_node]);
         }
     }
 
@@ -127,29 +144,33 @@ impl<'a> PodTopologySpread<'a> {
         }
     }
 
-    pub fn score(&self, feasible: &[usize]) -> Option<Vec<i64>> {
+    pub fn score(&self, candidates: &[Candidate]) -> Option<Vec<i64>> {
         self.soft.first()?;
-        let is_scored =
-            |node: usize| !self.needs_every_key || self.soft.iter().all(|domains| domains.nodes[node].0.is_some());
-        let scored = || feasible.iter().copied().filter(|node| is_scored(*node));
-        let is_by_host = |domains: &Domains<'_>| &*domains.constraint.topology_key == HOSTNAME_LABEL;
+        let is_scored = |node: usize| {
+            !self.needs_every_key || self.soft.iter().all(|domains| domains.topology.domains[node].is_some())
+        };
         let size = |domains: &Domains<'_>| {
-            if is_by_host(domains) {
-                scored().count()
-            } else {
-                scored().map(|node| domains.nodes[node].0).collect::<BTreeSet<_>>().len()
+            let (mut size, mut shared) = (0, Vec::new());
+            for Candidate { node, count } in candidates.iter().filter(|candidate| is_scored(candidate.node)) {
+                if domains.is_by_host || domains.topology.is_alone(*node) {
+                    size += count;
+                } else if let Err(at) = shared.binary_search(&domains.topology.domains[*node]) {
+                    shared.insert(at, domains.topology.domains[*node]);
+                }
             }
+            size + shared.len()
         };
         let weights: Vec<f64> = self.soft.iter().map(|domains| ((size(domains) + 2) as f64).ln()).collect();
         let raw = |node: usize| {
             let terms = self.soft.iter().zip(&weights).filter_map(|(domains, weight)| {
                 let count =
-                    domains.count(node).map(|count| if is_by_host(domains) { domains.on_node[node] } else { count })?;
+                    domains.count(node).map(|count| if domains.is_by_host { domains.on_node[node] } else { count })?;
                 Some(count as f64 * weight + (domains.constraint.max_skew - 1) as f64)
             });
             terms.sum::<f64>().round() as i64
         };
-        let raws: Vec<_> = feasible.iter().map(|node| is_scored(*node).then(|| raw(*node))).collect();
+        let raws: Vec<_> =
+            candidates.iter().map(|Candidate { node, .. }| is_scored(*node).then(|| raw(*node))).collect();
         let (least, most) = (*raws.iter().flatten().min().unwrap_or(&0), *raws.iter().flatten().max().unwrap_or(&0));
         Some(
             raws.into_iter()
@@ -157,6 +178,14 @@ impl<'a> PodTopologySpread<'a> {
                 .collect(),
         )
     }
+}
+
+/// An empty selector counts no pod, though it matches the pod itself.
+fn selects(default: &Option<LabelSelector>, constraint: &SpreadConstraint, pod: &Pod, other: &Pod) -> bool {
+    let selector = default.as_ref().or(constraint.selector.as_ref());
+    other.workload.namespace() == pod.workload.namespace()
+        && !other.workload.meta.terminating
+        && selector.is_some_and(|selector| !selector.0.is_empty() && matching::selects(selector, other.labels()))
 }
 
 impl<'a> Domains<'a> {
@@ -167,45 +196,49 @@ impl<'a> Domains<'a> {
         has_keys: &dyn Fn(usize) -> bool,
     ) -> Self {
         let placement = &pod.spec.placement;
-        let (mut names, mut counts, mut nodes) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let topology = scheduler.topologies.of(&constraint.topology_key, scheduler.nodes);
+        let (mut counts, mut is_counted) = (vec![None; topology.sizes.len()], Vec::new());
         for (index, node) in scheduler.nodes.iter().map(|node| &node.written).enumerate() {
-            let is_counted = has_keys(index)
+            let is_eligible = has_keys(index)
                 && !(constraint.honors_node_affinity
                     && !(matching::unmet_node_selector(placement, node).next().is_none()
                         && matching::matches_node_affinity(placement, node)))
                 && !(constraint.honors_taints && matching::untolerated(&placement.tolerations, node).next().is_some());
-            let domain =
-                node.meta.labels.get(&constraint.topology_key).map(|name| *names.entry(name).or_insert(counts.len()));
-            counts.resize(names.len(), None);
-            if let Some(domain) = domain.filter(|_| is_counted) {
+            if let Some(domain) = topology.domains[index].filter(|_| is_eligible) {
                 counts[domain] = Some(0);
             }
-            nodes.push((domain, is_counted));
+            is_counted.push(is_eligible);
         }
-        Self { constraint, on_node: vec![0; nodes.len()], nodes, counts, fewest: Cell::new(None) }
+        let (is_by_host, on_node) = (&*constraint.topology_key == HOSTNAME_LABEL, vec![0; is_counted.len()]);
+        Self { constraint, topology, is_by_host, is_counted, counts, on_node, fewest: Cell::default() }
     }
 
     fn add(&mut self, node: usize, count: i64) {
         self.on_node[node] += count;
-        if let (Some(domain), true) = self.nodes[node] {
-            self.counts[domain] = self.counts[domain].map(|total| total + count);
-            self.fewest.set(None);
+        let domain = self.topology.domains[node].filter(|_| self.is_counted[node]);
+        if let Some(total) = domain.and_then(|domain| self.counts[domain].as_mut()) {
+            let (fewest, having) = self.fewest.get();
+            self.fewest.set((fewest, if count > 0 { having.saturating_sub((*total == fewest).into()) } else { 0 }));
+            *total += count;
         }
     }
 
     /// `None` if the node lacks the label.
     fn count(&self, node: usize) -> Option<i64> {
-        self.nodes[node].0.map(|domain| self.counts[domain].unwrap_or(0))
+        self.topology.domains[node].map(|domain| self.counts[domain].unwrap_or(0))
     }
 
-    /// With fewer domains than `minDomains`, an empty one is imagined.
     fn fewest(&self) -> i64 {
-        let counts = || self.counts.iter().flatten().copied();
-        let fewest = self
-            .fewest
-            .get()
-            .unwrap_or_else(|| counts().min().filter(|_| counts().count() >= self.constraint.min_domains).unwrap_or(0));
-        self.fewest.set(Some(fewest));
-        fewest
+        if self.fewest.get().1 == 0 {
+            let counts = || self.counts.iter().flatten().copied();
+            self.fewest.set(match counts().min() {
+                Some(least) if counts().count() >= self.constraint.min_domains => {
+                    (least, counts().filter(|count| *count == least).count())
+                }
+                // With fewer domains than `minDomains`, an empty one is imagined.
+                _ => (0, usize::MAX),
+            });
+        }
+        self.fewest.get().0
     }
 }

@@ -6,6 +6,7 @@ use super::{Cycle, Holding, NodeInfo, node_affinity};
 use crate::admission::Pod;
 use crate::matching;
 use crate::model::Detail;
+use crate::order::Order;
 
 /// No node holds more pods, so a larger holding is not taken apart further.
 const MOST_VICTIMS_EACH: u64 = 1000;
@@ -44,7 +45,8 @@ pub fn preempt(cycle: &mut Cycle<'_>, infos: &[NodeInfo]) -> Outcome {
     let named = node_affinity::named_nodes(&pod.spec.placement);
     let (mut candidates, mut failures) = (Vec::new(), Vec::new());
     for (node, info) in infos.iter().enumerate() {
-        let is_unnamed = named.as_ref().is_some_and(|named| !named.contains(&**scheduler.nodes[node].name()));
+        let is_unnamed =
+            named.as_ref().is_some_and(|named| named.binary_search(&&**scheduler.nodes[node].name()).is_err());
         if is_unnamed || cycle.status(node, info).iter().any(|reason| reason.is_unresolvable(scheduler.switches)) {
             failures.push("Preemption is not helpful for scheduling".into());
             continue;
@@ -86,7 +88,7 @@ fn select_victims(cycle: &mut Cycle<'_>, node: usize, info: &NodeInfo) -> Result
     if lower.is_empty() {
         return Err(vec!["No preemption victims found for incoming pod".into()]);
     }
-    lower.sort_by_key(|holding| importance(&scheduler.pods[holding.pod]));
+    lower.order_by_key(|holding| importance(&scheduler.pods[holding.pod]));
 
     let mut info = info.clone();
     let shift = |cycle: &mut Cycle<'_>, info: &mut NodeInfo, holding: Holding, is_on: bool| {
@@ -101,7 +103,7 @@ fn select_victims(cycle: &mut Cycle<'_>, node: usize, info: &NodeInfo) -> Result
     }
 
     let mut ranked: Vec<_> = protected(cycle, &lower).into_iter().zip(lower).collect();
-    ranked.sort_by_key(|(is_protected, _)| !is_protected);
+    ranked.order_by_key(|(is_protected, _)| !is_protected);
     let mut preemption = Preemption { node, victims: Vec::new(), violations: 0 };
     for (is_protected, holding) in ranked {
         shift(cycle, &mut info, holding, true);

@@ -1,28 +1,56 @@
 //! A node's total: each plugin's score from 0 to 100, times its weight.
 
-use super::{
-    Cycle, NodeInfo, image_locality, node_affinity, node_resources_balanced_allocation, node_resources_fit,
-    taint_toleration,
-};
+use super::{Cycle, NodeInfo, node_affinity, taint_toleration};
+use crate::model::Profile;
+use crate::node::Node;
 
 pub struct Plugin {
     pub name: &'static str,
     weight: i64,
-    score: Scorer,
+    scorer: Scorer,
 }
 
-/// One score for each feasible node, or `None` if it has nothing to say about this pod.
-type Scorer = fn(&Cycle<'_>, &[usize], &[NodeInfo]) -> Option<Vec<i64>>;
+/// Each gives `None` if it has nothing to say about this pod.
+enum Scorer {
+    /// It looks at one node alone.
+    Absolute(fn(&Cycle<'_>, &Node, &NodeInfo) -> Option<i64>),
+    /// It holds the feasible nodes against each other.
+    Relative(fn(&Cycle<'_>, &[Candidate]) -> Option<Vec<i64>>),
+}
+
+/// A feasible node. It stands for `count` nodes that no relative scorer can tell apart.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub node: usize,
+    pub count: usize,
+}
+
+use Scorer::{Absolute, Relative};
 
 pub const PLUGINS: [Plugin; 7] = [
-    Plugin { name: "TaintToleration", weight: 3, score: taint_toleration::score },
-    Plugin { name: "NodeAffinity", weight: 2, score: node_affinity::score },
-    Plugin { name: "NodeResourcesFit", weight: 1, score: node_resources_fit::score },
-    Plugin { name: "NodeResourcesBalancedAllocation", weight: 1, score: node_resources_balanced_allocation::score },
-    Plugin { name: "PodTopologySpread", weight: 2, score: |cycle, feasible, _| cycle.spread.score(feasible) },
-    Plugin { name: "InterPodAffinity", weight: 2, score: |cycle, feasible, _| cycle.affinity.score(feasible) },
-    Plugin { name: "ImageLocality", weight: 1, score: image_locality::score },
+    Plugin { name: "TaintToleration", weight: 3, scorer: Relative(taint_toleration::score) },
+    Plugin { name: "NodeAffinity", weight: 2, scorer: Relative(node_affinity::score) },
+    Plugin {
+        name: "NodeResourcesFit",
+        weight: 1,
+        scorer: Absolute(|cycle, node, info| Some(cycle.fit.score(node, info))),
+    },
+    Plugin {
+        name: "NodeResourcesBalancedAllocation",
+        weight: 1,
+        scorer: Absolute(|cycle, node, info| Some(cycle.balance.as_ref()?.score(node, info))),
+    },
+    Plugin { name: "PodTopologySpread", weight: 2, scorer: Relative(|cycle, nodes| cycle.spread.score(nodes)) },
+    Plugin { name: "InterPodAffinity", weight: 2, scorer: Relative(|cycle, nodes| cycle.affinity.score(nodes)) },
+    Plugin { name: "ImageLocality", weight: 1, scorer: Absolute(|cycle, node, _| Some(cycle.images.score(node))) },
 ];
+
+/// In the order of [`PLUGINS`]. `None` for one that the profile turns off.
+pub(super) type Weights = [Option<i64>; PLUGINS.len()];
+
+pub(super) fn weights(profile: &Profile) -> Weights {
+    PLUGINS.map(|plugin| profile.weight(plugin.name, plugin.weight))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Score {
@@ -34,21 +62,46 @@ pub struct Score {
 
 impl Cycle<'_> {
     pub(super) fn scores(&self, feasible: &[usize], infos: &[NodeInfo]) -> Vec<Score> {
+        let candidates: Vec<_> = feasible.iter().map(|node| Candidate { node: *node, count: 1 }).collect();
         let mut scores: Vec<_> =
             feasible.iter().map(|node| Score { node: *node, by_plugin: [None; PLUGINS.len()], total: 0 }).collect();
-        for (index, plugin) in PLUGINS.iter().enumerate() {
-            let Some(weight) = self.profile.weight(plugin.name, plugin.weight) else { continue };
-            for (score, points) in scores.iter_mut().zip((plugin.score)(self, feasible, infos).unwrap_or_default()) {
-                score.by_plugin[index] = Some(points * weight);
-                score.total += points * weight;
-            }
+        let mut add = |at: usize, plugin: usize, points: i64| {
+            scores[at].by_plugin[plugin] = Some(points);
+            scores[at].total += points;
+        };
+        self.relative_scores(&candidates, &mut add);
+        for (at, node) in feasible.iter().enumerate() {
+            self.absolute_scores(*node, &infos[*node], |plugin, points| add(at, plugin, points));
         }
         scores
+    }
+
+    /// Hands `add` a plugin's number and its points.
+    pub(super) fn absolute_scores(&self, node: usize, info: &NodeInfo, mut add: impl FnMut(usize, i64)) {
+        for (index, plugin) in PLUGINS.iter().enumerate() {
+            if let (Absolute(score), Some(weight)) = (&plugin.scorer, self.weights[index])
+                && let Some(points) = score(self, &self.scheduler.nodes[node], info)
+            {
+                add(index, points * weight);
+            }
+        }
+    }
+
+    /// Hands `add` a candidate's number, a plugin's number and its points.
+    pub(super) fn relative_scores(&self, candidates: &[Candidate], add: &mut dyn FnMut(usize, usize, i64)) {
+        for (index, plugin) in PLUGINS.iter().enumerate() {
+            if let (Relative(score), Some(weight)) = (&plugin.scorer, self.weights[index]) {
+                for (at, points) in score(self, candidates).into_iter().flatten().enumerate() {
+                    add(at, index, points * weight);
+                }
+            }
+        }
     }
 }
 
 /// Scales the highest to 100.
-pub(super) fn normalized(raws: Vec<i64>) -> Vec<i64> {
+pub(super) fn normalized(cycle: &Cycle<'_>, candidates: &[Candidate], raw: fn(&Cycle<'_>, usize) -> i64) -> Vec<i64> {
+    let raws: Vec<_> = candidates.iter().map(|candidate| raw(cycle, candidate.node)).collect();
     let most = raws.iter().copied().max().unwrap_or(0);
     raws.into_iter().map(|raw| (100 * raw).checked_div(most).unwrap_or(0)).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! score = 100 - 100 × untolerated PreferNoSchedule taints ÷ the most that any feasible node has
 
-use super::scoring::normalized;
+use super::scoring::{Candidate, normalized};
 use super::{Cycle, NodeInfo, Reason};
 use crate::matching;
 use crate::model::Effect;
@@ -26,14 +26,14 @@ pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Ve
     );
 }
 
-pub fn score(cycle: &Cycle<'_>, feasible: &[usize], _: &[NodeInfo]) -> Option<Vec<i64>> {
-    let untolerated = |node: &usize| {
-        let soft =
-            cycle.scheduler.nodes[*node].written.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
-        soft.filter(|taint| {
-            !matching::tolerates(&cycle.pod.spec.placement.tolerations, &taint.key, &taint.value, taint.effect)
-        })
-        .count() as i64
-    };
-    Some(normalized(feasible.iter().map(untolerated).collect()).into_iter().map(|score| 100 - score).collect())
+/// How many of the node's PreferNoSchedule taints the pod does not tolerate.
+pub fn raw(cycle: &Cycle<'_>, node: usize) -> i64 {
+    let soft =
+        cycle.scheduler.nodes[node].written.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
+    let tolerations = &cycle.pod.spec.placement.tolerations;
+    soft.filter(|taint| !matching::tolerates(tolerations, &taint.key, &taint.value, taint.effect)).count() as i64
+}
+
+pub fn score(cycle: &Cycle<'_>, candidates: &[Candidate]) -> Option<Vec<i64>> {
+    Some(normalized(cycle, candidates, raw).into_iter().map(|score| 100 - score).collect())
 }

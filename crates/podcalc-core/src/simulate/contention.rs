@@ -3,6 +3,7 @@
 use super::throttling::Bandwidth;
 use super::{Simulation, number, running, scaled};
 use crate::cgroup::{self, File};
+use crate::order::Order;
 use crate::pod::QosClass;
 use crate::quantity::{CPU, Quantity};
 
@@ -54,7 +55,7 @@ impl Group {
 /// Splits by weight. Those that reach their cap first are served first, so their surplus goes to the rest.
 fn split(groups: &mut [Group], mut left: i128) {
     let mut order: Vec<&mut Group> = groups.iter_mut().collect();
-    order.sort_by_key(|group| scaled(group.cap, 1 << 20, group.weight));
+    order.order_by_key(|group| scaled(group.cap, 1 << 20, group.weight));
     let mut weights: i128 = order.iter().map(|group| group.weight * i128::from(group.copies)).sum();
     for group in order {
         group.share = scaled(left, group.weight, weights).min(group.cap);

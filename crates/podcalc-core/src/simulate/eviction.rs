@@ -7,6 +7,7 @@ use super::{Simulation, scaled};
 use crate::admission::Pod;
 use crate::cgroup;
 use crate::model::{Role, Side};
+use crate::order::Order;
 use crate::pod::{self, Counting, Total};
 use crate::quantity::{MEMORY, Quantity};
 
@@ -69,7 +70,7 @@ impl Simulation<'_> {
                 usage: usage(tenant),
             })
             .collect();
-        order.sort_by_key(|each| {
+        order.order_by_key(|each| {
             (!each.excess().is_positive(), self.pod(tenants[each.tenant].workload).priority, Reverse(each.excess()))
         });
         order

@@ -131,7 +131,8 @@ impl Simulation<'_> {
     /// The scenario's new node, or else the first pasted node of which an empty copy would take the pod.
     fn template(self, workload: usize) -> Option<(String, u64)> {
         let holds = |node: &Node, seed: &dyn Fn(Scheduler<'_>, &mut [NodeInfo])| {
-            let scheduler = Scheduler { nodes: std::slice::from_ref(node), ..self.scheduler };
+            let scheduler =
+                Scheduler { nodes: std::slice::from_ref(node), topologies: &Default::default(), ..self.scheduler };
             let mut infos = [NodeInfo::default()];
             seed(scheduler, &mut infos);
             Some(scheduler.place_replicas(workload, MOST_TRIED, &mut infos)).filter(|count| *count > 0)

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::usage::Tenant;
 use super::{Simulation, running};
 use crate::cgroup;
+use crate::order::Order;
 use crate::quantity::{MEMORY, Quantity};
 
 const PAGE_BYTES: i128 = 4096;
@@ -34,7 +35,7 @@ impl Simulation<'_> {
                 order.push(Victim { tenant: index, container, usage, adjustment, badness });
             }
         }
-        order.sort_by_key(|victim| Reverse(victim.badness));
+        order.order_by_key(|victim| Reverse(victim.badness));
         order
     }
 }

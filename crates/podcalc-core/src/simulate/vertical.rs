@@ -5,6 +5,7 @@ use super::scaled;
 use super::usage::in_units_of;
 use crate::admission::{Pod, Policies};
 use crate::model::{Container, LimitRangeItem, ResourceList, Role, Side, VerticalAutoscaler};
+use crate::order::Order;
 use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::scheduler::Scheduler;
 use crate::source::Span;
@@ -45,7 +46,7 @@ pub fn vertical<'a>(scheduler: Scheduler<'a>, policies: &Policies, pod: &Pod) ->
     let items: Vec<&LimitRangeItem> = ranges.iter().flat_map(|range| &range.items).collect();
     let mut applied: Vec<_> =
         [CPU, MEMORY].into_iter().flat_map(|resource| apply(autoscaler, pod, &items, resource)).collect();
-    applied.sort_by_key(|each| each.container);
+    applied.order_by_key(|each| each.container);
     let amounts = applied.iter().flat_map(|each| {
         let new = |side, quantity| NewAmount { container: each.container, side, resource: each.resource, quantity };
         [Some(new(Side::Requests, each.request)), each.limit.map(|limit| new(Side::Limits, limit))]

@@ -7,6 +7,7 @@ use crate::analysis::Analysis;
 use crate::node::mig::{CARDS, Card};
 use crate::node::{Blueprint, instances};
 use crate::options::{NewNode, Provider};
+use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, PODS, say};
 use crate::scheduler::capacity::Plan;
 use crate::source::{count, quoted};
@@ -107,7 +108,7 @@ fn plan_view(plan: &Plan) -> PlanView {
         format!("{} {verb} out first.", quantity::title(first))
     };
     let mut fill: Vec<_> = plan.fill.iter().collect();
-    fill.sort_by_key(|(resource, _)| quantity::reading_order(resource));
+    fill.order_by_key(|(resource, _)| quantity::reading_order(resource));
     PlanView {
         spec: plan.blueprint.spec.clone(),
         name: plan.blueprint.name(),

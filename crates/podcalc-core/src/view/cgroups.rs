@@ -7,6 +7,7 @@ use crate::analysis::Analysis;
 use crate::cgroup::{self, Cgroup, File};
 use crate::model::{CgroupDriver, Role};
 use crate::node::DeductionKind;
+use crate::order::Order;
 use crate::pod::QosClass;
 use crate::source::Topic;
 
@@ -77,7 +78,7 @@ impl Analysis {
             (QosClass::BestEffort, "besteffort", tiers.besteffort),
             (QosClass::Burstable, "burstable", tiers.burstable),
         ];
-        below.sort_by_key(|(class, ..)| *class == pod.qos);
+        below.order_by_key(|(class, ..)| *class == pod.qos);
         levels.extend(below.map(|(class, title, cgroup)| level(1, title, &format!("{class} pods"), cgroup)));
 
         let depth = if pod.qos == QosClass::Guaranteed { 1 } else { 2 };

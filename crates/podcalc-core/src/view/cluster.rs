@@ -1,12 +1,13 @@
 //! Every node with everything placed on it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Footer, Phrase, Segment, SegmentKind, Tone};
 use crate::analysis::Analysis;
 use crate::model::Side;
+use crate::order::{Order, distinct};
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
 use crate::scheduler::node_resources_fit::Demand;
 use crate::scheduler::{Holding, NodeInfo, Tally, Tenure};
@@ -104,12 +105,7 @@ impl Analysis {
                 .collect(),
             unlisted_nodes: self.nodes.len().saturating_sub(MAX_LISTED_NODES),
             lost_nodes: self.inventory.lost_nodes.iter().map(|node| node.meta.name.to_string()).collect(),
-            zones: every_node
-                .filter_map(|node| node.zone())
-                .map(|zone| zone.to_string())
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect(),
+            zones: distinct(every_node.filter_map(|node| node.zone()).map(|zone| zone.to_string())),
             footer: Footer {
                 caveats,
                 confirm: vec![
@@ -126,18 +122,18 @@ impl Analysis {
     }
 
     fn largest_workloads(&self) -> Vec<usize> {
-        let mut sizes: BTreeMap<usize, f64> = BTreeMap::new();
+        let mut sizes = vec![0.0; self.pods().len()];
         for (node, info) in self.nodes.iter().zip(&self.placement.after) {
             for holding in &info.holdings {
                 let share =
                     |resource| holding.amount(&self.pods()[holding.pod], resource).share_of(node.allocatable(resource));
-                *sizes.entry(self.root(holding.pod)).or_default() += share(CPU) + share(MEMORY);
+                sizes[self.root(holding.pod)] += share(CPU) + share(MEMORY);
             }
         }
-        let mut largest: Vec<_> = sizes.into_iter().filter(|(_, size)| *size > 0.0).collect();
-        largest.sort_by_key(|(_, size)| std::cmp::Reverse((size * 1e6) as u64));
+        let mut largest: Vec<_> = sizes.into_iter().enumerate().filter(|(_, size)| *size > 0.0).collect();
+        largest.order_by_key(|(_, size)| std::cmp::Reverse((size * 1e6) as u64));
         // In input order, so that a colour stays put while an amount is edited.
-        largest.into_iter().take(COLOURED).map(|(index, _)| index).collect::<BTreeSet<_>>().into_iter().collect()
+        distinct(largest.into_iter().take(COLOURED).map(|(index, _)| index))
     }
 
     fn why_pending(&self, index: usize) -> Phrase {
@@ -260,7 +256,7 @@ impl Analysis {
         };
         let mut resources: Vec<&str> =
             node.resources.names().map(|name| &**name).filter(|name| is_drawn(name)).collect();
-        resources.sort_by_key(|resource| quantity::reading_order(resource));
+        resources.order_by_key(|resource| quantity::reading_order(resource));
         let written = &node.written;
         let about = [
             written.zone().map(|zone| zone.to_string()),

@@ -6,6 +6,7 @@ use super::{Figure, Footer, Phrase, Scores, Tone, Waterfall, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::node::{DeductionKind, Node};
+use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 use crate::scheduler::node_resources_fit::{Demand, demands};
 use crate::scheduler::{Attempt, Cycle, NodeInfo, Reason};
@@ -80,7 +81,7 @@ impl Analysis {
             .flat_map(|attempt| &attempt.scores)
             .enumerate()
             .for_each(|(rank, score)| ranks[score.node] = rank);
-        nodes.sort_by_cached_key(|(node, reasons)| (super::reasons::distance(reasons), ranks[*node]));
+        nodes.order_by_cached_key(|(node, reasons)| (super::reasons::distance(reasons), ranks[*node]));
 
         let (verdict, tone, summary) = self.fit_words(pod, &nodes, attempt.as_ref());
         let shown = nodes
@@ -297,6 +298,6 @@ fn shown_demands<'a>(pod: &'a Pod, node: &Node, info: &NodeInfo) -> Vec<Demand<'
             shown.push(Demand::new(resource, Quantity::ZERO, node, info));
         }
     }
-    shown.sort_by_key(|demand| quantity::reading_order(demand.resource));
+    shown.order_by_key(|demand| quantity::reading_order(demand.resource));
     shown
 }

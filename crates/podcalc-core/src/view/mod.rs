@@ -39,6 +39,7 @@ pub use waterfall::{Waterfall, WaterfallKind, WaterfallRow};
 
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::source::{self, Span, Topic, count};
 
@@ -169,7 +170,7 @@ impl Analysis {
 
     fn lines(&self, spans: impl IntoIterator<Item = Span>) -> Vec<u32> {
         let mut lines: Vec<u32> = spans.into_iter().filter_map(|span| Some(self.map.position(span)?.line)).collect();
-        lines.sort_unstable();
+        lines.order();
         lines.dedup();
         lines
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analysis;
+use crate::order::Order;
 use crate::report::Location;
 use crate::review::{Finding, RULES};
 use crate::source::Severity;
@@ -50,7 +51,7 @@ impl Analysis {
             fix: None,
         });
         let mut findings = self.shown_findings();
-        findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.problem.severity));
+        findings.order_by_key(|(_, finding)| std::cmp::Reverse(finding.problem.severity));
         let findings = findings.into_iter().take(most).map(|(number, finding)| Notice {
             severity: finding.problem.severity,
             message: finding.problem.message.clone(),
@@ -61,7 +62,7 @@ impl Analysis {
             fix: finding.fix.as_ref().map(|fix| (number, fix.title.clone())),
         });
         let mut notices: Vec<_> = diagnostics.chain(findings).collect();
-        notices.sort_by_key(|notice| std::cmp::Reverse(notice.severity));
+        notices.order_by_key(|notice| std::cmp::Reverse(notice.severity));
         notices
     }
 }

@@ -6,6 +6,7 @@ use super::{Figure, Phrase};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::model::{Origin, Side};
+use crate::order::Order;
 use crate::quantity::reading_order;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ impl Analysis {
         {
             for side in Side::BOTH {
                 let mut amounts: Vec<_> = block.side(side).iter().collect();
-                amounts.sort_by_key(|(resource, _)| reading_order(resource));
+                amounts.order_by_key(|(resource, _)| reading_order(resource));
                 values.extend(amounts.into_iter().map(|(resource, amount)| Value {
                     holder: holder.into(),
                     container,

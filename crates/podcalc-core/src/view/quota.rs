@@ -1,7 +1,5 @@
 //! Each quota against what the input would take of it, and what that means for replicas and rollouts.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Figure, Footer, Phrase, Tone};
@@ -9,6 +7,7 @@ use crate::admission::Pod;
 use crate::admission::quota::{Ledger, fitting_quota};
 use crate::analysis::Analysis;
 use crate::model::WorkloadKind;
+use crate::order::Order;
 use crate::quantity::{Quantity, reading_order};
 use crate::source::{count, listed};
 use crate::workload::Pace;
@@ -76,7 +75,7 @@ impl Analysis {
         };
         let rows = self.pods().iter().enumerate().filter(|(_, pod)| is_bounded(pod));
         let mut workloads: Vec<_> = rows.map(|(index, pod)| self.rollout_row(index, pod)).collect();
-        workloads.sort_by_key(|row| std::cmp::Reverse(row.tone));
+        workloads.order_by_key(|row| std::cmp::Reverse(row.tone));
         workloads.truncate(MAX_ROWS);
 
         let mut caveats = Vec::new();
@@ -102,7 +101,7 @@ impl Analysis {
             ("autoscaled", demand.autoscaled.as_ref()),
         ];
         let mut hard: Vec<_> = quota.hard.iter().collect();
-        hard.sort_by_key(|(key, _)| (reading_order(resource_of(key)), key.starts_with("limits.")));
+        hard.order_by_key(|(key, _)| (reading_order(resource_of(key)), key.starts_with("limits.")));
         let keys: Vec<_> = hard
             .into_iter()
             .map(|(key, hard)| {
@@ -185,8 +184,8 @@ impl Analysis {
     }
 
     fn fitting_quotas(&self) -> String {
-        let namespaces: BTreeSet<&str> =
-            self.pods().iter().filter(|pod| pod.is_valid).map(|pod| pod.workload.namespace()).collect();
+        let namespaces =
+            crate::order::distinct(self.pods().iter().filter(|pod| pod.is_valid).map(|pod| pod.workload.namespace()));
         let document = |namespace: &str| {
             // Under the name of the quota that is there, it takes that one's place.
             let existing = self

@@ -7,6 +7,7 @@ use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::model::Side;
 use crate::node::{Deduction, DeductionKind, Node};
+use crate::order::Order;
 use crate::pod::Total;
 use crate::quantity::{self, PODS, Quantity};
 use crate::scheduler::node_resources_fit::Demand;
@@ -114,7 +115,7 @@ impl Analysis {
             .map(|holding| (holding, holding.amount(&self.pods()[holding.pod], resource)))
             .collect();
         held.retain(|(_, amount)| amount.is_positive());
-        held.sort_by_key(|(_, amount)| std::cmp::Reverse(*amount));
+        held.order_by_key(|(_, amount)| std::cmp::Reverse(*amount));
         let named = match held.len() {
             _ if resource == PODS => 0,
             all @ ..=MAX_HOLDERS => all,

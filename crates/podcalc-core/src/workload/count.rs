@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::daemon_set;
 use crate::model::{Detail, Inventory, Meta, Name, Workload, WorkloadKind};
+use crate::order::Order;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Count {
@@ -62,7 +63,7 @@ pub fn counts(inventory: &Inventory) -> Vec<Count> {
 
     // Pods first, so that a ReplicaSet's count is known before it is passed up to its Deployment.
     let mut order: Vec<usize> = (0..workloads.len()).collect();
-    order.sort_by_key(|index| depth(workloads[*index].kind));
+    order.order_by_key(|index| depth(workloads[*index].kind));
     for index in order {
         let (workload, count) = (&workloads[index], counts[index]);
         let stands_for =

@@ -3,6 +3,7 @@
 use crate::admission::{Pod, names};
 use crate::matching;
 use crate::model::{Claim, Counted, Name, Requirement, Side};
+use crate::order::Order;
 use crate::pod::{self, Counting, QosClass, Totals};
 use crate::quantity::{self, Quantity};
 use crate::release::Switches;
@@ -93,6 +94,6 @@ pub fn unspecified<'a>(pod: &'a Pod, key: &str) -> Vec<&'a Name> {
     }
     let lacking = pod.spec.containers.iter().filter(|container| !container.resources.side(side).contains(resource));
     let mut names: Vec<_> = lacking.map(|container| &container.name).collect();
-    names.sort();
+    names.order();
     names
 }

@@ -1,0 +1,78 @@
+//! The heaps place every pod where scoring every node would.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::scheduler::{Holding, NodeInfo, Tenure};
+use crate::{Analyzer, Options, Source};
+
+const KEYS: [&str; 4] = ["kubernetes.io/hostname", "topology.kubernetes.io/zone", "rack", "serial"];
+
+fn node(rng: &mut Rng, index: usize) -> Value {
+    // Now and then two nodes share a hostname, or one lacks a label.
+    let values = [index - usize::from(index > 0 && rng.u8(..12) == 0), rng.usize(..3), rng.usize(..8), index];
+    let labels = KEYS.iter().zip(values).filter(|_| rng.u8(..12) > 0);
+    let labels: Value = labels.map(|(key, value)| (key.to_string(), format!("v{value}"))).collect();
+    let taints = Vec::from_iter((rng.u8(..4) == 0).then(|| json!({"key": "soft", "effect": "PreferNoSchedule"})));
+    let images = Vec::from_iter(rng.bool().then(|| json!({"names": ["app:1"], "sizeBytes": 900 << 20})));
+    json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": format!("n{index:02}"), "labels": labels},
+        "spec": {"taints": taints},
+        "status": {"images": images, "allocatable": {"cpu": rng.u8(2..5), "memory": format!("{}Gi", rng.u8(4..6)), "pods": 30}}})
+}
+
+fn workload(rng: &mut Rng, index: usize) -> Value {
+    let selector = |index: usize| json!({"matchLabels": {"app": format!("w{index}")}});
+    let term = |rng: &mut Rng| {
+        let other = if rng.bool() { index } else { rng.usize(..4) };
+        json!({"topologyKey": KEYS[rng.usize(..4)], "labelSelector": selector(other)})
+    };
+    let requests = json!({"cpu": format!("{}m", rng.u32(1..6) * 50), "memory": format!("{}Mi", rng.u32(1..6) * 100)});
+    let mut spec = json!({"containers": [{"name": "app", "image": "app:1", "resources": {"requests": requests}}]});
+    for kind in ["podAffinity", "podAntiAffinity"] {
+        if rng.u8(..6) == 0 {
+            spec["affinity"][kind]["requiredDuringSchedulingIgnoredDuringExecution"] = json!([term(rng)]);
+        }
+        if rng.u8(..3) == 0 {
+            spec["affinity"][kind]["preferredDuringSchedulingIgnoredDuringExecution"] =
+                json!([{"weight": rng.u8(1..100), "podAffinityTerm": term(rng)}]);
+        }
+    }
+    if rng.u8(..3) == 0 {
+        spec["affinity"]["nodeAffinity"]["preferredDuringSchedulingIgnoredDuringExecution"] = json!([{"weight": 5,
+            "preference": {"matchExpressions": [{"key": "rack", "operator": "In", "values": ["v1", "v2"]}]}}]);
+    }
+    let mut spread = Vec::new();
+    for key in KEYS {
+        if rng.u8(..4) == 0 {
+            spread.push(json!({"topologyKey": key, "maxSkew": rng.u8(1..4), "labelSelector": selector(index),
+                "whenUnsatisfiable": if rng.bool() { "DoNotSchedule" } else { "ScheduleAnyway" }}));
+        }
+    }
+    spec["topologySpreadConstraints"] = spread.into();
+    json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": format!("w{index}")}, "spec": {
+        "replicas": rng.u8(1..30), "selector": selector(index),
+        "template": {"metadata": {"labels": selector(index)["matchLabels"]}, "spec": spec}}})
+}
+
+#[test]
+fn heaps_agree_with_scoring_every_node() {
+    let mut placed = 0;
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut objects: Vec<_> = (0..rng.usize(1..16)).map(|index| node(rng, index)).collect();
+        objects.extend((0..4).map(|index| workload(rng, index)));
+        let text = json!({"kind": "List", "items": objects}).to_string();
+        let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
+        let (scheduler, mut infos) = (analysis.scheduler(), analysis.placement.before.clone());
+        for (index, pod) in analysis.pods().iter().enumerate() {
+            for _ in 0..pod.added() {
+                let Some(best) = scheduler.attempt(index, &infos).best().into_iter().min() else { break };
+                infos[best].add(Holding { pod: index, count: 1, tenure: Tenure::Placed }, scheduler);
+                placed += 1;
+            }
+        }
+        let held = |infos: &[NodeInfo]| format!("{:?}", infos.iter().map(|info| &info.holdings).collect::<Vec<_>>());
+        assert_eq!(held(&analysis.placement.after), held(&infos), "seed {seed}");
+    }
+    assert!(placed > 5000, "only {placed} pods were placed");
+}

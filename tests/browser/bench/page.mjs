@@ -1,0 +1,90 @@
+// Times the built page in Chromium.
+
+import { firstFetch, launch, open, paste, serve, shows } from "../harness.mjs";
+import { percentile, print, round } from "./figures.mjs";
+import { deployments, documents, nodes, pods } from "./inputs.mjs";
+
+const FRAME = 1000 / 60;
+
+/** From the key's own time stamp to the end of the frame that first shows a changed answer. */
+function watchKeystrokes() {
+  addEventListener(
+    "keydown",
+    ({ timeStamp }) => {
+      window.painted = new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+          observer.disconnect();
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = () => resolve(performance.now() - timeStamp);
+          requestAnimationFrame(() => port2.postMessage(null));
+        });
+        observer.observe(document.querySelector(".results"), { subtree: true, childList: true, characterData: true });
+      });
+    },
+    { capture: true },
+  );
+}
+
+/** Types and deletes a digit in the first CPU request. */
+async function keystrokes(page, text, shown) {
+  await paste(page, text);
+  await shows(page, ".results", shown);
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.locator(".cm-line", { hasText: "cpu: 100m" }).first().click();
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await page.evaluate(watchKeystrokes);
+  const samples = [];
+  for (let stroke = 0; stroke < 110; stroke++) {
+    await page.waitForTimeout(100);
+    await page.keyboard.press(stroke % 2 ? "Backspace" : "5");
+    samples.push(await page.evaluate(() => window.painted));
+  }
+  return percentile(samples.slice(10), 0.95);
+}
+
+/** Tasks from the end of the paste's own, which is the editor's, until the draft is stored. */
+async function largePaste(page, text) {
+  await page.evaluate(() => {
+    window.tasks = [];
+    new PerformanceObserver((list) => window.tasks.push(...list.getEntries())).observe({ type: "longtask" });
+    addEventListener("paste", () => (window.pastedAt = performance.now()), { capture: true });
+  });
+  await paste(page, text);
+  // A locator would search the page again and again, in tasks of its own.
+  await page.waitForFunction(() => document.querySelector(".results").textContent.includes("app-0"));
+  const answered = await page.evaluate(() => performance.now() - window.pastedAt);
+  await page.waitForTimeout(3000);
+  const after = await page.evaluate(() =>
+    window.tasks.filter((task) => task.startTime > window.pastedAt).map((task) => task.duration),
+  );
+  return { answered, longest: Math.max(0, ...after) };
+}
+
+export async function run() {
+  const [site, browser] = await Promise.all([serve(), launch()]);
+  const inNewPage = async (measure) => {
+    let close;
+    const result = await measure(await open({ after: (end) => (close = end) }, browser, site.url));
+    await close();
+    return result;
+  };
+  const kB = (await firstFetch(browser)) / 1000;
+  print("Fetched before the first answer", `${round(kB)} kB gzip`, "600 kB", kB <= 600);
+
+  const one = await inNewPage((page) => keystrokes(page, documents(pods(1), nodes(1)), "app-0"));
+  print("Keystroke to paint, one pod, p95", `${round(one)} ms`, "two frames, 33 ms", one <= 2 * FRAME);
+  const many = await inNewPage((page) => keystrokes(page, documents(deployments(200, 3), nodes(20)), "200 workloads"));
+  print("Keystroke to paint, 200 workloads, p95", `${round(many)} ms`, "50 ms", many <= 50);
+
+  const { answered, longest } = await inNewPage((page) => largePaste(page, documents(nodes(500), pods(5000))));
+  const task = longest ? `${round(longest)} ms` : "under 50 ms";
+  print(
+    "500 nodes and 5,000 pods to place",
+    `answered in ${round(answered)} ms, longest task ${task}`,
+    "100 ms",
+    longest <= 100,
+  );
+  await browser.close();
+  site.close();
+}
