@@ -6,6 +6,7 @@ mod terminal;
 mod text;
 
 use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -61,7 +62,9 @@ fn show(args: &Args) -> Result<u8, String> {
         options.scenario.load.get_or_insert_default();
     }
     let (inputs, is_whole) = read(&args.paths)?;
-    let analysis = analyze(&inputs, &options);
+    // Freeing a large one piece by piece would only delay the exit.
+    let analysis = ManuallyDrop::new(analyze(&inputs, &options));
+    drop(inputs);
     let notices = analysis.notices(usize::MAX);
     let text = match args.output {
         Output::Json => {

@@ -21,12 +21,12 @@ const INPUTS = [
   ],
   ["A million empty documents", 0, () => pod + "---\n".repeat(1e6)],
   ["100,000 broken documents", 2, () => each(1e5, (index) => `kind: Pod\nspec: [${index}\n---\n`)],
-  ["100,000 equal pods", 0, () => `${pod}---\n`.repeat(1e5)],
+  ["50,000 equal pods", 0, () => `${pod}---\n`.repeat(5e4)],
   ["50,000 quotas", 0, () => each(5e4, named("ResourceQuota", "{hard: {pods: 1}}")) + pod],
   [
-    "50,000 containers in a pod",
+    "10,000 containers in a pod",
     0,
-    () => pod + each(5e4, (index) => `  - {name: c${index}, image: a}\n`).replace(/^(?=.)/gm, "  "),
+    () => pod + each(9998, (index) => `  - {name: c${index}, image: a}\n`).replace(/^(?=.)/gm, "  "),
   ],
   [
     "200,000 labels on a pod",

@@ -44,7 +44,7 @@ fn burstable(host: &Host<'_>, pod: &Pod, container: &Container, working: &mut Wo
     });
 
     let caps = container.role == Role::Sidecar && host.switches.sidecar_oom_score_cap;
-    if let Some(app) = pod.spec.apps().min_by_key(|app| request(app)).filter(|app| caps && request(app) > counted) {
+    if caps && let Some(app) = pod.spec.apps().min_by_key(|app| request(app)).filter(|app| request(app) > counted) {
         counted = request(app);
         working.step([span(app)], || {
             format!(

@@ -48,7 +48,7 @@ pub struct Taint {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Toleration {
     /// Empty for every key.
     pub key: Name,

@@ -7,6 +7,9 @@ use super::resources::{is_resource_name, read_list};
 use super::{Labels, Name, Placement, Requirements, ResourceList, Site, Spanned};
 use crate::source::{Problem, Span, closest, quoted};
 
+/// Some figures for one container look at all the others.
+const MOST_CONTAINERS: usize = 10_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -155,7 +158,12 @@ impl PodSpec {
             }
         }
         let list = |key, is_init| {
-            spec.get(key).items().enumerate().map(move |(index, item)| Container::read(item, index, is_init))
+            if let Some(excess) = spec.get(key).items().nth(MOST_CONTAINERS) {
+                let problem = Problem::error(excess.span(), format!("This pod has more than 10,000 `{key}`."));
+                excess.report(problem.hint("podcalc reads no more. Split them between pods."));
+            }
+            let items = spec.get(key).items().take(MOST_CONTAINERS);
+            items.enumerate().map(move |(index, item)| Container::read(item, index, is_init))
         };
         let rules = ["initContainers", "containers"]
             .into_iter()

@@ -32,7 +32,7 @@ pub struct Profile {
     pub unmodelled: Vec<(&'static str, Span)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ScoringStrategy {
     LeastAllocated,
     MostAllocated,

@@ -1,48 +1,55 @@
-//! Amounts by resource, where those that every node has are found without a search.
+//! Amounts as the scheduler holds them: an `int64` of millicores, or of whole units for everything else.
 
 use crate::model::{ByName, Name};
-use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, PODS, Quantity};
+use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, PODS, Quantity};
 
+/// Every node has these, so they are found without a search.
 const COMMON: [&str; 4] = [CPU, MEMORY, EPHEMERAL_STORAGE, PODS];
 
 /// A resource's name, looked up once for all nodes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Key<'a> {
     pub name: &'a str,
-    common: Option<usize>,
+    /// Past the end for a resource that is not common.
+    index: usize,
 }
 
 impl<'a> Key<'a> {
     pub fn new(name: &'a str) -> Self {
-        Self { name, common: COMMON.iter().position(|common| *common == name) }
+        Self { name, index: COMMON.iter().position(|common| *common == name).unwrap_or(COMMON.len()) }
+    }
+
+    pub fn units(self, amount: Quantity) -> i64 {
+        let units = if self.name == CPU { amount.milli() } else { amount.value() };
+        units.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    }
+
+    pub fn quantity(self, units: i64) -> Quantity {
+        match self.name {
+            CPU => Quantity::from_milli(units.into()),
+            name if quantity::is_in_bytes(name) => Quantity::from_bytes(units.into()),
+            _ => Quantity::from_units(units.into()),
+        }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Amounts {
-    common: [Quantity; COMMON.len()],
-    others: ByName<Quantity>,
+    common: [i64; COMMON.len()],
+    others: ByName<i64>,
 }
 
 impl Amounts {
     #[inline]
-    pub fn get(&self, key: Key<'_>) -> Quantity {
-        match key.common {
-            Some(index) => self.common[index],
-            None => self.others.get(key.name).copied().unwrap_or_default(),
-        }
+    pub fn get(&self, key: Key<'_>) -> i64 {
+        self.common.get(key.index).or_else(|| self.others.get(key.name)).copied().unwrap_or(0)
     }
 
-    pub fn change(&mut self, resource: &str, change: impl FnOnce(Quantity) -> Quantity) {
-        let amount = match Key::new(resource).common {
-            Some(index) => &mut self.common[index],
-            None => self.others.get_or_insert(&Name::from(resource), Quantity::default),
-        };
-        *amount = change(*amount);
+    /// `copies` is negative to take them away.
+    pub fn add(&mut self, resource: &str, amount: Quantity, copies: i64) {
+        let key = Key::new(resource);
+        let total =
+            self.common.get_mut(key.index).unwrap_or_else(|| self.others.get_or_insert(&Name::from(resource), || 0));
+        *total = total.saturating_add(key.units(amount).saturating_mul(copies));
     }
-}
-
-/// The scheduler counts millicores, and whole units of everything else.
-pub fn in_scheduler_units(resource: &str, amount: Quantity) -> Quantity {
-    if resource == CPU { amount } else { amount.rounded_up() }
 }

@@ -12,7 +12,7 @@ mod time_slicing;
 use std::sync::Arc;
 
 pub use allocatable::{Deduction, DeductionKind, Share};
-pub use amounts::{Amounts, Key, in_scheduler_units};
+pub use amounts::{Amounts, Key};
 pub use blueprint::Blueprint;
 pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet};
 
@@ -27,6 +27,8 @@ pub struct Node {
     pub resources: ByName<Share>,
     /// Allocatable, in the scheduler's units.
     pub room: Amounts,
+    /// It has a taint or a cordon. Asked for each pod, and quicker to reach here.
+    pub is_tainted: bool,
     /// The resources that are slices of time on a shared device, with the line that says so.
     pub time_sliced: ByName<Span>,
 }
@@ -36,9 +38,10 @@ impl Node {
         let (resources, time_sliced) = time_slicing::apply(allocatable::shares(written, kubelet), written, slicing);
         let mut room = Amounts::default();
         for (resource, share) in resources.iter() {
-            room.change(resource, |_| in_scheduler_units(resource, share.allocatable));
+            room.add(resource, share.allocatable, 1);
         }
-        Self { written: written.clone(), resources, room, time_sliced }
+        let is_tainted = !written.taints.is_empty() || written.unschedulable.is_some();
+        Self { written: written.clone(), resources, room, is_tainted, time_sliced }
     }
 
     pub fn name(&self) -> &Name {

@@ -2,7 +2,7 @@
 
 use super::{Counting, Holder, ShortcomingKind, Total, shortcomings};
 use crate::model::{Amount, Origin, PodSpec, Role, Side};
-use crate::quantity::{CPU, Quantity};
+use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::release::Switches;
 use crate::source::Span;
 
@@ -28,6 +28,8 @@ pub struct Guarantee {
 pub fn guarantee(spec: &PodSpec, switches: &Switches) -> Guarantee {
     let mut changed = spec.clone();
     let mut changes = Vec::new();
+    let of_apps = |resource| spec.apps().map(|app| app.resources.quantity(Side::Requests, resource)).sum();
+    let (cpu, memory) = (of_apps(CPU), of_apps(MEMORY));
     for shortcoming in shortcomings(spec, switches) {
         let (holder, resource) = (shortcoming.holder, shortcoming.resource);
         let Some(block) = holder.block(spec) else { continue };
@@ -41,7 +43,11 @@ pub fn guarantee(spec: &PodSpec, switches: &Switches) -> Guarantee {
         let sides = if to.is_some_and(|to| to < least) { &Side::BOTH } else { sides };
         let span = block.requests.get(resource).map_or(block.span, |amount| amount.span);
         let is_placeholder = to.is_none() && least.is_zero();
-        let to = if is_placeholder { placeholder(spec, holder, resource) } else { to.unwrap_or(least).max(least) };
+        let to = if is_placeholder {
+            placeholder(spec, holder, resource, if resource == CPU { cpu } else { memory })
+        } else {
+            to.unwrap_or(least).max(least)
+        };
 
         let target = match holder {
             Holder::Pod => changed.resources.get_or_insert_default(),
@@ -65,9 +71,9 @@ fn floor(spec: &PodSpec, holder: Holder, resource: &str) -> Quantity {
 }
 
 /// An init container can have what the app containers will reserve anyway, at no cost.
-fn placeholder(spec: &PodSpec, holder: Holder, resource: &str) -> Quantity {
+fn placeholder(spec: &PodSpec, holder: Holder, resource: &str, apps: Quantity) -> Quantity {
     let is_init = matches!(holder, Holder::Container(index) if spec.containers[index].role == Role::Init);
-    let apps: Quantity = spec.apps().map(|app| app.resources.quantity(Side::Requests, resource)).sum();
+
     match resource {
         _ if is_init && apps.is_positive() => apps,
         CPU => Quantity::from_milli(100),

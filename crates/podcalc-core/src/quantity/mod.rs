@@ -56,13 +56,7 @@ impl Quantity {
 
     /// Whole units, rounded away from zero.
     pub const fn value(self) -> i128 {
-        // Dividing 128 bits is a library call, and the scheduler does this for each node.
-        let narrow = self.milli as i64;
-        if narrow as i128 == self.milli {
-            (narrow / 1000 + (narrow % 1000).signum()) as i128
-        } else {
-            self.milli / 1000 + (self.milli % 1000).signum()
-        }
+        self.milli / 1000 + (self.milli % 1000).signum()
     }
 
     pub const fn is_zero(self) -> bool {

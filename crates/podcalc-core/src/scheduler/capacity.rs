@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::node_resources_fit::{Demand, demands};
+use super::replicas::Placer;
 use super::{Cycle, NodeInfo, Scheduler};
 use crate::admission::Pod;
 use crate::model::WorkloadKind;
@@ -114,9 +115,10 @@ impl Trial<'_> {
     /// The workloads that are left with pending pods.
     fn pending(&self, count: usize, replicas: &[(usize, u64)]) -> Vec<usize> {
         self.on_nodes(count, |scheduler, mut infos| {
+            let mut placer = Placer::default();
             replicas
                 .iter()
-                .filter(|(index, count)| scheduler.place_replicas(*index, *count, &mut infos) < *count)
+                .filter(|(index, count)| placer.place(scheduler, *index, *count, &mut infos) < *count)
                 .map(|(index, _)| *index)
                 .collect()
         })

@@ -135,6 +135,22 @@ impl<'a> Cycle<'a> {
         self.status(node, info).is_empty()
     }
 
+    /// Every plugin gives both pods the same answer, because they ask for the same resources and for nothing else.
+    pub(super) fn judges_like(&self, other: &Self) -> bool {
+        let is_plain = |cycle: &Self| {
+            ["NodeAffinity", "NodePorts", "NodeDeclaredFeatures"].iter().all(|filter| is_skipped(filter, cycle.pod))
+                && cycle.pod.spec.placement.preferred_nodes.is_empty()
+                && !cycle.spread.has_constraints()
+                && cycle.affinity.is_idle()
+        };
+
+        is_plain(self)
+            && is_plain(other)
+            && std::ptr::eq(self.profile, other.profile)
+            && (&self.fit, &self.balance, &self.images) == (&other.fit, &other.balance, &other.images)
+            && self.pod.spec.placement.tolerations == other.pod.spec.placement.tolerations
+    }
+
     pub(super) fn fits_the_node(&self, node: usize, info: &NodeInfo) -> bool {
         self.passes(Reach::Node, node, info)
     }

@@ -12,6 +12,7 @@ use super::Scheduler;
 const LEAST_BYTES: i64 = 23 << 20;
 const MOST_BYTES_EACH: i64 = 1000 << 20;
 
+#[derive(PartialEq)]
 pub struct ImageLocality {
     /// Those that some node has, each with what it adds to the sum.
     images: Vec<(String, i64)>,

@@ -116,6 +116,11 @@ impl<'a> InterPodAffinity<'a> {
             }
     }
 
+    /// No term, of this pod or of one on a node, bears on it.
+    pub fn is_idle(&self) -> bool {
+        !self.has_terms && self.avoiding.0.is_empty() && self.preference.0.is_empty()
+    }
+
     /// Whether a term of either pod selects the other.
     pub fn concerns(&self, other: &Pod) -> bool {
         [(self.pod, other), (other, self.pod)].into_iter().any(|(owner, target)| {

@@ -4,9 +4,9 @@ use super::Scheduler;
 use super::node_ports::UsedPorts;
 use super::node_resources_fit::non_zero_request;
 use crate::admission::Pod;
-use crate::node::{Amounts, Key, in_scheduler_units};
+use crate::node::{Amounts, Key};
 use crate::pod::Totals;
-use crate::quantity::{CPU, MEMORY, PODS, Quantity};
+use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
@@ -14,10 +14,10 @@ pub struct NodeInfo {
     pub used_ports: UsedPorts,
     /// What `kubectl describe node` counts beyond the pods that its table can show.
     pub unattributed: [Totals; 2],
-    /// In the scheduler's units, with one of `pods` for each pod.
+    /// With one of `pods` for each pod.
     pub(super) requested: Amounts,
-    /// CPU and memory with stand-ins for absent requests, for scoring.
-    non_zero: [Quantity; 2],
+    /// The same with stand-ins for absent CPU and memory requests, for scoring.
+    pub(super) non_zero: Amounts,
     /// A pod that is or was here has pod affinity or anti-affinity.
     pub(super) has_affinity: bool,
 }
@@ -44,25 +44,19 @@ impl Holding {
     /// What these pods take of a resource.
     pub fn amount(&self, pod: &Pod, resource: &str) -> Quantity {
         let each = if resource == PODS { Quantity::from_units(1) } else { pod.requests.amount(resource) };
-        in_scheduler_units(resource, each).times(self.count)
+        let key = Key::new(resource);
+        key.quantity(key.units(each)).times(self.count)
     }
 }
 
 impl NodeInfo {
     pub fn requested(&self, resource: &str) -> Quantity {
-        self.requested.get(Key::new(resource))
-    }
-
-    pub fn non_zero_requested(&self, resource: Key<'_>) -> Quantity {
-        match resource.name {
-            CPU => self.non_zero[0],
-            MEMORY => self.non_zero[1],
-            _ => self.requested.get(resource),
-        }
+        let key = Key::new(resource);
+        key.quantity(self.requested.get(key))
     }
 
     pub fn add(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
-        self.count(holding, scheduler, |total, amount| total + amount);
+        self.count(holding.pod, holding.count as i64, scheduler);
         self.used_ports.add(holding.pod, scheduler);
         self.has_affinity |= scheduler.pods[holding.pod].spec.placement.pod_affinity_terms().next().is_some();
         match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.tenure == holding.tenure) {
@@ -72,7 +66,7 @@ impl NodeInfo {
     }
 
     pub fn remove(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
-        self.count(holding, scheduler, |total, amount| total - amount);
+        self.count(holding.pod, -(holding.count as i64), scheduler);
         self.used_ports.remove(holding.pod, scheduler);
         if let Some(held) = self.holdings.iter_mut().find(|held| held.pod == holding.pod && held.count >= holding.count)
         {
@@ -90,18 +84,25 @@ impl NodeInfo {
 
     pub fn add_unattributed(&mut self, amounts: [Totals; 2]) {
         for (resource, amount) in amounts[0].iter() {
-            self.requested.change(resource, |total| total + in_scheduler_units(resource, *amount));
+            self.requested.add(resource, *amount, 1);
+            if !quantity::is_cpu_or_memory(resource) {
+                self.non_zero.add(resource, *amount, 1);
+            }
         }
         self.unattributed = amounts;
     }
 
-    fn count(&mut self, holding: Holding, scheduler: Scheduler<'_>, apply: fn(Quantity, Quantity) -> Quantity) {
-        let pod = &scheduler.pods[holding.pod];
-        for resource in pod.requests.names().map(|name| &**name).filter(|name| *name != PODS).chain([PODS]) {
-            self.requested.change(resource, |total| apply(total, holding.amount(pod, resource)));
+    fn count(&mut self, pod: usize, copies: i64, scheduler: Scheduler<'_>) {
+        let pod = &scheduler.pods[pod];
+        let requests = pod.requests.iter().map(|(name, amount)| (&**name, *amount)).filter(|(name, _)| *name != PODS);
+        for (resource, amount) in requests.chain([(PODS, Quantity::from_units(1))]) {
+            self.requested.add(resource, amount, copies);
+            if !quantity::is_cpu_or_memory(resource) {
+                self.non_zero.add(resource, amount, copies);
+            }
         }
-        for (total, resource) in self.non_zero.iter_mut().zip([CPU, MEMORY]) {
-            *total = apply(*total, non_zero_request(pod, resource, true, scheduler.switches).times(holding.count));
+        for resource in [CPU, MEMORY] {
+            self.non_zero.add(resource, non_zero_request(pod, resource, true, scheduler.switches), copies);
         }
     }
 }

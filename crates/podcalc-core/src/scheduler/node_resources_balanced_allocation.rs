@@ -8,9 +8,10 @@ use super::node_resources_fit::Need;
 use crate::admission::Pod;
 use crate::model::Profile;
 use crate::node::Node;
-use crate::quantity::{CPU, Quantity};
+
 use crate::release::Switches;
 
+#[derive(PartialEq)]
 pub struct BalancedAllocation<'a> {
     needs: Vec<Need<'a>>,
     scores_change: bool,
@@ -22,7 +23,7 @@ impl<'a> BalancedAllocation<'a> {
         let all =
             profile.balanced_resources.iter().map(|(resource, _)| Need::new(resource, pod.requests.amount(resource)));
         let needs: Vec<_> = all.filter(Need::is_scored).collect();
-        let is_skipped = switches.balance_skips_best_effort && needs.iter().all(|need| need.amount.is_zero());
+        let is_skipped = switches.balance_skips_best_effort && needs.iter().all(|need| need.amount == 0);
         (!is_skipped).then_some(Self { needs, scores_change: switches.balance_scores_change })
     }
 
@@ -32,10 +33,10 @@ impl<'a> BalancedAllocation<'a> {
     }
 
     fn balance(&self, node: &Node, info: &NodeInfo, has_pod: bool) -> i64 {
-        let demands = self.needs.iter().map(|need| need.against(node, info));
-        let shares = demands.filter(|demand| demand.allocatable.is_positive()).map(|demand| {
-            let taken = if has_pod { demand.requested + demand.needed } else { demand.requested };
-            (units(demand.resource, taken) / units(demand.resource, demand.allocatable)).min(1.0)
+        let shares = self.needs.iter().filter_map(|need| {
+            let allocatable = Some(node.room.get(need.resource)).filter(|allocatable| *allocatable > 0)?;
+            let taken = info.requested.get(need.resource).saturating_add(if has_pod { need.amount } else { 0 });
+            Some((taken as f64 / allocatable as f64).min(1.0))
         });
         let mut first = shares.clone();
         let deviation = match (first.next(), first.next(), first.next()) {
@@ -49,11 +50,4 @@ impl<'a> BalancedAllocation<'a> {
         };
         ((1.0 - deviation) * 100.0) as i64
     }
-}
-
-/// The scheduler's own `int64`, since a float of millibytes could round differently.
-#[inline]
-fn units(resource: &str, amount: Quantity) -> f64 {
-    let units = if resource == CPU { amount.milli() } else { amount.value() };
-    i64::try_from(units).unwrap_or(i64::MAX) as f64
 }

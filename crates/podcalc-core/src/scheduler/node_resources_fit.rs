@@ -6,7 +6,7 @@
 use super::{NodeInfo, Reason};
 use crate::admission::Pod;
 use crate::model::{Profile, ScoringStrategy, Side};
-use crate::node::{Key, Node, in_scheduler_units};
+use crate::node::{Key, Node};
 use crate::pod::{self, Counting, Total};
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, PODS, Quantity};
 use crate::release::Switches;
@@ -32,31 +32,28 @@ pub fn demands<'a>(pod: &'a Pod, node: &Node, info: &NodeInfo) -> impl Iterator<
 }
 
 /// What a pod needs of one resource, ready to be held against many nodes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Need<'a> {
     pub resource: Key<'a>,
-    pub amount: Quantity,
+    pub amount: i64,
 }
 
 impl<'a> Need<'a> {
     pub fn new(resource: &'a str, amount: Quantity) -> Self {
-        Self { resource: Key::new(resource), amount: in_scheduler_units(resource, amount) }
+        let resource = Key::new(resource);
+        Self { resource, amount: resource.units(amount) }
     }
 
-    #[inline]
-    pub fn against(&self, node: &Node, info: &NodeInfo) -> Demand<'a> {
-        let Self { resource, amount: needed } = *self;
-        Demand {
-            resource: resource.name,
-            needed,
-            requested: info.requested.get(resource),
-            allocatable: node.room.get(resource),
-        }
+    fn against(&self, node: &Node, info: &NodeInfo) -> Demand<'a> {
+        let resource = self.resource;
+        let [needed, requested, allocatable] =
+            [self.amount, info.requested.get(resource), node.room.get(resource)].map(|units| resource.quantity(units));
+        Demand { resource: resource.name, needed, requested, allocatable }
     }
 
     /// A device counts in a score only for a pod that wants it.
     pub fn is_scored(&self) -> bool {
-        self.amount.is_positive() || [CPU, MEMORY, EPHEMERAL_STORAGE].contains(&self.resource.name)
+        self.amount > 0 || [CPU, MEMORY, EPHEMERAL_STORAGE].contains(&self.resource.name)
     }
 }
 
@@ -90,6 +87,7 @@ impl<'a> Demand<'a> {
     }
 }
 
+#[derive(PartialEq)]
 pub(super) struct NodeResourcesFit<'a> {
     filtered: Vec<Need<'a>>,
     /// Each with its weight.
@@ -112,8 +110,10 @@ impl<'a> NodeResourcesFit<'a> {
     }
 
     pub fn filter(&self, node: &Node, info: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
-        for demand in self.filtered.iter().map(|need| need.against(node, info)).filter(|demand| !demand.fits()) {
-            reasons.push(Reason::Resource(demand));
+        for need in &self.filtered {
+            if need.amount > node.room.get(need.resource).saturating_sub(info.requested.get(need.resource)) {
+                reasons.push(Reason::Resource(need.against(node, info)));
+            }
         }
     }
 
@@ -121,11 +121,11 @@ impl<'a> NodeResourcesFit<'a> {
     pub fn score(&self, node: &Node, info: &NodeInfo) -> i64 {
         let (mut sum, mut weights) = (0, 0);
         for (need, weight) in &self.scored {
-            let capacity = node.room.get(need.resource).milli();
+            let capacity = node.room.get(need.resource);
             if capacity <= 0 {
                 continue;
             }
-            let taken = (info.non_zero_requested(need.resource) + need.amount).milli().clamp(0, capacity);
+            let taken = info.non_zero.get(need.resource).saturating_add(need.amount).clamp(0, capacity);
             let score = match self.strategy {
                 ScoringStrategy::LeastAllocated => percent(capacity - taken, capacity),
                 ScoringStrategy::MostAllocated => percent(taken, capacity),
@@ -143,9 +143,8 @@ impl<'a> NodeResourcesFit<'a> {
     }
 }
 
-/// Dividing 128 bits is slow, and only a node of over 90 TB needs it.
-fn percent(part: i128, whole: i128) -> i64 {
-    if whole <= (i64::MAX / 100).into() { part as i64 * 100 / whole as i64 } else { (part * 100 / whole) as i64 }
+fn percent(part: i64, whole: i64) -> i64 {
+    part.checked_mul(100).map_or_else(|| part / (whole / 100), |scaled| scaled / whole)
 }
 
 fn is_ignored(profile: &Profile, resource: &str) -> bool {
@@ -166,7 +165,7 @@ pub fn non_zero_request(pod: &Pod, resource: &str, is_on_node: bool, switches: &
     // The score of a new pod leaves its pod-level requests out.
     let counting =
         Counting { pod_level: is_on_node, stand_in: stand_in.filter(|_| !is_stated), ..pod.counting(switches) };
-    in_scheduler_units(resource, Total::of(&pod.spec, Side::Requests, resource, counting).or_zero())
+    Total::of(&pod.spec, Side::Requests, resource, counting).or_zero()
 }
 
 fn on_curve(shape: &[(i128, i128)], utilization: i128) -> i128 {

@@ -1,5 +1,6 @@
 //! Places everything: bound pods, then DaemonSets, then each replica in turn. A tie goes to the first node.
 
+use super::replicas::Placer;
 use super::{Cycle, Holding, NodeInfo, Scheduler, Tenure};
 use crate::admission::Pod;
 use crate::model::{Detail, Side, WorkloadKind};
@@ -68,9 +69,9 @@ impl Scheduler<'_> {
             tallies[index] = Tally { placed, pending: pod.added() - placed, ..Tally::default() };
         }
 
-        let (before, mut budget) = (infos.clone(), MOST_PODS);
+        let (before, mut budget, mut placer) = (infos.clone(), MOST_PODS, Placer::default());
         for (index, count) in queue {
-            let placed = self.place_replicas(index, count.min(budget), &mut infos);
+            let placed = placer.place(self, index, count.min(budget), &mut infos);
             budget -= placed;
             (tallies[index].placed, tallies[index].pending) = (placed, count - placed);
         }

@@ -2,6 +2,7 @@
 //!
 //! A placed pod changes the absolute scores of its own node only. So nodes that the other plugins
 //! cannot tell apart wait in one heap, and only the best of each heap is asked about.
+//! The heaps pass to the next workload if its pods are judged alike.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -63,21 +64,41 @@ fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &Cycle<'_>, node: usize) -> &'l 
     likeness
 }
 
-impl Scheduler<'_> {
+/// Places one workload after another. Nothing else may change the nodes in between.
+#[derive(Default)]
+pub struct Placer<'a> {
+    last: Option<(Cycle<'a>, Groups)>,
+}
+
+impl<'a> Placer<'a> {
     /// Schedules replicas until one finds no node, and says how many did.
-    pub fn place_replicas(self, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
+    pub fn place(&mut self, scheduler: Scheduler<'a>, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
         if infos.is_empty() || count == 0 {
             return 0;
         }
-        let (mut cycle, mut groups) = (Cycle::new(self, workload, infos), Groups::default());
-        infos.iter().enumerate().for_each(|(node, info)| groups.offer(&cycle, node, info));
+        let cycle = Cycle::new(scheduler, workload, infos);
+        let groups = match self.last.take() {
+            Some((last, groups)) if cycle.judges_like(&last) => groups,
+            _ => {
+                let mut groups = Groups::default();
+                infos.iter().enumerate().for_each(|(node, info)| groups.offer(&cycle, node, info));
+                groups
+            }
+        };
+        let (cycle, groups) = self.last.insert((cycle, groups));
         for placed in 0..count {
-            let Some(best) = groups.take_best(&cycle, infos) else { return placed };
-            infos[best].add(Holding { pod: workload, count: 1, tenure: Tenure::Placed }, self);
+            let Some(best) = groups.take_best(cycle, infos) else { return placed };
+            infos[best].add(Holding { pod: workload, count: 1, tenure: Tenure::Placed }, scheduler);
             cycle.account(best, workload, 1);
-            groups.offer(&cycle, best, &infos[best]);
+            groups.offer(cycle, best, &infos[best]);
         }
         count
+    }
+}
+
+impl Scheduler<'_> {
+    pub fn place_replicas(self, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
+        Placer::default().place(self, workload, count, infos)
     }
 }
 

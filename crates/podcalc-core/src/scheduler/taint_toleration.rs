@@ -5,7 +5,11 @@
 use super::scoring::{Candidate, normalized};
 use super::{Cycle, NodeInfo, Reason};
 use crate::matching;
-use crate::model::Effect;
+use crate::model::{Effect, Node};
+
+fn tainted<'a>(cycle: &Cycle<'a>, node: usize) -> Option<&'a Node> {
+    Some(&cycle.scheduler.nodes[node]).filter(|node| node.is_tainted).map(|node| &*node.written)
+}
 
 pub fn filter_cordoned<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let is_tolerated = || {
@@ -16,20 +20,21 @@ pub fn filter_cordoned<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons
             Effect::NoSchedule,
         )
     };
-    reasons.extend(cycle.scheduler.nodes[node].written.unschedulable.filter(|_| !is_tolerated()).map(Reason::Cordoned));
+    if let Some(node) = tainted(cycle, node) {
+        reasons.extend(node.unschedulable.filter(|_| !is_tolerated()).map(Reason::Cordoned));
+    }
 }
 
 pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
-    reasons.extend(
-        matching::untolerated(&cycle.pod.spec.placement.tolerations, &cycle.scheduler.nodes[node].written)
-            .map(Reason::Taint),
-    );
+    if let Some(node) = tainted(cycle, node) {
+        reasons.extend(matching::untolerated(&cycle.pod.spec.placement.tolerations, node).map(Reason::Taint));
+    }
 }
 
 /// How many of the node's PreferNoSchedule taints the pod does not tolerate.
 pub fn raw(cycle: &Cycle<'_>, node: usize) -> i64 {
-    let soft =
-        cycle.scheduler.nodes[node].written.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
+    let Some(node) = tainted(cycle, node) else { return 0 };
+    let soft = node.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
     let tolerations = &cycle.pod.spec.placement.tolerations;
     soft.filter(|taint| !matching::tolerates(tolerations, &taint.key, &taint.value, taint.effect)).count() as i64
 }

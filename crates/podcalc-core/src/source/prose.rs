@@ -39,13 +39,16 @@ pub fn quoted(text: &str) -> String {
 /// The known word that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let plain = |word: &str| word.to_lowercase().replace(['-', '_'], "");
-    let typed = plain(typed);
+    // An edit brings one letter in and takes one out at most, which rules out most words cheaply.
+    let letters =
+        |word: &str| word.bytes().filter(u8::is_ascii_alphabetic).fold(0_u32, |set, letter| set | 1 << (letter % 32));
+    let typed_letters = letters(typed);
     let near = known.iter().filter_map(|word| {
-        let allowed = word.len() / 4;
-        let plain_word = plain(word);
-        let distance = (typed.len().abs_diff(plain_word.len()) <= allowed.min(2))
-            .then(|| strsim::osa_distance(&typed, &plain_word))?;
-        (distance <= allowed.min(2)).then_some((distance, *word))
+        let (allowed, word_letters) = ((word.len() / 4).min(2), letters(word));
+        let strays = (typed_letters & !word_letters).count_ones().max((word_letters & !typed_letters).count_ones());
+        let is_near = strays as usize <= allowed && typed.len() <= 2 * word.len() + 2;
+        let distance = is_near.then(|| strsim::osa_distance(&plain(typed), &plain(word)))?;
+        (distance <= allowed).then_some((distance, *word))
     });
     near.min().map(|(_, word)| word)
 }

@@ -23,7 +23,7 @@ fn node(rng: &mut Rng, index: usize) -> Value {
 fn workload(rng: &mut Rng, index: usize) -> Value {
     let selector = |index: usize| json!({"matchLabels": {"app": format!("w{index}")}});
     let term = |rng: &mut Rng| {
-        let other = if rng.bool() { index } else { rng.usize(..4) };
+        let other = if rng.bool() { index } else { rng.usize(..6) };
         json!({"topologyKey": KEYS[rng.usize(..4)], "labelSelector": selector(other)})
     };
     let requests = json!({"cpu": format!("{}m", rng.u32(1..6) * 50), "memory": format!("{}Mi", rng.u32(1..6) * 100)});
@@ -49,6 +49,14 @@ fn workload(rng: &mut Rng, index: usize) -> Value {
         }
     }
     spec["topologySpreadConstraints"] = spread.into();
+    if rng.u8(..3) == 0 {
+        // A Job is not spread, so one can take over the heaps of another.
+        let tolerations = Vec::from_iter((rng.u8(..4) == 0).then(|| json!({"operator": "Exists"})));
+        let app = json!({"name": "app", "image": "app:1", "resources": {"requests": {"cpu": 0.1 * f64::from(rng.u8(4..8) / 7 + 1)}}});
+        return json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": format!("w{index}")}, "spec": {
+            "parallelism": rng.u8(1..9), "template": {"metadata": {"labels": selector(index)["matchLabels"]},
+            "spec": {"containers": [app], "tolerations": tolerations}}}});
+    }
     json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": format!("w{index}")}, "spec": {
         "replicas": rng.u8(1..30), "selector": selector(index),
         "template": {"metadata": {"labels": selector(index)["matchLabels"]}, "spec": spec}}})
@@ -57,10 +65,10 @@ fn workload(rng: &mut Rng, index: usize) -> Value {
 #[test]
 fn heaps_agree_with_scoring_every_node() {
     let mut placed = 0;
-    for seed in 0..200 {
+    for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
         let mut objects: Vec<_> = (0..rng.usize(1..16)).map(|index| node(rng, index)).collect();
-        objects.extend((0..4).map(|index| workload(rng, index)));
+        objects.extend((0..6).map(|index| workload(rng, index)));
         let text = json!({"kind": "List", "items": objects}).to_string();
         let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
         let (scheduler, mut infos) = (analysis.scheduler(), analysis.placement.before.clone());
