@@ -3,12 +3,13 @@
 declare module "podcalc-engine" {
   export default function init(source: { module_or_path: BufferSource }): Promise<unknown>;
   export function analyze(text: string, options: unknown): unknown;
-  export function share(text: string, options: unknown, essentialsOnly: boolean): string;
+  export function share(text: string, options: unknown, essentialsOnly: boolean): unknown;
   export class Analyzer {
-    update(text: string, options: unknown): void;
-    view(question: string): string;
-    fix(request: string): string;
-    export(extension: string, question: string): string;
+    update(text: Uint8Array, options: unknown): void;
+    report(): unknown;
+    view(question: unknown): Uint8Array;
+    fix(request: unknown): unknown;
+    export(extension: string, question: unknown): string;
   }
 }
 

@@ -82,7 +82,7 @@ export class Host {
   }
 
   /** The text goes from the editor to the engine without passing through the app. */
-  ask(options: string, question: string, done: (answer?: string, failure?: string) => void): void {
+  ask(options: string, question: string, done: (answer?: Uint8Array, failure?: string) => void): void {
     if (!this.editor) return;
     const text = this.editor.document;
     const task = { name: "view", question } as const;
@@ -96,7 +96,7 @@ export class Host {
           if (!this.editor) return;
           if (this.asked === task) this.asked = undefined;
           this.answered = text;
-          if ("answer" in reply) done(reply.answer);
+          if ("answer" in reply) done(reply.answer as Uint8Array);
           else done(undefined, reply.failure);
         },
       },
@@ -110,7 +110,7 @@ export class Host {
         text,
         options,
         task: { name: "export", extension: "json", question },
-        done: (reply) => this.editor && "answer" in reply && onReport(JSON.parse(reply.answer)),
+        done: (reply) => this.editor && "answer" in reply && onReport(JSON.parse(reply.answer as string)),
       },
       this.reporter,
     );
@@ -188,7 +188,7 @@ export class Host {
         text,
         options,
         task,
-        done: (reply) => ("answer" in reply ? resolve(reply.answer) : reject(reply.failure)),
+        done: (reply) => ("answer" in reply ? resolve(reply.answer as string) : reject(reply.failure)),
       }),
     );
   }

@@ -14,27 +14,29 @@ export interface Request {
   task: Task;
 }
 
-export type Reply = { answer: string } | { failure: string };
+/** A view is in bytes, and every other answer is text. */
+export type Reply = { answer: string | Uint8Array } | { failure: string };
 
 export async function startService(wasm: ArrayBuffer): Promise<(request: Request) => Reply> {
   await init({ module_or_path: wasm });
   const analyzer = new Analyzer();
   let input = { text: "", options: "{}" };
-  const perform = (task: Task): string => {
+  const perform = (task: Task): string | Uint8Array => {
     switch (task.name) {
       case "view":
-        return analyzer.view(task.question);
+        return analyzer.view(JSON.parse(task.question));
       case "fix":
-        return analyzer.fix(task.request);
+        return JSON.stringify(analyzer.fix(JSON.parse(task.request)));
       case "export":
-        return analyzer.export(task.extension, task.question);
+        if (task.extension === "json") return JSON.stringify(analyzer.report());
+        return analyzer.export(task.extension, JSON.parse(task.question));
       case "share":
-        return share(input.text, JSON.parse(input.options), task.essentialsOnly);
+        return JSON.stringify(share(input.text, JSON.parse(input.options), task.essentialsOnly));
     }
   };
   return ({ update, task }) => {
     try {
-      if (update) analyzer.update(update.text, JSON.parse(update.options));
+      if (update) analyzer.update(new TextEncoder().encode(update.text), JSON.parse(update.options));
       input = update ?? input;
       return { answer: perform(task) };
     } catch (error) {

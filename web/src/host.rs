@@ -9,8 +9,8 @@ use web_sys::HtmlElement;
 
 pub type OnChange = Closure<dyn Fn(bool)>;
 pub type OnKept = Closure<dyn Fn(bool)>;
-/// Takes the answer in JSON, or else why there is none.
-pub type OnReply = Closure<dyn Fn(Option<String>, Option<String>)>;
+/// Takes the answer in postcard, or else why there is none.
+pub type OnReply = Closure<dyn Fn(Option<Vec<u8>>, Option<String>)>;
 
 #[wasm_bindgen]
 extern "C" {

@@ -39,9 +39,7 @@ impl Column {
         match self {
             Self::Name => (&a.name, &a.namespace).cmp(&(&b.name, &b.namespace)),
             Self::Pods => b.replicas.cmp(&a.replicas),
-            Self::Amount(index) => {
-                amounts(b, for_all_pods)[index].size.total_cmp(&amounts(a, for_all_pods)[index].size)
-            }
+            Self::Amount(index) => amounts(b, for_all_pods)[index].cmp(&amounts(a, for_all_pods)[index]),
             Self::Qos => a.qos.cmp(&b.qos),
             Self::Status => b.tone.cmp(&a.tone),
         }
@@ -63,8 +61,9 @@ fn amounts(row: &Row, for_all_pods: bool) -> &[Cell; 4] {
 }
 
 fn matches(row: &Row, filter: &str) -> bool {
-    let text = format!("{} {} {} {} {}", row.name, row.kind, row.namespace, row.qos, row.status).to_ascii_lowercase();
-    filter.split_whitespace().all(|word| text.contains(&word.to_ascii_lowercase()))
+    let text =
+        || format!("{} {} {} {} {}", row.name, row.kind, row.namespace, row.qos, row.status).to_ascii_lowercase();
+    filter.split_whitespace().all(|word| text().contains(&word.to_ascii_lowercase()))
 }
 
 #[component]
@@ -88,7 +87,7 @@ pub fn Table(Props { page, answer }: &Props) -> Html {
         let onclick = move |_| order.set((column, column == sorted_by && !is_reversed));
         html! { <th scope="col" class={column.class()} aria-sort={sort}><button type="button" {onclick}>{ title }</button></th> }
     };
-    let amount = |cell: &Cell| html! { <td class="number" title={cell.exact.clone()}>{ &cell.text }</td> };
+    let amount = |cell: &Cell| html! { <td class="number" title={cell.exact()}>{ cell.text() }</td> };
     let row = |&(index, row): &(usize, &Row)| {
         html! {
             <tr data-lines={lines(&[row.line])} onclick={page.on(move || Action::ShowWorkload(Some(index)))}>

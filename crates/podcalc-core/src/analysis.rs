@@ -1,9 +1,11 @@
 //! One run of the pipeline, kept so that the report and any detail can be drawn from it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use crate::admission::{self, Admission, Pod};
+use crate::admission::{self, Admission, Pod, Stored};
 use crate::cgroup::Host;
+use crate::memo::Memo;
 use crate::model::{self, Documents, Inventory};
 use crate::node::{Blueprint, Kubelet, Node};
 use crate::options::Options;
@@ -14,10 +16,20 @@ use crate::simulate::Simulation;
 use crate::simulate::usage::Usage;
 use crate::source::{Problem, Source, SourceMap, Span};
 
-/// Analyses an input again and again as it is edited, parsing only the documents that changed.
+/// Analyses an input again and again as it is edited, redoing little but the documents that changed.
 #[derive(Debug, Default)]
 pub struct Analyzer {
     documents: Documents,
+    memory: Memory,
+}
+
+/// What was worked out for each workload by itself.
+#[derive(Debug, Default)]
+struct Memory {
+    /// All else that it rests on: the release, the ignored rules, and each policy by where it was read.
+    basis: (Release, Vec<String>, Vec<Span>),
+    stored: Memo<model::Workload, Arc<Stored>>,
+    reviewed: review::Reviewed,
 }
 
 impl Analyzer {
@@ -32,7 +44,11 @@ impl Analyzer {
         let nodes: Vec<_> =
             inventory.nodes.iter().map(|node| Node::new(node, &kubelet, inventory.time_slicing.as_deref())).collect();
         admission::decode(&mut inventory, &switches);
-        let admission = admission::admit(&inventory, &switches);
+        let basis = (switches.release, options.ignore.clone(), policy_spans(&inventory));
+        if basis != self.memory.basis {
+            self.memory = Memory { basis, ..Memory::default() };
+        }
+        let admission = admission::admit(&inventory, &switches, &mut self.memory.stored);
         let topologies = Topologies::default();
         let placement = Scheduler {
             inventory: &inventory,
@@ -52,7 +68,7 @@ impl Analyzer {
             switches: &switches,
             map: &map,
         };
-        let findings = review::review(&context, &options.ignore);
+        let findings = review::review(&context, &options.ignore, &mut self.memory.reviewed);
 
         let tallies = with_controlled_pods(&admission.pods, &placement.tallies);
         Analysis {
@@ -71,6 +87,15 @@ impl Analyzer {
             findings,
         }
     }
+}
+
+/// A document that is edited gets a new identity, and so do its spans.
+fn policy_spans(inventory: &Inventory) -> Vec<Span> {
+    let mut spans = Vec::from_iter(inventory.kubelet.as_ref().map(|kubelet| kubelet.span));
+    spans.extend(inventory.limit_ranges.iter().map(|range| range.meta.span));
+    spans.extend(inventory.runtime_classes.values().map(|class| class.meta.span));
+    spans.extend(inventory.priority_classes.values().map(|class| class.meta.span));
+    spans
 }
 
 fn apply_scenario(inventory: &mut Inventory, options: &Options) -> Option<Blueprint> {

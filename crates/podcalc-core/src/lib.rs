@@ -17,6 +17,7 @@ mod source;
 
 // Text to a tree, and the tree to typed objects.
 mod input;
+mod memo;
 mod model;
 
 // One pod, one node, whether they match, and how many pods there are.

@@ -4,6 +4,7 @@ use podcalc_core::compare::Comparison;
 use podcalc_core::view::{Baseline, PanelKind, Question};
 use podcalc_core::{Analysis, Options, Source, export};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
@@ -11,20 +12,27 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub fn analyze(text: String, options: JsValue) -> Result<JsValue, JsError> {
     let mut analyzer = Analyzer::default();
-    analyzer.update(text, options)?;
+    analyzer.update(text.into_bytes(), options)?;
     analyzer.report()
 }
 
-/// What a link may hold of `text`, in JSON. Not public API.
+/// What a link may hold of `text`. Not public API.
 #[wasm_bindgen]
-pub fn share(text: &str, options: JsValue, essentials_only: bool) -> Result<String, JsError> {
-    Ok(serde_json::to_string(&podcalc_core::share::prepare(text, &read_options(options)?, essentials_only))?)
+pub fn share(text: &str, options: JsValue, essentials_only: bool) -> Result<JsValue, JsError> {
+    to_js(&podcalc_core::share::prepare(text, &read_options(options)?, essentials_only))
 }
 
 fn read_options(options: JsValue) -> Result<Options, JsError> {
-    let options: Option<Options> =
-        serde_wasm_bindgen::from_value(options).map_err(|error| JsError::new(&error.to_string()))?;
-    Ok(options.unwrap_or_default())
+    Ok(from_js::<Option<Options>>(options)?.unwrap_or_default())
+}
+
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| JsError::new(&error.to_string()))
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    // Without `json_compatible`, maps become `Map`s, which stringify as `{}`.
+    Ok(value.serialize(&Serializer::json_compatible())?)
 }
 
 /// Keeps parsed documents between edits, and gives detail on demand.
@@ -46,8 +54,9 @@ impl Analyzer {
         Self::default()
     }
 
-    pub fn update(&mut self, text: String, options: JsValue) -> Result<(), JsError> {
-        (self.text, self.options) = (text, read_options(options)?);
+    /// Takes UTF-8, because the glue copies a string one character at a time.
+    pub fn update(&mut self, text: Vec<u8>, options: JsValue) -> Result<(), JsError> {
+        (self.text, self.options) = (String::from_utf8(text)?, read_options(options)?);
         // Freed first, so that a large input is not held twice.
         self.analysis = None;
         self.analysis = Some(self.inner.analyze(&[Source::new(&self.text)], &self.options));
@@ -55,25 +64,24 @@ impl Analyzer {
     }
 
     pub fn report(&self) -> Result<JsValue, JsError> {
-        // Without `json_compatible`, maps become `Map`s, which stringify as `{}`.
-        Ok(self.analysis()?.report().serialize(&Serializer::json_compatible())?)
+        to_js(&self.analysis()?.report())
     }
 
-    /// What the page shows, asked and answered in JSON, which crosses a worker's boundary fastest. Not public API.
-    pub fn view(&mut self, question: &str) -> Result<String, JsError> {
-        let question: Question = serde_json::from_str(question)?;
+    /// What the page shows, in postcard, whose reader is a fraction of the size of one for JSON. Not public API.
+    pub fn view(&mut self, question: JsValue) -> Result<Vec<u8>, JsError> {
+        let question: Question = from_js(question)?;
         let baseline = self.baseline(&question);
-        Ok(serde_json::to_string(&self.analysis()?.answer(&question, baseline.as_ref()))?)
+        Ok(postcard::to_allocvec(&self.analysis()?.answer(&question, baseline.as_ref()))?)
     }
 
     /// The change to the text that a fix comes to, or null. Not public API.
-    pub fn fix(&self, request: &str) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.analysis()?.fix(serde_json::from_str(request)?))?)
+    pub fn fix(&self, request: JsValue) -> Result<JsValue, JsError> {
+        to_js(&self.analysis()?.fix(from_js(request)?))
     }
 
     /// The text of a file, by its extension. Not public API.
-    pub fn export(&mut self, extension: &str, question: &str) -> Result<String, JsError> {
-        let question: Question = serde_json::from_str(question)?;
+    pub fn export(&mut self, extension: &str, question: JsValue) -> Result<String, JsError> {
+        let question: Question = from_js(question)?;
         let baseline = self.baseline(&question).filter(|_| extension == "md");
         let analysis = self.analysis()?;
         if let Some(baseline) = baseline {
@@ -82,7 +90,7 @@ impl Analyzer {
         match extension {
             "md" => Ok(export::markdown(analysis, &question)),
             "csv" => Ok(export::csv(&analysis.report())),
-            "json" => Ok(serde_json::to_string(&analysis.report())?),
+
             _ => Err(JsError::new("there is no such export")),
         }
     }

@@ -7,7 +7,7 @@ import { deployments, documents, nodes, pods } from "./inputs.mjs";
 const FRAME = 1000 / 60;
 
 /** From the key's own time stamp to the end of the frame that first shows a changed answer. */
-function watchKeystrokes() {
+function watchKeystrokes(results) {
   addEventListener(
     "keydown",
     ({ timeStamp }) => {
@@ -18,7 +18,7 @@ function watchKeystrokes() {
           port1.onmessage = () => resolve(performance.now() - timeStamp);
           requestAnimationFrame(() => port2.postMessage(null));
         });
-        observer.observe(document.querySelector(".results"), { subtree: true, childList: true, characterData: true });
+        observer.observe(results, { subtree: true, childList: true, characterData: true });
       });
     },
     { capture: true },
@@ -33,7 +33,7 @@ async function keystrokes(page, text, shown) {
   await page.locator(".cm-line", { hasText: "cpu: 100m" }).first().click();
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
-  await page.evaluate(watchKeystrokes);
+  await page.locator(".results").evaluate(watchKeystrokes);
   const samples = [];
   for (let stroke = 0; stroke < 110; stroke++) {
     await page.waitForTimeout(100);
@@ -45,6 +45,7 @@ async function keystrokes(page, text, shown) {
 
 /** Tasks from the end of the paste's own, which is the editor's, until the draft is stored. */
 async function largePaste(page, text) {
+  const results = await page.locator(".results").elementHandle();
   await page.evaluate(() => {
     window.tasks = [];
     new PerformanceObserver((list) => window.tasks.push(...list.getEntries())).observe({ type: "longtask" });
@@ -52,7 +53,7 @@ async function largePaste(page, text) {
   });
   await paste(page, text);
   // A locator would search the page again and again, in tasks of its own.
-  await page.waitForFunction(() => document.querySelector(".results").textContent.includes("app-0"));
+  await page.waitForFunction((results) => results.textContent.includes("app-0"), results);
   const answered = await page.evaluate(() => performance.now() - window.pastedAt);
   await page.waitForTimeout(3000);
   const after = await page.evaluate(() =>

@@ -108,10 +108,10 @@ impl Component for App {
             toast: None,
             is_unsaved: false,
             on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
-            on_reply: Closure::new(move |answer: Option<String>, failure: Option<String>| {
+            on_reply: Closure::new(move |answer: Option<Vec<u8>>, failure: Option<String>| {
                 let answer = answer.ok_or(failure.unwrap_or_default());
                 replied.emit(Action::Answered(
-                    answer.and_then(|json| serde_json::from_str(&json).map_err(|error| error.to_string())),
+                    answer.and_then(|bytes| postcard::from_bytes(&bytes).map_err(|error| error.to_string())),
                 ));
             }),
             on_kept: Closure::new(move |is_kept| kept.emit(Action::Kept(is_kept))),

@@ -8,12 +8,17 @@ mod policies;
 mod priority;
 pub mod quota;
 mod runtime_class;
+mod stored;
 mod validation;
 
 pub use pod::Pod;
 pub use policies::Policies;
+pub use stored::Stored;
 
-use crate::model::{Inventory, Meta, Name};
+use std::sync::Arc;
+
+use crate::memo::Memo;
+use crate::model::{Inventory, Meta, Name, Workload};
 use crate::release::Switches;
 use crate::source::{Problem, Span};
 use crate::workload;
@@ -79,15 +84,19 @@ pub fn decode(inventory: &mut Inventory, switches: &Switches) {
 }
 
 /// Admits every object in input order, each against the quota that those before it have left.
-pub fn admit(inventory: &Inventory, switches: &Switches) -> Admission {
+pub fn admit(inventory: &Inventory, switches: &Switches, memo: &mut Memo<Workload, Arc<Stored>>) -> Admission {
     let policies = Policies::new(inventory, switches);
     let counts = workload::counts(inventory);
     let mut pods: Vec<Pod> = inventory
         .workloads
         .iter()
         .zip(counts)
-        .map(|(workload, count)| Pod::new(workload, count, inventory, &policies, switches))
+        .map(|(workload, count)| {
+            let stored = memo.get(workload, || Stored::new(workload, &policies, switches).into());
+            Pod::new(stored.clone(), count, inventory)
+        })
         .collect();
+    memo.sweep();
     let mut ledgers = Ledgers::new(&policies.quotas, *switches);
     let (existing, new): (Vec<_>, Vec<_>) = inventory.counted.iter().partition(|(_, object)| object.meta.live);
     existing.iter().for_each(|(_, object)| ledgers.count_existing_object(object));

@@ -1,28 +1,20 @@
-//! One pod's way through every stage before quota.
+//! A workload's pod among all the others: how many there are, and how many get in.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Cause, Policies, defaults, limit_range, priority, runtime_class, validation};
-use crate::model::{Detail, Inventory, Labels, Name, PodSpec, Side, Workload, WorkloadKind};
-use crate::pod::{self, Counting, QosClass, Totals};
-use crate::release::Switches;
-use crate::source::{Caveat, Topic};
-use crate::workload::{Count, Pace, Rollout, daemon_set};
+use super::{Cause, Stored};
+use crate::model::{Detail, Inventory, Labels, Workload};
+use crate::workload::{Count, Pace, Rollout};
 
-/// A workload's pod as the API server would store it, or as near as it gets before it refuses.
 #[derive(Debug)]
 pub struct Pod {
-    pub workload: Arc<Workload>,
+    pub stored: Arc<Stored>,
     /// The workload whose labels it has: its controller, if only its totals are known, and otherwise itself.
     labelled_as: Arc<Workload>,
     pub count: Count,
-    pub spec: PodSpec,
-    pub priority: i32,
-    /// The RuntimeClass's handler, or its name if it was not pasted.
-    pub runtime_handler: Option<Name>,
     /// Why its first pod is refused.
     pub errors: Vec<Cause>,
-    pub warnings: Vec<Cause>,
     /// Nothing stands in its way but quota, or a class that was not pasted.
     pub is_valid: bool,
     /// How many of its new pods get in, given any class that it names.
@@ -31,90 +23,28 @@ pub struct Pod {
     pub out_of_quota: Option<Cause>,
     /// How many more would get in once everything else has, if all of its own do.
     pub spare: Option<u64>,
-    pub requests: Totals,
-    pub limits: Totals,
-    pub qos: QosClass,
-    pub caveats: Vec<Caveat>,
+}
+
+impl Deref for Pod {
+    type Target = Stored;
+
+    fn deref(&self) -> &Stored {
+        &self.stored
+    }
 }
 
 impl Pod {
-    pub fn new(
-        workload: &Arc<Workload>,
-        count: Count,
-        inventory: &Inventory,
-        policies: &Policies,
-        switches: &Switches,
-    ) -> Self {
-        let mut spec = workload.spec.clone();
-        spec.resources.take_if(|_| !switches.pod_level_resources);
-        let path = workload.kind.spec_path();
-        // A template is validated as it was written. Only the pods made from it get defaults.
-        let of_template =
-            (path != "spec").then(|| (validation::errors(&spec, path, switches), validation::warnings(&spec, path)));
-        if workload.kind == WorkloadKind::DaemonSet {
-            daemon_set::add_tolerations(Arc::make_mut(&mut spec.placement));
-        }
-
-        let admitted_already = workload.meta.live && workload.kind == WorkloadKind::Pod;
-        let ranges = if admitted_already { &[] } else { policies.limit_ranges(workload.namespace()) };
-        defaults::copy_limits_to_requests(&mut spec);
-        if !switches.pod_level_fixes {
-            defaults::fill_pod_level(&mut spec, switches);
-        }
-        let mut caveats = Vec::from_iter(limit_range::fill_defaults(&mut spec, ranges));
-        if switches.pod_level_fixes {
-            defaults::fill_pod_level(&mut spec, switches);
-        }
-        let (priority, by_priority) = priority::resolve(&mut spec, policies, admitted_already);
-        defaults::tolerate_brief_outages(&mut spec);
-        // `kubectl describe` leaves the overhead out, so it has to come from the class again.
-        let detail = workload.meta.detail;
-        let has_class =
-            spec.runtime_class_name.as_ref().is_some_and(|name| policies.runtime_classes.contains_key(&name.value));
-        let runtime =
-            runtime_class::apply(&mut spec, policies, admitted_already && !(detail == Detail::Described && has_class));
-
-        let (by_template, warnings) = of_template.unwrap_or_else(|| (Vec::new(), validation::warnings(&spec, path)));
-        let stages = [
-            by_template,
-            workload.claims.iter().flat_map(|claim| limit_range::check_claim(claim, ranges)).collect(),
-            Vec::from_iter(by_priority),
-            Vec::from_iter(runtime.refusal),
-            if detail == Detail::Totals { Vec::new() } else { validation::errors(&spec, "spec", switches) },
-            limit_range::check_pod(&spec, ranges),
-            Vec::from_iter(runtime.late_refusal),
-        ];
-        caveats.extend(unknowns(&stages));
-        caveats.extend(workload.status.resize_pending.as_ref().map(|reason| {
-            Caveat::new(
-                Topic::Cgroups,
-                reason.span,
-                "A resize is pending. These are the values that it would give, not the running ones.",
-            )
-        }));
-
-        let counting = Counting::with_status(&workload.status, switches);
+    pub fn new(stored: Arc<Stored>, count: Count, inventory: &Inventory) -> Self {
+        let controller = count.controller.filter(|_| stored.workload.meta.detail == Detail::Totals);
         Self {
-            workload: workload.clone(),
-            labelled_as: count
-                .controller
-                .filter(|_| detail == Detail::Totals)
-                .map_or(workload, |index| &inventory.workloads[index])
-                .clone(),
+            labelled_as: controller.map_or(&stored.workload, |index| &inventory.workloads[index]).clone(),
             count,
-            priority,
-            runtime_handler: runtime.handler,
-            is_valid: stages.iter().flatten().all(|cause| cause.missing_class.is_some()),
-            errors: stages.into_iter().find(|errors| !errors.is_empty()).unwrap_or_default(),
-            warnings,
+            errors: stored.refusals.clone(),
+            is_valid: stored.lacks_only_classes,
             admitted: 0,
             out_of_quota: None,
             spare: None,
-            requests: pod::totals(&spec, Side::Requests, counting),
-            limits: pod::totals(&spec, Side::Limits, counting),
-            qos: pod::qos_class(&spec, switches),
-            caveats,
-            spec,
+            stored,
         }
     }
 
@@ -139,53 +69,4 @@ impl Pod {
     pub fn rollout(&self) -> Option<(Rollout, Pace)> {
         Rollout::of(&self.workload, self.count.desired).map(|rollout| (rollout, rollout.pace(self.spare)))
     }
-
-    pub fn counting<'a>(&'a self, switches: &'a Switches) -> Counting<'a> {
-        Counting::with_status(&self.workload.status, switches)
-    }
-
-    pub fn totals(&self, side: Side) -> &Totals {
-        match side {
-            Side::Requests => &self.requests,
-            Side::Limits => &self.limits,
-        }
-    }
-
-    /// Static pods and those of a system priority class.
-    pub fn is_critical(&self) -> bool {
-        self.workload.meta.mirror || self.priority >= priority::SYSTEM_CRITICAL
-    }
-
-    pub fn is_node_critical(&self) -> bool {
-        self.is_critical()
-            && self.spec.priority_class_name.as_ref().is_some_and(|name| &*name.value == priority::SYSTEM_NODE_CRITICAL)
-    }
-}
-
-/// What a missing class leaves unknown, and any refusal that would follow once it is there.
-fn unknowns(stages: &[Vec<Cause>]) -> Vec<Caveat> {
-    let mut caveats = Vec::new();
-    for (position, causes) in stages.iter().filter(|causes| !causes.is_empty()).enumerate() {
-        for cause in causes {
-            let (topic, message) = match &cause.missing_class {
-                Some(("RuntimeClass", _)) => (
-                    Topic::Breakdown,
-                    "The RuntimeClass was not pasted, so any overhead that it adds is left out.".into(),
-                ),
-                Some(_) => {
-                    (Topic::Fit, "The PriorityClass was not pasted, so the pod's priority was taken as 0.".into())
-                }
-                None if position > 0 => (
-                    Topic::Breakdown,
-                    format!("With its classes there, the API server would still refuse it: {}", cause.message),
-                ),
-                None => continue,
-            };
-            caveats.push(Caveat::new(topic, cause.span, message));
-        }
-        if causes.iter().any(|cause| cause.missing_class.is_none()) {
-            break;
-        }
-    }
-    caveats
 }

@@ -45,12 +45,12 @@ fn workloads(overview: &Overview) -> String {
         ("Status", Align::Left),
     ];
     let rows = overview.rows.iter().map(|row| {
-        let [a, b, c, d] = row.amounts.each_ref().map(|cell| text(&cell.text));
+        let [a, b, c, d] = row.amounts.each_ref().map(|cell| text(&cell.text()));
         let name = format!("{} {}", text(&row.kind), code(&row.name));
         [name, code(&row.namespace), row.replicas.to_string(), a, b, c, d, row.qos.to_string(), text(&row.status)]
     });
     let totals = overview.totals.iter().map(|total| {
-        let [a, b, c, d] = total.amounts.each_ref().map(|cell| text(&cell.text));
+        let [a, b, c, d] = total.amounts.each_ref().map(|cell| text(&cell.text()));
         let none = String::new;
         [format!("**{}**", text(&total.label)), none(), total.pods.to_string(), a, b, c, d, none(), none()]
     });

@@ -127,7 +127,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<Value<'a>, E> {
         let Some(range) = self.0.locate(text) else { return self.visit_str(text) };
         let is_plain = range.len() == text.len();
-        let is_tagged = || self.0.source.text()[..range.start].trim_end().ends_with("!!str");
+        let is_tagged = || self.0.source.text()[..range.start].trim_ascii_end().ends_with("!!str");
         let resolved = if is_plain { scalar::resolve(text).filter(|_| !is_tagged()) } else { None };
         self.0.value(range, resolved.unwrap_or(Data::Text(text.into())))
     }

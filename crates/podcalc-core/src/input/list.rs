@@ -11,13 +11,13 @@ use crate::source::lines_with_offsets;
 
 /// `None` unless the document is a List as kubectl prints it. An item in YAML keeps its dash.
 pub fn items(text: &str) -> Option<Vec<Range<usize>>> {
-    if !text.contains("items") {
-        return None;
-    }
     if text.trim_start().starts_with('{') { json_items(text) } else { yaml_items(text) }
 }
 
 fn json_items(text: &str) -> Option<Vec<Range<usize>>> {
+    if !text.contains("\"List\"") {
+        return None;
+    }
     #[derive(Deserialize)]
     struct List<'a> {
         kind: &'a str,

@@ -6,6 +6,7 @@ mod encoding;
 mod list;
 mod repair;
 mod scalar;
+mod simple;
 mod split;
 mod syntax;
 mod tree;
@@ -56,6 +57,19 @@ fn parse_json<'a>(source: &'a Repaired<'a>) -> Result<Vec<Value<'a>>, serde_json
 }
 
 fn parse_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Error> {
+    simple::read(source.text(), Builder::new(source).seed()).or_else(|_| parse_any_yaml(source))
+}
+
+/// Whether the short cut takes this text. Panics if serde_yaml reads it in another way.
+#[cfg(any(test, fuzzing))]
+pub fn readers_agree(text: &str) -> bool {
+    let (source, _) = repair::repair(DocumentId::default(), text);
+    let Ok(quick) = simple::read(source.text(), Builder::new(&source).seed()) else { return false };
+    assert_eq!(format!("Ok({quick:?})"), format!("{:?}", parse_any_yaml(&source)), "{text:?}");
+    true
+}
+
+fn parse_any_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Error> {
     if let Some(offset) = syntax::too_deep(source.text()) {
         let line = source.text()[..offset].matches('\n').count() + 1;
         return Err(serde::de::Error::custom(format!("recursion limit exceeded on its line {line}")));

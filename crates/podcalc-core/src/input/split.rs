@@ -24,6 +24,8 @@ struct Splitter<'a> {
     split: Split,
     /// The lines since the last boundary, from the first that is neither blank nor a comment.
     lines: Vec<Line<'a>>,
+    /// The indentation of the first of them.
+    base: usize,
     /// The indentation of the open Markdown fence.
     fence: Option<usize>,
     /// The lines are Markdown prose or a block in another language, unless they hold a manifest's keys.
@@ -46,6 +48,7 @@ pub fn split(file: DocumentId, text: &str) -> Split {
         file,
         split: Split::default(),
         lines: Vec::new(),
+        base: 0,
         fence: None,
         doubtful: false,
         skipping: None,
@@ -68,15 +71,20 @@ pub fn split(file: DocumentId, text: &str) -> Split {
 impl<'a> Splitter<'a> {
     fn take(&mut self, line: Line<'a>) {
         let (offset, text) = line;
-        let content = text.trim();
-        let indent = indentation(text);
-        let is_outermost = self.lines.first().is_none_or(|(_, first)| indent <= indentation(first));
+        let spaces = text.bytes().take_while(|byte| *byte == b' ').count();
+        // Most lines lie inside a document, where only a fence could end it.
+        if spaces > self.base && self.has_header && self.fence.is_none() {
+            return self.lines.push(line);
+        }
+        let (content, indent) = (text.trim(), indentation(text));
+        let is_outermost = self.lines.is_empty() || indent <= self.base;
 
         if is_outermost && let Some(rest) = content.strip_prefix("---") {
             self.close();
             self.skipping = None;
             let rest = rest.trim_start();
             if rest.starts_with(['{', '[']) {
+                self.base = 0;
                 self.lines.push((offset + text.trim_end().len() - rest.len(), rest));
             }
             if indent > 0 || !(rest.is_empty() || rest.starts_with('#')) {
@@ -120,6 +128,9 @@ impl<'a> Splitter<'a> {
             if is_outermost && opens_object {
                 self.close();
             }
+            if self.lines.is_empty() {
+                self.base = indent;
+            }
             self.has_header |= content.starts_with("apiVersion:") || content.starts_with("kind:");
             self.lines.push(line);
         }
@@ -144,7 +155,7 @@ impl<'a> Splitter<'a> {
 
     /// Ends the current stretch, and keeps the document in it if there is one.
     fn close(&mut self) {
-        let lines = std::mem::take(&mut self.lines);
+        let mut lines = std::mem::take(&mut self.lines);
         self.has_header = false;
         let kept = self.document_lines(&lines);
         let is_remark =
@@ -155,6 +166,8 @@ impl<'a> Splitter<'a> {
         if let (Some((start, _)), Some((last, text))) = (lines[kept.clone()].first(), lines[kept].last()) {
             self.split.documents.push(*start..last + text.len());
         }
+        lines.clear();
+        self.lines = lines;
     }
 
     /// Text is dropped only from the ends. In the middle it may be a slip, which must be an error.
@@ -162,7 +175,8 @@ impl<'a> Splitter<'a> {
         if lines.first().is_some_and(|(_, first)| describe::opens(first)) {
             return 0..lines.len();
         }
-        let is_helm_header = lines.iter().any(|(_, text)| matches!(text.trim_end(), "MANIFEST:" | "HOOKS:"));
+        let is_helm_header =
+            lines.iter().any(|(_, text)| !text.starts_with(' ') && matches!(text.trim_end(), "MANIFEST:" | "HOOKS:"));
         if is_helm_header || (self.doubtful && !lines.iter().any(|(_, text)| has_manifest_key(text))) {
             return 0..0;
         }

@@ -20,11 +20,15 @@ impl<V> ByName<V> {
     }
 
     pub fn get(&self, name: &str) -> Option<&V> {
+        // Among a few names, the lengths alone rule most out.
+        if self.0.len() <= 8 {
+            return self.0.iter().find(|(key, _)| **key == *name).map(|(_, value)| value);
+        }
         self.search(name).ok().map(|at| &self.0[at].1)
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.search(name).is_ok()
+        self.get(name).is_some()
     }
 
     pub fn insert(&mut self, name: impl Into<Name>, value: V) {

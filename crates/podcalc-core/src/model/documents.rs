@@ -24,26 +24,31 @@ struct Document {
     problems: Vec<Problem>,
 }
 
+/// Equal documents each need an identity of their own.
+#[derive(Debug, Default)]
+struct Copies {
+    all: Vec<Document>,
+    used: usize,
+}
+
 #[derive(Debug, Default)]
 pub struct Documents {
-    /// Equal documents each need an identity of their own, hence the list.
-    by_text: HashMap<Arc<str>, Vec<Document>>,
+    by_text: HashMap<Arc<str>, Copies>,
     default_namespace: Option<Name>,
     last_id: u32,
 }
 
 impl Documents {
     pub fn read(&mut self, sources: &[Source<'_>], default_namespace: Option<&str>) -> (Inventory, SourceMap) {
-        let mut earlier = std::mem::take(&mut self.by_text);
         if self.default_namespace.as_deref() != default_namespace {
             self.default_namespace = default_namespace.map(Name::from);
-            earlier.clear();
+            self.by_text.clear();
         }
         let (mut inventory, mut map) = (Inventory::default(), SourceMap::default());
         for source in sources {
             let too_large = source.text.len() > MAX_SOURCE_BYTES;
             let text = if too_large { "" } else { source.text };
-            let file = self.next_id();
+            let file = next_id(&mut self.last_id);
             map.add_file(Source { text, ..*source });
             map.place(file, 0);
             if too_large {
@@ -64,39 +69,57 @@ impl Documents {
                 let items = input::items(whole);
                 let is_item = items.is_some();
                 for part in items.unwrap_or_else(|| std::iter::once(0..whole.len()).collect()) {
-                    let (start, text) = (range.start + part.start, &whole[part]);
-                    let kept = earlier.get_mut(text).and_then(Vec::pop).filter(|kept| kept.is_item == is_item);
-                    let document =
-                        kept.unwrap_or_else(|| parse(self.next_id(), text, is_item, self.default_namespace.clone()));
-                    map.place(document.id, start);
-                    if document.is_editable {
-                        map.allow_edits(document.id, document.text.clone());
-                    }
-                    document.objects.iter().for_each(|object| inventory.add(object));
-                    inventory.problems.extend(document.problems.iter().cloned());
-                    self.by_text.entry(document.text.clone()).or_insert_with(|| Vec::with_capacity(1)).push(document);
+                    self.add(&whole[part.clone()], is_item, range.start + part.start, &mut inventory, &mut map);
                 }
             }
         }
+        self.by_text.retain(|_, copies| {
+            copies.all.truncate(std::mem::take(&mut copies.used));
+            !copies.all.is_empty()
+        });
         inventory.merge_repeated_pods();
         (inventory, map)
     }
 
-    fn next_id(&mut self) -> DocumentId {
-        self.last_id = self.last_id.wrapping_add(1);
-        DocumentId(self.last_id)
+    fn add(&mut self, text: &str, is_item: bool, start: usize, inventory: &mut Inventory, map: &mut SourceMap) {
+        let copies = match self.by_text.get_mut(text) {
+            Some(copies) => copies,
+            None => {
+                let text = Arc::<str>::from(text);
+                let first = parse(next_id(&mut self.last_id), text.clone(), is_item, self.default_namespace.clone());
+                self.by_text.entry(text).or_insert(Copies { all: vec![first], used: 0 })
+            }
+        };
+        if copies.all.get(copies.used).is_none_or(|kept| kept.is_item != is_item) {
+            let text = copies.all[0].text.clone();
+            copies.all.truncate(copies.used);
+            copies.all.push(parse(next_id(&mut self.last_id), text, is_item, self.default_namespace.clone()));
+        }
+        let document = &copies.all[copies.used];
+        copies.used += 1;
+        map.place(document.id, start);
+        if document.is_editable {
+            map.allow_edits(document.id, document.text.clone());
+        }
+        document.objects.iter().for_each(|object| inventory.add(object));
+        inventory.problems.extend(document.problems.iter().cloned());
     }
 }
 
-fn parse(id: DocumentId, text: &str, is_item: bool, default_namespace: Option<Name>) -> Document {
+fn next_id(last: &mut u32) -> DocumentId {
+    *last = last.wrapping_add(1);
+    DocumentId(*last)
+}
+
+fn parse(id: DocumentId, text: Arc<str>, is_item: bool, default_namespace: Option<Name>) -> Document {
     let (log, mut objects) = (Log::new(default_namespace), Vec::new());
     let mut problems =
-        input::parse(id, text, &mut |value| object::read_document(Field::root(value, &log), is_item, &mut objects));
+        input::parse(id, &text, &mut |value| object::read_document(Field::root(value, &log), is_item, &mut objects));
     problems.extend(log.into_problems());
     // A field that is read twice reports twice, and a slip can break more than one rule.
     problems.order_by_key(|problem| (problem.span, std::cmp::Reverse(problem.severity)));
     problems.dedup_by(|next, kept| {
         next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
     });
-    Document { id, text: text.into(), is_editable: input::is_editable(text), is_item, objects, problems }
+    Document { id, is_editable: input::is_editable(&text), text, is_item, objects, problems }
 }

@@ -54,6 +54,14 @@ impl Quantity {
         self.milli
     }
 
+    pub const fn format(self) -> Format {
+        self.format
+    }
+
+    pub const fn in_format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
     /// Whole units, rounded away from zero.
     pub const fn value(self) -> i128 {
         self.milli / 1000 + (self.milli % 1000).signum()

@@ -20,7 +20,7 @@ impl Analysis {
 
     pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut problems: Vec<&Problem> = self.inventory.problems.iter().collect();
-        problems.order_by_cached_key(|problem| self.map.position(problem.span));
+        problems.order_by_cached_key(|problem| self.map.offset(problem.span));
         let (shown, rest) = problems.split_at(problems.len().min(MAX_DIAGNOSTICS));
         let overflow = rest.first().map(|first| {
             let severity = rest.iter().map(|problem| problem.severity).max().unwrap_or(Severity::Info);

@@ -1,21 +1,21 @@
 //! A CPU limit so low that an ordinary burst of work waits for the next period.
 
-use super::{Check, Context, Found, Rule, containers};
-use crate::admission::Pod;
+use super::{Check, Found, Rule, Settings, containers};
+use crate::admission::Stored;
 use crate::model::{Container, Role, Side};
 use crate::quantity::CPU;
 use crate::source::{Problem, quoted};
 
 pub const RULE: Rule = Rule::new(
     "cpu-throttling",
-    Check::Manifest(check),
+    Check::Spec(check),
     "The limit applies to each 100 ms, so a container can be throttled while its average use is far below it.",
 );
 
 /// Below this, 25 ms of work does not fit in one period.
 const LOW_MILLICORES: i128 = 250;
 
-fn check(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
+fn check(pod: &Stored, settings: &Settings<'_>) -> Vec<Found> {
     let judge = |container: &Container| {
         let limit =
             container.resources.positive(Side::Limits, CPU).filter(|limit| limit.quantity.milli() < LOW_MILLICORES)?;
@@ -30,6 +30,6 @@ fn check(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
         ))
     };
     let is_exposed =
-        |container: &&Container| container.role != Role::Init && context.kubelet.cfs_quota_disabled().is_none();
+        |container: &&Container| container.role != Role::Init && settings.kubelet.cfs_quota_disabled().is_none();
     containers(pod).map(|(container, _)| container).filter(is_exposed).filter_map(judge).collect()
 }

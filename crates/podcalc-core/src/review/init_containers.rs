@@ -1,7 +1,7 @@
 //! What an init container costs the pod long after it has exited.
 
-use super::{Check, Context, Fix, Found, Rule};
-use crate::admission::Pod;
+use super::{Check, Fix, Found, Rule, Settings};
+use crate::admission::Stored;
 use crate::model::{Role, Side};
 use crate::pod::{self, Counting, Holder, QosClass, Total};
 use crate::quantity::{self, CPU, MEMORY, say};
@@ -9,16 +9,16 @@ use crate::source::{Problem, quoted};
 
 pub const INFLATES_REQUEST: Rule = Rule::new(
     "init-inflates-request",
-    Check::Manifest(inflates),
+    Check::Spec(inflates),
     "The node keeps the start-up peak reserved for as long as the pod lives.",
 );
 pub const COSTS_GUARANTEED: Rule = Rule::new(
     "init-costs-guaranteed",
-    Check::Manifest(costs_guaranteed),
+    Check::Spec(costs_guaranteed),
     "Init containers count towards the QoS class, which sets the pod's OOM score and its right to whole CPUs.",
 );
 
-fn inflates(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+fn inflates(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
     let judge = |resource| {
         let total = Total::of(&pod.spec, Side::Requests, resource, Counting::SPEC);
         let index = total.peak.starter.filter(|_| total.pod_level.is_none())?;
@@ -48,12 +48,12 @@ fn inflates(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
     [CPU, MEMORY].into_iter().filter_map(judge).collect()
 }
 
-fn costs_guaranteed(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
+fn costs_guaranteed(pod: &Stored, settings: &Settings<'_>) -> Vec<Found> {
     let init = |holder| match holder {
         Holder::Container(index) => Some(&pod.spec.containers[index]).filter(|container| container.role == Role::Init),
         Holder::Pod => None,
     };
-    let spoilers: Option<Vec<_>> = pod::shortcomings(&pod.spec, context.switches)
+    let spoilers: Option<Vec<_>> = pod::shortcomings(&pod.spec, settings.switches)
         .into_iter()
         .map(|shortcoming| init(shortcoming.holder))
         .collect();
@@ -62,7 +62,7 @@ fn costs_guaranteed(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
             first.span,
             format!("The pod would be Guaranteed but for the init container {}.", quoted(&first.name)),
         );
-        let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, context.switches).changes);
+        let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, settings.switches).changes);
         Found(problem.hint("Give it CPU and memory limits that equal its requests."), fix)
     });
     Vec::from_iter(found)

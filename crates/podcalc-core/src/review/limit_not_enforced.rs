@@ -1,7 +1,7 @@
 //! A pod limit that `kubectl describe node` and quota show, and that no cgroup has.
 
-use super::{Check, Context, Found, Rule};
-use crate::admission::Pod;
+use super::{Check, Found, Rule, Settings};
+use crate::admission::Stored;
 use crate::model::Side;
 use crate::pod::{Counting, Total};
 use crate::quantity::{self, CPU, MEMORY};
@@ -9,16 +9,16 @@ use crate::source::{Problem, listed, quoted};
 
 pub const RULE: Rule = Rule::new(
     "limit-not-enforced",
-    Check::Manifest(check),
+    Check::Spec(check),
     "Dashboards and quota add up the limits that exist, which looks like a cap on the pod and is none.",
 );
 
-fn check(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
+fn check(pod: &Stored, settings: &Settings<'_>) -> Vec<Found> {
     let judge = |resource| {
         let (total, noun) = (Total::of(&pod.spec, Side::Limits, resource, Counting::SPEC), quantity::noun(resource));
         let shown = total.quantity.filter(|limit| limit.is_positive())?;
         let message = format!("The pod's {noun} limit of {shown} is accounted and not enforced");
-        if resource == CPU && context.kubelet.cfs_quota_disabled().is_some() {
+        if resource == CPU && settings.kubelet.cfs_quota_disabled().is_some() {
             return Some(Found(
                 Problem::info(*total.spans(&pod.spec).first()?, format!("{message}: `cpuCFSQuota` is false.")),
                 None,

@@ -1,21 +1,21 @@
 //! A limit far above its request.
 
-use super::{Check, Context, Found, Rule, containers};
-use crate::admission::Pod;
+use super::{Check, Found, Rule, Settings, containers};
+use crate::admission::Stored;
 use crate::model::{Container, Role, Side};
 use crate::quantity::{self, CPU, MEMORY};
 use crate::source::{Problem, quoted};
 
 pub const RULE: Rule = Rule::new(
     "limit-ratio",
-    Check::Manifest(check),
+    Check::Spec(check),
     "Nodes are filled by requests, so pods that all use their limits at once starve or evict each other.",
 );
 
 /// The ratios of Istio's default sidecar, which is as wide as sound manifests commonly go.
 const WIDEST: [(&str, u64); 2] = [(CPU, 20), (MEMORY, 8)];
 
-fn check(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+fn check(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
     let judge = |container: &Container, (resource, widest): (&str, u64)| {
         let (request, limit) = (
             container.resources.positive(Side::Requests, resource)?,

@@ -1,28 +1,28 @@
 //! Containers that run for long without a request or a memory limit.
 
-use super::{Check, Context, Fix, Found, Rule, containers};
-use crate::admission::Pod;
+use super::{Check, Fix, Found, Rule, Settings, containers};
+use crate::admission::Stored;
 use crate::model::{Container, Role, Side};
 use crate::quantity::{self, CPU, MEMORY};
 use crate::source::{Problem, listed, quoted};
 
 pub const REQUESTS: Rule = Rule::new(
     "missing-requests",
-    Check::Manifest(requests),
+    Check::Spec(requests),
     "The scheduler packs it as if it used nothing, it gets the least CPU on a busy node, and it is early in line for eviction.",
 );
 pub const MEMORY_LIMIT: Rule = Rule::new(
     "missing-memory-limit",
-    Check::Manifest(memory_limit),
+    Check::Spec(memory_limit),
     "A leak can take the whole node's memory, and its neighbours with it.",
 );
 
-fn lacks(pod: &Pod, container: &Container, side: Side, resource: &str) -> bool {
+fn lacks(pod: &Stored, container: &Container, side: Side, resource: &str) -> bool {
     let blocks = [Some(&container.resources), pod.spec.resources.as_ref()];
     container.role != Role::Init && blocks.into_iter().flatten().all(|block| !block.side(side).contains(resource))
 }
 
-fn requests(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+fn requests(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
     let judge = |(container, written): (&Container, &Container)| {
         let starters = [(CPU, "100m"), (MEMORY, "128Mi")]
             .into_iter()
@@ -45,7 +45,7 @@ fn requests(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
 }
 
 /// It has no fix, because a guessed limit could get the container killed.
-fn memory_limit(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+fn memory_limit(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
     let lacking =
         containers(pod).map(|(container, _)| container).filter(|container| lacks(pod, container, Side::Limits, MEMORY));
     let problem = |container: &Container| {

@@ -22,7 +22,10 @@ mod zero_request;
 pub use edit::{TextEdit, scalar};
 pub use fix::Fix;
 
-use crate::admission::{Admission, Pod};
+use std::sync::Arc;
+
+use crate::admission::{Admission, Pod, Stored};
+use crate::memo::Memo;
 use crate::model::{Container, Detail, Inventory, Meta};
 use crate::node::{Kubelet, Node};
 use crate::order::Order;
@@ -41,6 +44,11 @@ pub struct Context<'a> {
     pub map: &'a SourceMap,
 }
 
+struct Settings<'a> {
+    kubelet: &'a Kubelet,
+    switches: &'a Switches,
+}
+
 #[derive(Debug)]
 pub struct Rule {
     /// Stable, because people silence rules by name.
@@ -57,6 +65,8 @@ enum Check {
     Admission(fn(&Pod, &Context<'_>) -> Vec<Found>),
     /// Runs on those that someone wrote and could change.
     Manifest(fn(&Pod, &Context<'_>) -> Vec<Found>),
+    /// The same, from the pod alone. What it finds is kept between edits.
+    Spec(fn(&Stored, &Settings<'_>) -> Vec<Found>),
     Input(for<'a> fn(&Context<'a>) -> Vec<(&'a Meta, Found)>),
 }
 
@@ -106,38 +116,73 @@ impl Rule {
 
 #[derive(Debug)]
 pub struct Finding {
-    pub rule: &'static Rule,
     /// An index into the admitted pods.
     pub pod: Option<usize>,
+    remark: Arc<Remark>,
+}
+
+#[derive(Debug)]
+pub struct Remark {
+    pub rule: &'static Rule,
+    /// Its place in [`RULES`].
+    rank: usize,
     pub problem: Problem,
     pub fix: Option<Fix>,
 }
 
+impl std::ops::Deref for Finding {
+    type Target = Remark;
+
+    fn deref(&self) -> &Remark {
+        &self.remark
+    }
+}
+
+pub type Reviewed = Memo<Stored, Vec<Arc<Remark>>>;
+
 /// In input order, and at one place in the order of [`RULES`].
-pub fn review(context: &Context<'_>, ignored: &[String]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for rule in RULES.iter().filter(|rule| ignored.iter().all(|name| name != rule.name)) {
-        let mut keep = |meta: &Meta, pod, Found(problem, fix)| {
-            if meta.ignored_rules.iter().all(|name| &**name != rule.name) {
-                findings.push(Finding { rule, pod, problem, fix: fix.filter(|fix| fix.applies(context.map)) });
-            }
-        };
-        match rule.check {
-            Check::Input(check) => check(context).into_iter().for_each(|(meta, found)| keep(meta, None, found)),
-            Check::Admission(check) | Check::Manifest(check) => {
-                let is_judged = |pod: &Pod| {
-                    matches!(rule.check, Check::Admission(_))
-                        || (pod.count.controller.is_none()
-                            && !pod.workload.status.finished
-                            && pod.workload.meta.detail != Detail::Totals)
-                };
-                for (index, pod) in context.admission.pods.iter().enumerate().filter(|(_, pod)| is_judged(pod)) {
-                    check(pod, context).into_iter().for_each(|found| keep(&pod.workload.meta, Some(index), found));
-                }
+pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) -> Vec<Finding> {
+    let rules: Vec<_> =
+        RULES.iter().enumerate().filter(|(_, rule)| ignored.iter().all(|name| name != rule.name)).collect();
+    let remark = |(rank, rule): (usize, &'static Rule), meta: &Meta, Found(problem, fix)| {
+        let is_wanted = meta.ignored_rules.iter().all(|name| &**name != rule.name);
+        is_wanted.then(|| Arc::new(Remark { rule, rank, problem, fix: fix.filter(|fix| fix.applies(context.map)) }))
+    };
+    let run = |pod: &Pod, run: &dyn Fn(&Check) -> Vec<Found>| {
+        let mut remarks = Vec::new();
+        for rule in &rules {
+            for found in run(&rule.1.check) {
+                remarks.extend(remark(*rule, &pod.workload.meta, found));
             }
         }
+        remarks
+    };
+    let settings = Settings { kubelet: context.kubelet, switches: context.switches };
+
+    let mut findings = Vec::new();
+    for (index, pod) in context.admission.pods.iter().enumerate() {
+        let is_written = pod.count.controller.is_none()
+            && !pod.workload.status.finished
+            && pod.workload.meta.detail != Detail::Totals;
+        let mut remarks = run(pod, &|check| match check {
+            Check::Admission(check) => check(pod, context),
+            Check::Manifest(check) if is_written => check(pod, context),
+            _ => Vec::new(),
+        });
+        if is_written {
+            let alone = |check: &Check| if let Check::Spec(check) = check { check(pod, &settings) } else { Vec::new() };
+            remarks.extend_from_slice(memo.get(&pod.stored, || run(pod, &alone)));
+        }
+        findings.extend(remarks.into_iter().map(|remark| Finding { pod: Some(index), remark }));
     }
-    findings.order_by_cached_key(|finding| context.map.position(finding.problem.span));
+    memo.sweep();
+    for rule in &rules {
+        let Check::Input(check) = rule.1.check else { continue };
+        for (meta, found) in check(context) {
+            findings.extend(remark(*rule, meta, found).map(|remark| Finding { pod: None, remark }));
+        }
+    }
+    findings.order_by_cached_key(|finding| (context.map.offset(finding.problem.span), finding.rank));
     // A default from a LimitRange, or an aliased value, is one line however many pods it reaches.
     findings.dedup_by(|next, kept| {
         next.rule.name == kept.rule.name && next.problem == kept.problem && !next.rule.is_verbatim
@@ -146,6 +191,6 @@ pub fn review(context: &Context<'_>, ignored: &[String]) -> Vec<Finding> {
 }
 
 /// Each container after defaulting, with the same container as it was written.
-fn containers(pod: &Pod) -> impl Iterator<Item = (&Container, &Container)> {
+fn containers(pod: &Stored) -> impl Iterator<Item = (&Container, &Container)> {
     pod.spec.containers.iter().zip(&pod.workload.spec.containers).filter(|(container, _)| !container.is_injected)
 }

@@ -1,19 +1,19 @@
 //! Amounts that are legal, and almost surely in the wrong unit.
 
 use super::{Check, Fix, Found, Rule};
-use crate::admission::Pod;
+use crate::admission::Stored;
 use crate::model::{Amount, Origin, Side};
 use crate::quantity::{self, CPU, exact};
 use crate::source::{Problem, quoted};
 
 pub const MEMORY_UNIT: Rule = Rule::new(
     "memory-unit",
-    Check::Manifest(|pod, _| slips(pod, memory)),
+    Check::Spec(|pod, _| slips(pod, memory)),
     "A container cannot start in a few bytes, and the API server warns only when a fraction is left.",
 );
 pub const CPU_UNIT: Rule = Rule::new(
     "cpu-unit",
-    Check::Manifest(|pod, _| slips(pod, cpu)),
+    Check::Spec(|pod, _| slips(pod, cpu)),
     "No node has so many CPUs, so a request never fits and a limit never binds.",
 );
 
@@ -24,7 +24,7 @@ const TOO_MANY_CPUS: i128 = 200;
 type Slip = (&'static str, String);
 
 /// Of every amount that stands in the text, the LimitRange's and the RuntimeClass's included.
-fn slips(pod: &Pod, judge: fn(&str, &Amount) -> Option<Slip>) -> Vec<Found> {
+fn slips(pod: &Stored, judge: fn(&str, &Amount) -> Option<Slip>) -> Vec<Found> {
     let slip = |resource: &str, amount: &Amount| {
         judge(resource, amount)
             .filter(|_| matches!(amount.origin, Origin::Written | Origin::LimitRange | Origin::RuntimeClass))

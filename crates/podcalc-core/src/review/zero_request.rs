@@ -1,18 +1,18 @@
 //! A request of zero under a limit.
 
-use super::{Check, Context, Fix, Found, Rule, containers};
-use crate::admission::Pod;
+use super::{Check, Fix, Found, Rule, Settings, containers};
+use crate::admission::Stored;
 use crate::model::{Container, Side};
 use crate::quantity::{self, CPU, MEMORY};
 use crate::source::{Problem, quoted};
 
 pub const RULE: Rule = Rule::new(
     "zero-request",
-    Check::Manifest(check),
+    Check::Spec(check),
     "A zero stops the limit from being copied to the request, so nothing is set aside for it.",
 );
 
-fn check(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+fn check(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
     let judge = |container: &Container, written: &Container, resource: &'static str| {
         let request = container.resources.requests.get(resource).filter(|request| request.quantity.is_zero())?;
         let limit = container.resources.positive(Side::Limits, resource)?.quantity;

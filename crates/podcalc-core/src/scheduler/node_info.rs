@@ -45,7 +45,7 @@ impl Holding {
     pub fn amount(&self, pod: &Pod, resource: &str) -> Quantity {
         let each = if resource == PODS { Quantity::from_units(1) } else { pod.requests.amount(resource) };
         let key = Key::new(resource);
-        key.quantity(key.units(each)).times(self.count)
+        key.quantity(key.units(each)).in_format(each.format()).times(self.count)
     }
 }
 

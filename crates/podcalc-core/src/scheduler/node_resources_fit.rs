@@ -8,7 +8,7 @@ use crate::admission::Pod;
 use crate::model::{Profile, ScoringStrategy, Side};
 use crate::node::{Key, Node};
 use crate::pod::{self, Counting, Total};
-use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, PODS, Quantity};
+use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, Format, MEMORY, PODS, Quantity};
 use crate::release::Switches;
 
 /// What a pod needs of one resource, against what a node has.
@@ -36,19 +36,21 @@ pub fn demands<'a>(pod: &'a Pod, node: &Node, info: &NodeInfo) -> impl Iterator<
 pub(super) struct Need<'a> {
     pub resource: Key<'a>,
     pub amount: i64,
+    format: Format,
 }
 
 impl<'a> Need<'a> {
     pub fn new(resource: &'a str, amount: Quantity) -> Self {
         let resource = Key::new(resource);
-        Self { resource, amount: resource.units(amount) }
+        Self { resource, amount: resource.units(amount), format: amount.format() }
     }
 
     fn against(&self, node: &Node, info: &NodeInfo) -> Demand<'a> {
         let resource = self.resource;
         let [needed, requested, allocatable] =
             [self.amount, info.requested.get(resource), node.room.get(resource)].map(|units| resource.quantity(units));
-        Demand { resource: resource.name, needed, requested, allocatable }
+        let allocatable = allocatable.in_format(node.allocatable(resource.name).format());
+        Demand { resource: resource.name, needed: needed.in_format(self.format), requested, allocatable }
     }
 
     /// A device counts in a score only for a pod that wants it.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Simulation;
-use crate::admission::{Pod, Policies};
+use crate::admission::{Pod, Policies, Stored};
 use crate::model::{Amount, Origin, Side, Workload};
 use crate::quantity::Quantity;
 use crate::scheduler::{Cycle, Scheduler};
@@ -25,7 +25,7 @@ pub fn resized(scheduler: Scheduler<'_>, policies: &Policies, pod: &Pod, amounts
         let amount = Amount::new(new.quantity, container.span, Origin::Written);
         container.resources.side_mut(new.side).insert(new.resource, amount);
     }
-    Pod::new(&Arc::new(workload), pod.count, scheduler.inventory, policies, scheduler.switches)
+    Pod::new(Stored::new(&Arc::new(workload), policies, scheduler.switches).into(), pod.count, scheduler.inventory)
 }
 
 impl Simulation<'_> {

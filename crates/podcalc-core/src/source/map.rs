@@ -78,6 +78,11 @@ impl SourceMap {
         self.files.get(file)?.name.as_deref()
     }
 
+    /// A key that puts spans in input order.
+    pub fn offset(&self, span: Span) -> Option<(usize, u32, u32)> {
+        self.origins.get(&span.document).map(|(file, base)| (*file, base + span.start, base + span.end))
+    }
+
     /// Where a span starts, and where it ends or leaves that line.
     pub fn position(&self, span: Span) -> Option<Position> {
         let &(index, base) = self.origins.get(&span.document)?;

@@ -39,14 +39,18 @@ pub fn quoted(text: &str) -> String {
 /// The known word that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let plain = |word: &str| word.to_lowercase().replace(['-', '_'], "");
+    let length = |word: &str| word.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).count();
     // An edit brings one letter in and takes one out at most, which rules out most words cheaply.
     let letters =
         |word: &str| word.bytes().filter(u8::is_ascii_alphabetic).fold(0_u32, |set, letter| set | 1 << (letter % 32));
-    let typed_letters = letters(typed);
+    let (typed_letters, typed_length) = (letters(typed), length(typed));
     let near = known.iter().filter_map(|word| {
-        let (allowed, word_letters) = ((word.len() / 4).min(2), letters(word));
-        let strays = (typed_letters & !word_letters).count_ones().max((word_letters & !typed_letters).count_ones());
-        let is_near = strays as usize <= allowed && typed.len() <= 2 * word.len() + 2;
+        let allowed = (word.len() / 4).min(2);
+        let strays =
+            |word: u32| (typed_letters & !word).count_ones().max((word & !typed_letters).count_ones()) as usize;
+        let is_near = typed_length <= word.len() + allowed
+            && strays(letters(word)) <= allowed
+            && length(word) <= typed_length + allowed;
         let distance = is_near.then(|| strsim::osa_distance(&plain(typed), &plain(word)))?;
         (distance <= allowed).then_some((distance, *word))
     });

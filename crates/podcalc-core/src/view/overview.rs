@@ -8,7 +8,7 @@ use super::{Notice, Tone};
 use crate::analysis::Analysis;
 use crate::model::{Side, WorkloadKind};
 use crate::pod::QosClass;
-use crate::quantity::{self, CPU, MEMORY, Quantity};
+use crate::quantity::{self, CPU, Format, MEMORY, Quantity};
 use crate::release::Release;
 use crate::source::{Severity, count, listed};
 use crate::workload::Pace;
@@ -54,12 +54,27 @@ pub struct Total {
     pub amounts: [Cell; 4],
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// It is put into words only if it comes on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cell {
-    pub text: String,
-    pub exact: String,
-    /// To sort by.
-    pub size: f64,
+    milli: i128,
+    is_cpu: bool,
+    is_binary: bool,
+}
+
+impl Cell {
+    pub fn text(&self) -> String {
+        if self.milli == 0 { "–".into() } else { self.spelled(quantity::say) }
+    }
+
+    pub fn exact(&self) -> String {
+        self.spelled(quantity::exact)
+    }
+
+    fn spelled(&self, spell: fn(&str, Quantity) -> String) -> String {
+        let format = if self.is_binary { Format::BinarySI } else { Format::DecimalSI };
+        spell(if self.is_cpu { CPU } else { MEMORY }, Quantity::from_milli(self.milli).in_format(format))
+    }
 }
 
 const COLUMNS: [(&str, Side); 4] =
@@ -67,13 +82,10 @@ const COLUMNS: [(&str, Side); 4] =
 const MAX_FINDINGS: usize = 500;
 
 fn cells(amounts: [Quantity; 4]) -> [Cell; 4] {
-    std::array::from_fn(|index| {
-        let (resource, amount) = (COLUMNS[index].0, amounts[index]);
-        Cell {
-            text: if amount.is_zero() { "–".into() } else { quantity::say(resource, amount) },
-            exact: quantity::exact(resource, amount),
-            size: amount.milli() as f64,
-        }
+    std::array::from_fn(|index| Cell {
+        milli: amounts[index].milli(),
+        is_cpu: COLUMNS[index].0 == CPU,
+        is_binary: amounts[index].format() == Format::BinarySI,
     })
 }
 

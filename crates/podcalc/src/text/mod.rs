@@ -88,11 +88,11 @@ pub fn comparison(comparison: &Comparison) -> String {
 fn table(screen: &mut Screen, overview: &Overview) {
     let header = row!["NAMESPACE", "KIND", "NAME", "PODS", "CPU REQ", "CPU LIM", "MEM REQ", "MEM LIM", "QOS", "STATUS"];
     let rows = overview.rows.iter().map(|each| {
-        let [a, b, c, d] = each.amounts.each_ref().map(|cell| &cell.text);
+        let [a, b, c, d] = each.amounts.each_ref().map(|cell| cell.text());
         row![each.namespace, each.kind, each.name, each.replicas, a, b, c, d, each.qos, each.status]
     });
     let totals = overview.totals.iter().map(|total| {
-        let [a, b, c, d] = total.amounts.each_ref().map(|cell| &cell.text);
+        let [a, b, c, d] = total.amounts.each_ref().map(|cell| cell.text());
         row!["", "total", total.label, total.pods, a, b, c, d]
     });
     screen.table(0, [header].into_iter().chain(rows).chain(totals));

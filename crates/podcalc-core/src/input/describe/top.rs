@@ -6,7 +6,9 @@ use crate::source::Problem;
 
 pub fn is_header(line: &str) -> bool {
     let mut words = line.split_whitespace();
-    matches!(words.next(), Some("NAME" | "POD" | "NAMESPACE")) && words.any(|word| word == "CPU(cores)")
+    line.trim_start().starts_with(['N', 'P'])
+        && matches!(words.next(), Some("NAME" | "POD" | "NAMESPACE"))
+        && words.any(|word| word == "CPU(cores)")
 }
 
 pub(super) fn parse<'a>(builder: Builder<'a>, lines: &[&'a str], read: &mut dyn FnMut(&Value<'_>)) -> Vec<Problem> {
