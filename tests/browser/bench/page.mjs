@@ -75,7 +75,7 @@ export async function run() {
 
   const one = await inNewPage((page) => keystrokes(page, documents(pods(1), nodes(1)), "app-0"));
   print("Keystroke to paint, one pod, p95", `${round(one)} ms`, "two frames, 33 ms", one <= 2 * FRAME);
-  const many = await inNewPage((page) => keystrokes(page, documents(deployments(200, 3), nodes(20)), "200 workloads"));
+  const many = await inNewPage((page) => keystrokes(page, documents(deployments(200, 3), nodes(20)), "app-0"));
   print("Keystroke to paint, 200 workloads, p95", `${round(many)} ms`, "50 ms", many <= 50);
 
   const { answered, longest } = await inNewPage((page) => largePaste(page, documents(nodes(500), pods(5000))));

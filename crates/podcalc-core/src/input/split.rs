@@ -56,6 +56,13 @@ pub fn split(file: DocumentId, text: &str) -> Split {
         skipped_text: false,
     };
     for (offset, line) in lines_with_offsets(text) {
+        // Most lines lie inside a document, where only a fence could end it.
+        let is_inner =
+            line.as_bytes().get(..=splitter.base).is_some_and(|start| start.iter().all(|byte| *byte == b' '));
+        if is_inner && splitter.has_header && splitter.fence.is_none() {
+            splitter.lines.push((offset, line));
+            continue;
+        }
         // Files joined with `cat` have a byte order mark each.
         let bare = line.strip_prefix('\u{FEFF}').filter(|_| splitter.lines.is_empty() || line.contains("---"));
         splitter.take(bare.map_or((offset, line), |bare| (offset + line.len() - bare.len(), bare)));
@@ -71,11 +78,7 @@ pub fn split(file: DocumentId, text: &str) -> Split {
 impl<'a> Splitter<'a> {
     fn take(&mut self, line: Line<'a>) {
         let (offset, text) = line;
-        let spaces = text.bytes().take_while(|byte| *byte == b' ').count();
-        // Most lines lie inside a document, where only a fence could end it.
-        if spaces > self.base && self.has_header && self.fence.is_none() {
-            return self.lines.push(line);
-        }
+
         let (content, indent) = (text.trim(), indentation(text));
         let is_outermost = self.lines.is_empty() || indent <= self.base;
 
@@ -175,8 +178,9 @@ impl<'a> Splitter<'a> {
         if lines.first().is_some_and(|(_, first)| describe::opens(first)) {
             return 0..lines.len();
         }
-        let is_helm_header =
-            lines.iter().any(|(_, text)| !text.starts_with(' ') && matches!(text.trim_end(), "MANIFEST:" | "HOOKS:"));
+        let is_helm_header = lines.iter().any(|(_, text)| {
+            matches!(text.as_bytes(), [b'M' | b'H', ..]) && matches!(text.trim_end(), "MANIFEST:" | "HOOKS:")
+        });
         if is_helm_header || (self.doubtful && !lines.iter().any(|(_, text)| has_manifest_key(text))) {
             return 0..0;
         }

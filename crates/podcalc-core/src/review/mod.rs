@@ -148,35 +148,38 @@ pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) ->
         let is_wanted = meta.ignored_rules.iter().all(|name| &**name != rule.name);
         is_wanted.then(|| Arc::new(Remark { rule, rank, problem, fix: fix.filter(|fix| fix.applies(context.map)) }))
     };
-    let run = |pod: &Pod, run: &dyn Fn(&Check) -> Vec<Found>| {
+    let settings = Settings { kubelet: context.kubelet, switches: context.switches };
+    let (of_spec, others): (Vec<_>, Vec<_>) =
+        rules.into_iter().partition(|(_, rule)| matches!(rule.check, Check::Spec(_)));
+    let run = |pod: &Pod, rules: &[(usize, &'static Rule)], is_written: bool| {
         let mut remarks = Vec::new();
-        for rule in &rules {
-            for found in run(&rule.1.check) {
-                remarks.extend(remark(*rule, &pod.workload.meta, found));
+        for rule in rules {
+            let all = match rule.1.check {
+                Check::Admission(check) => check(pod, context),
+                Check::Manifest(check) if is_written => check(pod, context),
+                Check::Spec(check) => check(pod, &settings),
+                _ => continue,
+            };
+            if !all.is_empty() {
+                remarks.extend(all.into_iter().filter_map(|found| remark(*rule, &pod.workload.meta, found)));
             }
         }
         remarks
     };
-    let settings = Settings { kubelet: context.kubelet, switches: context.switches };
 
     let mut findings = Vec::new();
     for (index, pod) in context.admission.pods.iter().enumerate() {
         let is_written = pod.count.controller.is_none()
             && !pod.workload.status.finished
             && pod.workload.meta.detail != Detail::Totals;
-        let mut remarks = run(pod, &|check| match check {
-            Check::Admission(check) => check(pod, context),
-            Check::Manifest(check) if is_written => check(pod, context),
-            _ => Vec::new(),
-        });
+        let mut remarks = run(pod, &others, is_written);
         if is_written {
-            let alone = |check: &Check| if let Check::Spec(check) = check { check(pod, &settings) } else { Vec::new() };
-            remarks.extend_from_slice(memo.get(&pod.stored, || run(pod, &alone)));
+            remarks.extend_from_slice(memo.get(&pod.stored, || run(pod, &of_spec, true)));
         }
         findings.extend(remarks.into_iter().map(|remark| Finding { pod: Some(index), remark }));
     }
     memo.sweep();
-    for rule in &rules {
+    for rule in &others {
         let Check::Input(check) = rule.1.check else { continue };
         for (meta, found) in check(context) {
             findings.extend(remark(*rule, meta, found).map(|remark| Finding { pod: None, remark }));

@@ -11,8 +11,8 @@ pub fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     std::iter::from_fn(move || {
         let start = next;
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
-        next += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        let length = rest.bytes().position(|byte| byte <= b'\r' && matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+        next += length + if matches!(rest.as_bytes()[length..], [b'\r', b'\n', ..]) { 2 } else { 1 };
         Some((start, &rest[..length]))
     })
 }

@@ -38,6 +38,9 @@ pub fn quoted(text: &str) -> String {
 
 /// The known word that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    if let Some(same) = known.iter().find(|word| **word == typed) {
+        return Some(same);
+    }
     let plain = |word: &str| word.to_lowercase().replace(['-', '_'], "");
     let length = |word: &str| word.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).count();
     // An edit brings one letter in and takes one out at most, which rules out most words cheaply.

@@ -1,5 +1,6 @@
 //! What must hold for any input. Each case comes from its seed, which a failure prints.
 
+mod editing;
 mod fixes;
 mod garbling;
 mod placement;
