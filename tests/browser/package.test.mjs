@@ -70,3 +70,21 @@ test("in a browser with no bundler, both entry points work", async (t) => {
   await shows(page, "output", "Burstable");
   await request(page, "2", "none");
 });
+
+test("wasm and native give the same report for every conformance case", async () => {
+  const suites = inRepository("tests/conformance");
+  const files = (await readdir(suites)).filter((name) => name.endsWith(".jsonl"));
+  const lines = (await Promise.all(files.map((name) => readFile(join(suites, name), "utf8")))).join("").trim();
+  const cargo = ["run", "--quiet", "--package", "podcalc-core", "--example", "reports"];
+  const native = execFileSync("cargo", cargo, {
+    cwd: inRepository(""),
+    input: lines,
+    encoding: "utf8",
+    maxBuffer: 2 ** 29,
+  });
+  const [cases, reports] = [lines, native.trim()].map((text) => text.split("\n").map((line) => JSON.parse(line)));
+  assert.ok(cases.length > 2000);
+  for (const [index, { name, input, options }] of cases.entries()) {
+    assert.deepEqual(await api.analyze(input, options), reports[index], name);
+  }
+});

@@ -45,7 +45,7 @@ pub fn view(page: &Page, overview: Option<&Overview>, is_unsaved: bool) -> Html 
 fn list(page: &Page, label: &'static str, notices: &[&Notice]) -> Html {
     html! {
         <ul aria-label={label}>
-            { for notices.iter().take(MAX_LISTED).map(|each| notice(page, each)) }
+            { for notices.iter().take(MAX_LISTED).map(|each| html! { <Item page={page.clone()} notice={(*each).clone()} /> }) }
             if notices.len() > MAX_LISTED {
                 <li>{ "There are more. The command lists them all." }</li>
             }
@@ -53,7 +53,15 @@ fn list(page: &Page, label: &'static str, notices: &[&Notice]) -> Html {
     }
 }
 
-fn notice(page: &Page, notice: &Notice) -> Html {
+#[derive(Properties, PartialEq)]
+struct Props {
+    page: Page,
+    notice: Notice,
+}
+
+/// A component, so that an edit draws again only the notices that it changed.
+#[component]
+fn Item(Props { page, notice }: &Props) -> Html {
     let (class, word) = match notice.severity {
         Severity::Error => ("bad", "Error"),
         Severity::Warning => ("caution", "Warning"),

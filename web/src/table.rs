@@ -11,7 +11,7 @@ use crate::app::{Action, Page};
 use crate::widgets::{lines, picker, tone};
 
 /// More rows than this come when asked for, so that typing stays quick.
-const PAGE_OF_ROWS: usize = 100;
+const PAGE_OF_ROWS: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -66,6 +66,37 @@ fn matches(row: &Row, filter: &str) -> bool {
     filter.split_whitespace().all(|word| text().contains(&word.to_ascii_lowercase()))
 }
 
+fn amount(cell: &Cell) -> Html {
+    html! { <td class="number" title={cell.exact()}>{ cell.text() }</td> }
+}
+
+#[derive(Properties, PartialEq)]
+struct RowProps {
+    index: usize,
+    row: Row,
+    for_all_pods: bool,
+    has_namespaces: bool,
+    open: Callback<usize>,
+}
+
+/// A component, so that an edit draws again only the rows that it changed.
+#[component]
+fn TableRow(RowProps { index, row, for_all_pods, has_namespaces, open }: &RowProps) -> Html {
+    let index = *index;
+    html! {
+        <tr data-lines={lines(&[row.line])} onclick={open.reform(move |_| index)}>
+            <th scope="row">
+                <button type="button" class="link">{ &row.name }</button>
+                <small>{ &row.kind }if *has_namespaces { { format!(" in {}", row.namespace) } }</small>
+            </th>
+            <td class={classes!("status-cell", tone(row.tone))}>{ &row.status }</td>
+            <td class="number">{ row.replicas }</td>
+            { for amounts(row, *for_all_pods).iter().map(amount) }
+            <td>{ row.qos.to_string() }</td>
+        </tr>
+    }
+}
+
 #[component]
 pub fn Table(Props { page, answer }: &Props) -> Html {
     let order = use_state(|| (Column::Status, false));
@@ -87,20 +118,9 @@ pub fn Table(Props { page, answer }: &Props) -> Html {
         let onclick = move |_| order.set((column, column == sorted_by && !is_reversed));
         html! { <th scope="col" class={column.class()} aria-sort={sort}><button type="button" {onclick}>{ title }</button></th> }
     };
-    let amount = |cell: &Cell| html! { <td class="number" title={cell.exact()}>{ cell.text() }</td> };
+    let open = use_callback(page.act.clone(), |index, act| act.emit(Action::ShowWorkload(Some(index))));
     let row = |&(index, row): &(usize, &Row)| {
-        html! {
-            <tr data-lines={lines(&[row.line])} onclick={page.on(move || Action::ShowWorkload(Some(index)))}>
-                <th scope="row">
-                    <button type="button" class="link">{ &row.name }</button>
-                    <small>{ &row.kind }if has_namespaces { { format!(" in {}", row.namespace) } }</small>
-                </th>
-                <td class={classes!("status-cell", tone(row.tone))}>{ &row.status }</td>
-                <td class="number">{ row.replicas }</td>
-                { for amounts(row, *for_all_pods).iter().map(amount) }
-                <td>{ row.qos.to_string() }</td>
-            </tr>
-        }
+        html! { <TableRow {index} row={row.clone()} for_all_pods={*for_all_pods} {has_namespaces} open={open.clone()} /> }
     };
     let total = |total: &Total| {
         html! {

@@ -52,6 +52,10 @@ pub mod export;
 #[doc(hidden)]
 pub mod share;
 
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use {input::readers_agree, quantity::parse as parse_quantity};
+
 pub use analysis::{Analysis, Analyzer};
 pub use input::decode;
 pub use options::{CgroupVersion, ContainerUsage, CpuWeight, Load, NewNode, Options, Provider, Scenario};

@@ -43,6 +43,8 @@ fn lint(shell: &Shell) -> Result<()> {
     shell.run("cargo clippy --workspace --all-targets --locked -- -D warnings")?;
     // Its tests compile only for wasm.
     shell.run(&format!("cargo clippy --package podcalc-wasm --all-targets --target {WASM_TARGET} -- -D warnings"))?;
+    shell.run("cargo fmt --manifest-path tests/fuzz/Cargo.toml --check")?;
+    shell.run("cargo clippy --manifest-path tests/fuzz/Cargo.toml --target-dir target --no-default-features --locked -- -D warnings")?;
     shell.run("web/node_modules/.bin/tsc --project web")?;
     for folder in ["web", BROWSER_TESTS] {
         shell

@@ -20,7 +20,7 @@ async function startEngine() {
   };
 }
 
-/** The median milliseconds of `runs`, after as many again for the compiler to settle. */
+/** The milliseconds of each of `runs`, after as many again for the compiler to settle. */
 function timed(runs, work, prepare = (run) => run) {
   const samples = Array.from({ length: 2 * runs }, (_, run) => {
     const input = prepare(run);
@@ -28,7 +28,7 @@ function timed(runs, work, prepare = (run) => run) {
     work(input);
     return performance.now() - start;
   });
-  return median(samples.slice(runs));
+  return samples.slice(runs);
 }
 
 export async function run() {
@@ -37,12 +37,14 @@ export async function run() {
     analyze("");
     return text;
   };
-  const one = timed(1000, analyze, fresh(documents(pods(1), nodes(1))));
+  const one = median(timed(1000, analyze, fresh(documents(pods(1), nodes(1)))));
   print("One pod and one node", `${round(one)} ms`, "under 1 ms", one < 1);
 
   const text = documents(podsOfSize(5e6));
-  const baseline = timed(5, () => yaml.loadAll(text));
-  const against = (what, time, most) => {
+  // The best run of each, since the garbage collector slows js-yaml at random.
+  const baseline = Math.min(...timed(5, () => yaml.loadAll(text)));
+  const against = (what, samples, most) => {
+    const time = Math.min(...samples);
     const figure = `${round(time)} ms, ${round(time / baseline)} times js-yaml's ${round(baseline)} ms`;
     print(what, figure, `${most} times`, time <= most * baseline);
   };

@@ -6,23 +6,24 @@ import { deployments, documents, nodes, pods } from "./inputs.mjs";
 
 const FRAME = 1000 / 60;
 
-/** From the key's own time stamp to the end of the frame that first shows a changed answer. */
+/** From the key's own time stamp to the end of the frames that first show it, and a changed answer. */
 function watchKeystrokes(results) {
-  addEventListener(
-    "keydown",
-    ({ timeStamp }) => {
-      window.painted = new Promise((resolve) => {
-        const observer = new MutationObserver(() => {
-          observer.disconnect();
-          const { port1, port2 } = new MessageChannel();
-          port1.onmessage = () => resolve(performance.now() - timeStamp);
-          requestAnimationFrame(() => port2.postMessage(null));
-        });
-        observer.observe(results, { subtree: true, childList: true, characterData: true });
-      });
-    },
-    { capture: true },
-  );
+  const nextPaint = () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(performance.now());
+      requestAnimationFrame(() => port2.postMessage(null));
+    });
+  const nextChange = (target) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => resolve(observer.disconnect()));
+      observer.observe(target, { subtree: true, childList: true, characterData: true });
+    });
+  const targets = [results.getRootNode().querySelector(".cm-content"), results];
+  const watch = ({ timeStamp }) => {
+    window.painted = Promise.all(targets.map(async (target) => (await nextChange(target).then(nextPaint)) - timeStamp));
+  };
+  addEventListener("keydown", watch, { capture: true });
 }
 
 /** Types and deletes a digit in the first CPU request. */
@@ -40,16 +41,22 @@ async function keystrokes(page, text, shown) {
     await page.keyboard.press(stroke % 2 ? "Backspace" : "5");
     samples.push(await page.evaluate(() => window.painted));
   }
-  return percentile(samples.slice(10), 0.95);
+  const [letter, answer] = [0, 1].map((which) =>
+    percentile(
+      samples.slice(10).map((pair) => pair[which]),
+      0.95,
+    ),
+  );
+  return { answer, figure: `${round(answer)} ms, where the typed digit itself takes ${round(letter)} ms` };
 }
 
 /** Tasks from the end of the paste's own, which is the editor's, until the draft is stored. */
 async function largePaste(page, text) {
   const results = await page.locator(".results").elementHandle();
-  await page.evaluate(() => {
+  await results.evaluate((results) => {
     window.tasks = [];
     new PerformanceObserver((list) => window.tasks.push(...list.getEntries())).observe({ type: "longtask" });
-    addEventListener("paste", () => (window.pastedAt = performance.now()), { capture: true });
+    results.getRootNode().addEventListener("paste", () => (window.pastedAt = performance.now()), { capture: true });
   });
   await paste(page, text);
   // A locator would search the page again and again, in tasks of its own.
@@ -74,9 +81,9 @@ export async function run() {
   print("Fetched before the first answer", `${round(kB)} kB gzip`, "600 kB", kB <= 600);
 
   const one = await inNewPage((page) => keystrokes(page, documents(pods(1), nodes(1)), "app-0"));
-  print("Keystroke to paint, one pod, p95", `${round(one)} ms`, "two frames, 33 ms", one <= 2 * FRAME);
+  print("Keystroke to paint, one pod, p95", one.figure, "two frames, 33 ms", one.answer <= 2 * FRAME);
   const many = await inNewPage((page) => keystrokes(page, documents(deployments(200, 3), nodes(20)), "app-0"));
-  print("Keystroke to paint, 200 workloads, p95", `${round(many)} ms`, "50 ms", many <= 50);
+  print("Keystroke to paint, 200 workloads, p95", many.figure, "50 ms", many.answer <= 50);
 
   const { answered, longest } = await inNewPage((page) => largePaste(page, documents(nodes(500), pods(5000))));
   const task = longest ? `${round(longest)} ms` : "under 50 ms";

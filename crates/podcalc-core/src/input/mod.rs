@@ -61,7 +61,7 @@ fn parse_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Err
 }
 
 /// Whether the short cut takes this text. Panics if serde_yaml reads it in another way.
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 pub fn readers_agree(text: &str) -> bool {
     let (source, _) = repair::repair(DocumentId::default(), text);
     let Ok(quick) = simple::read(source.text(), Builder::new(&source).seed()) else { return false };

@@ -90,7 +90,7 @@ impl Quantity {
 
     pub fn times(self, count: u64) -> Self {
         // Checking 128 bits for overflow is slow in wasm.
-if count == 1 { self } else { Self { milli: self.milli.saturating_mul(count.into()), ..self } }
+        if count == 1 { self } else { Self { milli: self.milli.saturating_mul(count.into()), ..self } }
     }
 
     /// This amount as a fraction of `whole`, for drawing.

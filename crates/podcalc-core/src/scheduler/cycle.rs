@@ -93,7 +93,9 @@ impl<'a> Cycle<'a> {
         for (node, info) in infos.iter().enumerate().filter(|(_, info)| is_spread || has_terms || info.has_affinity) {
             for holding in &info.holdings {
                 let other = &scheduler.pods[holding.pod];
-                let ask = || cycle.spread.counts(other) || cycle.affinity.concerns(other);
+                let ask = || {
+                    cycle.spread.counts(other) || ((has_terms || info.has_affinity) && cycle.affinity.concerns(other))
+                };
                 if matters.get_mut(holding.pod).is_none_or(|known| *known.get_or_insert_with(ask)) {
                     cycle.account(node, holding.pod, holding.count as i64);
                 }

@@ -4,7 +4,9 @@ mod editing;
 mod fixes;
 mod garbling;
 mod placement;
+mod spelling;
 mod styles;
+mod working;
 
 use fastrand::Rng;
 use podcalc_core::{Analysis, Analyzer, Source};

@@ -1,0 +1,56 @@
+//! What an `Analyzer` remembers never shows in its answers.
+
+use fastrand::Rng;
+use podcalc_core::{Analyzer, Options, Source};
+use serde_json::{Value, json};
+
+use crate::{fixes, for_seeds, pick, placement, styles};
+
+fn document(rng: &mut Rng) -> Value {
+    let object = |kind: &str, rest: Value| {
+        let mut object = json!({"kind": kind, "metadata": {"name": "a"}});
+        object.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
+        object
+    };
+    let amounts = json!({"cpu": rng.u8(1..4), "memory": format!("{}Gi", rng.u8(1..4))});
+    match rng.u8(..9) {
+        0 => object("LimitRange", json!({"spec": {"limits": [{"type": "Container", "default": amounts}]}})),
+        1 => object("RuntimeClass", json!({"handler": "a", "overhead": {"podFixed": amounts}})),
+        2 => object("PriorityClass", json!({"value": rng.u8(..), "globalDefault": true})),
+        3 => json!({"kind": "KubeletConfiguration", "cpuCFSQuota": rng.bool()}),
+        4 => object("Pod", json!({"spec": {"runtimeClassName": "a", "containers": [{"name": "a", "image": "a"}]}})),
+        5 => placement::Cluster::random(rng).documents().remove(0),
+        _ => fixes::manifests(rng).remove(0),
+    }
+}
+
+#[test]
+fn an_edited_input_gets_the_report_of_a_fresh_one() {
+    for_seeds(40, |rng| {
+        let (mut analyzer, mut texts, mut options) = (Analyzer::default(), Vec::<String>::new(), Options::default());
+        for _ in 0..20 {
+            let (at, new) = (rng.usize(..=texts.len()), [document(rng)]);
+            match rng.u8(..8) {
+                0 if at < texts.len() => drop(texts.remove(at)),
+                1 if at < texts.len() => texts.push(texts[at].clone()),
+                2 | 3 if at < texts.len() => texts[at] = styles::write(rng, &new),
+                4 => {
+                    let choices = [
+                        json!({}),
+                        json!({"kubernetes": "1.31"}),
+                        json!({"namespace": "x"}),
+                        json!({"ignore": ["missing-requests"]}),
+                    ];
+                    options = serde_json::from_value(pick(rng, &choices)).unwrap();
+                }
+                _ => texts.insert(at, styles::write(rng, &new)),
+            }
+            let text = texts.join("---\n");
+            assert_eq!(
+                analyzer.analyze(&[Source::new(&text)], &options).report(),
+                podcalc_core::analyze(&text, &options),
+                "{text}"
+            );
+        }
+    });
+}
