@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
+import { firstFetch, launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -183,4 +183,10 @@ test("an engine that dies is reported, and the next edit starts another", async 
   await shows(page, ".banner", "out of memory");
   await page.keyboard.type("#");
   await request(page, "750m", "640 MiB");
+});
+
+// The aim is 600 kB, and docs/performance.md says what stands in the way. Until then, it must not grow.
+test("a first visit fetches no more than its budget", async () => {
+  const bytes = await firstFetch(browser);
+  assert.ok(bytes > 0 && bytes <= 1_160_000, `${bytes} bytes, gzipped`);
 });

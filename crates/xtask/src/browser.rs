@@ -1,4 +1,4 @@
-//! Finds Chromium and its driver for the browser tests.
+//! Finds the browsers for the browser tests.
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -20,11 +20,12 @@ pub struct Browser {
     pub driver: PathBuf,
 }
 
+fn first(shell: &Shell, variable: &str, names: &[&str]) -> Option<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).or_else(|| names.iter().find_map(|name| shell.find(name)))
+}
+
 impl Browser {
     pub fn find(shell: &Shell) -> Result<Self> {
-        let first = |variable, names: &[&str]| {
-            env::var_os(variable).map(PathBuf::from).or_else(|| names.iter().find_map(|name| shell.find(name)))
-        };
         let names = [
             "chromium",
             "chromium-browser",
@@ -32,8 +33,14 @@ impl Browser {
             "chrome",
             "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
         ];
-        let found = first("CHROME", &names).zip(first("CHROMEDRIVER", &["chromedriver"]));
+        let found = first(shell, "CHROME", &names).zip(first(shell, "CHROMEDRIVER", &["chromedriver"]));
         found.map(|(chrome, driver)| Self { chrome, driver }).context(HOW_TO_GET_ONE)
+    }
+
+    pub fn firefox(shell: &Shell) -> Result<PathBuf> {
+        let names = ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"];
+        first(shell, "FIREFOX", &names)
+            .context("one test needs Firefox. Install it (firefox-esr on Debian), or set FIREFOX to its path")
     }
 
     /// Writes the capabilities that wasm-bindgen-test-runner gives the driver, and says where.

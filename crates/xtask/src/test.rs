@@ -34,6 +34,7 @@ pub fn run(shell: &Shell) -> Result<()> {
         .args(["--test", "--test-concurrency=1", "--test-reporter=spec"])
         .args(files)
         .env("CHROME", &browser.chrome)
+        .env("FIREFOX", Browser::firefox(shell)?)
         .run()
 }
 

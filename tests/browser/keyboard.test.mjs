@@ -1,0 +1,66 @@
+// The page without a pointer.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, open, request, serve, shows } from "./harness.mjs";
+
+const [site, browser] = await Promise.all([serve(), launch()]);
+after(() => Promise.all([site.close(), browser.close()]));
+
+const hasFocus = (locator) => locator.evaluate((element) => element.matches(":focus"));
+
+/** Presses Tab until it gets there. Every stop on the way must show its focus, as the editor does with its caret. */
+async function tabTo(page, target) {
+  await page.locator(".output[aria-busy=false]").waitFor();
+  for (let stops = 0; stops < 200; stops++) {
+    if (await hasFocus(target)) return;
+    await page.keyboard.press("Tab");
+    const unmarked = await page.locator(".app :focus:not(.cm-content)").evaluateAll((all) => {
+      const isMarked = (element) => element && getComputedStyle(element).outlineStyle !== "none";
+      return all.filter((it) => !isMarked(it) && !isMarked(it.closest("label"))).map((it) => it.outerHTML);
+    });
+    assert.deepEqual(unmarked, []);
+  }
+  assert.fail(`Tab never reaches ${target}`);
+}
+
+async function activate(page, target) {
+  await tabTo(page, target.first());
+  await page.keyboard.press("Enter");
+}
+
+test("one pod: type, move through the tabs, go to a line, and share", async (t) => {
+  const page = await open(t, browser, site.url);
+  const editor = page.locator(".cm-content");
+  await tabTo(page, editor);
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("limits: {cpu: 500m, memory: 1Gi}");
+  await request(page, "500m", "1 GiB");
+
+  await tabTo(page, page.getByRole("tab", { name: "Breakdown" }));
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, ".file summary", "cpu.max50000 100000");
+  await activate(page, page.locator(".file summary:visible"));
+  await page.locator(".file[open]").waitFor();
+  await activate(page, page.locator(".results .ref:visible"));
+  assert.ok(await hasFocus(editor));
+
+  const share = page.getByRole("button", { name: "Share" });
+  await activate(page, share);
+  await page.getByRole("dialog").waitFor();
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+  assert.ok(await hasFocus(share));
+});
+
+test("a chart: choose it, open a workload, come back, and apply a fix", async (t) => {
+  const page = await open(t, browser, site.url);
+  await tabTo(page, page.getByLabel("Examples"));
+  await page.keyboard.type("Re");
+  await activate(page, page.locator(".workloads tbody button"));
+  await activate(page, page.locator(".back"));
+  await page.locator(".workloads").waitFor();
+  await activate(page, page.locator(".notices button.fix:visible"));
+  await shows(page, ".toast", "The text was changed.");
+});
