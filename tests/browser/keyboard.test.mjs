@@ -34,6 +34,7 @@ test("one pod: type, move through the tabs, go to a line, and share", async (t) 
   const editor = page.locator(".cm-content");
   await tabTo(page, editor);
   await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
   await page.keyboard.type("limits: {cpu: 500m, memory: 1Gi}");
   await request(page, "500m", "1 GiB");
 

@@ -104,6 +104,11 @@ fn read_kind(object: Field<'_>, kind: &str, is_written: bool) -> Vec<Object> {
     let candidates: Vec<&str> = candidates.map(|(kind, ..)| *kind).collect();
     let meant = candidates.iter().copied().find(|known| *known == kind).or_else(|| closest(kind, &candidates));
     let Some(&(known_kind, known_version, reader)) = KINDS.iter().find(|(known, ..)| Some(*known) == meant) else {
+        // It would pass for a custom resource, and its pods would be left out unnoticed.
+        if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+            let problem = Problem::error(object.get("kind").span(), format!("No kind is called {}.", quoted(kind)));
+            object.report(problem.hint("A kind has only plain letters and digits, as in `Deployment`."));
+        }
         return read_other(object, group, kind);
     };
 

@@ -79,3 +79,28 @@ fn an_analyzer_that_has_seen_other_text_gives_the_same_report() {
         );
     }
 }
+
+#[test]
+fn a_kind_that_cannot_be_one_is_an_error() {
+    for kind in ["Pod.", "Ｐｏｄ", "Pod extra"] {
+        let report = analyze(&POD.replace("Pod", kind), &Default::default());
+        assert_eq!((report.diagnostics[0].location.line, report.skipped.len()), (2, 0), "{kind}");
+        assert!(report.diagnostics[0].message.starts_with("No kind is called"));
+    }
+}
+
+#[test]
+fn a_broken_item_of_a_list_leaves_the_others() {
+    let item = format!("- {}\n", POD.trim_end().replace('\n', "\n  "));
+    let report =
+        analyze(&format!("apiVersion: v1\nitems:\n{item}- kind: [Pod\n{item}kind: List\n"), &Default::default());
+    assert_eq!(report.workloads.iter().map(|each| each.location.line).collect::<Vec<_>>(), [6, 17]);
+    assert_eq!(report.diagnostics.iter().map(|each| each.location.line).collect::<Vec<_>>(), [13]);
+}
+
+#[test]
+fn a_pod_has_at_most_ten_thousand_containers() {
+    let report = analyze(&pod("big", &format!("containers: [{}]", "{name: a}, ".repeat(10_001))), &Default::default());
+    assert!(report.workloads.is_empty());
+    assert!(report.diagnostics[0].message.contains("more than 10,000"));
+}

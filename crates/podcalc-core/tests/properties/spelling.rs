@@ -1,5 +1,7 @@
 //! How objects are written and ordered changes no figure.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -14,7 +16,8 @@ fn figures(text: &str) -> Value {
             entry.as_object_mut().unwrap().retain(|key, _| !["line", "column", "endColumn"].contains(&key.as_str()));
         }
     }
-    report["findings"].as_array_mut().unwrap().sort_by_key(Value::to_string);
+    let findings: BTreeSet<_> = report["findings"].as_array().unwrap().iter().map(Value::to_string).collect();
+    report["findings"] = json!(findings);
     report
 }
 
