@@ -13,6 +13,7 @@ function inspector(page) {
   const describe = (all) => all.map((it) => `${it.parentElement?.className}>${it.tagName}.${it.getAttribute("class")}`);
   return async (what) => {
     await page.locator(".output[aria-busy=false]").waitFor();
+    assert.deepEqual(await page.locator(".banner").allTextContents(), [], what);
     const overflow = await page.locator(".output").evaluate((output) => output.scrollWidth - output.clientWidth);
     assert.equal(overflow, 0, `${what} is too wide`);
     const known = seen.size;

@@ -63,10 +63,15 @@ fn expand(path: &Path) -> Vec<Result<PathBuf, String>> {
 
 fn read_one(path: &Path) -> io::Result<Input> {
     let is_standard_input = path == Path::new("-");
+    let too_large = || io::Error::other("it is larger than 1 GiB");
+    if !is_standard_input && path.metadata()?.len() > MAX_BYTES {
+        return Err(too_large());
+    }
     let reader: Box<dyn Read> = if is_standard_input { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
+    // A pipe does not say how long it is.
     if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(io::Error::other("it is larger than 1 GiB"));
+        return Err(too_large());
     }
     let text = Cow::into_owned(podcalc_core::decode(&bytes));
     Ok(Input { name: (!is_standard_input).then(|| path.display().to_string()), text })

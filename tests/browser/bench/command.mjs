@@ -13,14 +13,26 @@ function succeeding(text, options) {
 }
 
 function placing() {
-  const own = succeeding(documents(nodes(500), backlog(1000)), { runs: 20 }).seconds;
   const { stdout, stderr, status } = spawnSync(fromRoot("tests/oracle/speed.py"), { encoding: "utf8" });
-  const what = "Placing 1,000 pods on 500 nodes";
-  const figure = `${round(own * 1000)} µs of CPU per pod, reading included`;
-  if (status !== 0) return print(what, `${figure}. kube-scheduler did not run: ${stderr?.trim().split("\n").at(-1)}`);
-  const theirs = JSON.parse(stdout).cpuMillisecondsPerPod;
-  const against = `${round(theirs / own)} times less than kube-scheduler's ${round(theirs * 1000)} µs, API traffic included`;
-  print(what, `${figure}; ${against}`, "50 times", theirs >= 50 * own);
+  const theirs = status === 0 && 1000 * JSON.parse(stdout).cpuMillisecondsPerPod;
+  print(
+    "kube-scheduler",
+    theirs
+      ? `${round(theirs)} µs of CPU per pod, API traffic included`
+      : `did not run: ${stderr?.trim().split("\n").at(-1)}`,
+  );
+  const perPod = (...lists) => 1000 * succeeding(documents(...lists), { runs: 30 }).seconds;
+  const alike = backlog(1000);
+  const unlike = alike.map((pod, index) => pod.replace("512Mi", `${12 + index}Mi`));
+  for (const [what, pods] of Object.entries({ "as kube-scheduler had them": alike, "no two alike": unlike })) {
+    const whole = perPod(nodes(500), pods);
+    // Pods that are bound already are read and reviewed, but not placed.
+    const bound = pods.map((pod, index) => pod.replace("spec:", `spec:\n  nodeName: node-${index % 500}`));
+    const placing = whole - perPod(nodes(500), bound);
+    const against = theirs ? `, ${round(theirs / whole)} times less` : "";
+    const figure = `${round(whole)} µs per pod for the whole command${against}; placing is ${Math.round(placing)} µs of that`;
+    print(`1,000 pods on 500 nodes, ${what}`, figure, "50 times", theirs ? theirs >= 50 * whole : undefined);
+  }
 }
 
 /** `cluster` makes the input from a count of nodes. */

@@ -51,7 +51,7 @@ pub fn view(page: &Page, view: &CapacityView) -> Html {
 const MOST_ADDED: usize = 500;
 
 fn alternative(page: &Page, plan: &PlanView) -> Html {
-    let spec = plan.spec.clone();
+    let spec = plan.spec.0.clone();
     html! {
         <tr>
             <th scope="row"><button type="button" class="link" onclick={node_form::choose(page).reform(move |_| spec.clone())}>{ &plan.name }</button></th>

@@ -15,7 +15,8 @@ pub fn choose(page: &Page) -> Callback<NewNode> {
 }
 
 pub fn view(page: &Page, choices: &Choices) -> Html {
-    let node = choices.resolved.clone().or(page.options.scenario.new_node.clone()).unwrap_or_default();
+    let node =
+        choices.resolved.clone().map(|spec| spec.0).or(page.options.scenario.new_node.clone()).unwrap_or_default();
     // A change of size or provider leaves the instance type behind, and with it that type's pod slots.
     let mut own = node.clone();
     (own.instance, own.cpus, own.memory_gib) = (None, own.cpus.or(Some(4)), own.memory_gib.or(Some(16)));

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::NodeSpec;
 use super::{Footer, Phrase};
 use crate::analysis::Analysis;
 use crate::node::mig::{CARDS, Card};
 use crate::node::{Blueprint, instances};
-use crate::options::{NewNode, Provider};
+use crate::options::Provider;
 use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, PODS, say};
 use crate::scheduler::capacity::Plan;
@@ -30,7 +31,7 @@ pub struct Choices {
     /// The ways to cut up the chosen GPU that leave no room unused.
     pub mig_layouts: Vec<Vec<String>>,
     /// The chosen node with everything that its instance type implies filled in.
-    pub resolved: Option<NewNode>,
+    pub resolved: Option<NodeSpec>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +42,7 @@ pub struct InstanceChoice {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlanView {
-    pub spec: NewNode,
+    pub spec: NodeSpec,
     pub name: String,
     pub size: String,
     pub nodes: usize,
@@ -110,7 +111,7 @@ fn plan_view(plan: &Plan) -> PlanView {
     let mut fill: Vec<_> = plan.fill.iter().collect();
     fill.order_by_key(|(resource, _)| quantity::reading_order(resource));
     PlanView {
-        spec: plan.blueprint.spec.clone(),
+        spec: NodeSpec(plan.blueprint.spec.clone()),
         name: plan.blueprint.name(),
         size: plan.blueprint.size(),
         nodes: plan.nodes,
@@ -147,6 +148,6 @@ fn choices(blueprint: Option<&Blueprint>) -> Choices {
         instances: instances::all().map(instance).collect(),
         gpu_models: CARDS.iter().map(|card| card.name.into()).collect(),
         mig_layouts: blueprint.and_then(|blueprint| blueprint.card).map(layouts).unwrap_or_default(),
-        resolved: blueprint.map(Blueprint::resolved),
+        resolved: blueprint.map(Blueprint::resolved).map(NodeSpec),
     }
 }

@@ -18,6 +18,7 @@ mod quota;
 mod reasons;
 mod scores;
 mod waterfall;
+mod wire;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +37,7 @@ pub use question::{Answer, Baseline, Change, FixRequest, Panel, PanelKind, Quest
 pub use quota::{QuotaBar, QuotaKey, QuotaView, Quotas, RolloutRow};
 pub use scores::{ScoreBar, Scores};
 pub use waterfall::{Waterfall, WaterfallKind, WaterfallRow};
+pub use wire::NodeSpec;
 
 use crate::admission::Pod;
 use crate::analysis::Analysis;

@@ -13,7 +13,7 @@ pub struct Notice {
     pub severity: Severity,
     pub message: String,
     pub hint: Option<String>,
-    #[serde(with = "EveryField")]
+    #[serde(with = "super::wire::WholeLocation")]
     pub location: Location,
     /// The message is the API server's own, and holds no markup.
     pub is_verbatim: bool,
@@ -21,16 +21,6 @@ pub struct Notice {
     pub rule: Option<(String, String)>,
     /// The finding's number and its fix's title.
     pub fix: Option<(usize, String)>,
-}
-
-/// The page reads a format without field names, so none may be left out.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Location")]
-struct EveryField {
-    file: Option<String>,
-    line: u32,
-    column: u32,
-    end_column: u32,
 }
 
 pub fn rule_names() -> impl Iterator<Item = &'static str> {

@@ -1,6 +1,7 @@
 //! Text in the middle of being typed never stops the engine.
 
 use podcalc_core::view::{FixRequest, LoadTopic, PanelKind, Question};
+use podcalc_core::{Analyzer, Source};
 
 use crate::{analysis, fixes, for_seeds, pick, placement, styles};
 
@@ -67,4 +68,24 @@ fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
             assert!(analysis.panel(&Question { panel: Some(kind), ..Question::default() }, None).is_some());
         }
     });
+}
+
+/// postcard has no field names, so one that is skipped garbles all that follows.
+#[test]
+fn every_answer_reaches_the_page_as_it_was_sent() {
+    let options = serde_json::json!({"scenario": {"newNode": {"instance": "m5.large"}}});
+    let options = serde_json::from_value(options).unwrap();
+    let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
+    let baseline = analysis("limits: {cpu: 1}");
+    for example in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/examples")).unwrap() {
+        let text = std::fs::read_to_string(example.unwrap().path()).unwrap();
+        let analysis = Analyzer::default().analyze(&[Source::new(&text)], &options);
+        for kind in
+            [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity, PanelKind::Compare].into_iter().chain(loads)
+        {
+            let question = Question { workload: Some(0), panel: Some(kind), ..Question::default() };
+            let answer = analysis.answer(&question, Some(&baseline));
+            assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&answer).unwrap()), Ok(answer));
+        }
+    }
 }

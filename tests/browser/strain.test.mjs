@@ -1,0 +1,69 @@
+// The page at and past its limits.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { documents, nodes, pods } from "./bench/inputs.mjs";
+import { launch, open, paste, request, serve, shows } from "./harness.mjs";
+
+const [site, browser] = await Promise.all([serve(), launch()]);
+after(() => Promise.all([site.close(), browser.close()]));
+
+test("while the engine is busy the page says so, and of the edits meanwhile only the last is worked out", async (t) => {
+  const holdMessages = () => {
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = async function (message) {
+      window.texts?.push(message.update?.text);
+      await window.gate;
+      send.call(this, message);
+    };
+  };
+  const page = await open(t, browser, site.url, { prepare: (page) => page.addInitScript(holdMessages) });
+  await page.evaluate(() => {
+    window.texts = [];
+    window.gate = new Promise((resolve) => (window.release = resolve));
+  });
+  for (const cpu of [1, 2, 3, 4]) await paste(page, `limits: {cpu: ${cpu}, memory: 1Gi}`);
+  await shows(page, ".working", "Working…");
+  await page.evaluate(() => window.release());
+  await request(page, "4", "1 GiB");
+  assert.deepEqual(await page.evaluate(() => window.texts.filter(Boolean).map((text) => text[14])), ["1", "4"]);
+  assert.equal(await page.locator(".working").textContent(), "");
+});
+
+test("500 nodes and 5,000 pods are all placed", async (t) => {
+  const page = await open(t, browser, site.url);
+  page.setDefaultTimeout(120_000);
+  await paste(page, documents(nodes(500), pods(5000)));
+  await shows(page, ".workloads tfoot", "All admitted pods5000");
+  assert.equal(await page.locator(".status-cell.bad").count(), 0);
+});
+
+test("with storage full, the text and its answers stay, and the page says that the draft is not kept", async (t) => {
+  const page = await open(t, browser, site.url);
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(`${size}`, "x".repeat(size));
+      } catch {}
+    }
+  });
+  await paste(page, "limits: {cpu: 2, memory: 1Gi}");
+  await shows(page, ".status", "will not store the draft");
+  await request(page, "2", "1 GiB");
+  await shows(page, ".cm-content", "limits: {cpu: 2, memory: 1Gi}");
+});
+
+test("a file over 64 MiB is refused, and the text stays", async (t) => {
+  const page = await open(t, browser, site.url);
+  page.setDefaultTimeout(120_000);
+  await paste(page, "limits: {cpu: 2, memory: 1Gi}");
+  await request(page, "2", "1 GiB");
+  await page.locator("input[type=file]").evaluate((input) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([`${"#".repeat(127)}\n`.repeat(2 ** 19 + 1)], "large.yaml"));
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  await shows(page, ".toast, .banner", "64 MiB");
+  await shows(page, ".cm-content", "limits: {cpu: 2, memory: 1Gi}");
+});
