@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::admission::{self, Admission, Pod, Stored};
 use crate::cgroup::Host;
 use crate::memo::Memo;
-use crate::model::{self, Documents, Inventory};
+use crate::model::{self, ByName, Documents, Inventory};
 use crate::node::{Blueprint, Kubelet, Node};
 use crate::options::Options;
 use crate::release::{Release, Switches};
@@ -73,6 +73,7 @@ impl Analyzer {
         let tallies = with_controlled_pods(&admission.pods, &placement.tallies);
         Analysis {
             usage: Usage::new(&inventory, &admission.pods, &placement),
+            time_sliced: time_sliced(&nodes),
             options: options.clone(),
             switches,
             map,
@@ -113,6 +114,14 @@ fn apply_scenario(inventory: &mut Inventory, options: &Options) -> Option<Bluepr
     Blueprint::new(scenario.new_node.as_ref()?).map_err(refused).ok()
 }
 
+fn time_sliced(nodes: &[Node]) -> ByName<Span> {
+    let mut all = ByName::default();
+    for (resource, span) in nodes.iter().flat_map(|node| node.time_sliced.iter()) {
+        all.get_or_insert(resource, || *span);
+    }
+    all
+}
+
 /// Adds each workload's tally to those of the controllers above it.
 fn with_controlled_pods(pods: &[Pod], own: &[Tally]) -> Vec<Tally> {
     let mut tallies = own.to_vec();
@@ -134,6 +143,8 @@ pub struct Analysis {
     pub(crate) inventory: Inventory,
     pub(crate) kubelet: Kubelet,
     pub(crate) nodes: Vec<Node>,
+    /// Each resource that some node shares, with where the first such node says so.
+    pub(crate) time_sliced: ByName<Span>,
     topologies: Topologies,
     pub(crate) admission: Admission,
     pub(crate) placement: Placement,

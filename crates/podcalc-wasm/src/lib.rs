@@ -94,7 +94,7 @@ impl Analyzer {
         }
         match extension {
             "md" => Ok(export::markdown(analysis, &question)),
-            "csv" => Ok(export::csv(&analysis.report())),
+            "csv" => Ok(export::csv(analysis)),
 
             _ => Err(JsError::new("there is no such export")),
         }

@@ -68,12 +68,12 @@ fn show(args: &Args) -> Result<u8, String> {
     let notices = analysis.notices(usize::MAX);
     let text = match args.output {
         Output::Json => {
-            print(|out| serde_json::to_writer_pretty(out, &analysis.report()).map_err(io::Error::from))?;
+            print(|out| serde_json::to_writer_pretty(out, &export::json(&analysis)).map_err(io::Error::from))?;
             "\n".into()
         }
         Output::Csv => {
             text::notices(&notices).lines().for_each(terminal::complain);
-            export::csv(&analysis.report())
+            export::csv(&analysis)
         }
         Output::Markdown => {
             let overview = analysis.overview();

@@ -1,15 +1,16 @@
 //! A row for each workload, with amounts as plain numbers that a spreadsheet can add.
 
 use super::inert;
+use crate::Analysis;
 use crate::quantity::{self, CPU, MEMORY};
-use crate::report::{Entries, Report, Workload};
+use crate::report::{Entries, Workload};
 
 /// Scripts read these by position, so a new column goes last.
 const HEADER: &str = "namespace,kind,name,replicas,admitted,qos_class,cpu_request_millicores,cpu_limit_millicores,\
 memory_request_bytes,memory_limit_bytes,other_requests,feasible_nodes,problem\n";
 
-pub fn csv(report: &Report) -> String {
-    let rows = report.workloads.iter().map(|workload| row(workload, !report.nodes.is_empty()).join(",") + "\n");
+pub fn csv(analysis: &Analysis) -> String {
+    let rows = analysis.workloads().map(|workload| row(&workload, !analysis.nodes.is_empty()).join(",") + "\n");
     [HEADER.to_string()].into_iter().chain(rows).collect()
 }
 
@@ -64,7 +65,7 @@ mod tests {
         let input = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: a, image: a, \
             resources: {requests: {cpu: 1.5}, limits: {memory: 1Gi, nvidia.com/gpu: 1}}}]}}";
         assert_eq!(
-            csv(&crate::analyze(input, &Default::default())),
+            csv(&crate::Analyzer::default().analyze(&[crate::Source::new(input)], &Default::default())),
             format!("{HEADER}default,Pod,web,1,true,Burstable,1500,,1073741824,1073741824,nvidia.com/gpu=1,,\n")
         );
     }

@@ -3,12 +3,14 @@
 mod comparison;
 mod csv;
 mod github;
+mod json;
 pub(crate) mod markdown;
 mod summary;
 
 pub use comparison::comparison;
 pub use csv::csv;
 pub use github::github;
+pub use json::json;
 pub use summary::{markdown, markdown_of};
 
 /// Spells out control characters and those that reorder text, so that a name cannot break a line or drive a terminal.

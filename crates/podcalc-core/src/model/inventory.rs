@@ -1,7 +1,7 @@
 //! Everything in the input, by kind and in input order.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::*;
 use crate::order::Order;
@@ -56,6 +56,7 @@ pub struct Inventory {
     node_index: HashMap<Name, usize>,
     /// Where each LimitRange and each quota stands, by its namespace and name.
     policy_index: [HashMap<(Name, Name), usize>; 2],
+    namespaced: OnceLock<Namespaced>,
 }
 
 impl Inventory {
@@ -144,6 +145,7 @@ impl Inventory {
     }
 
     pub fn retain_workloads(&mut self, keep: impl Fn(&Workload) -> bool) {
+        self.namespaced.take();
         let mut kept_before = vec![0];
         self.workloads.retain(|workload| {
             kept_before.push(kept_before[kept_before.len() - 1] + usize::from(keep(workload)));
@@ -151,6 +153,10 @@ impl Inventory {
         });
         self.objects -= kept_before.len() - 1 - self.workloads.len();
         self.counted.iter_mut().for_each(|(before, _)| *before = kept_before[*before]);
+    }
+
+    pub fn namespaced(&self) -> &Namespaced {
+        self.namespaced.get_or_init(|| Namespaced::new(self))
     }
 
     pub fn node_named(&self, name: &str) -> Option<usize> {

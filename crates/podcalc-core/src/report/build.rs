@@ -17,12 +17,20 @@ const MOST_SCORED_NODES: usize = 100;
 
 impl Analysis {
     pub fn report(&self) -> Report {
+        self.report_with(self.workloads().collect())
+    }
+
+    pub(crate) fn workloads(&self) -> impl Iterator<Item = Workload> {
+        (0..self.pods().len()).map(|index| self.workload(index))
+    }
+
+    pub(crate) fn report_with(&self, workloads: Vec<Workload>) -> Report {
         Report {
             schema_version: SCHEMA_VERSION,
             kubernetes: self.switches.release,
             diagnostics: self.diagnostics(),
             findings: self.located_findings(),
-            workloads: (0..self.pods().len()).map(|index| self.workload(index)).collect(),
+            workloads,
             nodes: (0..self.nodes.len()).map(|index| self.node(index)).collect(),
             quotas: self.admission.ledgers.all.iter().map(|ledger| self.quota(ledger)).collect(),
             capacity: self.blueprint.as_ref().map(|blueprint| {

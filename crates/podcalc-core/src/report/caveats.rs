@@ -18,10 +18,7 @@ impl Analysis {
         if !self.is_bound(pod) && !self.nodes.is_empty() {
             caveats.extend(self.scheduling_caveats(pod));
         }
-        let sliced = pod
-            .requests
-            .names()
-            .find_map(|resource| Some((resource, self.nodes.iter().find_map(|node| node.time_sliced.get(resource))?)));
+        let sliced = pod.requests.names().find_map(|resource| Some((resource, self.time_sliced.get(resource)?)));
         caveats.extend(sliced.map(|(resource, span)| {
             Caveat::new(
                 Topic::Fit,

@@ -8,7 +8,7 @@ use super::pod_topology_spread::PodTopologySpread;
 use super::scoring::{self, Weights};
 use super::{NodeInfo, Reason, Scheduler, node_affinity, node_ports, taint_toleration};
 use crate::admission::Pod;
-use crate::model::Profile;
+use crate::model::{Profile, looks_beyond_its_namespace};
 
 pub struct Cycle<'a> {
     pub(super) scheduler: Scheduler<'a>,
@@ -87,21 +87,32 @@ impl<'a> Cycle<'a> {
                 .map(|(_, reach, filter)| (reach, filter))
                 .collect(),
         };
-        let (is_spread, has_terms) = (cycle.spread.has_constraints(), cycle.affinity.has_terms);
-        // A workload has pods on many nodes, so whether they matter is asked once.
-        let mut matters = vec![None; if is_spread || has_terms { scheduler.pods.len() } else { 0 }];
-        for (node, info) in infos.iter().enumerate().filter(|(_, info)| is_spread || has_terms || info.has_affinity) {
+        cycle.account_for_all(infos);
+        cycle
+    }
+
+    fn account_for_all(&mut self, infos: &[NodeInfo]) {
+        let (pods, looks_at_pods) = (self.scheduler.pods, self.spread.has_constraints() || self.affinity.has_terms);
+        let mut nodes = infos.iter().enumerate().filter(|(_, info)| looks_at_pods || info.has_affinity).peekable();
+        if nodes.peek().is_none() {
+            return;
+        }
+        // A workload has pods on many nodes, so whether they matter is asked once, and only if they can.
+        let mut matters = vec![(!looks_beyond_its_namespace(&self.pod.workload)).then_some(false); pods.len()];
+        let namespaced = self.scheduler.inventory.namespaced();
+        for index in namespaced.get(self.pod.workload.namespace()).workloads.iter().chain(&namespaced.far_reaching) {
+            matters[*index] = None;
+        }
+        for (node, info) in nodes {
             for holding in &info.holdings {
-                let other = &scheduler.pods[holding.pod];
-                let ask = || {
-                    cycle.spread.counts(other) || ((has_terms || info.has_affinity) && cycle.affinity.concerns(other))
-                };
-                if matters.get_mut(holding.pod).is_none_or(|known| *known.get_or_insert_with(ask)) {
-                    cycle.account(node, holding.pod, holding.count as i64);
+                let other = &pods[holding.pod];
+                let has_terms = self.affinity.has_terms || info.has_affinity;
+                let ask = || self.spread.counts(other) || (has_terms && self.affinity.concerns(other));
+                if *matters[holding.pod].get_or_insert_with(ask) {
+                    self.account(node, holding.pod, holding.count as i64);
                 }
             }
         }
-        cycle
     }
 
     /// Takes in that pods of a workload have come to a node, or with a negative count, left it.

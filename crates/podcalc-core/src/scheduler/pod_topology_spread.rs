@@ -55,8 +55,9 @@ fn built_in_defaults() -> &'static [SpreadConstraint] {
 
 /// The pods of the same Services and the same controller.
 fn default_selector(scheduler: Scheduler<'_>, pod: &Pod) -> LabelSelector {
+    let inventory = scheduler.inventory;
     let services =
-        scheduler.inventory.services.iter().filter(|service| service.meta.namespace() == pod.workload.namespace());
+        inventory.namespaced().get(pod.workload.namespace()).services.iter().map(|index| &inventory.services[*index]);
     let selectors =
         services.map(|service| &service.selector).filter(|selector| matching::selects(selector, pod.labels()));
     let controller = match pod.count.controller {

@@ -70,13 +70,12 @@ impl Analysis {
     pub(super) fn quotas(&self) -> Quotas {
         let ledgers = &self.admission.ledgers.all;
         let is_bounded = |pod: &Pod| {
-            pod.count.controller.is_none()
-                && ledgers.iter().any(|ledger| ledger.quota.meta.namespace() == pod.workload.namespace())
+            pod.count.controller.is_none() && self.admission.ledgers.of(pod.workload.namespace()).next().is_some()
         };
         let rows = self.pods().iter().enumerate().filter(|(_, pod)| is_bounded(pod));
-        let mut workloads: Vec<_> = rows.map(|(index, pod)| self.rollout_row(index, pod)).collect();
-        workloads.order_by_key(|row| std::cmp::Reverse(row.tone));
-        workloads.truncate(MAX_ROWS);
+        let mut rows: Vec<_> = rows.collect();
+        rows.order_by_cached_key(|(_, pod)| std::cmp::Reverse(verdict(pod).1));
+        let workloads: Vec<_> = rows.iter().take(MAX_ROWS).map(|(index, pod)| self.rollout_row(*index, pod)).collect();
 
         let mut caveats = Vec::new();
         if self.nodes.is_empty() && self.pods().iter().any(|pod| pod.workload.kind == WorkloadKind::DaemonSet) {
@@ -152,14 +151,7 @@ impl Analysis {
     }
 
     fn rollout_row(&self, index: usize, pod: &Pod) -> RolloutRow {
-        let is_short = pod.spare.is_none();
-        let rollout = pod.rollout();
-        let (pace, tone) = match rollout.map(|(_, pace)| pace) {
-            None => ("", if is_short { Tone::Bad } else { Tone::Plain }),
-            Some(Pace::Proceeds) => ("proceeds", Tone::Good),
-            Some(Pace::Crawls) => ("crawls", Tone::Caution),
-            Some(Pace::Stalls) => ("stalls", Tone::Bad),
-        };
+        let (rollout, (pace, tone)) = (pod.rollout(), verdict(pod));
         let is_about_it = |(_, finding): &(usize, &crate::review::Finding)| {
             finding.pod == Some(index)
                 && (finding.rule.name.starts_with("rollout-") || finding.rule.name == "quota-exceeded")
@@ -188,12 +180,8 @@ impl Analysis {
             crate::order::distinct(self.pods().iter().filter(|pod| pod.is_valid).map(|pod| pod.workload.namespace()));
         let document = |namespace: &str| {
             // Under the name of the quota that is there, it takes that one's place.
-            let existing = self
-                .admission
-                .policies
-                .quotas
-                .iter()
-                .find(|quota| quota.meta.namespace() == namespace && quota.scopes.is_empty());
+            let existing =
+                self.admission.ledgers.of(namespace).map(|ledger| &ledger.quota).find(|quota| quota.scopes.is_empty());
             let name = existing.map_or("compute", |quota| &quota.meta.name);
             let hard = fitting_quota(&self.admission.ledgers, namespace, self.pods(), &self.inventory);
             let hard: String = hard.iter().map(|(key, amount)| format!("    {}: \"{amount}\"\n", yaml(key))).collect();
@@ -204,6 +192,15 @@ impl Analysis {
             )
         };
         namespaces.into_iter().map(document).collect::<Vec<_>>().join("---\n")
+    }
+}
+
+fn verdict(pod: &Pod) -> (&'static str, Tone) {
+    match pod.rollout().map(|(_, pace)| pace) {
+        None => ("", if pod.spare.is_none() { Tone::Bad } else { Tone::Plain }),
+        Some(Pace::Proceeds) => ("proceeds", Tone::Good),
+        Some(Pace::Crawls) => ("crawls", Tone::Caution),
+        Some(Pace::Stalls) => ("stalls", Tone::Bad),
     }
 }
 

@@ -100,6 +100,10 @@ impl Ledgers {
         Self { all: quotas.iter().map(ledger).collect(), by_namespace, switches }
     }
 
+    pub fn of(&self, namespace: &str) -> impl Iterator<Item = &Ledger> {
+        self.by_namespace.get(namespace).into_iter().flatten().map(|index| &self.all[*index])
+    }
+
     fn covering(&self, namespace: &str, pod: Option<&Pod>) -> Vec<usize> {
         self.by_namespace
             .get(namespace)

@@ -33,11 +33,15 @@ fn surge(pod: &Pod, replicas: u64) -> u64 {
         .map_or(0, |rollout| rollout.extra_pods)
 }
 
+fn valid_in<'a>(namespace: &str, pods: &'a [Pod], inventory: &'a Inventory) -> impl Iterator<Item = &'a Pod> {
+    inventory.namespaced().get(namespace).workloads.iter().map(|index| &pods[*index]).filter(|pod| pod.is_valid)
+}
+
 impl Ledgers {
     pub fn demand(&self, ledger: &Ledger, pods: &[Pod], inventory: &Inventory) -> Demand {
         let mut steady: Usage = ledger.quota.hard.names().map(|key| (key.clone(), ledger.used(key))).collect();
         let (mut rolling, mut scaled) = (Usage::default(), None);
-        for pod in pods.iter().filter(|pod| pod.is_valid && pod.workload.namespace() == ledger.quota.meta.namespace()) {
+        for pod in valid_in(ledger.quota.meta.namespace(), pods, inventory) {
             let own = if ledger.covers(Some(pod)) { usage::of_pod(pod, &self.switches) } else { Usage::default() };
             let mut replica =
                 if ledger.covers(None) { usage::of_claims(&pod.workload.claims) } else { Usage::default() };
@@ -68,7 +72,7 @@ pub fn fitting_quota(
     pods: &[Pod],
     inventory: &Inventory,
 ) -> Vec<(String, Quantity)> {
-    let pods: Vec<&Pod> = pods.iter().filter(|pod| pod.is_valid && pod.workload.namespace() == namespace).collect();
+    let pods: Vec<&Pod> = valid_in(namespace, pods, inventory).collect();
     let mut sum = Usage::default();
     for pod in &pods {
         // Without nodes, a DaemonSet still needs room for one pod to be admitted.
@@ -76,9 +80,8 @@ pub fn fitting_quota(
         sum.add(&usage::of_pod(pod, &ledgers.switches), most.saturating_sub(pod.count.pasted) + surge(pod, most));
         sum.add(&usage::of_claims(&pod.workload.claims), most.saturating_sub(pod.count.pasted));
     }
-    for (_, object) in
-        inventory.counted.iter().filter(|(_, object)| object.claim.is_some() && object.meta.namespace() == namespace)
-    {
+    let objects = inventory.namespaced().get(namespace).counted.iter().map(|index| &inventory.counted[*index].1);
+    for object in objects.filter(|object| object.claim.is_some()) {
         sum.add(&usage::of_object(object), 1);
     }
     let is_wanted = |key: &str| {
