@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@co
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Compartment, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { sliders } from "./sliders";
@@ -40,6 +40,14 @@ const litLines = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** CodeMirror parses all that comes before the lines on screen, in tasks of 100 ms. So a long text stays plain. */
+const MOST_PARSED_CHARACTERS = 500_000;
+const [language, parsed, plain] = [new Compartment(), yaml(), []];
+const languageFor = ({ length }: { length: number }) => (length > MOST_PARSED_CHARACTERS ? plain : parsed);
+const followsLength = EditorState.transactionExtender.of(({ startState, newDoc }) =>
+  language.get(startState) === languageFor(newDoc) ? null : { effects: language.reconfigure(languageFor(newDoc)) },
+);
+
 export class Editor {
   private readonly view: EditorView;
 
@@ -52,7 +60,8 @@ export class Editor {
         lineNumbers(),
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        yaml(),
+        language.of(languageFor(text)),
+        followsLength,
         syntaxHighlighting(classHighlighter),
         litLines,
         sliders,

@@ -1,6 +1,7 @@
 // Hosts the engine wherever the browser lets it run, and keeps typing from ever waiting for it.
 
 import { type Reply, type Request, startService, type Task } from "./service";
+import { type Text, whole } from "./text";
 
 interface Connection {
   send(request: Request): Promise<Reply>;
@@ -8,8 +9,7 @@ interface Connection {
 }
 
 export interface Job {
-  /** The same object for as long as the text is unchanged. */
-  text: { toString(): string; length: number };
+  text: Text;
   options: string;
   task: Task;
   done(reply: Reply): void;
@@ -85,7 +85,7 @@ export class Engine {
     this.connection ??= connect(this.wasm, this.workerUrl);
     const connection = await this.connection;
     const isKnown = job.text === this.known?.text && job.options === this.known.options;
-    const update = isKnown ? undefined : { text: job.text.toString(), options: job.options };
+    const update = isKnown ? undefined : { text: whole(job.text), options: job.options };
     const reply = await connection.send({ update, task: job.task });
     this.known = job;
     if ("failure" in reply) {

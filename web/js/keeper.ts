@@ -1,11 +1,11 @@
 // Stores the text soon after each change, and when the page closes. Yew's queue may never run at that moment.
 
+import { type Text, whole } from "./text";
+
 const DRAFT_KEY = "podcalc.draft";
 const DELAY_MS = 400;
 /** No browser stores this much, and trying would hold the page up. */
 const MOST_CHARACTERS = 16 * 1024 * 1024;
-
-type Text = { toString(): string; length: number };
 
 /** Storage may be forbidden, as in a sandboxed frame, or full. */
 function attempt<T>(action: () => T): T | undefined {
@@ -19,12 +19,12 @@ function attempt<T>(action: () => T): T | undefined {
 export const storedDraft = (): string | undefined => attempt(() => localStorage.getItem(DRAFT_KEY)) ?? undefined;
 
 /** `form` is a draft or a link in JSON, without its text. */
-const filled = (form: string, text: Text): string => JSON.stringify({ ...JSON.parse(form), text: text.toString() });
+const filled = (form: string, text: Text): string => JSON.stringify({ ...JSON.parse(form), text: whole(text) });
 
 /** Whether it was stored. A blank text removes the draft. */
 export function storeDraft(form: string, text: Text): boolean {
   if (text.length > MOST_CHARACTERS) return false;
-  const isBlank = !/\S/.test(text.toString());
+  const isBlank = !/\S/.test(whole(text));
   const isStored = attempt(() => {
     if (isBlank) localStorage.removeItem(DRAFT_KEY);
     else localStorage.setItem(DRAFT_KEY, filled(form, text));

@@ -18,6 +18,10 @@ use podcalc_core::{Analysis, Analyzer, Options, Source, export};
 use args::{Args, Command, DiffArgs, DiffOutput, Output};
 use files::Input;
 
+/// A cluster is millions of small values. The system's allocator scatters them, and slows down as they grow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A finding is as bad as `--fail-on` asks.
 const FAILED: u8 = 1;
 /// The input could not be read, or the call is wrong.

@@ -11,7 +11,7 @@ pub fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     std::iter::from_fn(move || {
         let start = next;
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = rest.bytes().position(|byte| byte <= b'\r' && matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         next += length + if matches!(rest.as_bytes()[length..], [b'\r', b'\n', ..]) { 2 } else { 1 };
         Some((start, &rest[..length]))
     })

@@ -114,12 +114,12 @@ impl Analysis {
         }
     }
 
-    fn amounts(&self, index: usize, pods: u64) -> [Quantity; 4] {
-        COLUMNS.map(|(resource, side)| self.pods()[index].totals(side).amount(resource).times(pods))
+    fn amounts(&self, index: usize) -> [Quantity; 4] {
+        COLUMNS.map(|(resource, side)| self.pods()[index].totals(side).amount(resource))
     }
 
     fn row(&self, index: usize, warnings: usize) -> Row {
-        let pod = &self.pods()[index];
+        let (pod, amounts) = (&self.pods()[index], self.amounts(index));
         let (status, tone) = self.status(index, warnings);
         Row {
             kind: pod.workload.kind_name.to_string(),
@@ -127,8 +127,8 @@ impl Analysis {
             name: pod.workload.name(),
             line: self.location(pod.workload.meta.span).line,
             replicas: pod.count.desired,
-            amounts: cells(self.amounts(index, 1)),
-            totals: cells(self.amounts(index, pod.count.desired)),
+            amounts: cells(amounts),
+            totals: cells(amounts.map(|amount| amount.times(pod.count.desired))),
             qos: pod.qos,
             status,
             tone,
@@ -164,8 +164,8 @@ impl Analysis {
         type Sum = (u64, [Quantity; 4]);
         let (mut by_namespace, mut all) = (BTreeMap::<&str, Sum>::new(), Sum::default());
         for (index, pod) in self.pods().iter().enumerate() {
+            let added = self.amounts(index).map(|amount| amount.times(pod.added()));
             for sum in [by_namespace.entry(pod.workload.namespace()).or_default(), &mut all] {
-                let added = self.amounts(index, pod.added());
                 *sum = (sum.0 + pod.added(), std::array::from_fn(|column| sum.1[column] + added[column]));
             }
         }

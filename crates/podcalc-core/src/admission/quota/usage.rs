@@ -1,10 +1,12 @@
 //! What a quota charges for a pod or another object, and which pods it covers.
 
+use std::borrow::Cow;
+
 use crate::admission::{Pod, names};
 use crate::matching;
 use crate::model::{Claim, Counted, Name, Requirement, Side};
 use crate::order::Order;
-use crate::pod::{self, Counting, QosClass, Totals};
+use crate::pod::{self, QosClass, Totals};
 use crate::quantity::{self, Quantity};
 use crate::release::Switches;
 
@@ -21,8 +23,10 @@ pub fn of_pod(pod: &Pod, switches: &Switches) -> Usage {
     usage.insert("pods", ONE);
     // Quota does not heed a pod-level resize.
     let switches = Switches { pod_level_resize_status: false, ..*switches };
-    let [requests, limits] =
-        Side::BOTH.map(|side| pod::totals(&pod.spec, side, Counting::with_status(&pod.workload.status, &switches)));
+    let [requests, limits] = Side::BOTH.map(|side| match pod.spec.resources {
+        Some(_) => Cow::Owned(pod::totals(&pod.spec, side, pod.counting(&switches))),
+        None => Cow::Borrowed(pod.totals(side)),
+    });
     for (resource, amount) in requests.iter() {
         let is_standard = names::CONTAINER_RESOURCES.contains(&&**resource) || quantity::is_hugepages(resource);
         let is_device_class =

@@ -1,0 +1,13 @@
+// The editor's text is a tree of lines. Joining megabytes of it is slow, so the engine and the draft share one copy.
+
+/** The same object for as long as the text is unchanged. */
+export type Text = string | { toString(): string; length: number };
+
+const joined = new WeakMap<object, string>();
+
+export function whole(text: Text): string {
+  if (typeof text === "string") return text;
+  const string = joined.get(text) ?? text.toString();
+  joined.set(text, string);
+  return string;
+}
