@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { documents, nodes, pods } from "./bench/inputs.mjs";
+import { deployments, documents, nodes, pods } from "./bench/inputs.mjs";
 import { launch, open, paste, request, serve, shows } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
@@ -36,6 +36,18 @@ test("500 nodes and 5,000 pods are all placed", async (t) => {
   await paste(page, documents(nodes(500), pods(5000)));
   await shows(page, ".workloads tfoot", "All admitted pods5000");
   assert.equal(await page.locator(".status-cell.bad").count(), 0);
+});
+
+test("a long text is left plain, its suggestions are all counted, and colour returns with a short one", async (t) => {
+  const page = await open(t, browser, site.url);
+  page.setDefaultTimeout(120_000);
+  const coloured = page.locator(".cm-content [class*=tok-]");
+  await paste(page, documents(deployments(1000, 3)));
+  // Nothing spreads any of them, and none of their 20 namespaces has a policy.
+  await shows(page, ".suggestions > summary", "1020 suggestions");
+  assert.equal(await coloured.count(), 0);
+  await paste(page, documents(pods(1)));
+  await coloured.first().waitFor();
 });
 
 test("with storage full, the text and its answers stay, and the page says that the draft is not kept", async (t) => {

@@ -21,11 +21,11 @@ pub fn view(page: &Page, overview: Option<&Overview>, is_unsaved: bool) -> Html 
         <>
             if !overview.notices.is_empty() {
                 <div class="notices">
-                    { list(page, "Problems", &problems) }
-                    if !suggestions.is_empty() {
+                    { list(page, "Problems", &problems, problems.len()) }
+                    if overview.suggestions > 0 {
                         <details class="suggestions">
-                            <summary>{ if suggestions.len() == 1 { "1 suggestion".into() } else { format!("{} suggestions", suggestions.len()) } }</summary>
-                            { list(page, "Suggestions", &suggestions) }
+                            <summary>{ if overview.suggestions == 1 { "1 suggestion".into() } else { format!("{} suggestions", overview.suggestions) } }</summary>
+                            { list(page, "Suggestions", &suggestions, overview.suggestions) }
                         </details>
                     }
                 </div>
@@ -42,11 +42,11 @@ pub fn view(page: &Page, overview: Option<&Overview>, is_unsaved: bool) -> Html 
     }
 }
 
-fn list(page: &Page, label: &'static str, notices: &[&Notice]) -> Html {
+fn list(page: &Page, label: &'static str, notices: &[&Notice], count: usize) -> Html {
     html! {
         <ul aria-label={label}>
             { for notices.iter().take(MAX_LISTED).map(|each| html! { <Item page={page.clone()} notice={(*each).clone()} /> }) }
-            if notices.len() > MAX_LISTED {
+            if count > notices.len().min(MAX_LISTED) {
                 <li>{ "There are more. The command lists them all." }</li>
             }
         </ul>

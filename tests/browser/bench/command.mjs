@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { print, round } from "./figures.mjs";
-import { backlog, deployments, documents, list, nodes, pods } from "./inputs.mjs";
+import { backlog, deployments, documents, list, liveCluster, nodes, pods } from "./inputs.mjs";
 import { fromRoot, measure } from "./process.mjs";
 
 function succeeding(text, options) {
@@ -28,7 +28,7 @@ function placing() {
     const whole = perPod(nodes(500), pods);
     // Pods that are bound already are read and reviewed, but not placed.
     const bound = pods.map((pod, index) => pod.replace("spec:", `spec:\n  nodeName: node-${index % 500}`));
-    const placing = whole - perPod(nodes(500), bound);
+    const placing = Math.max(0, whole - perPod(nodes(500), bound));
     const against = theirs ? `, ${round(theirs / whole)} times less` : "";
     const figure = `${round(whole)} µs per pod for the whole command${against}; placing is ${Math.round(placing)} µs of that`;
     print(`1,000 pods on 500 nodes, ${what}`, figure, "50 times", theirs ? theirs >= 50 * whole : undefined);
@@ -54,6 +54,7 @@ export function run() {
   const running = (count) => [nodes(count), pods(30 * count, count)];
   ceiling("bound", (count) => documents(...running(count)), "table");
   ceiling("bound, in one List", (count) => list(...running(count)), "json");
+  ceiling("bound, with their controllers and policies", liveCluster, "table");
   ceiling("to place, of 100 Deployments", (count) => documents(nodes(count), deployments(100, 0.3 * count)), "json");
   ceiling("to place, 100 to a Deployment", (count) => documents(nodes(count), deployments(0.3 * count, 100)), "table");
 }

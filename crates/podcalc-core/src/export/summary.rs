@@ -22,7 +22,7 @@ pub fn markdown_of(overview: &Overview, with_table: bool, explanations: &[Explan
     }
     blocks.extend(explanations.iter().flat_map(answers));
     if !overview.notices.is_empty() {
-        let unlisted = overview.notices.len().saturating_sub(MAX_NOTICES);
+        let unlisted = overview.notices.len().saturating_sub(MAX_NOTICES) + overview.omitted;
         let more = (unlisted > 0).then(|| format!("and {unlisted} more"));
         blocks.push("### Problems".into());
         blocks.push(list(overview.notices.iter().take(MAX_NOTICES).map(notice).chain(more)));
@@ -135,6 +135,15 @@ mod tests {
         assert!(markdown.contains("| Pod `b` | `default` | 1 | 250m | – |"), "{markdown}");
         assert!(markdown.contains("| **All admitted pods** |  | 2 | 500m |"), "{markdown}");
         assert!(markdown.contains("**QoS: Burstable.**"), "{markdown}");
+    }
+
+    #[test]
+    fn the_problems_that_are_not_listed_are_all_counted() {
+        let input = "kind: Pod\napiVersion: v1\nspec: {containers: [{name: a}]}\n---\n".repeat(700);
+        let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
+        let all = analysis.notices(usize::MAX).len();
+        assert!(all >= 700);
+        assert!(markdown(&analysis, &Question::default()).contains(&format!("and {} more", all - MAX_NOTICES)));
     }
 
     #[test]

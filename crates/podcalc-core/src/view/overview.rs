@@ -22,6 +22,9 @@ pub struct Overview {
     /// What was read, in a line.
     pub summary: String,
     pub notices: Vec<Notice>,
+    /// How many findings are left out of `notices`, and how many of all findings are suggestions.
+    pub omitted: usize,
+    pub suggestions: usize,
     /// In input order.
     pub rows: Vec<Row>,
     /// One for each namespace if there are several, and then one for everything.
@@ -93,9 +96,9 @@ impl Analysis {
     #[doc(hidden)]
     pub fn overview(&self) -> Overview {
         let mut warnings = vec![0_usize; self.pods().len()];
-        for index in self
-            .shown_findings()
-            .into_iter()
+        let findings = self.shown_findings();
+        for index in findings
+            .iter()
             .map(|(_, finding)| finding)
             .filter(|finding| finding.problem.severity >= Severity::Warning)
             .filter_map(|finding| finding.pod)
@@ -108,6 +111,8 @@ impl Analysis {
             errors: self.inventory.problems.iter().filter(|problem| problem.severity == Severity::Error).count(),
             summary: self.summary(),
             notices: self.notices(MAX_FINDINGS),
+            omitted: findings.len().saturating_sub(MAX_FINDINGS),
+            suggestions: findings.iter().filter(|(_, finding)| finding.problem.severity == Severity::Info).count(),
             rows: warnings.into_iter().enumerate().map(|(index, warnings)| self.row(index, warnings)).collect(),
             totals: self.totals(),
             node_names: self.nodes.iter().map(|node| node.name().to_string()).collect(),
