@@ -3,7 +3,8 @@
 import { type Text, whole } from "./text";
 
 const DRAFT_KEY = "podcalc.draft";
-const DELAY_MS = 400;
+/** Storing megabytes holds the page up, so a long text waits for a longer pause, and for its answer. */
+const delayMs = ({ length }: Text): number => Math.min(400 + length / 1000, 2500);
 /** No browser stores this much, and trying would hold the page up. */
 const MOST_CHARACTERS = 16 * 1024 * 1024;
 
@@ -48,7 +49,7 @@ export class Keeper {
 
   changed(): void {
     clearTimeout(this.timer);
-    this.timer = window.setTimeout(this.flush, DELAY_MS);
+    this.timer = window.setTimeout(this.flush, delayMs(this.text()));
   }
 
   /** Only after a change, so that leaving an idle tab cannot overwrite a newer draft. */

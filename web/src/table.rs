@@ -57,7 +57,7 @@ pub struct Props {
 }
 
 fn amounts(row: &Row, for_all_pods: bool) -> &[Cell; 4] {
-    if for_all_pods { &row.totals } else { &row.amounts }
+    row.totals.as_ref().filter(|_| for_all_pods).unwrap_or(&row.amounts)
 }
 
 fn matches(row: &Row, filter: &str) -> bool {

@@ -42,7 +42,8 @@ pub struct Row {
     /// One pod's CPU request, CPU limit, memory request and memory limit.
     pub amounts: [Cell; 4],
     /// The same for all its replicas.
-    pub totals: [Cell; 4],
+    /// `None` for a single pod, which most rows of a large input are.
+    pub totals: Option<[Cell; 4]>,
     pub qos: QosClass,
     /// The worst thing that happens to it, or else how it is placed.
     pub status: String,
@@ -133,7 +134,7 @@ impl Analysis {
             line: self.location(pod.workload.meta.span).line,
             replicas: pod.count.desired,
             amounts: cells(amounts),
-            totals: cells(amounts.map(|amount| amount.times(pod.count.desired))),
+            totals: (pod.count.desired != 1).then(|| cells(amounts.map(|amount| amount.times(pod.count.desired)))),
             qos: pod.qos,
             status,
             tone,
