@@ -7,6 +7,19 @@ import { accessibilityFaults, launch, more, open, press, serve, tab } from "./ha
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
 
+/** Short words that a squeezed column has broken across lines. */
+function brokenWords(output) {
+  const [texts, range, broken] = [document.createTreeWalker(output, NodeFilter.SHOW_TEXT), new Range(), []];
+  while (texts.nextNode()) {
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/(?<!\S)[\w.]{2,16}(?!\S)/g)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word);
+    }
+  }
+  return broken;
+}
+
 /** axe is slow, so it looks at a view only when that has a kind of element that it has not seen yet. */
 function inspector(page) {
   const seen = new Set();
@@ -16,6 +29,7 @@ function inspector(page) {
     assert.deepEqual(await page.locator(".banner").allTextContents(), [], what);
     const overflow = await page.locator(".output").evaluate((output) => output.scrollWidth - output.clientWidth);
     assert.equal(overflow, 0, `${what} is too wide`);
+    assert.deepEqual(await page.locator(".output").evaluate(brokenWords), [], what);
     const known = seen.size;
     for (const kind of await page.locator(".app *").evaluateAll(describe)) seen.add(kind);
     if (seen.size > known) assert.deepEqual(await accessibilityFaults(page), [], what);

@@ -29,7 +29,7 @@ pub fn view(page: &Page, view: &CapacityView) -> Html {
                 </p>
                 <h3>{ "Sizes that waste least" }<span class="aside">{ format!(" (this one wastes {}%)", plan.waste_percent) }</span></h3>
                 <div class="scroller">
-                    <table>
+                    <table class="sizes">
                         <thead>
                             <tr>
                                 <th scope="col">{ "Type" }</th><th scope="col">{ "Size" }</th><th scope="col" class="number">{ "Nodes" }</th>
