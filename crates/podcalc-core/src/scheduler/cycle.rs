@@ -92,27 +92,29 @@ impl<'a> Cycle<'a> {
     }
 
     fn account_for_all(&mut self, infos: &[NodeInfo]) {
-        let (pods, looks_at_pods) = (self.scheduler.pods, self.spread.has_constraints() || self.affinity.has_terms);
-        let mut nodes = infos.iter().enumerate().filter(|(_, info)| looks_at_pods || info.has_affinity).peekable();
-        if nodes.peek().is_none() {
-            return;
-        }
-        // A workload has pods on many nodes, so whether they matter is asked once, and only if they can.
-        let mut matters = vec![(!looks_beyond_its_namespace(&self.pod.workload)).then_some(false); pods.len()];
-        let namespaced = self.scheduler.inventory.namespaced();
-        for index in namespaced.get(self.pod.workload.namespace()).workloads.iter().chain(&namespaced.far_reaching) {
-            matters[*index] = None;
-        }
-        for (node, info) in nodes {
+        let looks_at_pods = self.spread.has_constraints() || self.affinity.has_terms;
+        // A workload has pods on many nodes, so whether they matter is asked once. A plain pod meets too few for that to pay.
+        let mut matters = if looks_at_pods { self.out_of_reach() } else { Vec::new() };
+        for (node, info) in infos.iter().enumerate().filter(|(_, info)| looks_at_pods || info.has_affinity) {
             for holding in &info.holdings {
-                let other = &pods[holding.pod];
+                let other = &self.scheduler.pods[holding.pod];
                 let has_terms = self.affinity.has_terms || info.has_affinity;
                 let ask = || self.spread.counts(other) || (has_terms && self.affinity.concerns(other));
-                if *matters[holding.pod].get_or_insert_with(ask) {
+                if matters.get_mut(holding.pod).is_none_or(|known| *known.get_or_insert_with(ask)) {
                     self.account(node, holding.pod, holding.count as i64);
                 }
             }
         }
+    }
+
+    /// For each workload, `Some(false)` if its namespace alone shows that it does not matter to this pod.
+    fn out_of_reach(&self) -> Vec<Option<bool>> {
+        let (workload, namespaced) = (&self.pod.workload, self.scheduler.inventory.namespaced());
+        let mut matters = vec![(!looks_beyond_its_namespace(workload)).then_some(false); self.scheduler.pods.len()];
+        for index in namespaced.get(workload.namespace()).workloads.iter().chain(&namespaced.far_reaching) {
+            matters[*index] = None;
+        }
+        matters
     }
 
     /// Takes in that pods of a workload have come to a node, or with a negative count, left it.
