@@ -8,6 +8,7 @@ import { Compartment, EditorState, StateEffect, StateField, type Text } from "@c
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { sliders } from "./sliders";
+import { whole } from "./text";
 
 interface Mark {
   severity: Diagnostic["severity"];
@@ -88,7 +89,7 @@ export class Editor {
   }
 
   text(): string {
-    return this.document.toString();
+    return whole(this.document);
   }
 
   replace(text: string): void {

@@ -58,7 +58,9 @@ impl Analyzer {
             switches: &switches,
         }
         .place();
+        let time_sliced = time_sliced(&nodes);
         let context = review::Context {
+            time_sliced: &time_sliced,
             inventory: &inventory,
             admission: &admission,
             placement: &placement,
@@ -73,7 +75,7 @@ impl Analyzer {
         let tallies = with_controlled_pods(&admission.pods, &placement.tallies);
         Analysis {
             usage: Usage::new(&inventory, &admission.pods, &placement),
-            time_sliced: time_sliced(&nodes),
+            time_sliced,
             options: options.clone(),
             switches,
             map,

@@ -1,6 +1,6 @@
 // The inputs of the benchmarks, the same on every run.
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 export const documents = (...lists) => lists.flat().join("---\n");
 
 export const nodes = (count) =>

@@ -1,12 +1,12 @@
 // Gives the command extreme input, under a cap on time and memory.
 
 import { print, round } from "./figures.mjs";
-import { deployments, documents, nodes, pods } from "./inputs.mjs";
+import { deployments, documents, nodes, pods, times } from "./inputs.mjs";
 import { measure } from "./process.mjs";
 
 const CAPS = { capSeconds: 10, capMiB: 2048 };
 const [pod] = pods(1);
-const each = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join("");
+const each = (count, make) => times(count, make).join("");
 const aliases = each(30, (level) => `a${level + 1}: &a${level + 1} [${`*a${level}, `.repeat(9)}*a${level}]\n`);
 const named = (kind, spec) => (index) =>
   `apiVersion: v1\nkind: ${kind}\nmetadata: {name: a, namespace: n${index}}\nspec: ${spec}\n---\n`;

@@ -60,7 +60,7 @@ fn shared_requests(pod: &Pod, context: &Context<'_>) -> Vec<Found> {
                 resource.strip_prefix(&**name) == Some(if slicing.rename_by_default { ".shared" } else { "" })
             })
         };
-        slicing.is_some_and(is_configured) || context.nodes.iter().any(|node| node.time_sliced.contains(resource))
+        slicing.is_some_and(is_configured) || context.time_sliced.contains(resource)
     };
     let mut found = Vec::new();
     for (container, written) in containers(pod) {

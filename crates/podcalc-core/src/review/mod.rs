@@ -26,18 +26,19 @@ use std::sync::Arc;
 
 use crate::admission::{Admission, Pod, Stored};
 use crate::memo::Memo;
-use crate::model::{Container, Detail, Inventory, Meta};
+use crate::model::{ByName, Container, Detail, Inventory, Meta};
 use crate::node::{Kubelet, Node};
 use crate::order::Order;
 use crate::release::Switches;
 use crate::scheduler::Placement;
-use crate::source::{Problem, SourceMap};
+use crate::source::{Problem, SourceMap, Span};
 
 pub struct Context<'a> {
     pub inventory: &'a Inventory,
     pub admission: &'a Admission,
     pub placement: &'a Placement,
     pub nodes: &'a [Node],
+    pub time_sliced: &'a ByName<Span>,
     pub topologies: &'a crate::scheduler::Topologies,
     pub kubelet: &'a Kubelet,
     pub switches: &'a Switches,

@@ -41,7 +41,7 @@ pub use wire::NodeSpec;
 
 use crate::admission::Pod;
 use crate::analysis::Analysis;
-use crate::order::Order;
+use crate::order::distinct;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::source::{self, Span, Topic, count};
 
@@ -171,10 +171,7 @@ impl Analysis {
     }
 
     fn lines(&self, spans: impl IntoIterator<Item = Span>) -> Vec<u32> {
-        let mut lines: Vec<u32> = spans.into_iter().filter_map(|span| Some(self.map.position(span)?.line)).collect();
-        lines.order();
-        lines.dedup();
-        lines
+        distinct(spans.into_iter().filter_map(|span| Some(self.map.position(span)?.line)))
     }
 
     fn phrase(&self, spans: impl IntoIterator<Item = Span>, text: impl Into<String>) -> Phrase {

@@ -72,8 +72,7 @@ impl Analysis {
         let is_bounded = |pod: &Pod| {
             pod.count.controller.is_none() && self.admission.ledgers.of(pod.workload.namespace()).next().is_some()
         };
-        let rows = self.pods().iter().enumerate().filter(|(_, pod)| is_bounded(pod));
-        let mut rows: Vec<_> = rows.collect();
+        let mut rows: Vec<_> = self.pods().iter().enumerate().filter(|(_, pod)| is_bounded(pod)).collect();
         rows.order_by_cached_key(|(_, pod)| std::cmp::Reverse(verdict(pod).1));
         let workloads: Vec<_> = rows.iter().take(MAX_ROWS).map(|(index, pod)| self.rollout_row(*index, pod)).collect();
 

@@ -100,18 +100,16 @@ impl Ledgers {
         Self { all: quotas.iter().map(ledger).collect(), by_namespace, switches }
     }
 
+    fn indexes(&self, namespace: &str) -> impl Iterator<Item = usize> {
+        self.by_namespace.get(namespace).into_iter().flatten().copied()
+    }
+
     pub fn of(&self, namespace: &str) -> impl Iterator<Item = &Ledger> {
-        self.by_namespace.get(namespace).into_iter().flatten().map(|index| &self.all[*index])
+        self.indexes(namespace).map(|index| &self.all[index])
     }
 
     fn covering(&self, namespace: &str, pod: Option<&Pod>) -> Vec<usize> {
-        self.by_namespace
-            .get(namespace)
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(|index| self.all[*index].covers(pod))
-            .collect()
+        self.indexes(namespace).filter(|index| self.all[*index].covers(pod)).collect()
     }
 
     /// What one replica is charged, and to which ledgers: first its claims, then its pod.
