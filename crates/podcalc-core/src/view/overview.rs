@@ -50,6 +50,18 @@ pub struct Row {
     pub tone: Tone,
 }
 
+impl Row {
+    /// Whether each word of the table's filter is in its name, kind, namespace, QoS class or status, in any case.
+    pub fn matches(&self, filter: &str) -> bool {
+        if filter.trim().is_empty() {
+            return true;
+        }
+        let Self { name, kind, namespace, qos, status, .. } = self;
+        let text = format!("{name} {kind} {namespace} {qos} {status}").to_ascii_lowercase();
+        filter.split_whitespace().all(|word| text.contains(&word.to_ascii_lowercase()))
+    }
+}
+
 /// Of the pods that would exist, each counted once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Total {

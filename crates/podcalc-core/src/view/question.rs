@@ -17,6 +17,10 @@ pub struct Question {
     pub node: Option<String>,
     pub panel: Option<PanelKind>,
     pub baseline: Option<Baseline>,
+    /// The name of the open tab, such as `qos`. Only an export reads it.
+    pub view: Option<String>,
+    /// What is typed in the table's filter. See [`Row::matches`](super::Row::matches).
+    pub filter: String,
 }
 
 /// What the input is compared with.
