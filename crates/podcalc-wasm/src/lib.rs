@@ -23,8 +23,8 @@ pub fn analyze(text: String, options: JsValue) -> Result<JsValue, JsError> {
 
 /// What a link may hold of `text`. Not public API.
 #[wasm_bindgen]
-pub fn share(text: &str, options: JsValue, essentials_only: bool) -> Result<JsValue, JsError> {
-    to_js(&podcalc_core::share::prepare(text, &read_options(options)?, essentials_only))
+pub fn share(text: &str, options: JsValue, include_everything: bool) -> Result<JsValue, JsError> {
+    to_js(&podcalc_core::share::prepare(text, &read_options(options)?, include_everything))
 }
 
 fn read_options(options: JsValue) -> Result<Options, JsError> {

@@ -9,6 +9,7 @@ mod scalar;
 mod simple;
 mod split;
 mod syntax;
+mod tokens;
 mod tree;
 
 use serde::de::DeserializeSeed;
@@ -21,6 +22,7 @@ pub use describe::{ALLOCATED, DESCRIBED};
 pub use encoding::decode;
 pub use list::items;
 pub use split::split;
+pub use tokens::{Extent, Tokens};
 pub use tree::{Data, Entry, Value};
 
 /// Parses one piece from [`split`] and hands `read` each value in it: one for YAML, any number for JSON.
@@ -42,7 +44,8 @@ pub fn parse(document: DocumentId, text: &str, read: &mut dyn FnMut(&Value<'_>))
     problems
 }
 
-fn is_description(text: &str) -> bool {
+/// Whether it is the output of `kubectl describe` or `kubectl top`.
+pub fn is_description(text: &str) -> bool {
     text.lines().next().is_some_and(describe::opens)
 }
 

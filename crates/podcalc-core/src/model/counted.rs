@@ -48,7 +48,8 @@ impl Counted {
             counts.push((plural, 1));
         }
         let spec = object.peek("spec");
-        match (group, kind, spec.peek("type").text()) {
+        let service_type = if kind == "Service" { spec.peek("type").text() } else { None };
+        match (group, kind, service_type) {
             ("apps", "Deployment", _) => counts.push(("count/replicasets.apps".into(), 1)),
             ("", "Service", Some(exposure @ ("NodePort" | "LoadBalancer"))) => {
                 let allocates = spec.get("allocateLoadBalancerNodePorts").boolean() != Some(false);

@@ -40,7 +40,7 @@ struct Found<'f> {
 pub fn workloads(object: Field<'_>, group: &str, kind: &str) -> Vec<Workload> {
     let (spec, mut found) = (object.peek("spec"), Vec::new());
     if !INERT.contains(&kind) {
-        find(spec, Vec::new(), 1, &mut found);
+        find(spec, Vec::new, 1, &mut found);
     }
     let is_knative = group == "serving.knative.dev";
     let has_leader = found.len() > 1;
@@ -65,17 +65,24 @@ pub fn workloads(object: Field<'_>, group: &str, kind: &str) -> Vec<Workload> {
     found.into_iter().map(workload).collect()
 }
 
+fn find<'f>(field: Field<'f>, role: impl FnOnce() -> Vec<String>, replicas: u32, found: &mut Vec<Found<'f>>) {
+    let before = found.len();
+    field.log().search(|| {
+        find_under(field, role(), replicas, found);
+        found.len() > before
+    });
+}
+
+fn name_of_item(item: Field<'_>, index: usize) -> String {
+    let name = ["groupName", "name"].into_iter().map(|key| item.peek(key)).find(|name| name.is_text());
+    name.and_then(Field::text).map_or_else(|| (index + 1).to_string(), String::from)
+}
+
 /// The counts on the way down to a template multiply, and the names on the way tell it from its siblings.
-fn find<'f>(field: Field<'f>, mut role: Vec<String>, replicas: u32, found: &mut Vec<Found<'f>>) {
+fn find_under<'f>(field: Field<'f>, mut role: Vec<String>, replicas: u32, found: &mut Vec<Found<'f>>) {
     if field.is_list() {
         for (index, item) in field.items().enumerate().filter(|(_, item)| item.is_map()) {
-            let name = ["groupName", "name"].into_iter().map(|key| item.peek(key)).find(|name| name.is_text());
-            find(
-                item,
-                vec![name.and_then(Field::text).map_or_else(|| (index + 1).to_string(), String::from)],
-                replicas,
-                found,
-            );
+            find(item, || vec![name_of_item(item, index)], replicas, found);
         }
     } else if field.peek("spec").peek("containers").is_list() {
         role.extend(field.key.strip_suffix("Template").filter(|_| role.is_empty()).map(str::to_lowercase));
@@ -91,7 +98,7 @@ fn find<'f>(field: Field<'f>, mut role: Vec<String>, replicas: u32, found: &mut 
         for entry in entries {
             let named =
                 entry.key.strip_suffix("GroupSpec").or(field.key.ends_with("ReplicaSpecs").then_some(entry.key));
-            find(entry, named.map_or_else(|| role.clone(), |name| vec![name.to_lowercase()]), replicas, found);
+            find(entry, || named.map_or_else(|| role.clone(), |name| vec![name.to_lowercase()]), replicas, found);
         }
     }
 }

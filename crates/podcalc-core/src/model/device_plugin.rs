@@ -1,8 +1,7 @@
 //! The time-slicing settings of NVIDIA's device plugin, bare or inside a ConfigMap.
 
-use super::field::{Field, Log};
+use super::field::Field;
 use super::{Name, Spanned};
-use crate::input;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -38,13 +37,13 @@ impl TimeSlicing {
 
     /// The first such configuration in a ConfigMap's data.
     pub(super) fn in_config_map(config_map: Field<'_>) -> Option<Self> {
-        config_map.get("data").entries().find_map(|entry| {
-            let text = entry.text().filter(|text| text.contains("timeSlicing"))?;
-            let (log, mut found) = (Log::default(), None);
-            input::parse(entry.key_span.document, text, &mut |value| {
-                found = Self::read(Field::root(value, &log), Some(entry.key_span))
+        let mut found = None;
+        config_map.log().search(|| {
+            found = config_map.get("data").entries().find_map(|entry| {
+                entry.embedded_document("timeSlicing", |config| Self::read(config, Some(entry.key_span)))
             });
-            found
-        })
+            found.is_some()
+        });
+        found
     }
 }

@@ -1,9 +1,11 @@
 //! A cursor into the tree that reports a wrong type at its line and carries on.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
+use super::reads::{Read, Use};
 use super::{ByName, Name, Spanned};
-use crate::input::{Data, Entry, Value};
+use crate::input::{self, Data, Entry, Value};
 use crate::order::Order;
 use crate::source::{Problem, Severity, Span, closest, quoted};
 
@@ -13,11 +15,41 @@ pub struct Log {
     pub default_namespace: Option<Name>,
     problems: RefCell<Vec<Problem>>,
     errors: Cell<usize>,
+    /// Recorded only while a link is made.
+    reads: Option<Rc<RefCell<Vec<Read>>>>,
 }
 
 impl Log {
     pub fn new(default_namespace: Option<Name>) -> Self {
         Self { default_namespace, ..Self::default() }
+    }
+
+    pub(super) fn recording() -> Self {
+        Self { reads: Some(Rc::default()), ..Self::default() }
+    }
+
+    /// A log for the same document, whose problems go unreported.
+    pub fn quiet(&self) -> Self {
+        Self { reads: self.reads.clone(), ..Self::new(self.default_namespace.clone()) }
+    }
+
+    pub(super) fn take_reads(&self) -> Vec<Read> {
+        self.reads.as_ref().map(|reads| reads.take()).unwrap_or_default()
+    }
+
+    /// Runs a search through free-form data. If it returns false, it found nothing, and what it saw was not read.
+    pub fn search(&self, search: impl FnOnce() -> bool) {
+        let before = self.reads.as_ref().map_or(0, |reads| reads.borrow().len());
+        let has_found = search();
+        if !has_found && let Some(reads) = &self.reads {
+            reads.borrow_mut().truncate(before);
+        }
+    }
+
+    fn record(&self, text: &str, usage: Use) {
+        if let Some(reads) = &self.reads {
+            reads.borrow_mut().push(Read::new(text, usage));
+        }
     }
 
     pub fn errors(&self) -> usize {
@@ -57,8 +89,32 @@ impl<'f> Field<'f> {
         self.log.problems.borrow_mut().push(problem);
     }
 
+    /// The value. A scalar that is taken in this way counts as read, so a link keeps it.
     pub fn data(self) -> Option<&'f Data<'f>> {
+        let data = self.shape()?;
+        if !matches!(data, Data::List(_) | Data::Map(_)) {
+            self.log.record(self.key, Use::Value);
+        }
+        if let Data::Text(text) = data {
+            self.log.record(text, Use::Value);
+        }
+        Some(data)
+    }
+
+    /// The value, for a look at its type alone.
+    fn shape(self) -> Option<&'f Data<'f>> {
         self.value.map(|value| &value.data)
+    }
+
+    /// Parses a string that mentions `telling_word` as a document of its own, as in a ConfigMap.
+    pub fn embedded_document<T>(self, telling_word: &str, read: impl Fn(Field<'_>) -> Option<T>) -> Option<T> {
+        let text = self.value?.text().filter(|text| text.contains(telling_word))?;
+        let (log, mut found) = (Log::default(), None);
+        input::parse(self.key_span.document, text, &mut |value| found = read(Field::root(value, &log)));
+        if found.is_some() {
+            self.log.record(self.key, Use::Document);
+        }
+        found
     }
 
     /// Written, even if as null.
@@ -67,7 +123,7 @@ impl<'f> Field<'f> {
     }
 
     pub fn is_set(self) -> bool {
-        !matches!(self.data(), None | Some(Data::Null))
+        !matches!(self.shape(), None | Some(Data::Null))
     }
 
     pub fn if_set(self) -> Option<Self> {
@@ -75,19 +131,20 @@ impl<'f> Field<'f> {
     }
 
     pub fn is_map(self) -> bool {
-        matches!(self.data(), Some(Data::Map(_)))
+        matches!(self.shape(), Some(Data::Map(_)))
     }
 
     pub fn is_text(self) -> bool {
-        matches!(self.data(), Some(Data::Text(_)))
+        matches!(self.shape(), Some(Data::Text(_)))
     }
 
+    /// A number counts as read here, because whatever stood in for it in a link would be no number.
     pub fn is_number(self) -> bool {
-        matches!(self.data(), Some(Data::Number { .. }))
+        matches!(self.shape(), Some(Data::Number { .. })) && self.data().is_some()
     }
 
     pub fn is_list(self) -> bool {
-        matches!(self.data(), Some(Data::List(_)))
+        matches!(self.shape(), Some(Data::List(_)))
     }
 
     pub fn span(self) -> Span {
@@ -95,6 +152,7 @@ impl<'f> Field<'f> {
     }
 
     fn child(self, entry: &'f Entry<'f>) -> Self {
+        self.log.record(self.key, Use::Children);
         Self { key: &entry.key, key_span: entry.key_span, value: Some(&entry.value), ..self }
     }
 
@@ -136,8 +194,11 @@ impl<'f> Field<'f> {
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let items = match self.data() {
-            Some(Data::List(items)) => &items[..],
+        let items = match self.shape() {
+            Some(Data::List(items)) => {
+                self.log.record(self.key, Use::Children);
+                &items[..]
+            }
             _ => {
                 self.wrong_type::<()>("a list", "Start each item with `- `.");
                 &[]
@@ -252,7 +313,7 @@ impl<'f> Field<'f> {
     }
 
     fn expect_map(self) {
-        let hint = match self.data() {
+        let hint = match self.shape() {
             Some(Data::Map(_)) => return,
             Some(Data::List(_)) => "Remove the `-` before its keys, or write `{}` for none.",
             _ => "Write `key: value` on indented lines below it, with a space after each colon.",
@@ -261,7 +322,7 @@ impl<'f> Field<'f> {
     }
 
     pub fn wrong_type<T>(self, wanted: &str, hint: &str) -> Option<T> {
-        let data = self.data().filter(|_| self.is_set())?;
+        let data = self.shape().filter(|_| self.is_set())?;
         let subject = if self.key.is_empty() { "This".into() } else { quoted(self.key) };
         let found = match data {
             Data::Text(text) => quoted(text),

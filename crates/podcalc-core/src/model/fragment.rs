@@ -69,7 +69,11 @@ fn find_resources(field: Field<'_>, path: &str, pods: &mut Vec<Object>) {
         if entry.key == "resources" && (entry.peek("requests").is_map() || entry.peek("limits").is_map()) {
             pods.push(lone_resources(entry, path));
         } else {
-            find_resources(entry, format!("{path}.{}", entry.key).trim_start_matches('.'), pods);
+            let before = pods.len();
+            field.log().search(|| {
+                find_resources(entry, format!("{path}.{}", entry.key).trim_start_matches('.'), pods);
+                pods.len() > before
+            });
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::field::{Field, Log};
+use super::field::Field;
 use super::*;
-use crate::input::Data;
 use crate::source::{Problem, closest, quoted};
 
 #[derive(Clone, Copy)]
@@ -72,6 +71,10 @@ fn read(object: Field<'_>, implied: Option<&str>, objects: &mut Vec<Object>) {
     if !object.is_map() {
         object.wrong_type::<()>("a Kubernetes object", "Paste a manifest, or the output of `kubectl get ... -o yaml`.");
         return;
+    }
+    if let Some(remark) = object.peek(LEFT_OUT_KEY).text() {
+        let problem = Problem::error(object.key_span, format!("The link left out some text here: {}.", quoted(remark)));
+        return object.report(problem.hint("The answers lack whatever it held. Ask the sender for the whole text."));
     }
     let written = object.get("kind").text().filter(|kind| !kind.is_empty());
     if let Some(list) = written.unwrap_or("List").strip_suffix("List").filter(|_| object.peek("items").exists()) {
@@ -141,7 +144,7 @@ fn read_kind(object: Field<'_>, kind: &str, is_written: bool) -> Vec<Object> {
 
 /// A kind whose faults are not podcalc's concern, except in its amounts and its pod templates.
 fn read_other(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
-    let unheard = Log::new(object.log().default_namespace.clone());
+    let unheard = object.log().quiet();
     let quiet = object.with_log(&unheard);
     let mut counted = Counted::read(quiet, group, kind);
     let read = match (group, kind) {
@@ -174,10 +177,7 @@ fn read_other(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
 fn check_top_level(object: Field<'_>) {
     const KEYS: [&str; 6] = ["apiVersion", "kind", "metadata", "spec", "status", "template"];
     object.check_spelling(&KEYS);
-    for entry in object
-        .entries()
-        .filter(|entry| closest(entry.key, &KEYS).is_none() && !matches!(entry.data(), Some(Data::Null)))
-    {
+    for entry in object.entries().filter(|entry| closest(entry.key, &KEYS).is_none() && entry.is_set()) {
         let problem =
             Problem::recovered(entry.key_span, format!("The unknown field {} was left out.", quoted(entry.key)));
         entry.report(problem.hint("kubectl refuses it unless you pass `--validate=false`."));

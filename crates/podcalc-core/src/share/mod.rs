@@ -1,21 +1,19 @@
-//! Makes a text fit to put in a link: without its secrets and, if asked, without what changes no answer.
+//! Makes a text fit to put in a link. The link keeps what podcalc reads, and no other free text.
 
-mod lines;
+mod described;
+mod document;
 mod outcome;
-mod secrets;
+mod prune;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod trim;
+mod text;
+mod typed_fields;
 
 use serde::{Deserialize, Serialize};
 
 use crate::options::Options;
-use outcome::Judge;
-use secrets::Secrets;
-
-/// Stands where a value was.
-const PLACEHOLDER: &str = "\"(left out)\"";
+use crate::source::{count, listed};
+use outcome::Outcome;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
@@ -30,24 +28,38 @@ pub struct Shared {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LeftOut {
     pub secrets: usize,
-    pub env_values: usize,
-    pub annotations: usize,
+    /// Values that podcalc does not read. A whole list or mapping counts as one.
+    pub values: usize,
+    /// Lines that did not parse, that stand around the YAML, or that podcalc skips in `kubectl describe` text.
+    pub lines: usize,
 }
 
-/// With `essentials_only`, everything goes whose removal leaves the report as it was.
-pub fn prepare(text: &str, options: &Options, essentials_only: bool) -> Shared {
-    let mut judge = Judge::new(text, options);
-    let (mut clean, left_out) = secrets::leave_out(text, Secrets::Dropped);
-    let mut changes_result = clean != text && !judge.is_unchanged(&clean);
-    if changes_result && left_out.secrets > 0 {
-        // A quota may count them.
-        let (named, _) = secrets::leave_out(text, Secrets::NameOnly);
-        changes_result = !judge.is_unchanged(&named);
-        if !changes_result || !Judge::new(&named, options).is_unchanged(&clean) {
-            clean = named;
+impl LeftOut {
+    /// Such as "1 Secret and 4 values". `None` if nothing was left out.
+    pub fn summary(self) -> Option<String> {
+        let mut parts = Vec::new();
+        if self.secrets > 0 {
+            parts.push(count(self.secrets, "Secret"));
         }
+        if self.values > 0 {
+            parts.push(count(self.values, "value"));
+        }
+        if self.lines > 0 {
+            parts.push(format!("{} of other text", count(self.lines, "line")));
+        }
+        (!parts.is_empty()).then(|| listed(parts))
     }
-    let options = judge.into_options();
-    let text = if essentials_only { trim::essentials(&clean, &options) } else { clean };
-    Shared { text, options, left_out, changes_result }
+}
+
+pub fn prepare(text: &str, options: &Options, include_everything: bool) -> Shared {
+    let report = crate::analyze(text, options);
+    let options = Options { kubernetes: Some(report.kubernetes), ..options.clone() };
+    if include_everything {
+        return Shared { text: text.into(), options, left_out: LeftOut::default(), changes_result: false };
+    }
+    // A quota may count the Secrets.
+    let keeps_secret_names = !report.quotas.is_empty();
+    let (clean, left_out) = text::clean(text, keeps_secret_names);
+    let changes_result = clean != text && Outcome::of(report) != Outcome::of(crate::analyze(&clean, &options));
+    Shared { text: clean, options, left_out, changes_result }
 }

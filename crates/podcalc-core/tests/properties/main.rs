@@ -3,6 +3,7 @@
 mod editing;
 mod fixes;
 mod garbling;
+mod links;
 mod placement;
 mod spelling;
 mod styles;

@@ -1,0 +1,49 @@
+//! Which parts of a document the readers looked at. A link keeps those parts, and leaves out the rest.
+
+use std::collections::HashSet;
+
+use super::field::{Field, Log};
+use super::object;
+use crate::input::Value;
+
+/// The key of the document that stands in a link for text which could not be read.
+pub const LEFT_OUT_KEY: &str = "podcalc/left-out";
+
+/// What a reader did with the value of a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Use {
+    /// Took the scalar, or the scalars of the list.
+    Value,
+    /// Looked inside the mapping or the list.
+    Children,
+    /// Parsed the string as a document of its own.
+    Document,
+}
+
+/// A key or a string is known by its address. Every alias of an anchor borrows the same bytes of the input, so
+/// reading through an alias counts as reading the anchor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Read(usize, Use);
+
+impl Read {
+    pub(super) fn new(text: &str, usage: Use) -> Self {
+        Self(text.as_ptr().addr(), usage)
+    }
+}
+
+/// Valid only for the very tree that it was made from.
+pub struct Reads(HashSet<Read>);
+
+impl Reads {
+    /// Reads `document` as an analysis would, and records each use. `is_item` says that it was cut from a List.
+    pub fn of(document: &Value<'_>, is_item: bool) -> Self {
+        let log = Log::recording();
+        object::read_document(Field::root(document, &log), is_item, &mut Vec::new());
+        Self(log.take_reads().into_iter().collect())
+    }
+
+    /// `text` is a key or a string, borrowed from the tree.
+    pub fn has(&self, text: &str, usage: Use) -> bool {
+        !text.is_empty() && self.0.contains(&Read::new(text, usage))
+    }
+}
