@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { launch, open, paste, serve, shows } from "./harness.mjs";
+import { launch, open, paste, press, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -48,7 +48,37 @@ test("each export equals the command's, and names stay text", async (t) => {
   const csv = await downloaded(page, "Download CSV");
   assert.deepEqual(csv, ["podcalc.csv", command("csv")]);
   assert.match(csv[1], /^default,Pod,'=cmd\(\),1,/m);
+  assert.match(csv[1], /^namespace,.*,placed_pods,pending_pods\r?\n/);
   assert.deepEqual(await downloaded(page, "Download JSON"), ["podcalc.json", command("json")]);
+});
+
+test("Markdown follows the table's filter and the open view", async (t) => {
+  const page = await opened(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  const copied = async () => {
+    await choose(page, "Copy as Markdown");
+    await press(page, "Dismiss");
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  await page.getByLabel("Filter the workloads").fill("cmd");
+  const filtered = await copied();
+  assert.ok(filtered.includes("=cmd()") && !filtered.includes("onerror=alert(1)>` |"), filtered);
+  await tab(page, "Quota");
+  assert.match(await copied(), /ResourceQuota/);
+  await tab(page, "Workloads");
+  await press(page, "=cmd()");
+  await tab(page, "Cgroups");
+  assert.match(await copied(), /cpu\.weight/);
+});
+
+test("an export of a broken text says what it leaves out", async (t) => {
+  const page = await opened(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  await page.keyboard.type("]");
+  await page.locator(".stale").waitFor();
+  for (const name of ["Download JSON", "Download CSV", "Copy as Markdown"]) {
+    await choose(page, name);
+    await shows(page, ".toast", /leaves out what podcalc could not read.* line \d\. It is not the last good result/);
+    await press(page, "Dismiss");
+  }
 });
 
 test("where the clipboard is forbidden, Markdown is downloaded", async (t) => {
@@ -70,5 +100,5 @@ test("on paper it is light, has no controls, and nothing is cut off", async (t) 
     "rgb(27, 32, 40)",
   );
   const hidden = (all) => all.map((it) => it.scrollWidth - it.clientWidth + it.scrollHeight - it.clientHeight);
-  assert.deepEqual(await page.locator(".app, .output, .scroller, .cm-scroller").evaluateAll(hidden), [0, 0, 0, 0]);
+  assert.deepEqual(await page.locator(".app, .output, .scroller").evaluateAll(hidden), [0, 0, 0]);
 });

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { gzipSync, inflateSync } from "node:zlib";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
@@ -129,3 +129,15 @@ export async function accessibilityFaults(page) {
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
+
+export const pod = (name, cpu) =>
+  `{apiVersion: v1, kind: Pod, metadata: {name: ${name}}, spec: {containers: [{name: app, image: app, resources: {requests: {cpu: ${cpu}}}}]}}\n`;
+
+/** Chooses an example or an earlier text. */
+export async function fromExamples(page, name) {
+  await page.getByRole("button", { name: "Examples" }).click();
+  await page.locator("#examples").getByRole("button", { name }).click();
+}
+
+/** The JSON in a link. */
+export const unpacked = (url) => JSON.parse(inflateSync(Buffer.from(url.split("#v1=")[1], "base64url")));

@@ -57,8 +57,8 @@ test("one pod: type, move through the tabs, go to a line, and share", async (t) 
 
 test("a chart: choose it, open a workload, come back, and apply a fix", async (t) => {
   const page = await open(t, browser, site.url);
-  await tabTo(page, page.getByLabel("Examples"));
-  await page.keyboard.type("Re");
+  await activate(page, page.getByRole("button", { name: "Examples" }));
+  await activate(page, page.getByRole("button", { name: "Review a chart" }));
   await activate(page, page.locator(".workloads tbody button"));
   await activate(page, page.locator(".back"));
   await page.locator(".workloads").waitFor();

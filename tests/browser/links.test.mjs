@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { deflateSync, inflateSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import {
   accessibilityFaults,
   DIST,
@@ -17,6 +17,7 @@ import {
   share,
   shows,
   tab,
+  unpacked,
 } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
@@ -41,7 +42,6 @@ spec:
 const SECRET = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {password: hunter2}\n";
 
 const packed = (json) => `#v1=${deflateSync(json).toString("base64url")}`;
-const unpacked = (url) => JSON.parse(inflateSync(Buffer.from(url.split("#v1=")[1], "base64url")));
 const draft = (page) => page.evaluate(() => localStorage.getItem("podcalc.draft"));
 const selectedTab = (page, name) => shows(page, '[role="tab"][aria-selected="true"]', name);
 
@@ -53,7 +53,7 @@ test("a link made offline holds the text, the pinned release and the view, and n
   await page.getByLabel("Cgroup version").selectOption("cgroup v1");
   await tab(page, "Cgroups");
   const url = await share(page);
-  await shows(page, ".left-out", "1 Secret, 1 env value, 1 last-applied annotation. The answers are the same.");
+  await shows(page, ".left-out", /^Left out: 1 Secret.* 2 values\. The answers are the same\./);
   assert.deepEqual(await accessibilityFaults(page), []);
   assert.doesNotMatch(await page.getByRole("dialog").textContent(), /hunter2|chat tools/);
   await page.getByRole("group", { name: "Link" }).getByRole("button").click();
@@ -73,18 +73,26 @@ test("a link made offline holds the text, the pinned release and the view, and n
   await shows(visitor, ".own .file summary", "cpu.shares307");
 });
 
-test("a long link is warned of, and shrinks to what affects the result", async (t) => {
+test("the dialog explains its rule, and includes everything only when asked, with a warning", async (t) => {
   const page = await open(t, browser, site.url);
+  await paste(page, "requests: {cpu: 1}");
+  await share(page);
+  await shows(page, ".rule", /keeps only the values that podcalc reads.*Comments stay/);
+  assert.equal(await page.locator(".left-out").count(), 0);
+  await page.keyboard.press("Escape");
+
   const noise = Array.from({ length: 80 }, (_, n) => createHash("sha256").update(`${n}`).digest("hex")).join("");
-  await paste(page, POD.replace("  annotations:\n", `  annotations:\n    noise: x${noise}\n`));
-  await request(page, "300m", "1 GiB");
-  assert.ok((await share(page)).length > 2000);
+  const text = POD.replace("  annotations:\n", `  annotations:\n    noise: x${noise}\n`) + SECRET;
+  await paste(page, text);
+  assert.ok((await share(page)).length < 2000);
+  await page.getByLabel("Include everything").check();
+  await shows(page, "dialog .banner.bad", "can read every Secret, password and comment");
   await shows(page, "dialog .banner", "chat tools");
-  await page.getByLabel("Keep only what affects the result").check();
-  await page.locator("dialog .banner").waitFor({ state: "detached" });
-  const url = await offered(page, "Link");
-  assert.ok(url.length < 600, url);
-  await request(await open(t, browser, url), "300m", "1 GiB");
+  assert.equal(unpacked(await offered(page, "Link")).text, text);
+  assert.deepEqual(await accessibilityFaults(page), []);
+
+  await page.keyboard.press("Escape");
+  assert.doesNotMatch(unpacked(await share(page)).text, /hunter2/);
 });
 
 test("the frozen version 1 link and draft open whole", async (t) => {
@@ -111,7 +119,7 @@ test("a link and edits to it leave the draft alone until the visitor says otherw
   await request(page, "222m", "none");
   await shows(page, ".cm-content", "# a+b & 100% é");
   await paste(page, "requests: {cpu: 333m}");
-  await page.waitForFunction(() => history.state);
+  await page.waitForFunction(() => history.state.link);
   await page.reload();
   await request(page, "333m", "none");
   assert.match(await draft(page), /111m/);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { accessibilityFaults, launch, more, open, press, serve, tab } from "./harness.mjs";
+import { accessibilityFaults, fromExamples, launch, more, open, press, serve, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -44,8 +44,8 @@ for (const [width, colorScheme] of [
     const page = await open(t, browser, site.url, { viewport: { width, height: 900 }, colorScheme });
     const inspect = inspector(page);
     const choices = async (name) => (await page.getByLabel(name).locator("option").allTextContents()).slice(1);
-    for (const label of (await choices("Examples")).reverse()) {
-      await page.getByLabel("Examples").selectOption({ label });
+    for (const label of (await page.locator("#examples button").allTextContents()).reverse()) {
+      await fromExamples(page, label);
       await inspect(label);
       for (const name of await page.getByRole("tab").allTextContents()) {
         await tab(page, name);

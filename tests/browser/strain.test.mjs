@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { deployments, documents, nodes, pods } from "./bench/inputs.mjs";
-import { launch, open, paste, request, serve, shows } from "./harness.mjs";
+import { launch, open, paste, pod, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -60,7 +60,7 @@ test("with storage full, the text and its answers stay, and the page says that t
     }
   });
   await paste(page, "limits: {cpu: 2, memory: 1Gi}");
-  await shows(page, ".status", "will not store the draft");
+  await shows(page, ".status", "will not store the draft, so closing this tab loses it");
   await request(page, "2", "1 GiB");
   await shows(page, ".cm-content", "limits: {cpu: 2, memory: 1Gi}");
 });
@@ -78,4 +78,40 @@ test("a file over 64 MiB is refused, and the text stays", async (t) => {
   });
   await shows(page, ".toast, .banner", "64 MiB");
   await shows(page, ".cm-content", "limits: {cpu: 2, memory: 1Gi}");
+});
+
+test("after a paste over 64 MiB, nothing describes the old text", async (t) => {
+  const page = await open(t, browser, site.url);
+  page.setDefaultTimeout(120_000);
+  await paste(page, "limits: {cpu: 2, memory: 512m}");
+  await page.locator(".cm-lintRange").first().waitFor();
+  await page.locator(".cm-content").evaluate((editor) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", `\n${"#".repeat(999)}`.repeat(70_000));
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  });
+  await shows(page, ".banner", "64 MiB");
+  await shows(page, ".status", "This text was not read.");
+  await page.keyboard.press("ControlOrMeta+Home");
+  await shows(page, ".cm-line", "512m");
+  assert.equal(await page.locator(".notices, .cm-lintRange, .card").count(), 0);
+  await page.keyboard.press("ControlOrMeta+z");
+  await shows(page, ".status", "Read 1 workload");
+});
+
+test("a reservation far beyond the node leaves every bar inside its track", async (t) => {
+  const page = await open(t, browser, site.url);
+  await paste(
+    page,
+    `${pod("web", 1)}---
+{apiVersion: v1, kind: Node, metadata: {name: small}, status: {capacity: {cpu: 4, memory: 8Gi, pods: 110}}}
+---
+{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration, kubeReserved: {cpu: 100Mi, memory: 1Ti}}`,
+  );
+  await shows(page, ".status", "1 node");
+  await tab(page, "Node fit");
+  await page.locator(".waterfall").first().waitFor();
+  const endOf = (all) => all.map((it) => parseFloat(it.getAttribute("x")) + parseFloat(it.getAttribute("width")));
+  const ends = await page.locator("svg.bar > rect").evaluateAll(endOf);
+  assert.ok(ends.length > 0 && ends.every((end) => end >= 0 && end <= 100.001), `${ends}`);
 });

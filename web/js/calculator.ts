@@ -3,6 +3,8 @@
 import { mount } from "podcalc-app";
 import type { Engine } from "./engine";
 import { Host, type Surroundings } from "./host";
+import type { Draft } from "./keeping/storage";
+import { ignoreRepeats } from "./repeats";
 
 /** web/src/setup.rs is the other side. */
 export interface Setup {
@@ -11,13 +13,16 @@ export interface Setup {
   problem?: string;
   lesson?: string;
   views?: string;
+  workload?: string;
   readOnly?: boolean;
 }
 
 export interface Calculator {
   frame: HTMLElement;
-  /** Gives the text as it last was. */
-  stop(): string | undefined;
+  /** Saves what is not saved yet. */
+  flush(): void;
+  /** Gives the text and its settings as they last were. */
+  stop(): Draft | undefined;
 }
 
 let styles: CSSStyleSheet | undefined;
@@ -36,14 +41,16 @@ export function shadowOf(element: HTMLElement): ShadowRoot {
 export function startCalculator(root: ShadowRoot, engine: Engine, setup: Setup, around: Surroundings): Calculator {
   const frame = root.appendChild(document.createElement("div"));
   const host = new Host(engine, around);
+  ignoreRepeats(frame);
   const app = mount(frame, host, JSON.stringify(setup));
   return {
     frame,
+    flush: () => host.store.flush(),
     stop() {
-      const text = host.close();
+      const last = host.close();
       app.unmount();
       frame.remove();
-      return text;
+      return last;
     },
   };
 }

@@ -2,7 +2,9 @@
 
 import { Editor, type TextEdit } from "./editor";
 import type { Engine } from "./engine";
-import { Keeper, storeDraft, storedDraft } from "./keeper";
+import type { Draft } from "./keeping/storage";
+import { type Homes, Store } from "./keeping/store";
+import { fillWhenPrinted } from "./paper";
 import { download } from "./save";
 import type { Task } from "./service";
 
@@ -11,18 +13,18 @@ type Change = { edits: TextEdit[] } | { append: string };
 /** What only the page's own address can do. An element has none. */
 export interface Place {
   addresses(link: string): Promise<{ link: string; frame?: string; script?: string }>;
-  keepEdits(link: string): void;
   leaveLink(): void;
 }
 
-export interface Surroundings {
+export interface Surroundings extends Homes {
   place?: Place;
   onReport?(report: unknown): void;
 }
 
 export class Host {
+  readonly store: Store;
   private editor: Editor | undefined;
-  private keeper: Keeper | undefined;
+  private readonly closing = new AbortController();
   /** The text that the answers on screen are for. */
   private answered: object | undefined;
   private asked: object | undefined;
@@ -33,52 +35,31 @@ export class Host {
   constructor(
     private readonly engine: Engine,
     private readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.store = new Store(surroundings);
+  }
 
   createEditor(parent: HTMLElement, text: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
     this.editor = new Editor(parent, text, readOnly, (replaced) => {
       if (!this.editor) return;
-      this.keeper?.changed();
+      this.store.textChanged();
       onChange(replaced);
     });
     return this.editor;
   }
 
-  storedDraft(): string | undefined {
-    return storedDraft();
+  /** `problems` gives what is printed above the text, in JSON. */
+  printInto(sheet: HTMLElement, problems: () => string): void {
+    fillWhenPrinted(sheet, () => this.editor?.text() ?? "", problems, this.closing.signal);
   }
 
-  /** From now on, edits go to the draft, or else to the link's entry in the history. */
-  startKeeping(isDraft: boolean, onResult: (isKept: boolean) => void): void {
-    const { editor } = this;
-    const keepEdits = isDraft ? undefined : this.surroundings.place?.keepEdits;
-    this.keeper =
-      editor &&
-      new Keeper(
-        () => editor.document,
-        (isKept) => this.editor && onResult(isKept),
-        keepEdits,
-      );
-  }
-
-  /** `form` is what is stored beside the text. */
-  keepWith(form: string, isChanged: boolean): void {
-    if (!this.keeper) return;
-    this.keeper.form = form;
-    if (isChanged) this.keeper.changed();
-  }
-
-  storeDraft(form: string): boolean {
-    return storeDraft(form, this.editor?.document ?? "");
-  }
-
-  /** Gives the last text. The app's callbacks die with it, so none is called after this. */
-  close(): string | undefined {
-    const { editor } = this;
+  /** Gives what was open. The app's callbacks die with it, so none is called after this. */
+  close(): Draft | undefined {
+    const last = this.store.close();
+    this.closing.abort();
+    this.editor?.destroy();
     this.editor = undefined;
-    this.keeper?.close();
-    editor?.destroy();
-    return editor?.text();
+    return last;
   }
 
   /** The text goes from the editor to the engine without passing through the app. */
@@ -143,8 +124,9 @@ export class Host {
     return JSON.stringify(Object.fromEntries((JSON.parse(pointers) as string[]).map(at)));
   }
 
-  share(options: string, essentialsOnly: boolean): Promise<string> {
-    return this.perform(options, { name: "share", essentialsOnly });
+  /** Of the editor's text, unless another is given. */
+  share(options: string, includeEverything: boolean, text?: string): Promise<string> {
+    return this.perform(options, { name: "share", includeEverything }, text);
   }
 
   async addresses(link: string): Promise<string> {
@@ -152,7 +134,7 @@ export class Host {
   }
 
   leaveLink(): void {
-    this.keeper?.flush();
+    this.store.flush();
     this.surroundings.place?.leaveLink();
   }
 

@@ -6,7 +6,7 @@ export type Task =
   | { name: "view"; question: string }
   | { name: "fix"; request: string }
   | { name: "export"; extension: string; question: string }
-  | { name: "share"; essentialsOnly: boolean };
+  | { name: "share"; includeEverything: boolean };
 
 export interface Request {
   /** Absent when neither the text nor the options have changed. */
@@ -31,7 +31,7 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
         if (task.extension === "json") return JSON.stringify(analyzer.report());
         return analyzer.export(task.extension, JSON.parse(task.question));
       case "share":
-        return JSON.stringify(share(input.text, JSON.parse(input.options), task.essentialsOnly));
+        return JSON.stringify(share(input.text, JSON.parse(input.options), task.includeEverything));
     }
   };
   return ({ update, task }) => {

@@ -3,13 +3,15 @@
 import { type Calculator, shadowOf, startCalculator } from "./calculator";
 import type { Engine } from "./engine";
 import type { Place } from "./host";
+import { Drafts } from "./keeping/drafts";
+import { LinkEdits } from "./keeping/link-edits";
 import { pack, unpack } from "./link";
 
 function withoutFragment(search: string): string {
   return Object.assign(new URL(location.href), { search, hash: "" }).href;
 }
 
-function place(fragment: string, script: string | undefined, reopen: () => void): Place {
+function place(script: string | undefined, reopen: () => void): Place {
   return {
     async addresses(link) {
       const packed = await pack(link);
@@ -19,15 +21,6 @@ function place(fragment: string, script: string | undefined, reopen: () => void)
         ...(isServed && { frame: withoutFragment("embed") + packed, script }),
       };
     },
-    keepEdits(link) {
-      // After a move to another address, the history entry is no longer this link's.
-      if (location.hash !== fragment) return;
-      try {
-        history.replaceState({ link }, "");
-      } catch {
-        // The link itself still opens.
-      }
-    },
     leaveLink() {
       history.pushState(null, "", withoutFragment(""));
       reopen();
@@ -35,19 +28,31 @@ function place(fragment: string, script: string | undefined, reopen: () => void)
   };
 }
 
+/** Yew's queue may never run once the page is going, so this does not pass through the app. */
+function saveOnLeaving(drafts: Drafts, flush: () => void): void {
+  document.addEventListener("visibilitychange", flush);
+  addEventListener("pagehide", flush);
+  addEventListener("beforeunload", (event) => {
+    flush();
+    if (drafts.isLostByReload()) event.preventDefault();
+  });
+}
+
 function follow(element: HTMLElement, engine: Engine, script: string | undefined): Promise<void> {
   const query = new URLSearchParams(location.search);
   const embedded = query.has("embed");
   const framing = embedded ? { embedded, views: query.get("views") ?? "", readOnly: query.has("readonly") } : {};
   let calculator: Calculator | undefined;
+  const drafts = embedded ? undefined : new Drafts();
+  if (drafts) saveOnLeaving(drafts, () => calculator?.flush());
   const open = async (): Promise<void> => {
     const fragment = location.hash;
     const opened = await unpack(fragment);
     if (fragment !== location.hash) return;
-    const edited: unknown = history.state?.link;
-    if ((opened.link || opened.lesson) && typeof edited === "string") opened.link = edited;
     calculator?.stop();
-    const around = { place: place(fragment, script, open) };
+    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits() : undefined;
+    opened.link = linkEdits?.link ?? opened.link;
+    const around = { place: place(script, open), drafts, linkEdits };
     calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing }, around);
     if (embedded) calculator.frame.dataset.theme = query.get("theme") ?? "";
     element.replaceChildren();

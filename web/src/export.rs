@@ -1,6 +1,7 @@
 //! The Export menu. The engine writes each file.
 
-use podcalc_core::view::Question;
+use podcalc_core::report::Severity;
+use podcalc_core::view::{Overview, Question};
 use yew::prelude::*;
 
 use crate::app::{Action, Page};
@@ -20,7 +21,7 @@ const FORMATS: &[Format] = &[
 ];
 
 pub fn menu(page: &Page) -> Html {
-    let item = |label: &'static str, onclick: Callback<MouseEvent>| {
+    let item = |label: Html, onclick: Callback<MouseEvent>| {
         html! { <button type="button" popovertarget="export" popovertargetaction="hide" {onclick}>{ label }</button> }
     };
     // A browser that refuses to print says so itself.
@@ -29,8 +30,8 @@ pub fn menu(page: &Page) -> Html {
         <>
             <button type="button" popovertarget="export">{ "Export" }</button>
             <div id="export" class="menu" popover="auto">
-                { for FORMATS.iter().map(|format| item(format.label, page.on(move || Action::Export(format)))) }
-                { item("Print", print) }
+                { for FORMATS.iter().map(|format| item(format.label.into(), page.on(move || Action::Export(format)))) }
+                { item(html! { <>{ "Print " }<small>{ "Includes the whole text, Secrets too" }</small></> }, print) }
             </div>
         </>
     }
@@ -40,11 +41,47 @@ pub fn run(page: &Page, format: &'static Format, question: &Question) {
     let (page, question) = (page.clone(), to_json(question));
     wasm_bindgen_futures::spawn_local(async move {
         let outcome = page.host.export(format.extension, &to_json(&page.options), &question, format.to_clipboard).await;
-        page.act.emit(Action::Tell(match outcome {
-            Ok(copied) if copied.is_truthy() => "Copied, ready to paste.".into(),
-            Ok(_) if format.to_clipboard => "This browser refused the clipboard, so it was downloaded.".into(),
-            Ok(_) => return,
-            Err(failure) => format!("It could not be exported: {}.", failure.as_string().unwrap_or_default()),
-        }));
+        page.act.emit(match outcome {
+            Ok(copied) if copied.is_truthy() => Action::Exported(Delivery::Copied),
+            Ok(_) if format.to_clipboard => Action::Exported(Delivery::DownloadedInstead),
+            Ok(_) => Action::Exported(Delivery::Downloaded),
+            Err(failure) => {
+                Action::Tell(format!("It could not be exported: {}.", failure.as_string().unwrap_or_default()))
+            }
+        });
     });
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Delivery {
+    Copied,
+    Downloaded,
+    /// The browser refused the clipboard.
+    DownloadedInstead,
+}
+
+/// What to tell the visitor. `overview` is of the exported text, and `is_stale` is whether the screen shows an older one.
+pub fn message(delivery: Delivery, overview: Option<&Overview>, is_stale: bool) -> Option<String> {
+    let done = match delivery {
+        Delivery::Copied => "Copied, ready to paste.",
+        Delivery::Downloaded => "Downloaded.",
+        Delivery::DownloadedInstead => "This browser refused the clipboard, so it was downloaded.",
+    };
+    let Some(errors) = overview.and_then(errors_in_words) else {
+        return (delivery != Delivery::Downloaded).then(|| done.into());
+    };
+    let unlike_screen = if is_stale { " It is not the last good result that you see." } else { "" };
+    Some(format!("{done} The export leaves out what podcalc could not read, because of {errors}.{unlike_screen}"))
+}
+
+fn errors_in_words(overview: &Overview) -> Option<String> {
+    let reading_errors = overview.notices.iter().filter(|it| it.severity == Severity::Error && it.rule.is_none());
+    let first_line = reading_errors.map(|notice| notice.location.line).filter(|line| *line > 0).min();
+    match (overview.errors, first_line) {
+        (0, _) => None,
+        (1, Some(line)) => Some(format!("the error at line {line}")),
+        (1, None) => Some("an error".into()),
+        (errors, Some(line)) => Some(format!("{errors} errors, the first at line {line}")),
+        (errors, None) => Some(format!("{errors} errors")),
+    }
 }

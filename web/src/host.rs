@@ -7,8 +7,11 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
+use crate::store::Store;
+
 pub type OnChange = Closure<dyn Fn(bool)>;
-pub type OnKept = Closure<dyn Fn(bool)>;
+/// Gives `paper::Problems` in JSON, or null.
+pub type OnPrint = Closure<dyn Fn() -> String>;
 /// Takes the answer in postcard, or else why there is none.
 pub type OnReply = Closure<dyn Fn(Option<Vec<u8>>, Option<String>)>;
 
@@ -37,9 +40,14 @@ extern "C" {
     /// Gives the report's value at each JSON pointer, in JSON.
     #[wasm_bindgen(method, catch)]
     pub async fn figures(this: &Host, text: &str, options: &str, pointers: &str) -> Result<JsValue, JsValue>;
-    /// Gives a `podcalc_core::share::Shared` in JSON.
+    /// Gives a `podcalc_core::share::Shared` in JSON, of `text` or else of the editor's text.
     #[wasm_bindgen(method, catch)]
-    pub async fn share(this: &Host, options: &str, essentials_only: bool) -> Result<JsValue, JsValue>;
+    pub async fn share(
+        this: &Host,
+        options: &str,
+        include_everything: bool,
+        text: Option<String>,
+    ) -> Result<JsValue, JsValue>;
     /// Gives the addresses that open a `Link`, in JSON.
     #[wasm_bindgen(method, catch)]
     pub async fn addresses(this: &Host, link: &str) -> Result<JsValue, JsValue>;
@@ -52,14 +60,10 @@ extern "C" {
         question: &str,
         copy: bool,
     ) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, js_name = storedDraft)]
-    pub fn stored_draft(this: &Host) -> Option<String>;
-    #[wasm_bindgen(method, js_name = startKeeping)]
-    pub fn start_keeping(this: &Host, is_draft: bool, on_result: &OnKept);
-    #[wasm_bindgen(method, js_name = keepWith)]
-    pub fn keep_with(this: &Host, form: &str, is_changed: bool);
-    #[wasm_bindgen(method, js_name = storeDraft)]
-    pub fn store_draft(this: &Host, form: &str) -> bool;
+    #[wasm_bindgen(method, js_name = printInto)]
+    pub fn print_into(this: &Host, sheet: &HtmlElement, problems: &OnPrint);
+    #[wasm_bindgen(method, getter)]
+    pub fn store(this: &Host) -> Store;
     #[wasm_bindgen(method, js_name = leaveLink)]
     pub fn leave_link(this: &Host);
 

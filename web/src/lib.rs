@@ -2,8 +2,10 @@
 
 mod answers;
 mod app;
+mod bars;
 mod draft;
 mod examples;
+mod examples_menu;
 mod export;
 mod files;
 mod host;
@@ -11,13 +13,16 @@ mod lessons;
 mod link;
 mod notices;
 mod panels;
+mod paper;
 mod results;
 mod setup;
 mod share;
+mod store;
 mod table;
 mod tabs;
 mod toolbar;
 mod widgets;
+mod workload_name;
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 

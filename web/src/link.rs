@@ -1,8 +1,10 @@
 //! What a link holds. `js/link.ts` packs it into an address, and `docs/formats.md` gives the format.
 
-use podcalc_core::Options;
-use podcalc_core::view::Question;
+use podcalc_core::view::Baseline;
+use podcalc_core::{Options, Release};
 use serde::{Deserialize, Serialize};
+
+use crate::table::TableSettings;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {
@@ -14,43 +16,67 @@ pub struct Link {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(default)]
 pub struct OpenView {
     /// A tab's name, which may be one that only a later release has.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub view: String,
-    pub question: Question,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workload: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
+    #[serde(skip_serializing_if = "TableSettings::is_default")]
+    pub table: TableSettings,
+    #[serde(skip_serializing_if = "Option::is_none", with = "stored_baseline")]
+    pub baseline: Option<Baseline>,
 }
 
-/// Apart from `Question`, which is free to change.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Stored {
-    view: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    workload: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    node: Option<String>,
-}
+/// Apart from `Baseline`, which is free to change.
+mod stored_baseline {
+    use serde::{Deserializer, Serializer};
 
-impl From<Stored> for OpenView {
-    fn from(Stored { view, workload, node }: Stored) -> Self {
-        let mut open = Self { view, ..Self::default() };
-        (open.question.workload, open.question.node) = (workload, node);
-        open
+    use super::{Baseline, Deserialize, Options, Release, Serialize};
+
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Stored {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        options: Option<Options>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        release: Option<Release>,
+    }
+
+    pub fn serialize<S: Serializer>(baseline: &Option<Baseline>, serializer: S) -> Result<S::Ok, S::Error> {
+        let stored = baseline.clone().map(|baseline| match baseline {
+            Baseline::Pinned { text, options } => Stored { text: Some(text), options: Some(*options), release: None },
+            Baseline::Release(release) => Stored { release: Some(release), ..Stored::default() },
+        });
+        stored.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Baseline>, D::Error> {
+        let Stored { text, options, release } = Option::deserialize(deserializer)?.unwrap_or_default();
+        let pinned = text.map(|text| Baseline::Pinned { text, options: options.unwrap_or_default().into() });
+        Ok(pinned.or(release.map(Baseline::Release)))
     }
 }
 
-impl From<OpenView> for Stored {
-    fn from(OpenView { view, question }: OpenView) -> Self {
-        Self { view, workload: question.workload, node: question.node }
+/// The `text` of a draft or a link, whatever else it holds.
+pub fn text_only(json: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct TextOnly {
+        text: String,
     }
+    Some(serde_json::from_str::<TextOnly>(json).ok()?.text)
 }
 
 impl Link {
     /// The text matters most, so it opens even if the rest does not. Then the second value says why.
     pub fn parse(json: &str) -> (Self, Option<String>) {
         serde_json::from_str(json).map(|link| (link, None)).unwrap_or_else(|error| {
-            let text = crate::draft::text_only(json).unwrap_or_default();
+            let text = text_only(json).unwrap_or_default();
             let said = error.to_string();
             let cause = said.split(" at line ").next().unwrap_or_default();
             let problem = format!("The settings could not be read, so these answers use the defaults ({cause}).");
@@ -66,7 +92,15 @@ mod tests {
     #[test]
     fn later_fields_and_views_are_tolerated() {
         let (link, problem) = Link::parse(r#"{"text":"a","new":1,"open":{"view":"later","workload":2,"new":1}}"#);
-        assert_eq!((link.open.view.as_str(), link.open.question.workload, problem), ("later", Some(2), None));
+        assert_eq!((link.open.view.as_str(), link.open.workload, problem), ("later", Some(2), None));
+    }
+
+    #[test]
+    fn a_later_column_or_kind_of_baseline_costs_nothing_else() {
+        let (link, problem) =
+            Link::parse(r#"{"text":"a","open":{"table":{"filter":"web","sort":"later"},"baseline":{"later":1}}}"#);
+        assert_eq!(link.open.table, TableSettings { filter: "web".into(), ..TableSettings::default() });
+        assert_eq!((link.open.baseline, problem), (None, None));
     }
 
     #[test]

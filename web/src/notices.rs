@@ -5,6 +5,7 @@ use podcalc_core::view::{FixRequest, Notice, Overview};
 use yew::prelude::*;
 
 use crate::app::Page;
+use crate::store::Keeping;
 use crate::widgets::{fix_button, lines, prose};
 
 const MAX_LISTED: usize = 100;
@@ -14,31 +15,33 @@ pub fn is_suggestion(notice: &Notice) -> bool {
     notice.severity == Severity::Info && notice.rule.is_some()
 }
 
-pub fn view(page: &Page, overview: Option<&Overview>, is_unsaved: bool) -> Html {
-    let Some(overview) = overview else { return Html::default() };
+pub fn view(page: &Page, overview: &Overview) -> Html {
     let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| is_suggestion(notice));
     html! {
-        <>
-            if !overview.notices.is_empty() {
-                <div class="notices">
-                    { list(page, "Problems", &problems, problems.len()) }
-                    if overview.suggestions > 0 {
-                        <details class="suggestions">
-                            <summary>{ if overview.suggestions == 1 { "1 suggestion".into() } else { format!("{} suggestions", overview.suggestions) } }</summary>
-                            { list(page, "Suggestions", &suggestions, overview.suggestions) }
-                        </details>
-                    }
-                </div>
-            }
-            <p class="status">
-                <span>{ &overview.summary }</span>
-                if is_unsaved {
-                    <span class="caution">{ "This browser will not store the draft, so a reload loses it." }</span>
-                } else {
-                    <span>{ "Nothing leaves your browser." }</span>
+        if !overview.notices.is_empty() {
+            <div class="notices">
+                { list(page, "Problems", &problems, problems.len()) }
+                if overview.suggestions > 0 {
+                    <details class="suggestions">
+                        <summary>{ if overview.suggestions == 1 { "1 suggestion".into() } else { format!("{} suggestions", overview.suggestions) } }</summary>
+                        { list(page, "Suggestions", &suggestions, overview.suggestions) }
+                    </details>
                 }
-            </p>
-        </>
+            </div>
+        }
+    }
+}
+
+pub fn status(summary: &str, keeping: Keeping) -> Html {
+    html! {
+        <p class="status">
+            <span>{ summary }</span>
+            if let Some(risk) = keeping.risk() {
+                <span class="caution">{ format!("This browser will not store the draft, so {risk} loses it.") }</span>
+            } else {
+                <span>{ "Nothing leaves your browser." }</span>
+            }
+        </p>
     }
 }
 

@@ -7,11 +7,12 @@ use yew::prelude::*;
 
 use crate::answers::{self, Tab};
 use crate::app::{Action, Page};
-use crate::table::Table;
+use crate::examples_menu::Choice;
 use crate::widgets::{command, prose};
 use crate::{panels, tabs};
 
-pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab, baseline: Option<&Baseline>) -> Html {
+/// `table` is shown if there are several workloads and none is open.
+pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab, baseline: Option<&Baseline>, table: Html) -> Html {
     let overview = &answer.overview;
     let panel = tab.panel().map(|kind| panels::view(page, kind, answer, baseline));
     let body = match &answer.explanation {
@@ -28,7 +29,7 @@ pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab, baseline: Option<&Baseli
                 { tabs::of_input(page, tab) }
                 { tabs::panel(tab, panel.unwrap_or_else(|| match overview.rows.is_empty() {
                     true => what_to_paste(page),
-                    false => html! { <Table page={page.clone()} answer={answer.clone()} /> },
+                    false => table,
                 })) }
             </>
         },
@@ -56,7 +57,7 @@ fn what_to_paste(page: &Page) -> Html {
             <h2>{ "Paste a pod" }</h2>
             <p>{ prose("Or a Deployment, the output of `helm template`, or just a `resources:` block. From a cluster:") }</p>
             { command(page, "kubectl get pod POD -o yaml") }
-            <button type="button" class="primary adds" onclick={page.on(|| Action::LoadExample(0))}>{ "Show an example" }</button>
+            <button type="button" class="primary adds" onclick={page.on(|| Action::Choose(Choice::Example(0)))}>{ "Show an example" }</button>
         </div>
     }
 }

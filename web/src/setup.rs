@@ -14,5 +14,7 @@ pub struct Setup {
     /// The name of a lesson or a myth, or of the list of either.
     pub lesson: Option<String>,
     pub views: String,
+    /// The name of the workload to open.
+    pub workload: Option<String>,
     pub read_only: bool,
 }

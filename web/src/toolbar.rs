@@ -1,23 +1,17 @@
 //! The bar across the top.
 
 use podcalc_core::{CgroupVersion, Options, Release};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::app::{Action, Page};
-use crate::examples::EXAMPLES;
+use crate::examples_menu::ExamplesMenu;
 use crate::export;
 use crate::lessons::Shelved;
 use crate::widgets::{picker, sometimes};
 
 /// `in_use` is the release that the answers are for.
 pub fn view(page: &Page, in_use: Option<Release>) -> Html {
-    let load_example = sometimes(&page.act, |event: Event| {
-        let select: HtmlSelectElement = event.target_unchecked_into();
-        let index = usize::try_from(select.selected_index() - 1).ok();
-        select.set_selected_index(0);
-        index.map(Action::LoadExample)
-    });
     let open = sometimes(&page.act, |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         let files = input.files()?.into();
@@ -36,13 +30,10 @@ pub fn view(page: &Page, in_use: Option<Release>) -> Html {
         <header class="toolbar">
             <h1>{ "podcalc" }</h1>
             <div class="group">
-                <select aria-label="Examples" class="examples" onchange={load_example}>
-                    <option selected=true>{ "Examples" }</option>
-                    { for EXAMPLES.iter().map(|example| html! { <option selected=false>{ example.title }</option> }) }
-                </select>
+                <ExamplesMenu store={page.host.store()} on_choose={page.act.reform(Action::Choose)} />
                 <button type="button" onclick={page.on(|| Action::ShowShelf(Some(Shelved::Lessons)))}>{ "Lessons" }</button>
                 <label class="button">{ "Open" }<input type="file" multiple=true class="unseen" onchange={open} /></label>
-                <button type="button" onclick={page.on(|| Action::Clear)}>{ "Clear" }</button>
+                <button type="button" class="acts-once" onclick={page.on(|| Action::Clear)}>{ "Clear" }</button>
             </div>
             <div class="group settings">
                 { option_picker(page, "Kubernetes release", releases.collect(), |options| &mut options.kubernetes) }

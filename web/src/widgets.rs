@@ -5,6 +5,7 @@ use web_sys::{Element, HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::app::{Action, Page};
+use crate::bars::{clamped, percent};
 use crate::host::Host;
 
 /// How many colours `styles/theme.css` has for containers.
@@ -96,22 +97,6 @@ pub fn swatch(container: Option<usize>) -> Html {
     html! { if let Some(index) = container { <span class={classes!("swatch", colour(index))} /> } }
 }
 
-/// A fraction as an SVG length. Attributes pass a strict CSP, where `style` does not.
-pub fn percent(fraction: f64) -> String {
-    let hundredths = (fraction.clamp(0.0, 1.0) * 10_000.0) as u32;
-    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
-}
-
-/// A part of a bar. A sliver stays visible.
-pub fn span_of_bar(class: impl Into<Classes>, start: f64, width: f64) -> Html {
-    const SLIVER: f64 = 0.004;
-    html! {
-        if width > 0.0 {
-            <rect class={class.into()} x={percent(start.min(1.0 - SLIVER))} width={percent(width.max(SLIVER))} height="100%" />
-        }
-    }
-}
-
 pub fn picker(label: &'static str, choices: Vec<String>, selected: Option<usize>, choose: Callback<usize>) -> Html {
     let onchange = sometimes(&choose, |event: Event| {
         event.target_unchecked_into::<HtmlSelectElement>().selected_index().try_into().ok()
@@ -143,8 +128,8 @@ pub fn command(page: &Page, text: &str) -> Html {
 }
 
 /// A long text that is there to be copied, not read. `name` tells its button from the others.
-pub fn snippet(page: &Page, name: &'static str, text: &str) -> Html {
-    html! { <div class="snippet" role="group" aria-label={name}>{ command(page, text) }</div> }
+pub fn snippet(host: &Host, name: &'static str, text: &str) -> Html {
+    html! { <div class="snippet" role="group" aria-label={name}><Copyable host={host.clone()} text={text.to_string()} /></div> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -185,7 +170,7 @@ pub fn append_button(page: &Page, text: impl Into<AttrValue>, title: &str) -> Ht
 }
 
 pub fn stacked_bar(segments: &[Segment]) -> Html {
-    let mut start = 0.0;
+    let mut start = 0.0_f64;
     let drawn = segments.iter().map(|segment| {
         let class = match segment.kind {
             SegmentKind::Coloured(index) => colour(index),
@@ -193,15 +178,16 @@ pub fn stacked_bar(segments: &[Segment]) -> Html {
             SegmentKind::Overhead => "overhead".into(),
         };
         let x = percent(start);
-        start += segment.width;
+        let width = clamped(segment.width).min(1.0 - start);
+        start += width;
         // A label needs about this much of the bar for each letter, and three times that on a narrow screen.
         let needed = 0.017 * (segment.label.chars().count() + 1) as f64;
         html! {
-            <svg {x} width={percent(segment.width)} data-lines={lines(&segment.amount.lines)}>
+            <svg {x} width={percent(width)} data-lines={lines(&segment.amount.lines)}>
                 <title>{ format!("{} {}", segment.label, segment.amount.text) }</title>
                 <rect {class} width="100%" height="100%" />
-                if segment.width > needed {
-                    <text class={(segment.width < 3.0 * needed).then_some("tight")} x="7" y="50%">{ &segment.label }</text>
+                if width > needed {
+                    <text class={(width < 3.0 * needed).then_some("tight")} x="7" y="50%">{ &segment.label }</text>
                 }
             </svg>
         }

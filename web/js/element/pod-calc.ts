@@ -2,6 +2,7 @@
 
 import { type Calculator, shadowOf, startCalculator } from "../calculator";
 import type { Engine } from "../engine";
+import type { Draft } from "../keeping/storage";
 import { load } from "../load";
 import { watchDarkness } from "./darkness";
 import { fetchText, textWithin } from "./source";
@@ -21,24 +22,29 @@ function engine(): Promise<Engine> {
   return sharedEngine;
 }
 
-function optionsOf(element: HTMLElement): object {
-  const release = element.getAttribute("release");
+function objectIn(element: HTMLElement, attribute: string): object {
   try {
-    return { ...JSON.parse(element.getAttribute("options") || "{}"), ...(release && { kubernetes: release }) };
+    return { ...JSON.parse(element.getAttribute(attribute) || "{}") };
   } catch {
-    throw new Error("its options attribute is not JSON");
+    throw new Error(`its ${attribute} attribute is not JSON`);
   }
 }
 
-export const ATTRIBUTES = ["src", "views", "release", "options", "theme", "readonly"];
+function optionsOf(element: HTMLElement): object {
+  const release = element.getAttribute("release");
+  return { ...objectIn(element, "options"), ...(release && { kubernetes: release }) };
+}
+
+export const ATTRIBUTES = ["src", "views", "release", "options", "workload", "open", "theme", "readonly"];
 
 export function definePodCalc(): void {
   class PodCalc extends HTMLElement {
     static observedAttributes = ATTRIBUTES;
 
     #calculator: Calculator | undefined;
-    /** The reader's edits outlast a move in the document and a change of attribute. */
+    /** The reader's edits and baseline outlast a move in the document and a change of attribute. */
     #text: string | undefined;
+    #compared: Draft["open"];
     /** Counts stops, so that a start that was overtaken gives up. */
     #turn = 0;
     #isHostDark = false;
@@ -61,7 +67,8 @@ export function definePodCalc(): void {
       this.#turn++;
       this.#inView.disconnect();
       this.#stopWatching?.();
-      this.#text = this.#calculator?.stop() ?? this.#text;
+      const last = this.#calculator?.stop();
+      if (last) [this.#text, this.#compared] = [last.text, { baseline: last.open?.baseline }];
       this.#calculator = this.#stopWatching = undefined;
     }
 
@@ -73,6 +80,7 @@ export function definePodCalc(): void {
       }
       this.disconnectedCallback();
       if (name === "src") this.#text = undefined;
+      if (name === "open") this.#compared = undefined;
       if (this.isConnected) this.connectedCallback();
     }
 
@@ -83,7 +91,12 @@ export function definePodCalc(): void {
         if (turn !== this.#turn) return;
         const setup = {
           embedded: true,
-          link: JSON.stringify({ text, options: optionsOf(this) }),
+          link: JSON.stringify({
+            text,
+            options: optionsOf(this),
+            open: { ...objectIn(this, "open"), ...this.#compared },
+          }),
+          workload: this.getAttribute("workload") || undefined,
           views: this.getAttribute("views") ?? "",
           readOnly: this.hasAttribute("readonly"),
         };

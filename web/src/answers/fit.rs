@@ -4,8 +4,9 @@ use podcalc_core::view::{Fit, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, W
 use yew::prelude::*;
 
 use crate::app::{Action, Page};
+use crate::bars::span_of_bar;
 use crate::panels::node_offers;
-use crate::widgets::{colour, command, figure, footer, lines, prose, sentence, sentences, span_of_bar, swatch, tone};
+use crate::widgets::{colour, command, figure, footer, lines, prose, sentence, sentences, swatch, tone};
 
 pub fn view(page: &Page, fit: &Fit) -> Html {
     let Some(detail) = &fit.detail else {

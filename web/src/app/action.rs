@@ -8,9 +8,12 @@ use podcalc_core::view::{Answer, Baseline, FixRequest};
 use yew::{AttrValue, Callback};
 
 use crate::answers::Tab;
-use crate::export::Format;
+use crate::examples_menu::Choice;
+use crate::export::{Delivery, Format};
 use crate::host::Host;
 use crate::lessons::Shelved;
+use crate::store::Keeping;
+use crate::table::TableSettings;
 
 pub enum Action {
     Edited {
@@ -23,7 +26,8 @@ pub enum Action {
     /// Opens a workload on one of its tabs.
     OpenWorkload(usize, Tab),
     ShowNode(String),
-    LoadExample(usize),
+    SetTable(TableSettings),
+    Choose(Choice),
     Append(AttrValue),
     Fix(FixRequest),
     Fixed(bool),
@@ -37,8 +41,7 @@ pub enum Action {
     Dismiss,
     /// The engine is taking its time.
     Slow,
-    /// Whether the draft was stored.
-    Kept(bool),
+    Saved(Keeping),
     Light(Vec<u32>),
     GoTo(u32),
     Tell(String),
@@ -48,6 +51,7 @@ pub enum Action {
     ChangeLesson,
     ShowShare(bool),
     Export(&'static Format),
+    Exported(Delivery),
     LeaveLink {
         replace_draft: bool,
     },

@@ -1,12 +1,13 @@
 //! Where the text comes from, and where edits to it are kept.
 
-use super::{Action, App};
-use crate::draft::Draft;
-use crate::examples::EXAMPLES;
-use crate::host::{Host, to_json};
+use super::App;
+use crate::draft;
+use crate::examples::{EXAMPLES, is_disposable};
+use crate::host::{Editor, to_json};
 use crate::lessons::{Lesson, Shelved};
 use crate::link::Link;
 use crate::setup::Setup;
+use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Home {
@@ -25,57 +26,64 @@ pub struct Opening {
     pub lesson: Option<&'static Lesson>,
     pub shelved: Option<Shelved>,
     pub problem: Option<String>,
+    /// The last thing that happened to this tab's text was Clear.
+    pub was_cleared: bool,
 }
 
 impl Opening {
-    pub fn of(setup: &Setup, host: &Host) -> Self {
-        let draft = || Draft::parse(&host.stored_draft()?);
+    pub fn of(setup: &Setup, store: &Store) -> Self {
+        let draft = store.draft().and_then(|stored| draft::parse(&stored));
+        let has_draft = draft.as_ref().is_some_and(|draft| !is_disposable(&draft.text));
         let name = setup.lesson.as_deref();
         let lesson = name.and_then(Lesson::named);
         let home = match () {
             () if setup.embedded => Home::Embedded,
-            () if setup.link.is_some() || lesson.is_some() => Home::Link { has_draft: draft().is_some() },
+            () if setup.link.is_some() || lesson.is_some() => Home::Link { has_draft },
             () => Home::Draft,
         };
+        let is_blank = draft.as_ref().is_some_and(|draft| draft.text.trim().is_empty());
+        let was_cleared = home == Home::Draft && is_blank && store.can_undo_clear();
         let (link, problem) = match (&setup.link, lesson) {
             (Some(json), _) => Link::parse(json),
             (None, Some(lesson)) => (lesson.link(), None),
             _ if setup.embedded => (Link::default(), None),
-            _ => {
-                let draft = draft().unwrap_or_else(|| Draft::new(EXAMPLES[0].text.into(), Default::default()));
-                (Link { text: draft.text, options: draft.options, ..Link::default() }, None)
-            }
+            _ => (or_first_example(draft), None),
         };
         let listed = name.filter(|_| lesson.is_none()).map(Shelved::named);
         let unknown = listed
             .filter(Option::is_none)
             .map(|_| "There is no lesson of that name. Here are those that there are.".into());
         let shelved = listed.map(|shelved| shelved.unwrap_or(Shelved::Lessons));
-        Self { home, link, lesson, shelved, problem: setup.problem.clone().or(problem).or(unknown) }
+        Self { home, link, lesson, shelved, problem: setup.problem.clone().or(problem).or(unknown), was_cleared }
     }
 }
 
+/// A blank draft gives way to the example too, but keeps its baseline.
+fn or_first_example(draft: Option<Link>) -> Link {
+    let draft = draft.unwrap_or_default();
+    if !draft.text.trim().is_empty() {
+        return draft;
+    }
+    let mut example = Link { text: EXAMPLES[0].text.into(), ..Link::default() };
+    example.open.baseline = draft.open.baseline;
+    example
+}
+
 impl App {
-    pub(super) fn start_keeping(&self) {
-        if self.home != Home::Embedded {
-            self.page.host.start_keeping(self.home == Home::Draft, &self.on_kept);
-        }
+    pub(super) fn start_keeping(&self, editor: &Editor) {
+        let examples = EXAMPLES.iter().map(|example| example.text.into()).collect();
+        self.store.start(editor, &self.settings(), examples, self.home == Home::Draft, &self.on_saved);
     }
 
-    /// What is stored beside the text, which the host adds.
-    pub(super) fn form(&self, home: Home) -> String {
-        let (text, options) = (String::new(), self.page.options.clone());
-        match home {
-            Home::Draft => to_json(&Draft::new(text, options)),
-            _ => to_json(&Link { text, options, open: self.open_view() }),
-        }
+    /// What is kept beside the text, which the store adds.
+    pub(super) fn settings(&self) -> String {
+        to_json(&Link { text: String::new(), options: self.page.options.clone(), open: self.open_view() })
     }
 
     pub(super) fn leave_link(&self, replace_draft: bool) {
-        if replace_draft && !self.page.host.store_draft(&self.form(Home::Draft)) {
-            self.page.act.emit(Action::Tell("This browser will not store the draft.".into()));
-        } else {
-            self.page.host.leave_link();
+        if replace_draft {
+            self.store.keep_as_draft();
         }
+        self.page.host.leave_link();
     }
 }

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use podcalc_core::view::{Answer, Overview};
 use yew::prelude::*;
 
 use super::{Action, App, Home};
 use crate::share::ShareDialog;
+use crate::table::Table;
 use crate::widgets::{lines_at, sometimes};
-use crate::{lessons, notices, results, toolbar};
+use crate::{lessons, notices, paper, results, toolbar, workload_name};
 
 impl App {
     pub(super) fn layout(&self) -> Html {
@@ -21,8 +23,7 @@ impl App {
             event.prevent_default();
             Some(Action::OpenFiles(files.into()))
         });
-        let is_stale = self.failure.is_some()
-            || self.shown.as_ref().zip(self.latest.as_ref()).is_some_and(|(shown, latest)| !Rc::ptr_eq(shown, latest));
+        let is_stale = self.is_stale();
         let is_embedded = self.home == Home::Embedded;
         html! {
             <div class={classes!("app", is_embedded.then_some("embedded"), self.is_read_only.then_some("read-only"))} onclick={go_to} ondrop={drop} ondragover={|event: DragEvent| event.prevent_default()}
@@ -32,11 +33,17 @@ impl App {
                     { toolbar::view(page, overview.map(|overview| overview.release)) }
                 }
                 { self.link_bar() }
+                { paper::preface(self.is_waiting) }
                 <div class="panes" role={(!is_embedded).then_some("main")}>
                     <section class="input" aria-label="Input">
                         <div class="editor" ref={&self.editor_parent} />
                         { self.toast() }
-                        { notices::view(page, overview.filter(|_| !self.awaits_guess()), self.is_unsaved) }
+                        if let Some(overview) = self.overview() {
+                            { notices::view(page, overview) }
+                            { notices::status(&overview.summary, self.keeping) }
+                        } else if self.failure.is_some() {
+                            { notices::status("This text was not read.", self.keeping) }
+                        }
                     </section>
                     <section class="output" aria-label="Answers" aria-busy={self.is_waiting.to_string()}>
                         if let Some(failure) = &self.failure {
@@ -49,16 +56,48 @@ impl App {
                         } else {
                             { self.guide() }
                             <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
-                                { for self.shown.iter().filter(|_| !self.awaits_guess()).map(|answer| results::view(page, answer, self.tab, self.baseline.as_ref())) }
+                                { for self.shown.iter().filter(|_| !self.awaits_guess()).map(|answer| results::view(page, answer, self.tab, self.baseline.as_ref(), self.table(answer))) }
                             </div>
                         }
                     </section>
                     <p class="working" role="status">if self.is_slow { { "Working…" } }</p>
                 </div>
+                <div class="on-paper sheet" ref={&self.sheet} />
                 if self.is_sharing {
-                    <ShareDialog page={page.clone()} view={self.open_view()} />
+                    { self.share_dialog() }
                 }
             </div>
+        }
+    }
+
+    /// Of the text as it is now, unless that would give a lesson's question away.
+    pub(super) fn overview(&self) -> Option<&Overview> {
+        if self.awaits_guess() {
+            return None;
+        }
+        Some(&self.latest.as_ref()?.overview)
+    }
+
+    fn table(&self, answer: &Rc<Answer>) -> Html {
+        html! { <Table answer={answer.clone()} settings={self.table.clone()} on_change={self.page.act.reform(Action::SetTable)} on_open={&self.on_open_workload} /> }
+    }
+
+    fn share_dialog(&self) -> Html {
+        let view = self.shared_view();
+        let workload = view.workload.and_then(|index| workload_name::shortest(self.latest_rows(), index));
+        html! {
+            <ShareDialog host={self.page.host.clone()} options={self.page.options.clone()} {view} {workload}
+                is_stale={self.is_stale()} on_close={self.page.on(|| Action::ShowShare(false))} />
+        }
+    }
+
+    /// What the bar may promise about the draft, which it calls `noun`.
+    fn draft_promise(&self, noun: &str) -> String {
+        match self.store.draft_keeping().risk() {
+            None => format!("Your own {noun} is untouched."),
+            Some(risk) => {
+                format!("Your own {noun} is still here, but this browser will not store it, so {risk} loses it.")
+            }
         }
     }
 
@@ -72,19 +111,19 @@ impl App {
                 }
                 if self.learning.is_some() && self.home != Home::Embedded {
                     <p class="link-bar">
-                        <span>{ "This is a lesson. Your own text is untouched." }</span>
-                        <button type="button" class="link" onclick={leave(false)}>{ "Leave it" }</button>
+                        <span>{ "This is a lesson. " }{ self.draft_promise("text") }</span>
+                        <button type="button" class="link acts-once" onclick={leave(false)}>{ "Leave it" }</button>
                     </p>
                 } else if self.home == (Home::Link { has_draft: true }) {
                     <p class="link-bar">
-                        <span>{ "This came from a link. Your own draft is untouched." }</span>
-                        <button type="button" class="link" onclick={leave(false)}>{ "Back to my draft" }</button>
-                        <button type="button" class="link" onclick={leave(true)}>{ "Replace my draft with this" }</button>
+                        <span>{ "This came from a link. " }{ self.draft_promise("draft") }</span>
+                        <button type="button" class="link acts-once" onclick={leave(false)}>{ "Back to my draft" }</button>
+                        <button type="button" class="link acts-once" onclick={leave(true)}>{ "Replace my draft with this" }</button>
                     </p>
                 } else if self.home == (Home::Link { has_draft: false }) {
                     <p class="link-bar">
                         <span>{ "This came from a link." }</span>
-                        <button type="button" class="link" onclick={leave(true)}>{ "Keep it as my draft" }</button>
+                        <button type="button" class="link acts-once" onclick={leave(true)}>{ "Keep it as my draft" }</button>
                     </p>
                 }
             </div>
@@ -96,8 +135,8 @@ impl App {
         html! {
             <div class="toast" role="status">
                 <span>{ &toast.text }</span>
-                if toast.can_undo {
-                    <button type="button" onclick={self.page.on(|| Action::Undo)}>{ "Undo" }</button>
+                if toast.undo.is_some() {
+                    <button type="button" class="acts-once" onclick={self.page.on(|| Action::Undo)}>{ "Undo" }</button>
                 }
                 <button type="button" class="quiet" aria-label="Dismiss" onclick={self.page.on(|| Action::Dismiss)}>{ "×" }</button>
             </div>

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Action, App};
+use super::{Action, App, Toast, Undo};
 use crate::lessons::{Guide, Lesson};
 
 pub struct Learning {
@@ -26,11 +26,13 @@ impl App {
     pub(super) fn change_lesson(&mut self) -> Option<()> {
         let (lesson, editor) = (self.learning.as_ref()?.lesson, self.editor.as_ref()?);
         let (text, change) = (lesson.changed_manifest()?, lesson.change.as_ref()?);
-        if editor.text() != lesson.manifest {
-            self.toast = Some(super::Toast { text: "Your edits were replaced.".into(), can_undo: true });
+        if [&lesson.manifest, &text].contains(&&editor.text()) {
+            editor.replace(&text);
+        } else {
+            self.store.replace_text(&text, &self.settings());
+            self.toast = Some(Toast::with_undo("Your edits were replaced.", Undo::Edit));
         }
         self.is_own_edit = true;
-        editor.replace(&text);
         let line = lesson.manifest[..lesson.manifest.find(&change.from)?].matches('\n').count() as u32 + 1;
         self.page.act.emit(Action::GoTo(line));
         self.page.act.emit(Action::Light(vec![line]));

@@ -4,27 +4,29 @@ mod action;
 mod keeping;
 mod layout;
 mod learning;
+mod replacing;
+mod showing;
 mod update;
 
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use podcalc_core::view::{Answer, Baseline, PanelKind, Question};
+use podcalc_core::view::{Answer, Baseline, Question};
 use wasm_bindgen::closure::Closure;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::answers::Tab;
-use crate::host::{Editor, Host, OnChange, OnKept, OnReply, to_json};
+use crate::host::{Editor, Host, OnChange, OnPrint, OnReply, to_json};
 use crate::lessons::Shelved;
-use crate::link::OpenView;
+use crate::paper::Problems;
 use crate::setup::Setup;
+use crate::store::{Keeping, OnSaved, Store};
+use crate::table::TableSettings;
 pub use action::{Action, Page};
 use keeping::{Home, Opening};
 use learning::Learning;
-
-/// A shorter wait is not worth a sign.
-const PATIENCE_MS: u32 = 200;
+use replacing::Undo;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -34,11 +36,31 @@ pub struct Props {
 
 struct Toast {
     text: String,
-    can_undo: bool,
+    undo: Option<Undo>,
+}
+
+impl Toast {
+    fn plain(text: String) -> Self {
+        Self { text, undo: None }
+    }
+
+    fn with_undo(text: &str, undo: Undo) -> Self {
+        Self { text: text.into(), undo: Some(undo) }
+    }
+}
+
+/// How far the edit that a button asked for has got.
+#[derive(Clone, Copy, PartialEq)]
+enum Editing {
+    Idle,
+    AwaitsFix,
+    /// The text has changed, and the buttons on screen have not.
+    AwaitsAnswer,
 }
 
 pub struct App {
     page: Page,
+    store: Store,
     home: Home,
     link_problem: Option<String>,
     is_read_only: bool,
@@ -46,11 +68,17 @@ pub struct App {
     learning: Option<Learning>,
     shelved: Option<Shelved>,
     editor_parent: NodeRef,
+    /// Holds the problems and the text while the page is printed.
+    sheet: NodeRef,
     editor: Option<Editor>,
     opening_text: String,
     question: Question,
     baseline: Option<Baseline>,
     tab: Tab,
+    table: TableSettings,
+    /// The element's `workload` attribute, until the first answer.
+    named_workload: Option<String>,
+    editing: Editing,
     /// The answer for the text as it is now.
     latest: Option<Rc<Answer>>,
     /// The answer on screen, which is an older one while an edit has broken the text.
@@ -65,10 +93,13 @@ pub struct App {
     patience: Option<Timeout>,
     failure: Option<String>,
     toast: Option<Toast>,
-    is_unsaved: bool,
+    keeping: Keeping,
     on_change: OnChange,
     on_reply: OnReply,
-    on_kept: OnKept,
+    on_saved: OnSaved,
+    on_print: OnPrint,
+    /// Made once, so that the table draws again only the rows that changed.
+    on_open_workload: Callback<usize>,
 }
 
 impl Component for App {
@@ -77,12 +108,14 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let Props { host, setup } = context.props();
-        let Opening { home, link, lesson, shelved, problem } = Opening::of(setup, host);
+        let store = host.store();
+        let Opening { home, link, lesson, shelved, problem, was_cleared } = Opening::of(setup, &store);
         let tabs = Tab::offered(&setup.views);
-        let tab = Tab::named(&link.open.view).filter(|tab| tabs.contains(tab)).or(tabs.first().copied());
         let act = context.link().callback(|action| action);
-        let (edited, replied, kept) = (act.clone(), act.clone(), act.clone());
-        Self {
+        let (edited, replied, saved) = (act.clone(), act.clone(), act.clone());
+        let scope = context.link().clone();
+        let mut app = Self {
+            on_open_workload: act.reform(|index| Action::ShowWorkload(Some(index))),
             page: Page { host: host.clone(), options: link.options, tabs, act },
             home,
             link_problem: problem,
@@ -91,11 +124,15 @@ impl Component for App {
             learning: lesson.map(|lesson| Learning { lesson, guess: None }),
             shelved,
             editor_parent: NodeRef::default(),
+            sheet: NodeRef::default(),
             editor: None,
             opening_text: link.text,
-            question: link.open.question,
+            question: Question::default(),
             baseline: None,
-            tab: tab.unwrap_or(Tab::Breakdown),
+            tab: Tab::Breakdown,
+            table: TableSettings::default(),
+            named_workload: setup.workload.clone(),
+            editing: Editing::Idle,
             latest: None,
             shown: None,
             is_replaced: false,
@@ -104,8 +141,9 @@ impl Component for App {
             is_slow: false,
             patience: None,
             failure: None,
-            toast: None,
-            is_unsaved: false,
+            toast: was_cleared.then(Toast::cleared),
+            keeping: if home == Home::Draft { store.draft_keeping() } else { Keeping::Stored },
+            store,
             on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
             on_reply: Closure::new(move |answer: Option<Vec<u8>>, failure: Option<String>| {
                 let answer = answer.ok_or(failure.unwrap_or_default());
@@ -113,21 +151,26 @@ impl Component for App {
                     answer.and_then(|bytes| postcard::from_bytes(&bytes).map_err(|error| error.to_string())),
                 ));
             }),
-            on_kept: Closure::new(move |is_kept| kept.emit(Action::Kept(is_kept))),
-        }
+            on_saved: Closure::new(move |keeping| saved.emit(Action::Saved(keeping))),
+            on_print: Closure::new(move || {
+                to_json(&scope.get_component().and_then(|app| app.overview().map(Problems::of)))
+            }),
+        };
+        app.show(link.open);
+        app
     }
 
     fn rendered(&mut self, _: &Context<Self>, is_first: bool) {
-        if let Some(parent) = self.editor_parent.cast::<HtmlElement>().filter(|_| is_first) {
-            self.editor = Some(self.page.host.create_editor(
-                &parent,
-                &std::mem::take(&mut self.opening_text),
-                self.is_read_only,
-                &self.on_change,
-            ));
-            self.start_keeping();
-            self.ask();
+        if !is_first {
+            return;
         }
+        let Some((parent, sheet)) = self.editor_parent.cast::<HtmlElement>().zip(self.sheet.cast()) else { return };
+        let text = std::mem::take(&mut self.opening_text);
+        let editor = self.page.host.create_editor(&parent, &text, self.is_read_only, &self.on_change);
+        self.start_keeping(&editor);
+        self.editor = Some(editor);
+        self.page.host.print_into(&sheet, &self.on_print);
+        self.ask();
     }
 
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
@@ -136,28 +179,5 @@ impl Component for App {
 
     fn view(&self, _: &Context<Self>) -> Html {
         self.layout()
-    }
-}
-
-impl App {
-    fn ask(&mut self) {
-        let act = self.page.act.clone();
-        self.is_waiting = true;
-        self.page.host.keep_with(&self.form(self.home), false);
-        self.patience.get_or_insert_with(|| Timeout::new(PATIENCE_MS, move || act.emit(Action::Slow)));
-        self.page.host.ask(&to_json(&self.page.options), &to_json(&self.full_question()), &self.on_reply);
-    }
-
-    fn full_question(&self) -> Question {
-        let panel = self.tab.panel();
-        Question {
-            panel,
-            baseline: self.baseline.clone().filter(|_| panel == Some(PanelKind::Compare)),
-            ..self.question.clone()
-        }
-    }
-
-    fn open_view(&self) -> OpenView {
-        OpenView { view: self.tab.name().into(), question: self.question.clone() }
     }
 }

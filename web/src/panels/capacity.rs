@@ -5,7 +5,8 @@ use yew::prelude::*;
 
 use super::node_form;
 use crate::app::Page;
-use crate::widgets::{fix_button, footer, prose, sentences, span_of_bar};
+use crate::bars::{clamped, span_of_bar};
+use crate::widgets::{fix_button, footer, prose, sentences};
 
 pub fn view(page: &Page, view: &CapacityView) -> Html {
     html! {
@@ -18,7 +19,7 @@ pub fn view(page: &Page, view: &CapacityView) -> Html {
                     <div class="fall taken">
                         <span class="label">{ title }</span>
                         <svg class="bar track" aria-hidden="true">{ span_of_bar("this-pod", 0.0, *share) }</svg>
-                        <span>{ format!("{}% full", (share * 100.0).round() as i64) }</span>
+                        <span>{ format!("{}% full", (clamped(*share) * 100.0).round() as i64) }</span>
                     </div>
                 }
                 <p class="offers">

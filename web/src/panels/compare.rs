@@ -41,7 +41,7 @@ pub fn view(page: &Page, baseline: Option<&Baseline>, comparison: Option<&Compar
                     <p class="aside">{ "There are more. Export has them all, as Markdown." }</p>
                 }
             } else {
-                <p class="aside">{ "See what an edit or an upgrade changes in requests, limits, QoS, cgroups, quota and fit. A baseline lasts until you reload." }</p>
+                <p class="aside">{ "See what an edit or an upgrade changes in requests, limits, QoS, cgroups, quota and fit. The baseline stays with this browser tab." }</p>
             }
         </>
     }

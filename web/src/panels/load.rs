@@ -6,9 +6,8 @@ use yew::prelude::*;
 
 use super::node_offers;
 use crate::app::{Action, Page};
-use crate::widgets::{
-    append_button, command, fix_button, footer, lines, percent, picker, prose, sentence, sentences, span_of_bar, tone,
-};
+use crate::bars::{bound, span_of_bar};
+use crate::widgets::{append_button, command, fix_button, footer, lines, picker, prose, sentence, sentences, tone};
 
 pub fn view(page: &Page, view: &LoadView, overview: &Overview) -> Html {
     let names = overview.node_names.clone();
@@ -98,9 +97,7 @@ fn bar(bar: &Bar) -> Html {
             <span class={classes!("label", format!("depth-{}", bar.depth))} title={bar.label.text.clone()}>{ &bar.label.text }</span>
             <svg class="bar" aria-hidden="true">
                 { parts }
-                for mark in bar.marks.iter().map(|mark| percent(mark.min(0.998))) {
-                    <line class="bound" x1={mark.clone()} x2={mark} y2="100%" />
-                }
+                { for bar.marks.iter().copied().map(bound) }
             </svg>
             <span>{ &bar.caption }</span>
         </div>

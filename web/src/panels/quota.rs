@@ -5,10 +5,9 @@ use yew::prelude::*;
 
 use crate::answers::Tab;
 use crate::app::{Action, Page};
+use crate::bars::{bound, span_of_bar};
 use crate::examples::SAMPLE_QUOTA;
-use crate::widgets::{
-    append_button, command, figure, fix_button, footer, lines, percent, prose, reference, span_of_bar, tone,
-};
+use crate::widgets::{append_button, command, figure, fix_button, footer, lines, prose, reference, tone};
 
 pub fn view(page: &Page, view: &Quotas) -> Html {
     html! {
@@ -49,7 +48,6 @@ fn quota(quota: &QuotaView) -> Html {
 }
 
 fn key(key: &QuotaKey) -> Html {
-    let bound = percent(key.hard_share.min(0.998));
     html! {
         <div class="key" data-lines={lines(&key.hard.lines)}>
             <p><code>{ &key.key }</code><span class="aside">{ " at most " }</span>{ figure(&key.hard) }</p>
@@ -59,7 +57,7 @@ fn key(key: &QuotaKey) -> Html {
                     <svg class="bar track" aria-hidden="true">
                         { span_of_bar("this-pod", 0.0, bar.share.min(key.hard_share)) }
                         { span_of_bar("short", key.hard_share, bar.share - key.hard_share) }
-                        <line class="bound" x1={bound.clone()} x2={bound.clone()} y2="100%" />
+                        { bound(key.hard_share) }
                     </svg>
                     <span class={bar.is_over.then_some("bad")}>{ if bar.is_over { "✗ " } else { "" } }{ figure(&bar.amount) }</span>
                 </div>

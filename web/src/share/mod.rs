@@ -1,134 +1,140 @@
 //! The Share dialog: a link, what it leaves out, and the snippets that embed it.
 
+mod prepare;
 mod snippets;
 
-use podcalc_core::share::{LeftOut, Shared};
-use serde::Deserialize;
+use podcalc_core::Options;
+use podcalc_core::share::Shared;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use crate::app::{Action, Page};
-use crate::host::{from_json, to_json};
-use crate::link::{Link, OpenView};
+use crate::host::Host;
+use crate::link::OpenView;
 use crate::widgets::{prose, snippet};
+use prepare::{Prepared, prepare};
 
 /// Beyond this, some chat tools cut a message or refuse it.
 const LONG_LINK: usize = 2000;
 
-#[derive(Deserialize)]
-struct Addresses {
-    link: String,
-    /// Absent where no other page could load it, as from `file://`.
-    frame: Option<String>,
-    script: Option<String>,
-}
-
-struct Prepared {
-    shared: Shared,
-    addresses: Addresses,
-}
-
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub page: Page,
+    pub host: Host,
+    pub options: Options,
     pub view: OpenView,
-}
-
-async fn prepare(page: &Page, open: OpenView, essentials_only: bool) -> Result<Prepared, String> {
-    let shared: Shared = from_json(page.host.share(&to_json(&page.options), essentials_only).await)?;
-    let link = Link { text: shared.text.clone(), options: shared.options.clone(), open };
-    Ok(Prepared { shared, addresses: from_json(page.host.addresses(&to_json(&link)).await)? })
+    /// The open workload, as the element's attribute names it.
+    pub workload: Option<String>,
+    /// The screen shows the last good result.
+    pub is_stale: bool,
+    pub on_close: Callback<()>,
 }
 
 #[component]
-pub fn ShareDialog(Props { page, view }: &Props) -> Html {
+pub fn ShareDialog(Props { host, options, view, workload, is_stale, on_close }: &Props) -> Html {
     let dialog = use_node_ref();
-    let essentials_only = use_state(|| false);
+    let everything = use_state(|| false);
     // With the choice that it was made for, so that a link is never shown for the other one.
     let outcome = use_state(|| None::<(bool, Result<Prepared, String>)>);
     use_effect_with(dialog.clone(), |dialog| drop(dialog.cast::<HtmlDialogElement>().map(|it| it.show_modal())));
-    use_effect_with(*essentials_only, {
-        let (page, view, outcome) = (page.clone(), view.clone(), outcome.clone());
+    use_effect_with(*everything, {
+        let (host, options, view, outcome) = (host.clone(), options.clone(), view.clone(), outcome.clone());
         move |&choice| {
             wasm_bindgen_futures::spawn_local(async move {
-                outcome.set(Some((choice, prepare(&page, view, choice).await)));
+                outcome.set(Some((choice, prepare(&host, &options, view, choice).await)));
             });
         }
     });
     let toggle = {
-        let essentials_only = essentials_only.clone();
-        move |_| essentials_only.set(!*essentials_only)
+        let everything = everything.clone();
+        move |_| everything.set(!*everything)
     };
-    let current = outcome.as_ref().filter(|(choice, _)| *choice == *essentials_only).map(|(_, result)| result);
+    let current = outcome.as_ref().filter(|(choice, _)| *choice == *everything).map(|(_, result)| result);
     html! {
-        <dialog ref={dialog} class="share" aria-labelledby="share-title" onclose={page.on(|| Action::ShowShare(false))}>
+        <dialog ref={dialog} class="share" aria-labelledby="share-title" onclose={on_close.reform(|_| ())}>
             <form method="dialog">
                 <h2 id="share-title">{ "Share" }</h2>
                 <button class="quiet" aria-label="Close">{ "×" }</button>
             </form>
             <p class="hint">{ "Nothing is uploaded. The link holds the text, for anyone who has it to read." }</p>
+            <label><input type="checkbox" checked={*everything} onchange={toggle} />{ "Include everything, even Secrets and passwords" }</label>
             <div class="link-part" aria-live="polite">
+                { rule(*everything) }
+                if *is_stale {
+                    <p class="banner caution">{ "The text has an error, so the link will not show the last good result that you see." }</p>
+                }
                 { match current {
                     None => html! { <p class="hint">{ "Making the link…" }</p> },
                     Some(Err(failure)) => html! { <p class="banner bad">{ format!("The link could not be made: {failure}.") }</p> },
-                    Some(Ok(prepared)) => link(page, prepared, *essentials_only),
+                    Some(Ok(prepared)) => link(host, prepared),
                 } }
             </div>
-            <label><input type="checkbox" checked={*essentials_only} onchange={toggle} />{ "Keep only what affects the result" }</label>
             if let Some(Ok(prepared)) = current {
-                { embedding(page, prepared, view) }
+                { embedding(host, prepared, workload.as_deref()) }
             }
         </dialog>
     }
 }
 
-fn link(page: &Page, Prepared { shared, addresses }: &Prepared, essentials_only: bool) -> Html {
+fn rule(includes_everything: bool) -> Html {
+    if includes_everything {
+        return html! {
+            <p class="rule banner bad">{ "Nothing is left out. Anyone who gets this link can read every Secret, password and comment in your text, and you cannot take a link back." }</p>
+        };
+    }
+    html! {
+        <p class="rule">
+            { prose("The link keeps only the values that podcalc reads: names, labels, images, amounts and scheduling rules. It leaves out Secrets and every other value, such as `env`, `args`, ConfigMap data, annotations, custom resources and text that did not parse. ") }
+            <strong>{ "Comments stay, so check them before you share." }</strong>
+        </p>
+    }
+}
+
+fn link(host: &Host, Prepared { addresses, text, baseline, .. }: &Prepared) -> Html {
     let length = addresses.link.len();
-    let remedy = if essentials_only { "Send the YAML as a file instead." } else { "Tick the box below to shorten it." };
     html! {
         <>
-            { snippet(page, "Link", &addresses.link) }
-            if let Some(what) = left_out(shared.left_out) {
-                <p class="left-out">
-                    { format!("Left out: {what}. ") }
-                    if shared.changes_result {
-                        <span class="caution">{ "That changes what the link shows, so open it first to check." }</span>
-                    } else {
-                        { "The answers are the same." }
-                    }
-                </p>
-            }
+            { snippet(host, "Link", &addresses.link) }
+            { left_out("Left out", text) }
+            { for baseline.iter().map(|baseline| left_out("Left out of the pinned baseline", baseline)) }
             if length > LONG_LINK {
-                <p class="banner caution">{ format!("This link has {length} characters, and some chat tools cut it at {LONG_LINK}. {remedy}") }</p>
+                <p class="banner caution">{ format!("This link has {length} characters, and some chat tools cut it at {LONG_LINK}. If yours does, send the YAML as a file.") }</p>
             }
             if addresses.frame.is_none() {
                 <p class="hint">{ prose("It names a file on this computer. Others put the part from `#` on after the address of their own copy.") }</p>
             }
-            <details>
-                <summary>{ "See the text that it holds" }</summary>
-                <pre tabindex="0">{ &shared.text }</pre>
-            </details>
+            { preview("See the text that it holds", text) }
+            { for baseline.iter().map(|baseline| preview("See the pinned baseline that it holds", baseline)) }
         </>
     }
 }
 
-fn left_out(LeftOut { secrets, env_values, annotations }: LeftOut) -> Option<String> {
-    let counts = [(secrets, "Secret"), (env_values, "env value"), (annotations, "last-applied annotation")];
-    let said = |(number, noun): (usize, &str)| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let parts: Vec<_> = counts.into_iter().filter(|(number, _)| *number > 0).map(said).collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
+fn left_out(label: &str, shared: &Shared) -> Html {
+    let Some(what) = shared.left_out.summary() else { return Html::default() };
+    html! {
+        <p class="left-out">
+            { format!("{label}: {what}. ") }
+            if shared.changes_result {
+                <span class="caution">{ "That changes what the link shows, so open it first to check." }</span>
+            } else {
+                { "The answers are the same." }
+            }
+        </p>
+    }
 }
 
-fn embedding(page: &Page, Prepared { shared, addresses }: &Prepared, open: &OpenView) -> Html {
+fn preview(summary: &'static str, shared: &Shared) -> Html {
+    html! { <details><summary>{ summary }</summary><pre tabindex="0">{ &shared.text }</pre></details> }
+}
+
+fn embedding(host: &Host, Prepared { link, addresses, .. }: &Prepared, workload: Option<&str>) -> Html {
     html! {
         <>
             if let Some(script) = &addresses.script {
                 <h3>{ "In your docs" }</h3>
-                { snippet(page, "Element", &snippets::element(script, shared, &open.view)) }
+                { snippet(host, "Element", &snippets::element(script, link, workload)) }
             }
             if let Some(frame) = &addresses.frame {
                 <h3>{ "In a wiki that allows no scripts" }</h3>
-                { snippet(page, "Frame", &snippets::frame(frame)) }
+                { snippet(host, "Frame", &snippets::frame(frame)) }
             }
         </>
     }

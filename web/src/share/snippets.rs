@@ -1,10 +1,10 @@
 //! The HTML that puts a calculator in someone else's page.
 
 use podcalc_core::Options;
-use podcalc_core::share::Shared;
 
 use crate::answers::Tab;
 use crate::host::to_json;
+use crate::link::{Link, OpenView};
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
@@ -14,22 +14,35 @@ fn attribute(name: &str, value: &str) -> String {
     format!(" {name}=\"{}\"", escaped(value).replace('"', "&quot;"))
 }
 
-pub fn element(script: &str, shared: &Shared, open_view: &str) -> String {
-    let mut options = shared.options.clone();
-    let mut attributes: String =
-        options.kubernetes.take().iter().map(|it| attribute("release", &it.to_string())).collect();
+fn attributes(link: &Link, workload: Option<&str>) -> String {
+    let (mut options, mut open) = (link.options.clone(), link.open.clone());
+    let mut attributes = String::new();
+    if let Some(release) = options.kubernetes.take() {
+        attributes += &attribute("release", &release.to_string());
+    }
     if options != Options::default() {
         attributes += &attribute("options", &to_json(&options));
     }
-    // The element opens on the first of its views.
-    let all: Vec<_> = Tab::offered("").iter().map(|tab| tab.name()).collect();
-    if all.first() != Some(&open_view) {
-        let open_first: Vec<_> = [open_view].into_iter().chain(all.into_iter().filter(|it| *it != open_view)).collect();
-        attributes += &attribute("views", &open_first.join(" "));
+    // A name still holds when the author edits the text, and an index does not.
+    if let Some(name) = workload {
+        attributes += &attribute("workload", name);
+        open.workload = None;
     }
+    if open.view == Tab::Breakdown.name() {
+        open.view.clear();
+    }
+    if open != OpenView::default() {
+        attributes += &attribute("open", &to_json(&open));
+    }
+    attributes
+}
+
+/// `workload` is the name of the link's open workload.
+pub fn element(script: &str, link: &Link, workload: Option<&str>) -> String {
+    let attributes = attributes(link, workload);
     // In Markdown, a blank line would end the HTML.
     let mut text = String::new();
-    for line in escaped(shared.text.trim_end()).lines() {
+    for line in escaped(link.text.trim_end()).lines() {
         text.extend([if line.trim().is_empty() { "&#10;" } else { "\n" }, line]);
     }
     // Without the `div`, Markdown as MkDocs reads it would move the `pre` out of the element.

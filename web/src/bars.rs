@@ -1,0 +1,54 @@
+//! The geometry of bars. Whatever share it is given, a bar stays inside its track.
+
+use yew::prelude::*;
+
+/// A part is at least this wide, so that it stays visible.
+const SLIVER: f64 = 0.004;
+
+pub fn clamped(share: f64) -> f64 {
+    if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
+}
+
+/// A share as an SVG length. Attributes pass a strict CSP, where `style` does not.
+pub fn percent(share: f64) -> String {
+    let hundredths = (clamped(share) * 10_000.0) as u32;
+    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+}
+
+/// The start and the width of a part, if it has any width.
+fn extent(start: f64, width: f64) -> Option<(f64, f64)> {
+    let start = clamped(start).min(1.0 - SLIVER);
+    (width > 0.0).then(|| (start, width.max(SLIVER).min(1.0 - start)))
+}
+
+pub fn span_of_bar(class: impl Into<Classes>, start: f64, width: f64) -> Html {
+    html! {
+        if let Some((start, width)) = extent(start, width) {
+            <rect class={class.into()} x={percent(start)} width={percent(width)} height="100%" />
+        }
+    }
+}
+
+/// A line across a bar, which stays visible at the far end.
+pub fn bound(share: f64) -> Html {
+    let x = percent(clamped(share).min(0.998));
+    html! { <line class="bound" x1={x.clone()} x2={x} y2="100%" /> }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_share_leaves_the_track() {
+        let shares = [f64::NAN, f64::NEG_INFINITY, -3.0, 0.0, 1e-9, 0.5, 1.0, 26_214.4, f64::INFINITY];
+        for start in shares {
+            for (start, width) in shares.into_iter().filter_map(|width| extent(start, width)) {
+                assert!(start >= 0.0 && width > 0.0 && start + width <= 1.0, "{start} + {width}");
+            }
+        }
+        assert_eq!(extent(0.25, 0.5), Some((0.25, 0.5)));
+        assert_eq!(extent(0.25, f64::NAN), None);
+        assert_eq!([f64::NAN, -1.0, 0.5, f64::INFINITY].map(percent), ["0.00%", "0.00%", "50.00%", "100.00%"]);
+    }
+}

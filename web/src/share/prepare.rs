@@ -1,0 +1,37 @@
+//! Makes the link for what is on screen, with both of its texts cleaned.
+
+use podcalc_core::Options;
+use podcalc_core::share::Shared;
+use podcalc_core::view::Baseline;
+use serde::Deserialize;
+
+use crate::host::{Host, from_json, to_json};
+use crate::link::{Link, OpenView};
+
+#[derive(Deserialize)]
+pub struct Addresses {
+    pub link: String,
+    /// Absent where no other page could load it, as from `file://`.
+    pub frame: Option<String>,
+    pub script: Option<String>,
+}
+
+pub struct Prepared {
+    pub link: Link,
+    pub addresses: Addresses,
+    pub text: Shared,
+    pub baseline: Option<Shared>,
+}
+
+pub async fn prepare(host: &Host, options: &Options, mut open: OpenView, everything: bool) -> Result<Prepared, String> {
+    let text: Shared = from_json(host.share(&to_json(options), everything, None).await)?;
+    let mut baseline = None;
+    if let Some(Baseline::Pinned { text, options }) = &mut open.baseline {
+        let shared: Shared = from_json(host.share(&to_json(options), everything, Some(text.clone())).await)?;
+        (*text, **options) = (shared.text.clone(), shared.options.clone());
+        baseline = Some(shared);
+    }
+    let link = Link { text: text.text.clone(), options: text.options.clone(), open };
+    let addresses = from_json(host.addresses(&to_json(&link)).await)?;
+    Ok(Prepared { link, addresses, text, baseline })
+}
