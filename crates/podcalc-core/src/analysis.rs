@@ -158,6 +158,12 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// How many objects were read from each source, in the order of the sources.
+    #[doc(hidden)]
+    pub fn objects_by_source(&self) -> &[usize] {
+        &self.inventory.objects_by_source
+    }
+
     pub(crate) fn pods(&self) -> &[Pod] {
         &self.admission.pods
     }

@@ -1,6 +1,5 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
-use podcalc_core::compare::Comparison;
 use podcalc_core::view::{Baseline, PanelKind, Question};
 use podcalc_core::{Analysis, Options, Source, export};
 use serde::Serialize;
@@ -89,11 +88,8 @@ impl Analyzer {
         let question: Question = from_js(question)?;
         let baseline = self.baseline(&question).filter(|_| extension == "md");
         let analysis = self.analysis()?;
-        if let Some(baseline) = baseline {
-            return Ok(export::comparison(&Comparison::between(&baseline.report(), &analysis.report())));
-        }
         match extension {
-            "md" => Ok(export::markdown(analysis, &question)),
+            "md" => Ok(export::markdown(analysis, &question, baseline.as_ref())),
             "csv" => Ok(export::csv(analysis)),
 
             _ => Err(JsError::new("there is no such export")),
@@ -102,7 +98,8 @@ impl Analyzer {
 
     fn baseline(&mut self, question: &Question) -> Option<Analysis> {
         let mut on_release = self.options.clone();
-        let (text, options) = match question.baseline.as_ref().filter(|_| question.panel == Some(PanelKind::Compare))? {
+        let is_comparing = question.panel == Some(PanelKind::Compare) || question.view.as_deref() == Some("compare");
+        let (text, options) = match question.baseline.as_ref().filter(|_| is_comparing)? {
             Baseline::Pinned { text, options } => (text, &**options),
             Baseline::Release(release) => {
                 on_release.kubernetes = Some(*release);

@@ -16,7 +16,8 @@ use serde::de::value::Error;
 #[command(
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit status: 0 if the input was readable, even if a pod is refused or does not fit; 2 if it was not; \
+    after_help = "Exit status: 0 if the input was readable, even if a pod is refused or does not fit; 2 if it was not, or if \
+    --fail-on finds no object in it; \
     1 only if --fail-on asks for it."
 )]
 pub struct Args {
@@ -33,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     pub settings: Settings,
 
-    /// Exit with 1 if a finding is this bad or worse
+    /// Exit with 1 if a finding is this bad or worse, and with 2 if an input holds no object
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub fail_on: Option<Level>,
 

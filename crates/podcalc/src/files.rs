@@ -11,11 +11,17 @@ use walkdir::WalkDir;
 const MAX_BYTES: u64 = 1 << 30;
 
 pub struct Input {
+    /// The path in the call that led to it: its own, its directory's, or `-`.
+    pub argument: PathBuf,
     name: Option<String>,
-    text: String,
+    pub text: String,
 }
 
 impl Input {
+    pub fn argument_name(&self) -> String {
+        if self.name.is_none() { "standard input".into() } else { self.argument.display().to_string() }
+    }
+
     pub fn source(&self) -> Source<'_> {
         self.name.as_ref().map_or(Source::new(&self.text), |name| Source::named(name, &self.text))
     }
@@ -30,7 +36,7 @@ pub fn read(paths: &[PathBuf]) -> (Vec<Input>, Vec<String>) {
     let (mut inputs, mut failures) = (Vec::new(), Vec::new());
     for path in if paths.is_empty() { &standard_input } else { paths } {
         for file in expand(path) {
-            match file.and_then(|file| read_one(&file).map_err(|error| format!("{}: {error}", file.display()))) {
+            match file.and_then(|file| read_one(&file, path).map_err(|error| format!("{}: {error}", file.display()))) {
                 Ok(input) => inputs.push(input),
                 Err(failure) => failures.push(failure),
             }
@@ -61,7 +67,7 @@ fn expand(path: &Path) -> Vec<Result<PathBuf, String>> {
     }
 }
 
-fn read_one(path: &Path) -> io::Result<Input> {
+fn read_one(path: &Path, argument: &Path) -> io::Result<Input> {
     let is_standard_input = path == Path::new("-");
     let too_large = || io::Error::other("it is larger than 1 GiB");
     if !is_standard_input && path.metadata()?.len() > MAX_BYTES {
@@ -74,5 +80,5 @@ fn read_one(path: &Path) -> io::Result<Input> {
         return Err(too_large());
     }
     let text = Cow::into_owned(podcalc_core::decode(&bytes));
-    Ok(Input { name: (!is_standard_input).then(|| path.display().to_string()), text })
+    Ok(Input { argument: argument.into(), name: (!is_standard_input).then(|| path.display().to_string()), text })
 }

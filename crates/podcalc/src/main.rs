@@ -1,7 +1,11 @@
 //! The `podcalc` command.
 
 mod args;
+#[cfg(test)]
+mod extremes;
 mod files;
+mod gate;
+mod output;
 mod terminal;
 mod text;
 
@@ -39,12 +43,12 @@ fn main() -> ExitCode {
     }))
 }
 
-/// What could be read, and whether that was everything.
-fn read(paths: &[PathBuf]) -> Result<(Vec<Input>, bool), String> {
+/// What could be read, and a message for each file that could not.
+fn read(paths: &[PathBuf]) -> Result<(Vec<Input>, Vec<String>), String> {
     let (inputs, mut failures) = files::read(paths);
     let fatal = failures.pop_if(|_| inputs.is_empty());
     failures.iter().for_each(|failure| terminal::complain(&format!("podcalc: {failure}")));
-    fatal.map_or(Ok((inputs, failures.is_empty())), Err)
+    fatal.map_or(Ok((inputs, failures)), Err)
 }
 
 fn analyze(inputs: &[Input], options: &Options) -> Analysis {
@@ -65,9 +69,10 @@ fn show(args: &Args) -> Result<u8, String> {
     if args.load {
         options.scenario.load.get_or_insert_default();
     }
-    let (inputs, is_whole) = read(&args.paths)?;
+    let (inputs, unread_files) = read(&args.paths)?;
     // Freeing a large one piece by piece would only delay the exit.
     let analysis = ManuallyDrop::new(analyze(&inputs, &options));
+    let empty_arguments = if args.fail_on.is_some() { gate::empty_arguments(&inputs, &analysis) } else { Vec::new() };
     drop(inputs);
     let notices = analysis.notices(usize::MAX);
     let text = match args.output {
@@ -77,14 +82,12 @@ fn show(args: &Args) -> Result<u8, String> {
         }
         Output::Csv => {
             text::notices(&notices).lines().for_each(terminal::complain);
+            if let Some(left_out) = export::left_out(&analysis, &unread_files) {
+                terminal::complain(&format!("podcalc: this CSV is incomplete. {left_out}"));
+            }
             export::csv(&analysis)
         }
-        Output::Markdown => {
-            let overview = analysis.overview();
-            let in_full = args.in_full(&overview.rows)?.into_iter();
-            let explanations: Vec<_> = in_full.filter_map(|index| analysis.explain(index, None)).collect();
-            export::markdown_of(&overview, args.workload.is_none(), &explanations)
-        }
+        Output::Markdown => output::markdown(&analysis, args, &options, &unread_files)?,
         Output::Github => export::github(&notices),
         Output::Table => text::render(&analysis, &notices, args, &options)?,
     };
@@ -93,8 +96,13 @@ fn show(args: &Args) -> Result<u8, String> {
     let has = |is_finding: bool, severity| {
         notices.iter().any(|notice| notice.rule.is_some() == is_finding && notice.severity >= severity)
     };
+    // An error already says why nothing was read.
+    if has(false, Severity::Error) {
+        return Ok(UNREADABLE);
+    }
+    empty_arguments.iter().for_each(|message| terminal::complain(&format!("podcalc: {message}")));
     Ok(match args.fail_on {
-        _ if !is_whole || has(false, Severity::Error) => UNREADABLE,
+        _ if !unread_files.is_empty() || !empty_arguments.is_empty() => UNREADABLE,
         Some(level) if has(true, level.severity()) || has(false, level.severity()) => FAILED,
         _ => 0,
     })
@@ -115,11 +123,10 @@ fn diff(args: &DiffArgs) -> Result<u8, String> {
         .filter(|notice| notice.severity == Severity::Error)
         .collect();
     text::notices(&errors).lines().for_each(terminal::complain);
-    let comparison = Comparison::between(&analyses[0].report(), &analyses[1].report());
     let text = match args.output {
-        DiffOutput::Table => text::comparison(&comparison),
-        DiffOutput::Markdown => export::comparison(&comparison),
+        DiffOutput::Table => text::comparison(&Comparison::between(&analyses[0].report(), &analyses[1].report())),
+        DiffOutput::Markdown => export::comparison(analyses.each_ref(), [&old.1, &new.1]),
     };
     print(|out| out.write_all(text.as_bytes()))?;
-    Ok(if old.1 && new.1 && errors.is_empty() { 0 } else { UNREADABLE })
+    Ok(if old.1.is_empty() && new.1.is_empty() && errors.is_empty() { 0 } else { UNREADABLE })
 }

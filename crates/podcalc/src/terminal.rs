@@ -5,6 +5,9 @@ use std::io::Write;
 use podcalc_core::export::inert;
 use unicode_width::UnicodeWidthStr;
 
+/// The longest name that Kubernetes takes fits. A longer cell juts out, so that one cannot inflate every row.
+const WIDEST_COLUMN: usize = 256;
+
 pub fn complain(message: &str) {
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(std::io::stderr(), "{}", inert(message));
@@ -34,10 +37,12 @@ impl Screen {
         let width = |column| {
             rows.iter().filter_map(|(cells, _)| cells.get(column)).map(|cell: &String| cell.width()).max().unwrap_or(0)
         };
-        let widths: Vec<usize> = (0..columns).map(width).collect();
+        let widths: Vec<usize> = (0..columns).map(|column| width(column).min(WIDEST_COLUMN)).collect();
         for (cells, notes) in &rows {
-            let padded =
-                cells.iter().zip(&widths).map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));
+            let padded = cells
+                .iter()
+                .zip(&widths)
+                .map(|(cell, width)| cell.clone() + &" ".repeat(width.saturating_sub(cell.width()) + 2));
             self.line(indent, &padded.collect::<String>());
             notes.iter().for_each(|note| self.line(indent + 4, note));
         }

@@ -133,3 +133,66 @@ fn diff_compares_two_inputs_or_two_releases() {
     let releases = run("diff - --from 1.33 --kubernetes 1.34", pod_level, &[]).out;
     assert!(releases.lines().any(|line| line.contains("BestEffort") && line.contains("Guaranteed")), "{releases}");
 }
+
+#[test]
+fn fail_on_refuses_an_input_with_no_object() {
+    for (text, cause) in [
+        ("", "It is empty."),
+        ("\u{feff} \r\n", "It is empty."),
+        ("---\n# Source: shop/templates/web.yaml\n", "only comments"),
+        ("apiVersion: v1\nitems: []\nkind: List\n", "a List with no items"),
+        ("null", "no Kubernetes object"),
+        ("{}", "no Kubernetes object"),
+    ] {
+        let outcome = run("--fail-on error", text, &[]);
+        assert_eq!(outcome.status, 2, "{text}");
+        assert!(outcome.errors.contains("in standard input") && outcome.errors.contains(cause), "{}", outcome.errors);
+        assert_eq!(run("", text, &[]).status, 0);
+    }
+}
+
+#[test]
+fn fail_on_judges_each_named_file_and_a_directory_as_a_whole() {
+    let files = [("rendered.yaml", ""), ("chart/off.yaml", "# off\n"), ("chart/web.yaml", SOUND)];
+    let outcome = run("rendered.yaml chart --fail-on warning", "", &files);
+    assert!(outcome.status == 2 && outcome.errors.contains("in rendered.yaml. It is empty."), "{}", outcome.errors);
+    assert_eq!(run("chart --fail-on warning", "", &files).status, 0);
+}
+
+#[test]
+fn a_reservation_in_the_wrong_unit_is_flagged_and_drawn_no_longer_than_a_bar() {
+    let cluster = "---\nkind: KubeletConfiguration\nkubeReserved: {cpu: 100Mi}\n---\nkind: Node\n\
+        status: {capacity: {cpu: 4, memory: 16Gi}}\n";
+    let outcome = run("", &format!("{SOUND}{cluster}"), &[]);
+    let bar = outcome.out.lines().find(|line| line.contains("- kube-reserved")).unwrap();
+    assert_eq!(bar.matches('▒').count(), 24);
+    assert!(outcome.out.contains("[cpu-unit]") && outcome.out.contains("[reservations-exceed-capacity]"));
+}
+
+#[test]
+fn markdown_holds_the_plan_and_the_simulations_that_were_asked_for() {
+    let (plan, load) = ("The input needs 1 node of `m5.xlarge`", "#### Throttling of `app`");
+    for (args, expected) in [("", [false, false]), ("--plan m5.xlarge", [true, false]), ("--load", [false, true])] {
+        let markdown = run(&format!("-o markdown {args}"), SOUND, &[]).out;
+        assert_eq!([plan, load].map(|words| markdown.contains(words)), expected, "{markdown}");
+    }
+}
+
+#[test]
+fn an_export_says_which_lines_and_files_it_left_out() {
+    let files = [("a.yaml", SOUND), ("b.yaml", &SOUND.replace("512Mi", "512MB"))];
+    let markdown = run("a.yaml b.yaml missing.yaml -o markdown", "", &files).out;
+    let top: Vec<_> = markdown.lines().take(4).collect();
+    assert!(top[0].starts_with("> **Incomplete.**") && top[2].starts_with("> - missing.yaml: "), "{markdown}");
+    assert_eq!(top[3], "> - `b.yaml` line 9: `512MB` is not a Kubernetes quantity.");
+    assert!(run("diff a.yaml b.yaml -o markdown", "", &files).out.starts_with("> **Incomplete.** Part of the new"));
+
+    let csv = run("a.yaml b.yaml missing.yaml -o csv", "", &files);
+    assert_eq!(
+        csv.errors.lines().last().unwrap(),
+        "podcalc: this CSV is incomplete. Its rows and figures leave out each object that has an error (b.yaml line 9), \
+        and 1 file that could not be read."
+    );
+    assert_eq!(csv.out.lines().count(), 2);
+    assert!(!run("a.yaml -o csv", "", &files).errors.contains("incomplete"));
+}

@@ -6,16 +6,46 @@ use crate::quantity::{self, CPU, MEMORY};
 use crate::report::{Entries, Workload};
 
 /// Scripts read these by position, so a new column goes last.
-const HEADER: &str = "namespace,kind,name,replicas,admitted,qos_class,cpu_request_millicores,cpu_limit_millicores,\
-memory_request_bytes,memory_limit_bytes,other_requests,feasible_nodes,problem\n";
+const HEADER: [&str; 15] = [
+    "namespace",
+    "kind",
+    "name",
+    "replicas",
+    "admitted",
+    "qos_class",
+    "cpu_request_millicores",
+    "cpu_limit_millicores",
+    "memory_request_bytes",
+    "memory_limit_bytes",
+    "other_requests",
+    "feasible_nodes",
+    "problem",
+    "placed_pods",
+    "pending_pods",
+];
 
 pub fn csv(analysis: &Analysis) -> String {
-    let rows = analysis.workloads().map(|workload| row(&workload, !analysis.nodes.is_empty()).join(",") + "\n");
-    [HEADER.to_string()].into_iter().chain(rows).collect()
+    let has_nodes = !analysis.nodes.is_empty();
+    // With every node taken away, it is still known that no pod is placed.
+    let knows_placement = has_nodes || !analysis.inventory.lost_nodes.is_empty();
+    let rows = analysis.workloads().map(|workload| row(&workload, has_nodes, knows_placement));
+    write([HEADER.map(String::from)].into_iter().chain(rows))
 }
 
-fn row(workload: &Workload, has_nodes: bool) -> [String; 13] {
-    let Workload { requests, limits, admission, .. } = workload;
+fn write<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
+    // Where the comma is the decimal mark, a semicolon starts a cell too. The writer quotes a cell that holds its
+    // comment character.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("the rows are of one length, and go to memory");
+    }
+    let bytes = writer.into_inner().expect("the rows go to memory");
+    String::from_utf8(bytes).expect("every cell is a string")
+}
+
+fn row(workload: &Workload, has_nodes: bool, knows_placement: bool) -> [String; HEADER.len()] {
+    let Workload { requests, limits, admission, placement, .. } = workload;
+    let pods = |count: u64| if knows_placement { count.to_string() } else { String::new() };
     let fit = workload.fit.as_ref().filter(|_| has_nodes);
     let others = requests.iter().filter(|(resource, _)| !quantity::is_cpu_or_memory(resource));
     let problems = admission.errors.iter().chain(fit.and_then(|fit| fit.message.as_ref()));
@@ -33,6 +63,8 @@ fn row(workload: &Workload, has_nodes: bool) -> [String; 13] {
         cell(&others.map(|(resource, amount)| format!("{resource}={amount}")).collect::<Vec<_>>().join(" ")),
         fit.map(|fit| fit.feasible.len().to_string()).unwrap_or_default(),
         cell(&problems.map(String::as_str).collect::<Vec<_>>().join("; ")),
+        pods(placement.placed),
+        pods(placement.pending),
     ]
 }
 
@@ -53,7 +85,7 @@ fn cell(text: &str) -> String {
         }
         shown += part;
     }
-    if shown.contains([',', '"', ';']) { format!("\"{}\"", shown.replace('"', "\"\"")) } else { shown }
+    shown
 }
 
 #[cfg(test)]
@@ -66,7 +98,7 @@ mod tests {
             resources: {requests: {cpu: 1.5}, limits: {memory: 1Gi, nvidia.com/gpu: 1}}}]}}";
         assert_eq!(
             csv(&crate::Analyzer::default().analyze(&[crate::Source::new(input)], &Default::default())),
-            format!("{HEADER}default,Pod,web,1,true,Burstable,1500,,1073741824,1073741824,nvidia.com/gpu=1,,\n")
+            HEADER.join(",") + "\ndefault,Pod,web,1,true,Burstable,1500,,1073741824,1073741824,nvidia.com/gpu=1,,,,\n"
         );
     }
 
@@ -80,7 +112,7 @@ mod tests {
             ("\t=a\r\n", "\\t=a\\r\\n"),
             ("a|b", "a|b"),
         ] {
-            assert_eq!(cell(name), written);
+            assert_eq!(write([[cell(name)]].into_iter()), format!("{written}\n"));
         }
     }
 }

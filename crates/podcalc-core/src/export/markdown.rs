@@ -1,6 +1,7 @@
 //! Pieces of GitHub-flavoured Markdown in which the user's text stays text. Each is safe in a table cell.
 
 use super::inert;
+use crate::view::{Footer, Phrase};
 
 /// Words that hold no markup.
 pub(crate) fn text(words: &str) -> String {
@@ -36,6 +37,24 @@ pub(crate) fn prose(sentence: &str) -> String {
     written
 }
 
+/// Several sentences from the engine on one line.
+pub(crate) fn sentences(phrases: &[Phrase]) -> String {
+    phrases.iter().map(|phrase| prose(&phrase.text)).collect::<Vec<_>>().join(" ")
+}
+
+/// A view's caveats as a list.
+pub(crate) fn notes(footer: &Footer) -> String {
+    list(footer.caveats.iter().map(|caveat| format!("Note: {}", prose(&caveat.text))))
+}
+
+/// A block of code, behind a fence that is longer than any run of backticks in it.
+pub(crate) fn fenced(language: &str, code: &str) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((longest_run + 1).max(3));
+    let lines: Vec<_> = code.lines().map(inert).collect();
+    format!("{fence}{language}\n{}\n{fence}", lines.join("\n"))
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Align {
     Left,
@@ -50,6 +69,15 @@ pub(crate) fn table<const N: usize>(
     let rule = columns.map(|(_, align)| if matches!(align, Align::Left) { "---" } else { "--:" }.to_string());
     let lines = [columns.map(|(title, _)| title.to_string()), rule].into_iter().chain(rows);
     lines.map(|cells| format!("| {} |", cells.join(" | "))).collect::<Vec<_>>().join("\n")
+}
+
+/// The first row is the heading. Cells are plain words.
+pub(crate) fn table_of_rows(rows: &[Vec<String>]) -> String {
+    let line =
+        |cells: &Vec<String>| format!("| {} |", cells.iter().map(|cell| text(cell)).collect::<Vec<_>>().join(" | "));
+    let Some((heading, rows)) = rows.split_first() else { return String::new() };
+    let rule = vec!["---".to_string(); heading.len()];
+    [heading, &rule].into_iter().chain(rows).map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Items are Markdown already.

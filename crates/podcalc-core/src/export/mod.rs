@@ -1,17 +1,23 @@
 //! The answers as files to hand on. The page and the command both call these.
 
+mod answers;
 mod comparison;
 mod csv;
 mod github;
 mod json;
+mod left_out;
 pub(crate) mod markdown;
+mod open_view;
+mod panels;
 mod summary;
 
 pub use comparison::comparison;
 pub use csv::csv;
 pub use github::github;
 pub use json::json;
-pub use summary::{markdown, markdown_of};
+pub use left_out::left_out;
+pub use open_view::markdown;
+pub use summary::{Summary, markdown_of};
 
 /// Spells out control characters and those that reorder text, so that a name cannot break a line or drive a terminal.
 pub fn inert(text: &str) -> String {

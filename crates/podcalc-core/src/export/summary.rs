@@ -1,26 +1,60 @@
 //! The answers as Markdown, short enough for a comment on a pull request.
 
+use super::answers::{formula, heading};
 use super::markdown::{Align, code, document, list, prose, table, text};
+use super::{left_out, panels};
 use crate::analysis::Analysis;
+use crate::order::Order;
 use crate::source::Severity;
-use crate::view::{Explanation, Notice, Overview, Phrase, Question};
+use crate::view::{Explanation, Notice, Overview, Panel, Row, Total};
 
 const MAX_NOTICES: usize = 50;
+const ROWS_ARE_FOR_ONE_POD: &str = "A row's figures are for one pod.";
 
-/// What the page shows for `question`: the table of all workloads, the open one's answers, and the problems.
-pub fn markdown(analysis: &Analysis, question: &Question) -> String {
-    let answer = analysis.answer(&Question { panel: None, ..question.clone() }, None);
-    markdown_of(&answer.overview, true, answer.explanation.as_slice())
+/// What goes into a summary, beside the problems.
+#[derive(Default)]
+pub struct Summary<'a> {
+    pub with_table: bool,
+    pub explanations: &'a [Explanation],
+    pub panels: &'a [Panel],
+    /// A message for each file that could not be opened.
+    pub unread_files: &'a [String],
 }
 
-pub fn markdown_of(overview: &Overview, with_table: bool, explanations: &[Explanation]) -> String {
-    let mut blocks = Vec::new();
-    if with_table && overview.rows.len() > 1 {
+pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'_>) -> String {
+    let mut blocks = vec![left_out::in_markdown(analysis, "the input", summary.unread_files)];
+    if summary.with_table && overview.rows.len() > 1 {
         blocks.push(format!("### {} workloads", overview.rows.len()));
-        blocks.push(workloads(overview));
-        blocks.push("A row's figures are for one pod.".into());
+        blocks.push(workloads(&Vec::from_iter(&overview.rows), &overview.totals));
+        blocks.push(ROWS_ARE_FOR_ONE_POD.into());
     }
-    blocks.extend(explanations.iter().flat_map(answers));
+    blocks.extend(summary.explanations.iter().flat_map(answers));
+    blocks.extend(summary.panels.iter().flat_map(|panel| panels::panel(panel, overview)));
+    blocks.extend(closing(overview));
+    document(blocks)
+}
+
+/// The table as the page opens it: problems first, and with totals unless it is filtered.
+pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
+    let all = overview.rows.len();
+    if all == 0 {
+        return Vec::new();
+    }
+    let mut rows: Vec<_> = overview.rows.iter().filter(|row| row.matches(filter)).collect();
+    rows.order_by_key(|row| std::cmp::Reverse(row.tone));
+    if filter.trim().is_empty() {
+        return vec![format!("### {all} workloads"), workloads(&rows, &overview.totals), ROWS_ARE_FOR_ONE_POD.into()];
+    }
+    let title = format!("### {} of {all} workloads, filtered by {}", rows.len(), code(filter.trim()));
+    if rows.is_empty() {
+        return vec![title, "No workload matches the filter.".into()];
+    }
+    vec![title, workloads(&rows, &[]), ROWS_ARE_FOR_ONE_POD.into()]
+}
+
+/// The problems, and what was read.
+pub(super) fn closing(overview: &Overview) -> Vec<String> {
+    let mut blocks = Vec::new();
     if !overview.notices.is_empty() {
         let unlisted = overview.notices.len().saturating_sub(MAX_NOTICES) + overview.omitted;
         let more = (unlisted > 0).then(|| format!("and {unlisted} more"));
@@ -29,10 +63,10 @@ pub fn markdown_of(overview: &Overview, with_table: bool, explanations: &[Explan
     }
     let read = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
     blocks.push(format!("podcalc, for Kubernetes {}. {}", overview.release, text(read)));
-    document(blocks)
+    blocks
 }
 
-fn workloads(overview: &Overview) -> String {
+fn workloads(rows: &[&Row], totals: &[Total]) -> String {
     let columns = [
         ("Workload", Align::Left),
         ("Namespace", Align::Left),
@@ -44,12 +78,12 @@ fn workloads(overview: &Overview) -> String {
         ("QoS", Align::Left),
         ("Status", Align::Left),
     ];
-    let rows = overview.rows.iter().map(|row| {
+    let rows = rows.iter().map(|row| {
         let [a, b, c, d] = row.amounts.each_ref().map(|cell| text(&cell.text()));
         let name = format!("{} {}", text(&row.kind), code(&row.name));
         [name, code(&row.namespace), row.replicas.to_string(), a, b, c, d, row.qos.to_string(), text(&row.status)]
     });
-    let totals = overview.totals.iter().map(|total| {
+    let totals = totals.iter().map(|total| {
         let [a, b, c, d] = total.amounts.each_ref().map(|cell| text(&cell.text()));
         let none = String::new;
         [format!("**{}**", text(&total.label)), none(), total.pods.to_string(), a, b, c, d, none(), none()]
@@ -59,12 +93,7 @@ fn workloads(overview: &Overview) -> String {
 
 fn answers(explanation: &Explanation) -> Vec<String> {
     let Explanation { breakdown, qos, cgroups, fit, .. } = explanation;
-    let mut blocks =
-        vec![format!("### {} {}", text(&explanation.kind), code(&explanation.name.text)), text(&explanation.subtitle)];
-    if let Some(refusal) = &explanation.refusal {
-        blocks.push(prose(&refusal.headline));
-        blocks.push(list(refusal.causes.iter().map(|cause| text(&cause.text))));
-    }
+    let mut blocks = heading(explanation);
 
     let columns = [
         ("Resource", Align::Left),
@@ -73,10 +102,9 @@ fn answers(explanation: &Explanation) -> Vec<String> {
         ("Enforced limit", Align::Right),
         ("Working", Align::Left),
     ];
-    let formula = |pieces: &[Phrase]| pieces.iter().map(|piece| piece.text.as_str()).collect::<String>();
     let rows = breakdown.resources.iter().map(|each| {
         let [request, accounted, enforced] = [&each.request, &each.accounted, &each.enforced].map(|it| text(&it.text));
-        [text(&each.title), request, accounted, enforced, code(&formula(&each.formula))]
+        [text(&each.title), request, accounted, enforced, formula(&each.formula)]
     });
     blocks.push(table(columns, rows));
 
@@ -116,6 +144,8 @@ mod tests {
     use pulldown_cmark::{Event, Options, Parser, Tag};
 
     use super::*;
+    use crate::export::markdown;
+    use crate::view::Question;
     use crate::{Analyzer, Source};
 
     fn exported(names: &[&str]) -> String {
@@ -126,7 +156,7 @@ mod tests {
         };
         let input = names.iter().map(pod).collect::<Vec<_>>().join("\n---\n");
         let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
-        markdown(&analysis, &Question { workload: Some(0), ..Question::default() })
+        markdown(&analysis, &Question { workload: Some(0), ..Question::default() }, None)
     }
 
     #[test]
@@ -143,7 +173,7 @@ mod tests {
         let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
         let all = analysis.notices(usize::MAX).len();
         assert!(all >= 700);
-        assert!(markdown(&analysis, &Question::default()).contains(&format!("and {} more", all - MAX_NOTICES)));
+        assert!(markdown(&analysis, &Question::default(), None).contains(&format!("and {} more", all - MAX_NOTICES)));
     }
 
     #[test]

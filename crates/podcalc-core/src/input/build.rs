@@ -11,23 +11,37 @@ use std::ops::Range;
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::repair::Repaired;
-use super::{Data, Entry, Value, scalar};
+use super::{AliasAllowance, AliasCost, Data, Entry, Value, scalar};
 
 pub const TOO_MANY_VALUES: &str = "aliases expand too far";
-/// How many values aliases may add to a document.
-const ALIAS_ALLOWANCE: usize = 100_000;
+/// A long scalar or key counts as many values, so that aliases of one cannot fill memory either.
+const BYTES_PER_VALUE: usize = 64;
+/// An empty document is one value in no bytes.
+const SLACK_VALUES: usize = 16;
 
 pub struct Builder<'a> {
     source: &'a Repaired<'a>,
     last_key: Cell<(usize, usize)>,
-    values_left: Cell<usize>,
+    values: Cell<usize>,
+    /// How many values the document may hold without taking from the allowance.
+    free_values: usize,
+    allowance: AliasAllowance,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(source: &'a Repaired<'a>) -> Self {
-        // Without aliases, a value takes at least a byte.
-        let values_left = Cell::new(source.text().len() + ALIAS_ALLOWANCE);
-        Self { source, last_key: Cell::new((0, 0)), values_left }
+    pub fn new(source: &'a Repaired<'a>, allowance: AliasAllowance) -> Self {
+        let free_values = source.text().len() + SLACK_VALUES;
+        Self { source, last_key: Cell::new((0, 0)), values: Cell::new(0), free_values, allowance }
+    }
+
+    pub fn alias_cost(&self) -> AliasCost {
+        let added = self.values.get().saturating_sub(self.free_values);
+        AliasCost { values: added.min(self.allowance.values()), ran_out: added > self.allowance.values() }
+    }
+
+    fn count<E: de::Error>(&self, values: usize) -> Result<(), E> {
+        self.values.set(self.values.get() + values);
+        if self.alias_cost().ran_out { Err(E::custom(TOO_MANY_VALUES)) } else { Ok(()) }
     }
 
     pub fn seed(&self) -> Seed<'_, 'a> {
@@ -58,9 +72,12 @@ impl<'a> Builder<'a> {
     }
 
     fn value<E: de::Error>(&self, range: Range<usize>, data: Data<'a>) -> Result<Value<'a>, E> {
-        // A long scalar counts as many, so that aliases of one cannot fill memory either.
-        let cost = if let Data::Text(Cow::Owned(text)) = &data { 1 + text.len() / 64 } else { 1 };
-        self.values_left.set(self.values_left.get().checked_sub(cost).ok_or_else(|| E::custom(TOO_MANY_VALUES))?);
+        let bytes = match &data {
+            Data::Text(text) => text.len(),
+            Data::Number { typed, .. } => typed.len(),
+            _ => 0,
+        };
+        self.count(1 + bytes / BYTES_PER_VALUE)?;
         Ok(Value { data, span: self.source.span(range) })
     }
 
@@ -146,6 +163,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
         let range = self.0.key_range();
         let mut entries = Vec::new();
         while let Some(key) = access.next_key_seed(KeySeed(self.0))? {
+            self.0.count(key.len() / BYTES_PER_VALUE)?;
             let key_span = self.0.source.span(self.0.key_range());
             let value = access.next_value_seed(self)?;
             if key == "<<" {

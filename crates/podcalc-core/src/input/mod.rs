@@ -1,5 +1,6 @@
 //! Text to a tree with positions. The only module that knows serde_yaml.
 
+mod aliases;
 mod build;
 mod describe;
 mod encoding;
@@ -18,6 +19,7 @@ use crate::source::{DocumentId, Problem, Span};
 use build::Builder;
 use repair::Repaired;
 
+pub use aliases::{AliasAllowance, AliasCost};
 pub use describe::{ALLOCATED, DESCRIBED};
 pub use encoding::decode;
 pub use list::items;
@@ -25,23 +27,37 @@ pub use split::split;
 pub use tokens::{Extent, Tokens};
 pub use tree::{Data, Entry, Value};
 
-/// Parses one piece from [`split`] and hands `read` each value in it: one for YAML, any number for JSON.
+/// Like [`parse_within`], for a document that is the whole input.
 pub fn parse(document: DocumentId, text: &str, read: &mut dyn FnMut(&Value<'_>)) -> Vec<Problem> {
+    parse_within(AliasAllowance::WHOLE_INPUT, document, text, read).0
+}
+
+/// Parses one piece from [`split`] and hands `read` each value in it: one for YAML, any number for JSON.
+///
+/// The caller takes the cost off the allowance before it parses the next piece of the same input.
+pub fn parse_within(
+    allowance: AliasAllowance,
+    document: DocumentId,
+    text: &str,
+    read: &mut dyn FnMut(&Value<'_>),
+) -> (Vec<Problem>, AliasCost) {
     if is_description(text) {
-        return describe::parse(document, text, read);
+        return (describe::parse(document, text, read), AliasCost::default());
     }
     let (repaired, mut problems) = repair::repair(document, text);
     let text = repaired.text();
     let opens_like_json = text.trim_start().starts_with(['{', '[']);
     let json = opens_like_json.then(|| parse_json(&repaired));
-    match json {
-        Some(Ok(values)) => values.iter().for_each(read),
-        _ => match parse_yaml(&repaired) {
-            Ok(value) => read(&value),
-            Err(yaml) => problems.push(syntax::explain(&repaired, &yaml, json.and_then(Result::err))),
-        },
+    if let Some(Ok(values)) = json {
+        values.iter().for_each(read);
+        return (problems, AliasCost::default());
     }
-    problems
+    let (yaml, cost) = parse_yaml(&repaired, allowance);
+    match yaml {
+        Ok(value) => read(&value),
+        Err(yaml) => problems.push(syntax::explain(&repaired, &yaml, json.and_then(Result::err), allowance)),
+    }
+    (problems, cost)
 }
 
 /// Whether it is the output of `kubectl describe` or `kubectl top`.
@@ -50,7 +66,7 @@ pub fn is_description(text: &str) -> bool {
 }
 
 fn parse_json<'a>(source: &'a Repaired<'a>) -> Result<Vec<Value<'a>>, serde_json::Error> {
-    let builder = Builder::new(source);
+    let builder = Builder::new(source, AliasAllowance::NONE);
     let mut deserializer = serde_json::Deserializer::from_str(source.text());
     let mut values = Vec::new();
     while deserializer.end().is_err() {
@@ -59,25 +75,35 @@ fn parse_json<'a>(source: &'a Repaired<'a>) -> Result<Vec<Value<'a>>, serde_json
     Ok(values)
 }
 
-fn parse_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Error> {
-    simple::read(source.text(), Builder::new(source).seed()).or_else(|_| parse_any_yaml(source))
+type ParsedYaml<'a> = (Result<Value<'a>, serde_yaml::Error>, AliasCost);
+
+fn parse_yaml<'a>(source: &'a Repaired<'a>, allowance: AliasAllowance) -> ParsedYaml<'a> {
+    match simple::read(source.text(), Builder::new(source, AliasAllowance::NONE).seed()) {
+        Ok(value) => (Ok(value), AliasCost::default()),
+        Err(_) => parse_any_yaml(source, allowance),
+    }
 }
 
 /// Whether the short cut takes this text. Panics if serde_yaml reads it in another way.
 #[cfg(any(test, feature = "fuzzing"))]
 pub fn readers_agree(text: &str) -> bool {
     let (source, _) = repair::repair(DocumentId::default(), text);
-    let Ok(quick) = simple::read(source.text(), Builder::new(&source).seed()) else { return false };
-    assert_eq!(format!("Ok({quick:?})"), format!("{:?}", parse_any_yaml(&source)), "{text:?}");
+    let Ok(quick) = simple::read(source.text(), Builder::new(&source, AliasAllowance::NONE).seed()) else {
+        return false;
+    };
+    assert_eq!(format!("Ok({quick:?})"), format!("{:?}", parse_any_yaml(&source, AliasAllowance::NONE).0), "{text:?}");
     true
 }
 
-fn parse_any_yaml<'a>(source: &'a Repaired<'a>) -> Result<Value<'a>, serde_yaml::Error> {
+fn parse_any_yaml<'a>(source: &'a Repaired<'a>, allowance: AliasAllowance) -> ParsedYaml<'a> {
     if let Some(offset) = syntax::too_deep(source.text()) {
         let line = source.text()[..offset].matches('\n').count() + 1;
-        return Err(serde::de::Error::custom(format!("recursion limit exceeded on its line {line}")));
+        let error = serde::de::Error::custom(format!("recursion limit exceeded on its line {line}"));
+        return (Err(error), AliasCost::default());
     }
-    Builder::new(source).seed().deserialize(serde_yaml::Deserializer::from_str(source.text()))
+    let builder = Builder::new(source, allowance);
+    let value = builder.seed().deserialize(serde_yaml::Deserializer::from_str(source.text()));
+    (value, builder.alias_cost())
 }
 
 /// The span of a whole line, without its indentation.

@@ -1,5 +1,6 @@
 //! A parser's error, put in plain words at its line.
 
+use super::AliasAllowance;
 use super::build::TOO_MANY_VALUES;
 use super::repair::Repaired;
 use crate::source::{Problem, lines_with_offsets};
@@ -21,7 +22,12 @@ pub fn too_deep(text: &str) -> Option<usize> {
     })
 }
 
-pub fn explain(source: &Repaired<'_>, yaml: &serde_yaml::Error, json: Option<serde_json::Error>) -> Problem {
+pub fn explain(
+    source: &Repaired<'_>,
+    yaml: &serde_yaml::Error,
+    json: Option<serde_json::Error>,
+    allowance: AliasAllowance,
+) -> Problem {
     let text = source.text();
     let said = yaml.to_string();
     let line_at = |number: usize| lines_with_offsets(text).take(number.max(1)).last().unwrap_or((0, ""));
@@ -34,6 +40,12 @@ pub fn explain(source: &Repaired<'_>, yaml: &serde_yaml::Error, json: Option<ser
     if said.contains("recursion limit") {
         return error_at(reported, &format!("This is nested more than {MAX_DEPTH} levels deep."))
             .hint("No Kubernetes object is. Check for an alias inside its own anchor, or for unclosed brackets.");
+    }
+    if said.contains(TOO_MANY_VALUES) && allowance != AliasAllowance::WHOLE_INPUT {
+        return error_at(reported, "The aliases in this document and in those before it expand to too many values.")
+            .hint(
+                "podcalc limits the whole input. Use fewer aliases of aliases, or give it fewer documents at a time.",
+            );
     }
     if said.contains(TOO_MANY_VALUES) || said.contains("repetition limit") {
         return error_at(reported, "The aliases in this document expand to too many values.")

@@ -4,6 +4,7 @@ use super::field::Field;
 use super::{Amount, Container, Origin, Requirements, Role, Workload, WorkloadKind};
 use crate::order::Order;
 use crate::quantity::{CPU, Quantity};
+use crate::source::Problem;
 
 /// Kinds that hold a pod template and make no pods from it.
 const INERT: [&str; 7] = [
@@ -31,6 +32,9 @@ const MAKE_PODS: [&str; 12] = [
     "VirtualMachine",
 ];
 
+/// The most that any `replicas` field holds.
+const MOST_REPLICAS: u32 = i32::MAX as u32;
+
 struct Found<'f> {
     template: Field<'f>,
     role: Vec<String>,
@@ -54,6 +58,11 @@ pub fn workloads(object: Field<'_>, group: &str, kind: &str) -> Vec<Workload> {
             _ if is_knative => minimum_scale(found.template).max(1),
             _ => found.replicas,
         };
+        if replicas > MOST_REPLICAS {
+            let problem =
+                Problem::error(found.template.key_span, "The counts for this template come to over 2^31 pods.");
+            object.report(problem.hint("They multiply. Check each count above it."));
+        }
         let mut workload = Workload::from_template(object, found.template, WorkloadKind::Custom, kind);
         workload.replicas = replicas;
         workload.role = Some(found.role.join("-").into()).filter(|_| has_leader);

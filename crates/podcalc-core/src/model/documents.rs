@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::field::{Field, Log};
 use super::{Inventory, Name, Object, object};
-use crate::input;
+use crate::input::{self, AliasAllowance, AliasCost};
 use crate::order::Order;
 use crate::source::{DocumentId, Problem, Severity, Source, SourceMap, Span};
 
@@ -20,6 +20,7 @@ struct Document {
     is_editable: bool,
     /// It was cut from a List.
     is_item: bool,
+    alias_cost: AliasCost,
     objects: Vec<Object>,
     problems: Vec<Problem>,
 }
@@ -29,6 +30,13 @@ struct Document {
 struct Copies {
     all: Vec<Document>,
     used: usize,
+}
+
+/// What one pass over the sources has gathered so far.
+struct Reading {
+    inventory: Inventory,
+    map: SourceMap,
+    aliases: AliasAllowance,
 }
 
 #[derive(Debug, Default)]
@@ -44,8 +52,14 @@ impl Documents {
             self.default_namespace = default_namespace.map(Name::from);
             self.by_text.clear();
         }
-        let (mut inventory, mut map) = (Inventory::default(), SourceMap::default());
+        let mut reading = Reading {
+            inventory: Inventory::default(),
+            map: SourceMap::default(),
+            aliases: AliasAllowance::WHOLE_INPUT,
+        };
         for source in sources {
+            let Reading { inventory, map, .. } = &mut reading;
+            let objects_before = inventory.objects;
             let too_large = source.text.len() > MAX_SOURCE_BYTES;
             let text = if too_large { "" } else { source.text };
             let file = next_id(&mut self.last_id);
@@ -69,34 +83,39 @@ impl Documents {
                 let items = input::items(whole);
                 let is_item = items.is_some();
                 for part in items.unwrap_or_else(|| std::iter::once(0..whole.len()).collect()) {
-                    self.add(&whole[part.clone()], is_item, range.start + part.start, &mut inventory, &mut map);
+                    self.add(&whole[part.clone()], is_item, range.start + part.start, &mut reading);
                 }
             }
+            reading.inventory.objects_by_source.push(reading.inventory.objects - objects_before);
         }
         self.by_text.retain(|_, copies| {
             copies.all.truncate(std::mem::take(&mut copies.used));
             !copies.all.is_empty()
         });
-        inventory.merge_repeated_pods();
-        (inventory, map)
+        reading.inventory.merge_repeated_pods();
+        (reading.inventory, reading.map)
     }
 
-    fn add(&mut self, text: &str, is_item: bool, start: usize, inventory: &mut Inventory, map: &mut SourceMap) {
+    fn add(&mut self, text: &str, is_item: bool, start: usize, reading: &mut Reading) {
+        let Reading { inventory, map, aliases } = reading;
         let copies = match self.by_text.get_mut(text) {
             Some(copies) => copies,
             None => {
                 let text = Arc::<str>::from(text);
-                let first = parse(next_id(&mut self.last_id), text.clone(), is_item, self.default_namespace.clone());
+                let first =
+                    parse(next_id(&mut self.last_id), text.clone(), is_item, self.default_namespace.clone(), *aliases);
                 self.by_text.entry(text).or_insert(Copies { all: vec![first], used: 0 })
             }
         };
-        if copies.all.get(copies.used).is_none_or(|kept| kept.is_item != is_item) {
+        let is_reusable = |kept: &Document| kept.is_item == is_item && kept.alias_cost.is_same_with(*aliases);
+        if !copies.all.get(copies.used).is_some_and(is_reusable) {
             let text = copies.all[0].text.clone();
             copies.all.truncate(copies.used);
-            copies.all.push(parse(next_id(&mut self.last_id), text, is_item, self.default_namespace.clone()));
+            copies.all.push(parse(next_id(&mut self.last_id), text, is_item, self.default_namespace.clone(), *aliases));
         }
         let document = &copies.all[copies.used];
         copies.used += 1;
+        aliases.spend(document.alias_cost);
         map.place(document.id, start);
         if document.is_editable {
             map.allow_edits(document.id, document.text.clone());
@@ -111,15 +130,22 @@ fn next_id(last: &mut u32) -> DocumentId {
     DocumentId(*last)
 }
 
-fn parse(id: DocumentId, text: Arc<str>, is_item: bool, default_namespace: Option<Name>) -> Document {
+fn parse(
+    id: DocumentId,
+    text: Arc<str>,
+    is_item: bool,
+    default_namespace: Option<Name>,
+    aliases: AliasAllowance,
+) -> Document {
     let (log, mut objects) = (Log::new(default_namespace), Vec::new());
-    let mut problems =
-        input::parse(id, &text, &mut |value| object::read_document(Field::root(value, &log), is_item, &mut objects));
+    let (mut problems, alias_cost) = input::parse_within(aliases, id, &text, &mut |value| {
+        object::read_document(Field::root(value, &log), is_item, &mut objects)
+    });
     problems.extend(log.into_problems());
     // A field that is read twice reports twice, and a slip can break more than one rule.
     problems.order_by_key(|problem| (problem.span, std::cmp::Reverse(problem.severity)));
     problems.dedup_by(|next, kept| {
         next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
     });
-    Document { id, is_editable: input::is_editable(&text), text, is_item, objects, problems }
+    Document { id, is_editable: input::is_editable(&text), text, is_item, alias_cost, objects, problems }
 }

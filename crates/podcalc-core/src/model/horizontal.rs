@@ -12,6 +12,8 @@ pub struct Metric {
     pub container: Option<Name>,
     /// `None` for a custom or external metric.
     pub target: Option<Target>,
+    /// The `averageValue` as it was written, if that is the target.
+    pub average_value: Option<Amount>,
     pub span: Span,
 }
 
@@ -31,7 +33,13 @@ impl Metric {
         }
         let of_v1 = spec.get("targetCPUUtilizationPercentage");
         let target = Target::Utilization(utilization(of_v1).unwrap_or(80));
-        vec![Self { resource: CPU.into(), container: None, target: Some(target), span: of_v1.span() }]
+        vec![Self {
+            resource: CPU.into(),
+            container: None,
+            target: Some(target),
+            average_value: None,
+            span: of_v1.span(),
+        }]
     }
 
     fn read(metric: Field<'_>) -> Self {
@@ -41,6 +49,7 @@ impl Metric {
                 resource: kind.name().unwrap_or_default(),
                 container: None,
                 target: None,
+                average_value: None,
                 span: kind.span(),
             };
         };
@@ -51,13 +60,14 @@ impl Metric {
         let value = either("target.averageValue", "targetAverageValue");
         let average = || Amount::read(value.if_set()?, &resource).filter(|amount| amount.quantity.is_positive());
         let target = utilization(percent).map(Target::Utilization);
-        let target = target.or_else(|| average().map(|amount| Target::AverageValue(amount.quantity)));
+        let average_value = if target.is_none() { average() } else { None };
+        let target = target.or(average_value.as_ref().map(|amount| Target::AverageValue(amount.quantity)));
         if target.is_none() && !percent.is_set() {
             let problem = Problem::warning(source.key_span, "This metric has no target above 0.");
             source.report(problem.hint("Give it `target.averageUtilization` or `target.averageValue`."));
         }
         let span = percent.if_set().unwrap_or(value).span();
-        Self { container: source.get("container").name(), resource, target, span }
+        Self { container: source.get("container").name(), resource, target, average_value, span }
     }
 }
 

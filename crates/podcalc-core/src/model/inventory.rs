@@ -52,6 +52,8 @@ pub struct Inventory {
     pub counted: Vec<(usize, Arc<Counted>)>,
     /// How many objects were read.
     pub objects: usize,
+    /// The same for each source, before any that are repeated are merged.
+    pub objects_by_source: Vec<usize>,
     pub problems: Vec<Problem>,
     node_index: HashMap<Name, usize>,
     /// Where each LimitRange and each quota stands, by its namespace and name.

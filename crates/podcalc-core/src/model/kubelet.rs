@@ -1,6 +1,6 @@
 //! A KubeletConfiguration as it was written. The `node` module applies the defaults.
 
-use super::field::Field;
+use super::field::{Field, Log};
 use super::resources::read_list;
 use super::{Amount, ByName, Name, ResourceList, Spanned};
 use crate::quantity::{MEMORY, Quantity};
@@ -33,6 +33,8 @@ pub struct KubeletConfiguration {
     pub reserved_system_cpus: Option<Spanned<u32>>,
     pub enforce_node_allocatable: Option<Spanned<Vec<Name>>>,
     pub eviction_hard: Option<Spanned<ByName<Spanned<Threshold>>>>,
+    /// Every amount of bytes in the eviction settings, as it was written.
+    pub eviction_bytes: Vec<Amount>,
     pub merge_default_eviction_settings: bool,
     pub max_pods: Option<Spanned<u32>>,
     pub pods_per_core: Option<Spanned<u32>>,
@@ -96,6 +98,7 @@ impl KubeletConfiguration {
             eviction_hard: spanned(config.get("evictionHard"), |field| {
                 Some(field.entries().filter_map(threshold).collect())
             }),
+            eviction_bytes: eviction_bytes(config),
             merge_default_eviction_settings: config.get("mergeDefaultEvictionSettings").boolean().unwrap_or(false),
             max_pods: positive("maxPods"),
             pods_per_core: positive("podsPerCore"),
@@ -161,6 +164,20 @@ fn threshold(field: Field<'_>) -> Option<(Name, Spanned<Threshold>)> {
         field.wrong_type("a positive amount or a percentage", "Write it as `100Mi` or `5%`, or as `0%` for none.")
     })?;
     Some((field.key.into(), field.spanned(threshold)))
+}
+
+/// Only the review of units reads these, so a percentage or a fault among them is passed over.
+fn eviction_bytes(config: Field<'_>) -> Vec<Amount> {
+    let unheard = Log::default();
+    let mut amounts = Vec::new();
+    for setting in ["evictionHard", "evictionSoft", "evictionMinimumReclaim"] {
+        for signal in config.peek(setting).with_log(&unheard).entries() {
+            if signal.key.ends_with(".available") && signal.key != "pid.available" {
+                amounts.extend(Amount::read(signal, MEMORY));
+            }
+        }
+    }
+    amounts
 }
 
 /// The size of a CPU list such as `0-1,5`.

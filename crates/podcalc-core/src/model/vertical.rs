@@ -9,7 +9,7 @@ pub struct VerticalAutoscaler {
     pub meta: Meta,
     pub target: (Name, Name),
     pub update_mode: Spanned<Name>,
-    policies: ByName<ContainerPolicy>,
+    pub policies: ByName<ContainerPolicy>,
     /// The `target` of each container.
     pub recommendations: ByName<ResourceList>,
 }

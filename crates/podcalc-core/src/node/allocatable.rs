@@ -120,6 +120,21 @@ fn share(node: &model::Node, kubelet: &Kubelet, resource: &Name) -> Share {
 }
 
 fn deductions(node: &model::Node, kubelet: &Kubelet, resource: &str, capacity: Quantity) -> Vec<Deduction> {
+    let mut deductions = kubelet_reservations(kubelet, resource, capacity);
+    for (name, pages) in node.capacity.iter() {
+        if resource == MEMORY && quantity::is_hugepages(name) && pages.quantity.is_positive() {
+            deductions.push(Deduction {
+                kind: DeductionKind::Hugepages,
+                amount: pages.quantity,
+                span: Some(pages.span),
+            });
+        }
+    }
+    deductions
+}
+
+/// kube-reserved, system-reserved and the hard eviction threshold.
+pub fn kubelet_reservations(kubelet: &Kubelet, resource: &str, capacity: Quantity) -> Vec<Deduction> {
     let reserved = |kind, setting: Option<(Quantity, Span)>| {
         setting.map(|(amount, span)| Deduction { kind, amount, span: Some(span) })
     };
@@ -134,14 +149,7 @@ fn deductions(node: &model::Node, kubelet: &Kubelet, resource: &str, capacity: Q
             }
         }
     });
-    let hugepages = node.capacity.iter().filter(|(name, _)| resource == MEMORY && quantity::is_hugepages(name));
-    let hugepages = hugepages.map(|(_, pages)| reserved(DeductionKind::Hugepages, Some((pages.quantity, pages.span))));
     let kube = reserved(DeductionKind::KubeReserved, kubelet.kube_reserved(resource));
     let system = reserved(DeductionKind::SystemReserved, kubelet.system_reserved(resource));
-    [kube, system, eviction]
-        .into_iter()
-        .chain(hugepages)
-        .flatten()
-        .filter(|deduction| deduction.amount.is_positive())
-        .collect()
+    [kube, system, eviction].into_iter().flatten().filter(|deduction| deduction.amount.is_positive()).collect()
 }

@@ -11,7 +11,7 @@ mod time_slicing;
 
 use std::sync::Arc;
 
-pub use allocatable::{Deduction, DeductionKind, Share};
+pub use allocatable::{Deduction, DeductionKind, Share, kubelet_reservations};
 pub use amounts::{Amounts, Key};
 pub use blueprint::Blueprint;
 pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet};

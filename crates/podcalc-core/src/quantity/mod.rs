@@ -19,6 +19,9 @@ const BINARY_SUFFIXES: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 /// From 10^-9 to 10^18, in steps of a thousand.
 const DECIMAL_SUFFIXES: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
 
+/// A total stops growing a little above this, so a larger one is spelled as this round lower bound, `100e33`.
+const LARGEST_SPELLED_MILLI: i128 = 10_i128.pow(38);
+
 /// The family of suffixes that an amount is spelled with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -150,6 +153,9 @@ impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_zero() {
             return f.write_str("0");
+        }
+        if self.milli.unsigned_abs() > LARGEST_SPELLED_MILLI.unsigned_abs() {
+            return Self::from_milli(self.milli.signum() * LARGEST_SPELLED_MILLI).fmt(f);
         }
         if self.format == Format::BinarySI && self.is_whole() && self.value().abs() >= 1024 {
             let power = (self.value().trailing_zeros() as usize / 10).min(BINARY_SUFFIXES.len() - 1);

@@ -6,6 +6,8 @@ use super::{CPU, Format, Quantity, is_in_bytes};
 pub fn say(resource: &str, amount: Quantity) -> String {
     if amount.is_zero() {
         "0".into()
+    } else if let Some(size) = too_large_to_say(resource, amount) {
+        size
     } else if is_in_bytes(resource) {
         bytes(amount)
     } else if amount.is_whole() {
@@ -17,12 +19,29 @@ pub fn say(resource: &str, amount: Quantity) -> String {
 
 /// The full figure in the resource's base unit, such as `1,610,612,736 bytes`.
 pub fn exact(resource: &str, amount: Quantity) -> String {
+    if let Some(size) = too_large_to_say(resource, amount) {
+        return size;
+    }
     let unit = match resource {
         CPU => " CPU",
         _ if is_in_bytes(resource) => " byte",
         _ => return decimal(amount.milli),
     };
     format!("{}{unit}{}", decimal(amount.milli), if amount.milli == 1000 { "" } else { "s" })
+}
+
+/// The scheduler holds an amount in an `int64`, and sums stop at the end of that, so larger digits may be wrong.
+fn too_large_to_say(resource: &str, amount: Quantity) -> Option<String> {
+    let (units, size) = match resource {
+        CPU => (amount.milli, "9e15"),
+        _ if is_in_bytes(resource) => (amount.value(), "7.8 EiB"),
+        _ => (amount.value(), "9e18"),
+    };
+    const LARGEST_UNITS: i128 = 9_000_000_000_000_000_000;
+    if units > LARGEST_UNITS {
+        return Some(format!("over {size}"));
+    }
+    (units < -LARGEST_UNITS).then(|| format!("under -{size}"))
 }
 
 fn bytes(amount: Quantity) -> String {

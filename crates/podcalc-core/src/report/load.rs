@@ -48,10 +48,10 @@ part! {
         pub container: Option<String>,
         /// Why it cannot be worked out.
         pub errors: Vec<String>,
-        /// The usage of each pod from which it asks for more replicas.
+        /// The usage of each pod from which it asks for more replicas. Null if no usage is high enough.
         pub scales_up_from: Option<String>,
         pub scales_down_below: Option<String>,
-        /// As a percentage of the request.
+        /// As a percentage of the request. Null without usage, or above 9e15.
         pub utilization: Option<i64>,
     }
 
@@ -144,7 +144,7 @@ part! {
     pub struct OomVictim {
         pub pod: String,
         pub container: String,
-        /// In pages.
+        /// In pages. Beyond ±9e15 it stops there.
         pub badness: i64,
     }
 

@@ -9,6 +9,7 @@ use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
 use crate::simulate::contention::{Group, Member};
 use crate::simulate::usage::Tenant;
 use crate::simulate::{running, vertical};
+use crate::source::LARGEST_EXACT;
 
 impl Analysis {
     /// Whether the input or the scenario says anything about load.
@@ -36,10 +37,12 @@ impl Analysis {
                 resource: metric.resource.to_string(),
                 container: metric.container.as_deref().map(String::from),
                 errors: result.as_ref().err().into_iter().flatten().map(|fault| fault.message.clone()).collect(),
-                scales_up_from: working.map(|it| it.up_from.to_string()),
-                scales_down_below: working.map(|it| it.down_below.to_string()),
+                scales_up_from: working.and_then(|it| it.up_from).map(|usage| usage.to_string()),
+                scales_down_below: working.and_then(|it| it.down_below).map(|usage| usage.to_string()),
                 utilization: working.filter(|it| it.request.is_some()).and_then(|it| {
-                    it.reading.map(|(reading, _)| narrow(it.calculator.level(reading.usage, reading.ready).0))
+                    let (reading, _) = it.reading?;
+                    let (percent, _) = it.calculator.level(reading.usage, reading.ready);
+                    (percent <= LARGEST_EXACT).then_some(percent as i64)
                 }),
             }
         });
@@ -152,7 +155,7 @@ impl Analysis {
         let victims = simulation.oom_order(node, &tenants).into_iter().map(|victim| OomVictim {
             pod: self.qualified_tenant(&tenants[victim.tenant]),
             container: self.container_name(tenants[victim.tenant].workload, victim.container),
-            badness: narrow(victim.badness),
+            badness: victim.badness.clamp(-LARGEST_EXACT, LARGEST_EXACT) as i64,
         });
         NodeUnderLoad {
             name: self.nodes[node].name().to_string(),
@@ -175,12 +178,6 @@ impl Analysis {
         });
         shares.collect()
     }
-}
-
-fn narrow(number: i128) -> i64 {
-    // JavaScript holds no larger integer exactly.
-    const SAFE: i128 = (1 << 53) - 1;
-    number.clamp(-SAFE, SAFE) as i64
 }
 
 fn cpu_and_memory(amounts: [Quantity; 2]) -> Entries {

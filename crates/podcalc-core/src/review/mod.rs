@@ -12,6 +12,7 @@ mod limit_ratio;
 mod missing;
 mod namespace_policy;
 mod pending;
+mod reservations;
 mod resize;
 mod rollout;
 mod units;
@@ -69,10 +70,16 @@ enum Check {
     /// The same, from the pod alone. What it finds is kept between edits.
     Spec(fn(&Stored, &Settings<'_>) -> Vec<Found>),
     Input(for<'a> fn(&Context<'a>) -> Vec<(&'a Meta, Found)>),
+    /// The same, where some findings are about a configuration that has no metadata.
+    Settings(for<'a> fn(&Context<'a>) -> Vec<FoundIn<'a>>),
 }
 
 struct Found(Problem, Option<Fix>);
 
+/// A finding, with the metadata whose annotation can silence it.
+type FoundIn<'a> = (Option<&'a Meta>, Found);
+
+/// A rule with two checks has two entries, side by side.
 pub const RULES: &[Rule] = &[
     admission::REFUSED,
     admission::QUOTA_EXCEEDED,
@@ -81,7 +88,10 @@ pub const RULES: &[Rule] = &[
     admission::REFUSED_OBJECT,
     admission::IDLE_QUOTA_KEY,
     units::MEMORY_UNIT,
+    units::MEMORY_UNIT_IN_SETTINGS,
     units::CPU_UNIT,
+    units::CPU_UNIT_IN_SETTINGS,
+    reservations::RULE,
     admission::SERVER_WARNING,
     rollout::STALLS,
     rollout::CRAWLS,
@@ -145,8 +155,8 @@ pub type Reviewed = Memo<Stored, Vec<Arc<Remark>>>;
 pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) -> Vec<Finding> {
     let rules: Vec<_> =
         RULES.iter().enumerate().filter(|(_, rule)| ignored.iter().all(|name| name != rule.name)).collect();
-    let remark = |(rank, rule): (usize, &'static Rule), meta: &Meta, Found(problem, fix)| {
-        let is_wanted = meta.ignored_rules.iter().all(|name| &**name != rule.name);
+    let remark = |(rank, rule): (usize, &'static Rule), meta: Option<&Meta>, Found(problem, fix)| {
+        let is_wanted = meta.is_none_or(|meta| meta.ignored_rules.iter().all(|name| &**name != rule.name));
         is_wanted.then(|| Arc::new(Remark { rule, rank, problem, fix: fix.filter(|fix| fix.applies(context.map)) }))
     };
     let settings = Settings { kubelet: context.kubelet, switches: context.switches };
@@ -162,7 +172,7 @@ pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) ->
                 _ => continue,
             };
             if !all.is_empty() {
-                remarks.extend(all.into_iter().filter_map(|found| remark(*rule, &pod.workload.meta, found)));
+                remarks.extend(all.into_iter().filter_map(|found| remark(*rule, Some(&pod.workload.meta), found)));
             }
         }
         remarks
@@ -181,8 +191,12 @@ pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) ->
     }
     memo.sweep();
     for rule in &others {
-        let Check::Input(check) = rule.1.check else { continue };
-        for (meta, found) in check(context) {
+        let all = match rule.1.check {
+            Check::Input(check) => check(context).into_iter().map(|(meta, found)| (Some(meta), found)).collect(),
+            Check::Settings(check) => check(context),
+            _ => continue,
+        };
+        for (meta, found) in all {
             findings.extend(remark(*rule, meta, found).map(|remark| Finding { pod: None, remark }));
         }
     }

@@ -176,7 +176,7 @@ impl Trial<'_> {
             blueprint: self.blueprint.clone(),
             nodes,
             is_tried,
-            is_held_by_rules: nodes > 2 * least,
+            is_held_by_rules: nodes > least.saturating_mul(2),
             fill,
             allocatable,
             daemon_sets,

@@ -129,8 +129,10 @@ impl Calculator {
     }
 
     /// The least usage of each pod, in steps of `unit`, at which it asks for at least `wanted` replicas.
-    fn least_usage(self, pods: u64, wanted: u64, unit: i128) -> i128 {
-        let (mut low, mut high) = (0, i128::from(u64::MAX));
+    /// `None` if no usage that a metric can hold is enough.
+    fn least_usage(self, pods: u64, wanted: u64, unit: i128) -> Option<i128> {
+        const BEYOND_ANY_METRIC: i128 = i64::MAX as i128;
+        let (mut low, mut high) = (0, BEYOND_ANY_METRIC);
         while low < high {
             let middle = low + (high - low) / 2;
             let usage = (middle * unit).saturating_mul(pods.into());
@@ -140,7 +142,7 @@ impl Calculator {
                 low = middle + 1;
             }
         }
-        low * unit
+        (low < BEYOND_ANY_METRIC).then_some(low * unit)
     }
 }
 
@@ -148,9 +150,9 @@ pub struct Working {
     pub calculator: Calculator,
     /// `None` for an `averageValue`, which needs no request.
     pub request: Option<Quantity>,
-    /// The usage of each pod from which it scales up, and below which it scales down.
-    pub up_from: Quantity,
-    pub down_below: Quantity,
+    /// The usage of each pod from which it scales up, and below which it scales down. `None` if out of reach.
+    pub up_from: Option<Quantity>,
+    pub down_below: Option<Quantity>,
     /// With the replicas that it asks for.
     pub reading: Option<(Reading, u64)>,
 }
@@ -238,8 +240,8 @@ impl<'a> Simulation<'a> {
         Ok(Working {
             calculator,
             request,
-            up_from: in_units_of(resource, calculator.least_usage(pods, pods + 1, unit)),
-            down_below: in_units_of(resource, calculator.least_usage(pods, pods, unit)),
+            up_from: calculator.least_usage(pods, pods + 1, unit).map(|usage| in_units_of(resource, usage)),
+            down_below: calculator.least_usage(pods, pods, unit).map(|usage| in_units_of(resource, usage)),
             reading: (reading.ready > 0).then(|| (reading, calculator.propose(reading))),
         })
     }

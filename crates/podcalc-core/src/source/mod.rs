@@ -7,7 +7,7 @@ mod working;
 use serde::{Deserialize, Serialize};
 
 pub use map::{SourceMap, lines_with_offsets};
-pub use prose::{closest, count, listed, quoted};
+pub use prose::{LARGEST_EXACT, closest, count, listed, number, quoted};
 pub use working::{Step, Working};
 
 /// One input: a file, or the text in the editor.

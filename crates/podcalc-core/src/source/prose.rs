@@ -8,6 +8,21 @@ pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String
     format!("{number} {noun}{plural}")
 }
 
+/// Arithmetic on extreme amounts stops at the end of its type, so the digits of a larger result may be wrong.
+/// JavaScript holds every integer up to this.
+pub const LARGEST_EXACT: i128 = 9_000_000_000_000_000;
+
+/// A computed number, or its size in words if its digits cannot be trusted.
+pub fn number(number: i128) -> String {
+    if number > LARGEST_EXACT {
+        return "over 9e15".into();
+    }
+    if number < -LARGEST_EXACT {
+        return "under -9e15".into();
+    }
+    number.to_string()
+}
+
 /// `a, b and c`, cut short after six.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bar::share;
 use super::{Figure, Footer, Phrase, Value, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
@@ -121,7 +122,7 @@ impl Analysis {
                 label: label.to_string(),
                 kind: *kind,
                 amount: self.figure([amount.span], resource, Some(amount.quantity)),
-                width: amount.quantity.share_of(longest),
+                width: share(amount.quantity, longest),
             };
             let total = self.figure(parts.iter().map(|(.., amount)| amount.span), resource, Some(sum));
             PhaseBar { label: label.into(), total, is_peak, segments: parts.iter().map(segment).collect() }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::NodeSpec;
-use super::{Footer, Phrase};
+use super::{Footer, Phrase, bar};
 use crate::analysis::Analysis;
 use crate::node::mig::{CARDS, Card};
 use crate::node::{Blueprint, instances};
@@ -117,7 +117,10 @@ fn plan_view(plan: &Plan) -> PlanView {
         nodes: plan.nodes,
         headline: format!("The input needs {nodes} of `{}`. {why}", plan.blueprint.name()),
         limited_by: quantity::title(first).into(),
-        fill: fill.into_iter().map(|(resource, share)| (quantity::title(resource).into(), *share)).collect(),
+        fill: fill
+            .into_iter()
+            .map(|(resource, share)| (quantity::title(resource).into(), bar::clamped(*share)))
+            .collect(),
         waste_percent: (plan.waste * 100.0).round() as i64,
         misfits: plan.misfits.len(),
     }

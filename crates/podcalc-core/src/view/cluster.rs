@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::bar::share;
 use super::{Footer, Phrase, Segment, SegmentKind, Tone};
 use crate::analysis::Analysis;
 use crate::model::Side;
@@ -11,7 +12,7 @@ use crate::order::{Order, distinct};
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
 use crate::scheduler::node_resources_fit::Demand;
 use crate::scheduler::{Holding, NodeInfo, Tally, Tenure};
-use crate::source::{count, listed, quoted};
+use crate::source::{count, listed, number, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
@@ -53,8 +54,8 @@ const COLOURED: usize = 6;
 /// A node this full of one resource takes hardly any more pods, so what it has of the others is stranded.
 const FULL: f64 = 0.9;
 
-fn percent(share: f64) -> i64 {
-    (share * 100.0).round() as i64
+fn percent(ratio: f64) -> i128 {
+    (ratio * 100.0).round() as i128
 }
 
 impl Analysis {
@@ -195,9 +196,9 @@ impl Analysis {
         let overcommit =
             if memory_limits > 100 { " If the pods use their memory limits together, some are evicted." } else { "" };
         [
-            Some(format!("Requests take {cpu}% of the CPU and {memory}% of the memory.")),
-            (cpu_limits + memory_limits > 0)
-                .then(|| format!("Limits come to {cpu_limits}% and {memory_limits}%.{overcommit}")),
+            Some(format!("Requests take {}% of the CPU and {}% of the memory.", number(cpu), number(memory))),
+            (cpu_limits > 0 || memory_limits > 0)
+                .then(|| format!("Limits come to {}% and {}%.{overcommit}", number(cpu_limits), number(memory_limits))),
             stranded.map(|stranded| format!("Stranded on nodes that are full of something else: {stranded}.")),
         ]
         .into_iter()
@@ -217,7 +218,7 @@ impl Analysis {
                 label,
                 kind,
                 amount: self.figure(spans, resource, Some(amount)),
-                width: amount.share_of(allocatable),
+                width: share(amount, allocatable),
             };
             let segments = by_workload.iter().map(|((_, root), holdings)| {
                 let (workload, pods) =
@@ -236,8 +237,9 @@ impl Analysis {
                 segment("its pods".into(), SegmentKind::Plain, Vec::new(), info.unattributed[0].amount(resource));
             let limits = Some(self.limits_on(info, resource))
                 .filter(|limits| limits.is_positive() && quantity::is_cpu_or_memory(resource));
-            let limits =
-                limits.map(|limits| format!(", limits {}%", percent(limits.share_of(allocatable)))).unwrap_or_default();
+            let limits = limits
+                .map(|limits| format!(", limits {}%", number(percent(limits.share_of(allocatable)))))
+                .unwrap_or_default();
             NodeBar {
                 title: quantity::title(resource).into(),
                 segments: segments.chain([rest]).filter(|segment| segment.width > 0.0).collect(),
@@ -260,7 +262,7 @@ impl Analysis {
         let written = &node.written;
         let about = [
             written.zone().map(|zone| zone.to_string()),
-            Some(format!("{} of {} pods", info.requested(PODS).value(), node.allocatable(PODS).value())),
+            Some(format!("{} of {} pods", info.requested(PODS).value(), number(node.allocatable(PODS).value()))),
             written.unschedulable.map(|_| "cordoned".into()),
             (!written.taints.is_empty()).then(|| "tainted".into()),
         ];

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Footer, Phrase, Scores, Tone, Waterfall, confirm};
+use super::{Figure, Footer, Phrase, Scores, Tone, Waterfall, bar, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::node::{DeductionKind, Node};
@@ -10,7 +10,7 @@ use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 use crate::scheduler::node_resources_fit::{Demand, demands};
 use crate::scheduler::{Attempt, Cycle, NodeInfo, Reason};
-use crate::source::{Topic, count, listed, quoted};
+use crate::source::{Topic, count, listed, number, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fit {
@@ -232,7 +232,11 @@ impl Analysis {
             let verb = if tightest.resource == PODS { "run" } else { "runs" };
             reasons.push(self.phrase(
                 [],
-                format!("Room for {}, then {} {verb} out.", tightest.copies(), quantity::noun(tightest.resource)),
+                format!(
+                    "Room for {}, then {} {verb} out.",
+                    number(tightest.copies().into()),
+                    quantity::noun(tightest.resource)
+                ),
             ));
         }
         let gauge = |demand: &Demand<'_>| Gauge {
@@ -240,11 +244,11 @@ impl Analysis {
             needed: self.figure(self.request_spans(pod, demand.resource), demand.resource, Some(demand.needed)),
             free: self.figure([], demand.resource, Some(demand.free().max(Quantity::ZERO))),
             fits: demand.fits(),
-            held_share: demand.requested.share_of(demand.allocatable),
+            held_share: bar::share(demand.requested, demand.allocatable),
             needed_share: if demand.allocatable.is_zero() && !demand.fits() {
                 1.0
             } else {
-                demand.needed.share_of(demand.allocatable)
+                bar::share(demand.needed, demand.allocatable)
             },
         };
         NodeVerdict {

@@ -2,6 +2,7 @@
 //!
 //! This is not public API: it changes whenever they do. Code in any text stands between backticks.
 
+mod bar;
 mod breakdown;
 mod capacity;
 mod cgroups;

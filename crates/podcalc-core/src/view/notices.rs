@@ -24,7 +24,7 @@ pub struct Notice {
 }
 
 pub fn rule_names() -> impl Iterator<Item = &'static str> {
-    RULES.iter().map(|rule| rule.name)
+    RULES.chunk_by(|a, b| a.name == b.name).map(|checks| checks[0].name)
 }
 
 impl Analysis {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bar::share;
 use super::{Figure, Footer, Phrase, Tone};
 use crate::admission::Pod;
 use crate::admission::quota::{Ledger, fitting_quota};
@@ -114,13 +115,13 @@ impl Analysis {
                 let bar = |(label, amount): (&str, Quantity)| QuotaBar {
                     label: label.into(),
                     amount: figure(Vec::new(), amount),
-                    share: amount.share_of(scale),
+                    share: share(amount, scale),
                     is_over: amount > hard.quantity,
                 };
                 QuotaKey {
                     key: key.to_string(),
                     hard: figure(vec![hard.span], hard.quantity),
-                    hard_share: hard.quantity.share_of(scale),
+                    hard_share: share(hard.quantity, scale),
                     bars: amounts.into_iter().map(bar).collect(),
                 }
             })

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bar::share_of_count;
 use crate::analysis::Analysis;
 use crate::scheduler::{Attempt, PLUGINS};
 
@@ -45,7 +46,7 @@ impl Analysis {
             parts: telling
                 .iter()
                 .map(|plugin| score.by_plugin[*plugin].unwrap_or(0))
-                .map(|points| (points, points as f64 / (top.total - common).max(1) as f64))
+                .map(|points| (points, share_of_count(points.into(), (top.total - common).into())))
                 .collect(),
         };
         Some(Scores {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Figure;
+use super::{Figure, bar};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::model::Side;
@@ -53,14 +53,8 @@ impl Analysis {
         let mut rows = Vec::new();
         // Each bar ends at `top`. A shortfall reaches to the left of zero.
         let mut row = |label: String, kind, spans: Vec<Span>, top: Quantity, amount: Quantity| {
-            let (start, width) = ((top - amount - floor).share_of(range), amount.share_of(range));
-            rows.push(WaterfallRow {
-                label,
-                kind,
-                amount: self.figure(spans, resource, Some(amount)),
-                start: start.max(0.0),
-                width,
-            });
+            let (start, width) = (bar::share(top - amount - floor, range), bar::share(amount, range));
+            rows.push(WaterfallRow { label, kind, amount: self.figure(spans, resource, Some(amount)), start, width });
             top - amount
         };
 

@@ -1,11 +1,14 @@
 //! What the engine does beyond the recorded conformance cases, through its report.
 
+mod aliases;
 mod autoscalers;
 mod cluster;
+mod exports;
 mod load;
 mod pod;
 mod reading;
 mod review;
+mod units;
 
 use podcalc_core::{Options, Report, analyze};
 use serde_json::Value;

@@ -104,3 +104,12 @@ fn a_pod_has_at_most_ten_thousand_containers() {
     assert!(report.workloads.is_empty());
     assert!(report.diagnostics[0].message.contains("more than 10,000"));
 }
+
+#[test]
+fn counts_that_multiply_beyond_any_replica_count_are_an_error() {
+    let text = "apiVersion: ray.io/v1\nkind: RayCluster\nmetadata: {name: a}\n\
+        spec: {replicas: 100000, numOfHosts: 100000, template: {spec: {containers: [{name: a}]}}}\n";
+    let report = podcalc_core::analyze(text, &Default::default());
+    assert_eq!(report.diagnostics[0].message, "The counts for this template come to over 2^31 pods.");
+    assert!(report.workloads.is_empty());
+}

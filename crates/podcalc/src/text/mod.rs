@@ -5,12 +5,12 @@ mod panels;
 
 use podcalc_core::compare::Comparison;
 use podcalc_core::report::Severity;
-use podcalc_core::view::{LoadTopic, Notice, Overview, PanelKind, Question};
+use podcalc_core::view::{Notice, Overview, PanelKind, Question};
 use podcalc_core::{Analysis, Options};
 
 use crate::args::Args;
-use crate::row;
 use crate::terminal::Screen;
+use crate::{output, row};
 
 pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Options) -> Result<String, String> {
     let overview = analysis.overview();
@@ -25,24 +25,15 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
     for explanation in in_full.iter().filter_map(|index| analysis.explain(*index, None)) {
         answers::write(&mut screen, &explanation, args.explain);
     }
-    let is_simulated = |topic| (PanelKind::Load(topic), args.load);
-    let panels = [
-        (PanelKind::Quota, args.workload.is_none()),
-        (
-            PanelKind::Cluster,
-            args.workload.is_none()
-                && !overview.node_names.is_empty()
-                && overview.totals.last().is_none_or(|all| all.pods != 1),
-        ),
-        (PanelKind::Capacity, options.scenario.new_node.is_some()),
-        is_simulated(LoadTopic::Cpu),
-        is_simulated(LoadTopic::Memory),
-        is_simulated(LoadTopic::Autoscalers),
-        is_simulated(LoadTopic::RightSize),
-    ];
-    let workload = in_full.first().copied().filter(|_| args.workload.is_some());
-    let panel = |(kind, _)| analysis.panel(&Question { panel: Some(kind), workload, ..Question::default() }, None);
-    for panel in panels.into_iter().filter(|(_, is_wanted)| *is_wanted).filter_map(panel) {
+    let mut kinds = Vec::new();
+    if args.workload.is_none() {
+        kinds.push(PanelKind::Quota);
+        if !overview.node_names.is_empty() && overview.totals.last().is_none_or(|all| all.pods != 1) {
+            kinds.push(PanelKind::Cluster);
+        }
+    }
+    let ask = |kind| analysis.panel(&Question { panel: Some(kind), ..Question::default() }, None);
+    for panel in kinds.into_iter().filter_map(ask).chain(output::asked_panels(analysis, args, options, &in_full)) {
         panels::write(&mut screen, &panel, args.explain);
     }
 

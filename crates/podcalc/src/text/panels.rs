@@ -1,7 +1,7 @@
 //! The views of the whole input.
 
 use podcalc_core::compare::Comparison;
-use podcalc_core::view::{CapacityView, Cluster, Footer, LoadView, Offer, Panel, Quotas};
+use podcalc_core::view::{CapacityView, Cluster, Footer, LoadView, Panel, Quotas};
 
 use super::answers::lines;
 use crate::row;
@@ -74,11 +74,7 @@ fn capacity(screen: &mut Screen, view: &CapacityView) {
 }
 
 fn load(screen: &mut Screen, view: &LoadView) {
-    // One that only asks for more input, or only has sliders, has nothing for a terminal.
-    let sections = view.sections.iter().filter(|section| {
-        !section.lead.text.is_empty() && !section.offers.iter().any(|offer| matches!(offer, Offer::Command(_)))
-    });
-    for section in sections.clone() {
+    for section in &view.sections {
         screen.gap();
         screen.line(0, &format!("{}: {}", section.title, section.lead.text));
         let indented = |bar: &podcalc_core::view::Bar| "  ".repeat(bar.depth.into()) + &bar.label.text;
@@ -86,9 +82,7 @@ fn load(screen: &mut Screen, view: &LoadView) {
         screen.table(2, section.table.iter().cloned());
         section.notes.iter().for_each(|note| screen.line(2, &note.text));
     }
-    if sections.count() > 0 {
-        notes(screen, &view.footer);
-    }
+    notes(screen, &view.footer);
 }
 
 pub fn comparison(screen: &mut Screen, comparison: &Comparison) {

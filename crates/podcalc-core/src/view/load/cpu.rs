@@ -10,7 +10,7 @@ use crate::simulate::contention::{Group, Member};
 use crate::simulate::running;
 use crate::simulate::throttling::Throttling;
 use crate::source::{count, quoted};
-use crate::view::{Tone, confirm};
+use crate::view::{Tone, bar, confirm};
 
 /// More periods than this would be too thin to see, so they are drawn as one.
 const MOST_PERIODS: i128 = 40;
@@ -80,7 +80,7 @@ impl Analysis {
         };
 
         let span = (latency / bandwidth.period + 1).saturating_mul(bandwidth.period);
-        let share = |micros: i128| micros as f64 / span as f64;
+        let share = |micros: i128| bar::share_of_count(micros, span);
         let (drawn, each) = if periods > MOST_PERIODS { (1, periods) } else { (periods, 1) };
         let period = [(Paint::Active, run), (Paint::Over, bandwidth.period - run)]
             .map(|(paint, micros)| (paint, share(micros.saturating_mul(each))));
@@ -179,7 +179,7 @@ impl Analysis {
             let each = if group.copies > 1 { " each" } else { "" };
             let capped = if group.is_capped() { ", capped" } else { "" };
             let caption = format!("{}{each}, weight {}{capped}", say(CPU, group.cpu()), group.weight);
-            let parts = vec![(paint, group.cpu().times(group.copies).share_of(capacity))];
+            let parts = vec![(paint, bar::share(group.cpu().times(group.copies), capacity))];
             bars.push(Bar { label, depth, parts, marks: Vec::new(), caption });
             // A lone container gets all that its pod does.
             if group.children.len() > 1 || matches!(group.member, Member::Tier(_)) {

@@ -8,8 +8,8 @@ use crate::review::scalar;
 use crate::simulate::behavior::window_seconds;
 use crate::simulate::horizontal::{Horizontal, Working};
 use crate::simulate::load_step::{LoadStep, Moment, StepEvent};
-use crate::source::{count, quoted};
-use crate::view::Tone;
+use crate::source::{LARGEST_EXACT, count, number, quoted};
+use crate::view::{Tone, bar};
 
 impl Analysis {
     pub(super) fn autoscalers_view(&self, focus: Focus, view: &mut LoadView) {
@@ -121,27 +121,19 @@ impl Analysis {
             }
             _ => format!("{} for {whose}", said(Quantity::from_milli(calculator.at_target()))),
         };
-        let text = format!(
-            "The {} target is {target}. With its tolerance, it scales up from {} each, and down below {}.",
-            noun(resource),
-            said(working.up_from),
-            said(working.down_below)
-        );
+        let text = format!("The {} target is {target}. {}", noun(resource), thresholds(resource, working));
         section.notes.push(self.phrase([metric.span], text));
         let Some((reading, proposal)) = working.reading else { return };
         let (level, ratio) = calculator.level(reading.usage, reading.ready);
-        let level = if working.request.is_some() { format!("{level}%") } else { said(Quantity::from_milli(level)) };
-        let hundredths = (ratio * 100.0).round() as u64;
+        let level =
+            if working.request.is_some() { format!("{}%", number(level)) } else { said(Quantity::from_milli(level)) };
+        let proposal = number(proposal.into());
         let outcome = match reading.missing {
             _ if calculator.is_within(ratio) => "which is within tolerance".into(),
             0 => format!("so {} × that, rounded up, is {proposal}", count(reading.ready, "pod")),
             missing => format!("and with {} unread it asks for {proposal}", count(missing, "pod")),
         };
-        section.note(format!(
-            "Usage is {level}: {}.{:02} times the target, {outcome}.",
-            hundredths / 100,
-            hundredths % 100
-        ));
+        section.note(format!("Usage is {level}: {} times the target, {outcome}.", two_decimals(ratio)));
     }
 
     fn load_step_section(&self, workload: usize, found: &Horizontal<'_>) -> Option<Section> {
@@ -194,6 +186,25 @@ impl Analysis {
     }
 }
 
+fn thresholds(resource: &str, working: &Working) -> String {
+    let Some(down_below) = working.down_below else {
+        return "No real usage comes near it, so it only ever scales down.".into();
+    };
+    let down_below = say(resource, down_below);
+    match working.up_from.map(|up_from| say(resource, up_from)) {
+        Some(up_from) => format!("With its tolerance, it scales up from {up_from} each, and down below {down_below}."),
+        None => format!("With its tolerance, no real usage makes it scale up. It scales down below {down_below}."),
+    }
+}
+
+fn two_decimals(ratio: f64) -> String {
+    let hundredths = (ratio * 100.0).round() as i128;
+    if hundredths > LARGEST_EXACT {
+        return number(hundredths / 100);
+    }
+    format!("{}.{:02}", hundredths / 100, hundredths % 100)
+}
+
 fn moment_bar(moment: &Moment, most: u64) -> Bar {
     let event = match moment.event {
         StepEvent::LoadRises => "load rises".into(),
@@ -211,7 +222,7 @@ fn moment_bar(moment: &Moment, most: u64) -> Bar {
         pods.iter().filter(|(_, pods, _)| *pods > 0).map(|(_, pods, state)| format!("{pods} {state}")).collect();
     Bar {
         label: format!("{} s: {event}", moment.seconds).into(),
-        parts: pods.map(|(paint, pods, _)| (paint, pods as f64 / most as f64)).into(),
+        parts: pods.map(|(paint, pods, _)| (paint, bar::share_of_count(pods.into(), most.into()))).into(),
         caption: said.join(", "),
         ..Bar::default()
     }

@@ -6,15 +6,16 @@ use crate::analysis::Analysis;
 use crate::quantity::{EPHEMERAL_STORAGE, MEMORY, Quantity, say};
 use crate::simulate::limits::Standing;
 use crate::simulate::usage::Tenant;
-use crate::source::{listed, quoted};
+use crate::source::{listed, number, quoted};
+use crate::view::bar::share;
 use crate::view::{Phrase, Tone, confirm};
 
 /// `usage` against `bound`, which has a line.
 fn gauge(label: Phrase, usage: Quantity, bound: Quantity) -> Bar {
     let whole = usage.max(bound);
-    let parts = vec![(Paint::Active, usage.min(bound).share_of(whole)), (Paint::Over, (whole - bound).share_of(whole))];
+    let parts = vec![(Paint::Active, share(usage.min(bound), whole)), (Paint::Over, share(whole - bound, whole))];
     let caption = format!("{} of {}", say(MEMORY, usage), say(MEMORY, bound));
-    Bar { label, depth: 0, parts, marks: vec![bound.share_of(whole)], caption }
+    Bar { label, depth: 0, parts, marks: vec![share(bound, whole)], caption }
 }
 
 fn uses_disk(pod: &Pod) -> bool {
@@ -170,7 +171,7 @@ impl Analysis {
                 name(each.tenant, each.container),
                 say(MEMORY, each.usage),
                 each.adjustment.to_string(),
-                each.badness.to_string(),
+                number(each.badness),
             ]
         });
         section.tabulate(&["First to die", "Usage", "oom_score_adj", "Badness"], &mut rows);
@@ -198,7 +199,7 @@ impl Analysis {
             .map(|(label, amount)| {
                 let whole = burst.limits.max(burst.allocatable);
                 let mut bar = gauge(label.to_string().into(), amount, burst.allocatable);
-                let scale = amount.max(burst.allocatable).share_of(whole);
+                let scale = share(amount.max(burst.allocatable), whole);
                 bar.parts.iter_mut().map(|(_, share)| share).chain(&mut bar.marks).for_each(|share| *share *= scale);
                 bar
             })
