@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::reads::{Read, Use};
 use super::{ByName, Name, Spanned};
-use crate::input::{self, Data, Entry, Value};
+use crate::input::{self, AliasAllowance, Data, Entry, Value};
 use crate::order::Order;
 use crate::source::{Problem, Severity, Span, closest, quoted};
 
@@ -110,7 +110,10 @@ impl<'f> Field<'f> {
     pub fn embedded_document<T>(self, telling_word: &str, read: impl Fn(Field<'_>) -> Option<T>) -> Option<T> {
         let text = self.value?.text().filter(|text| text.contains(telling_word))?;
         let (log, mut found) = (Log::default(), None);
-        input::parse(self.key_span.document, text, &mut |value| found = read(Field::root(value, &log)));
+        // The string belongs to a document that has been charged for its own aliases.
+        input::parse_within(AliasAllowance::NONE, self.key_span.document, text, &mut |value| {
+            found = read(Field::root(value, &log));
+        });
         if found.is_some() {
             self.log.record(self.key, Use::Document);
         }

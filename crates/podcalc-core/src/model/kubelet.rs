@@ -1,6 +1,6 @@
 //! A KubeletConfiguration as it was written. The `node` module applies the defaults.
 
-use super::field::{Field, Log};
+use super::field::Field;
 use super::resources::read_list;
 use super::{Amount, ByName, Name, ResourceList, Spanned};
 use crate::quantity::{MEMORY, Quantity};
@@ -168,7 +168,7 @@ fn threshold(field: Field<'_>) -> Option<(Name, Spanned<Threshold>)> {
 
 /// Only the review of units reads these, so a percentage or a fault among them is passed over.
 fn eviction_bytes(config: Field<'_>) -> Vec<Amount> {
-    let unheard = Log::default();
+    let unheard = config.log().quiet();
     let mut amounts = Vec::new();
     for setting in ["evictionHard", "evictionSoft", "evictionMinimumReclaim"] {
         for signal in config.peek(setting).with_log(&unheard).entries() {

@@ -203,6 +203,19 @@ fn a_config_map_keeps_only_its_time_slicing() {
 }
 
 #[test]
+fn aliases_are_limited_in_the_whole_text() {
+    let level = |name: &str, below: &str| format!("{name}: &{name} [{}]\n", [below; 14].join(", "));
+    let document = [level("a", "x"), level("b", "*a"), level("c", "*b"), level("d", "*c")].concat() + "---\n";
+    assert_eq!(shared(&document.repeat(5)).text.matches("that podcalc could not read").count(), 3);
+}
+
+#[test]
+fn a_unit_slip_in_an_eviction_setting_stays() {
+    let text = "cgroupDriver: systemd\nevictionSoft: {memory.available: 500m}\n";
+    assert_eq!(shared(text).text, text);
+}
+
+#[test]
 fn no_cut_of_a_text_panics_or_leaks() {
     // A cut can turn a line of a block scalar into a comment, and comments stay.
     let text = format!("{SECRET}---\n{POD}---\né: “é”\n{DESCRIBED_POD}").replace("# hunter2", "hunter2");

@@ -5,12 +5,19 @@ use std::ops::Range;
 use super::document::{self, Cleaned, splice};
 use super::prune::has_secret_kind;
 use super::{LeftOut, described};
-use crate::input;
+use crate::input::{self, AliasAllowance};
 use crate::model::LEFT_OUT_KEY;
 use crate::source::{DocumentId, count, lines_with_offsets};
 
 pub fn clean(text: &str, keeps_secret_names: bool) -> (String, LeftOut) {
-    let mut cleaner = Cleaner { keeps_secret_names, ..Cleaner::default() };
+    let mut cleaner = Cleaner {
+        aliases: AliasAllowance::WHOLE_INPUT,
+        keeps_secret_names,
+        clean: String::new(),
+        left_out: LeftOut::default(),
+        is_in_document: false,
+        lost_a_boundary: false,
+    };
     let mut done = 0;
     for range in input::split(DocumentId::default(), text).documents {
         cleaner.add_gap(text.get(done..range.start).unwrap_or_default());
@@ -21,8 +28,8 @@ pub fn clean(text: &str, keeps_secret_names: bool) -> (String, LeftOut) {
     (cleaner.clean, cleaner.left_out)
 }
 
-#[derive(Default)]
 struct Cleaner {
+    aliases: AliasAllowance,
     keeps_secret_names: bool,
     clean: String,
     left_out: LeftOut,
@@ -73,6 +80,9 @@ impl Cleaner {
             let list = self.clean_list(text, &items);
             return self.write(&list);
         }
+        if !self.parses(text) {
+            return self.write_unreadable(text);
+        }
         if !self.keeps_secret_names && is_only_a_secret(text) {
             self.left_out.secrets += 1;
             self.lost_a_boundary = true;
@@ -83,6 +93,14 @@ impl Cleaner {
             Cleaned::Rewritten(values) => values.iter().for_each(|json| self.write_apart(json)),
             Cleaned::Unreadable => self.write_unreadable(text),
         }
+    }
+
+    /// Charges the document's aliases to the whole input, as an analysis does.
+    fn parses(&mut self, document: &str) -> bool {
+        let mut parses = false;
+        let (_, cost) = input::parse_within(self.aliases, DocumentId::default(), document, &mut |_| parses = true);
+        self.aliases.spend(cost);
+        parses
     }
 
     /// Item by item, as an analysis reads it, so that one broken item does not take the others along.
@@ -103,7 +121,9 @@ impl Cleaner {
     }
 
     fn clean_item(&mut self, item: &str, is_json: bool) -> String {
-        let json = match document::clean(item, true, &mut self.left_out) {
+        let cleaned =
+            if self.parses(item) { document::clean(item, true, &mut self.left_out) } else { Cleaned::Unreadable };
+        let json = match cleaned {
             Cleaned::Edited(clean) => return clean,
             Cleaned::Rewritten(values) if is_json => return values.concat(),
             // An item in YAML keeps its dash, so it was parsed as a list of one.
