@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::admission::{self, Admission, Pod, Stored};
 use crate::cgroup::Host;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::memo::Memo;
 use crate::model::{self, ByName, Documents, Inventory};
 use crate::node::{Blueprint, Kubelet, Node};
@@ -191,8 +192,8 @@ impl Analysis {
         }
     }
 
-    pub(crate) fn host(&self, node: Option<usize>, explain: bool) -> Host<'_> {
-        let node = node.and_then(|index| self.nodes.get(index));
+    pub(crate) fn host(&self, node: Option<NodeId>, explain: bool) -> Host<'_> {
+        let node = node.and_then(|index| self.nodes.get(index.index()));
         Host { options: &self.options, switches: &self.switches, kubelet: &self.kubelet, node, explain }
     }
 
@@ -201,17 +202,17 @@ impl Analysis {
         pod.spec.node_name.as_ref().is_some_and(|name| !self.inventory.is_lost(&name.value))
     }
 
-    pub(crate) fn assigned_node(&self, pod: &Pod) -> Option<usize> {
+    pub(crate) fn assigned_node(&self, pod: &Pod) -> Option<NodeId> {
         self.inventory.node_named(&pod.spec.node_name.as_ref()?.value)
     }
 
     /// The node that a pod's figures are for: its own, else the first.
-    pub(crate) fn home(&self, pod: &Pod) -> Option<usize> {
-        self.assigned_node(pod).or((!self.nodes.is_empty()).then_some(0))
+    pub(crate) fn home(&self, pod: &Pod) -> Option<NodeId> {
+        self.assigned_node(pod).or((!self.nodes.is_empty()).then_some(NodeId::default()))
     }
 
     /// The nodes as one new pod of this workload finds them.
-    pub(crate) fn nodes_before(&self, workload: usize) -> Cow<'_, [NodeInfo]> {
+    pub(crate) fn nodes_before(&self, workload: WorkloadId) -> Cow<'_, [NodeInfo]> {
         self.scheduler().without(workload, &self.placement.before)
     }
 }

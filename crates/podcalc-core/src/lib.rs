@@ -10,6 +10,7 @@
 //! which a pod meets Kubernetes, and each imports only those above it.
 
 // Exact amounts, what differs by release, and places in the input.
+mod ids;
 mod options;
 mod quantity;
 mod release;

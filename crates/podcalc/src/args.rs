@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand, ValueEnum};
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Row, rule_names};
+use podcalc_core::view::{Id, Row, WorkloadId, rule_names};
 use podcalc_core::{CgroupVersion, CpuWeight, NewNode, Options, Release};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
@@ -158,11 +158,11 @@ fn new_node(text: &str) -> Result<NewNode, String> {
 
 impl Args {
     /// The workloads whose four answers are wanted.
-    pub fn in_full(&self, rows: &[Row]) -> Result<Vec<usize>, String> {
-        let is_wanted = |index: &usize| {
+    pub fn in_full(&self, rows: &[Row]) -> Result<Vec<WorkloadId>, String> {
+        let is_wanted = |index: &WorkloadId| {
             self.workload.as_ref().map_or(self.explain || rows.len() == 1, |name| *name == rows[*index].name)
         };
-        let in_full: Vec<usize> = (0..rows.len()).filter(is_wanted).collect();
+        let in_full: Vec<WorkloadId> = WorkloadId::all(rows.len()).filter(is_wanted).collect();
         match self.workload.as_ref().filter(|_| in_full.is_empty()) {
             Some(name) => Err(format!("the input has no workload named {name:?}. Leave out --workload to list them")),
             None => Ok(in_full),

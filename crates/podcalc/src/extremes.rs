@@ -7,7 +7,7 @@ use std::path::Path;
 
 use clap::Parser;
 use fastrand::Rng;
-use podcalc_core::view::{LoadTopic, PanelKind, Question};
+use podcalc_core::view::{Id, LoadTopic, PanelKind, Question, WorkloadId};
 use podcalc_core::{Analysis, Analyzer, Options, Source, export};
 use serde_json::{Value, json};
 
@@ -83,13 +83,13 @@ fn assert_readable(output: &str) {
     }
 }
 
-fn check_page(analysis: &Analysis, workload: usize, view: &str) {
+fn check_page(analysis: &Analysis, workload: WorkloadId, view: &str) {
     let question = Question { workload: Some(workload), view: Some(view.into()), ..Question::default() };
     let baseline = Analyzer::default().analyze(&[], &Options::default());
     assert_readable(&export::markdown(analysis, &question, Some(&baseline)));
 }
 
-fn check_bars(analysis: &Analysis, workload: usize) {
+fn check_bars(analysis: &Analysis, workload: WorkloadId) {
     assert_bars_fit(&json!(analysis.explain(workload, None)), false);
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers].map(PanelKind::Load);
     for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
@@ -104,7 +104,7 @@ fn check(text: &str, rng: &mut Rng) {
     let mut options = args.settings.options().unwrap();
     options.scenario.load.get_or_insert_default();
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &options);
-    let workload = rng.usize(..analysis.overview().rows.len().max(1));
+    let workload = WorkloadId::from_index(rng.usize(..analysis.overview().rows.len().max(1)));
 
     check_bars(&analysis, workload);
     assert_readable(&text::render(&analysis, &analysis.notices(usize::MAX), &args, &options).unwrap());

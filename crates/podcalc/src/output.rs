@@ -1,7 +1,7 @@
 //! The views that the flags ask for, as Markdown. The terminal's tables are in `text`.
 
 use podcalc_core::export::{self, Summary};
-use podcalc_core::view::{LoadTopic, Offer, Panel, PanelKind, Question, Section};
+use podcalc_core::view::{LoadTopic, Offer, Panel, PanelKind, Question, Section, WorkloadId};
 use podcalc_core::{Analysis, Options};
 
 use crate::args::Args;
@@ -24,7 +24,7 @@ pub fn markdown(
 }
 
 /// Those of `--plan` and `--load`. `in_full` are the workloads whose four answers are shown.
-pub fn asked_panels(analysis: &Analysis, args: &Args, options: &Options, in_full: &[usize]) -> Vec<Panel> {
+pub fn asked_panels(analysis: &Analysis, args: &Args, options: &Options, in_full: &[WorkloadId]) -> Vec<Panel> {
     let mut kinds = Vec::new();
     if options.scenario.new_node.is_some() {
         kinds.push(PanelKind::Capacity);

@@ -1,6 +1,6 @@
 //! What must hold for any text at all.
 
-use podcalc_core::view::{FixRequest, LoadTopic, PanelKind, Question};
+use podcalc_core::view::{FixRequest, Id, LoadTopic, PanelKind, Question, WorkloadId};
 use podcalc_core::{Analyzer, Options, Source};
 
 /// Every view can be made, and every notice is on a line of the text.
@@ -11,7 +11,7 @@ pub fn check(text: &str, options: &Options) {
         assert!(notice.location.line <= lines, "{notice:?}");
         assert!(notice.fix.is_none_or(|(number, _)| analysis.fix(FixRequest::Finding(number)).is_some()));
     }
-    assert!((0..analysis.report().workloads.len().min(3)).all(|index| analysis.explain(index, None).is_some()));
+    assert!(WorkloadId::all(analysis.report().workloads.len().min(3)).all(|index| analysis.explain(index, None).is_some()));
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
     for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
         assert!(analysis.answer(&Question { panel: Some(kind), ..Question::default() }, None).panel.is_some());

@@ -4,7 +4,7 @@ use super::comparison;
 use super::markdown::{Align, code, fenced, list, notes, prose, table, table_of_rows, text};
 use crate::source::count;
 use crate::view::{
-    CapacityView, Cluster, ClusterNode, Knob, LoadTopic, LoadView, Overview, Panel, PlanView, QuotaKey, QuotaView,
+    CapacityView, Cluster, ClusterNode, Id, Knob, LoadTopic, LoadView, Overview, Panel, PlanView, QuotaKey, QuotaView,
     Quotas, RolloutRow, Section,
 };
 
@@ -141,7 +141,7 @@ fn load(topic: LoadTopic, view: &LoadView, overview: &Overview) -> Vec<String> {
         LoadTopic::RightSize => "Right-sizing",
     };
     let mut blocks = vec![format!("### {title}")];
-    if let Some(node) = view.node.and_then(|index| overview.node_names.get(index)) {
+    if let Some(node) = view.node.and_then(|index| overview.node_names.get(index.index())) {
         blocks.push(format!("On the node {}.", code(node)));
     }
     blocks.extend(view.sections.iter().flat_map(section));

@@ -156,7 +156,7 @@ mod tests {
         };
         let input = names.iter().map(pod).collect::<Vec<_>>().join("\n---\n");
         let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
-        markdown(&analysis, &Question { workload: Some(0), ..Question::default() }, None)
+        markdown(&analysis, &Question { workload: Some(Default::default()), ..Question::default() }, None)
     }
 
     #[test]

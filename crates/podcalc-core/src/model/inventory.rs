@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::*;
+use crate::ids::{Id, NodeId};
 use crate::order::Order;
 use crate::source::{Problem, Span};
 
@@ -55,7 +56,7 @@ pub struct Inventory {
     /// The same for each source, before any that are repeated are merged.
     pub objects_by_source: Vec<usize>,
     pub problems: Vec<Problem>,
-    node_index: HashMap<Name, usize>,
+    node_index: HashMap<Name, NodeId>,
     /// Where each LimitRange and each quota stands, by its namespace and name.
     policy_index: [HashMap<(Name, Name), usize>; 2],
     namespaced: OnceLock<Namespaced>,
@@ -108,8 +109,8 @@ impl Inventory {
         if node.meta.name.is_empty() {
             Arc::make_mut(&mut node).meta.name = format!("node-{}", self.nodes.len() + 1).into();
         }
-        let index = *self.node_index.entry(node.meta.name.clone()).or_insert(self.nodes.len());
-        match self.nodes.get_mut(index) {
+        let index = *self.node_index.entry(node.meta.name.clone()).or_insert(NodeId::from_index(self.nodes.len()));
+        match self.nodes.get_mut(index.index()) {
             Some(old) => Some(std::mem::replace(old, node)),
             None => {
                 self.nodes.push(node);
@@ -139,7 +140,7 @@ impl Inventory {
     pub fn lose_nodes(&mut self, is_lost: impl Fn(&Node) -> bool) {
         self.lost_nodes = self.nodes.extract_if(.., |node| is_lost(node)).collect();
         self.lost_nodes.order_by(|a, b| a.meta.name.cmp(&b.meta.name));
-        self.node_index = self.nodes.iter().enumerate().map(|(index, node)| (node.meta.name.clone(), index)).collect();
+        self.node_index = NodeId::enumerate(&self.nodes).map(|(index, node)| (node.meta.name.clone(), index)).collect();
     }
 
     pub fn is_lost(&self, node: &str) -> bool {
@@ -161,7 +162,7 @@ impl Inventory {
         self.namespaced.get_or_init(|| Namespaced::new(self))
     }
 
-    pub fn node_named(&self, name: &str) -> Option<usize> {
+    pub fn node_named(&self, name: &str) -> Option<NodeId> {
         self.node_index.get(name).copied()
     }
 

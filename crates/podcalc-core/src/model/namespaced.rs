@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Inventory, Meta, Name, Workload};
+use super::{Inventory, Name, Workload};
+use crate::ids::{Id, WorkloadId};
 
 /// Indexes into the inventory's lists, in input order.
 #[derive(Debug, Default)]
 pub struct InNamespace {
-    pub workloads: Vec<usize>,
+    pub workloads: Vec<WorkloadId>,
     pub services: Vec<usize>,
     pub counted: Vec<usize>,
 }
@@ -17,23 +18,25 @@ pub struct Namespaced {
     by_name: HashMap<Name, InNamespace>,
     empty: InNamespace,
     /// The workloads that [`looks_beyond_its_namespace`].
-    pub far_reaching: Vec<usize>,
+    pub far_reaching: Vec<WorkloadId>,
 }
 
 impl Namespaced {
     pub(super) fn new(inventory: &Inventory) -> Self {
         let mut by_name = HashMap::<Name, InNamespace>::new();
-        let mut file = |metas: &mut dyn Iterator<Item = &Meta>, list: fn(&mut InNamespace) -> &mut Vec<usize>| {
-            for (index, meta) in metas.enumerate() {
-                list(by_name.entry(meta.namespace().into()).or_default()).push(index);
+        let mut far_reaching = Vec::new();
+        for (id, workload) in WorkloadId::enumerate(&inventory.workloads) {
+            by_name.entry(workload.namespace().into()).or_default().workloads.push(id);
+            if looks_beyond_its_namespace(workload) {
+                far_reaching.push(id);
             }
-        };
-        let Inventory { workloads, services, counted, .. } = inventory;
-        file(&mut workloads.iter().map(|workload| &workload.meta), |held| &mut held.workloads);
-        file(&mut services.iter().map(|service| &service.meta), |held| &mut held.services);
-        file(&mut counted.iter().map(|(_, object)| &object.meta), |held| &mut held.counted);
-        let far_reaching =
-            (0..workloads.len()).filter(|index| looks_beyond_its_namespace(&workloads[*index])).collect();
+        }
+        for (index, service) in inventory.services.iter().enumerate() {
+            by_name.entry(service.meta.namespace().into()).or_default().services.push(index);
+        }
+        for (index, (_, object)) in inventory.counted.iter().enumerate() {
+            by_name.entry(object.meta.namespace().into()).or_default().counted.push(index);
+        }
         Self { by_name, empty: InNamespace::default(), far_reaching }
     }
 

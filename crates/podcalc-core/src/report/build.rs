@@ -5,6 +5,7 @@ use crate::admission::quota::Ledger;
 use crate::admission::{Cause, Pod};
 use crate::analysis::Analysis;
 use crate::cgroup::{self, File};
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{ResourceList, Side};
 use crate::order::Order;
 use crate::pod::Totals;
@@ -21,7 +22,7 @@ impl Analysis {
     }
 
     pub(crate) fn workloads(&self) -> impl Iterator<Item = Workload> {
-        (0..self.pods().len()).map(|index| self.workload(index))
+        WorkloadId::all(self.pods().len()).map(|index| self.workload(index))
     }
 
     pub(crate) fn report_with(&self, workloads: Vec<Workload>) -> Report {
@@ -31,7 +32,7 @@ impl Analysis {
             diagnostics: self.diagnostics(),
             findings: self.located_findings(),
             workloads,
-            nodes: (0..self.nodes.len()).map(|index| self.node(index)).collect(),
+            nodes: NodeId::all(self.nodes.len()).map(|index| self.node(index)).collect(),
             quotas: self.admission.ledgers.all.iter().map(|ledger| self.quota(ledger)).collect(),
             capacity: self.blueprint.as_ref().map(|blueprint| {
                 let (plan, alternatives) = self.scheduler().plan(blueprint, &self.kubelet);
@@ -46,12 +47,12 @@ impl Analysis {
     }
 
     /// `namespace/name`.
-    pub(crate) fn qualified_name(&self, workload: usize) -> String {
+    pub(crate) fn qualified_name(&self, workload: WorkloadId) -> String {
         let workload = &self.pods()[workload].workload;
         format!("{}/{}", workload.namespace(), workload.name())
     }
 
-    fn workload(&self, index: usize) -> Workload {
+    fn workload(&self, index: WorkloadId) -> Workload {
         let pod = &self.pods()[index];
         let host = self.host(self.home(pod), false);
         let own_cgroup = self::cgroup(cgroup::pod(&host, pod));
@@ -104,9 +105,9 @@ impl Analysis {
         }
     }
 
-    fn fit(&self, index: usize) -> Fit {
+    fn fit(&self, index: WorkloadId) -> Fit {
         let attempt = self.scheduler().attempt(index, &self.nodes_before(index));
-        let name = |node: usize| self.nodes[node].name().to_string();
+        let name = |node: NodeId| self.nodes[node].name().to_string();
         let sorted = |mut names: Vec<String>| {
             names.order();
             names
@@ -131,7 +132,7 @@ impl Analysis {
         }
     }
 
-    fn node(&self, index: usize) -> Node {
+    fn node(&self, index: NodeId) -> Node {
         let (node, info) = (&self.nodes[index], &self.placement.before[index]);
         let holdings = info.holdings.iter().filter(|holding| holding.tenure == Tenure::Bound);
         let bound: Vec<(&Pod, u64)> = holdings.map(|holding| (&self.pods()[holding.pod], holding.count)).collect();

@@ -5,6 +5,7 @@ use super::build::stored;
 use super::load::*;
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
 use crate::simulate::contention::{Group, Member};
 use crate::simulate::usage::Tenant;
@@ -18,12 +19,12 @@ impl Analysis {
         self.options.scenario.load.is_some() || !self.usage.is_empty()
     }
 
-    pub(super) fn autoscaling(&self, workload: usize) -> Option<Autoscaling> {
+    pub(super) fn autoscaling(&self, workload: WorkloadId) -> Option<Autoscaling> {
         let (horizontal, vertical) = (self.horizontal(workload), self.vertical(workload));
         (horizontal.is_some() || vertical.is_some()).then_some(Autoscaling { horizontal, vertical })
     }
 
-    fn horizontal(&self, workload: usize) -> Option<Horizontal> {
+    fn horizontal(&self, workload: WorkloadId) -> Option<Horizontal> {
         let simulation = self.simulation();
         let found = simulation.horizontal(workload)?;
         let requests = found
@@ -67,7 +68,7 @@ impl Analysis {
         })
     }
 
-    fn vertical(&self, workload: usize) -> Option<Vertical> {
+    fn vertical(&self, workload: WorkloadId) -> Option<Vertical> {
         let found = vertical::vertical(self.scheduler(), &self.admission.policies, &self.pods()[workload])?;
         let feasible = found.pod.as_ref().and_then(|pod| self.simulation().feasible_as(workload, pod));
         Some(Vertical {
@@ -78,7 +79,7 @@ impl Analysis {
         })
     }
 
-    pub(super) fn eviction_order(&self, node: usize, resource: &str) -> Vec<String> {
+    pub(super) fn eviction_order(&self, node: NodeId, resource: &str) -> Vec<String> {
         let tenants = if self.has_load() { self.simulation().tenants(node) } else { Vec::new() };
         if !tenants.iter().any(|tenant| tenant.sample.has(resource)) {
             return Vec::new();
@@ -92,7 +93,7 @@ impl Analysis {
     }
 
     pub(super) fn simulations(&self) -> Option<Simulations> {
-        let workloads = || 0..self.pods().len();
+        let workloads = || WorkloadId::all(self.pods().len());
         let right_sizing = |workload| {
             let found = self.simulation().right_size(workload)?;
             let (result, freed) = (resized(&found.pod), cpu_and_memory(found.freed));
@@ -101,12 +102,12 @@ impl Analysis {
         self.has_load().then(|| Simulations {
             throttling: workloads().flat_map(|workload| self.throttled(workload)).collect(),
             over_limit: workloads().flat_map(|workload| self.over_limit(workload)).collect(),
-            nodes: (0..self.nodes.len()).map(|node| self.node_under_load(node)).collect(),
+            nodes: NodeId::all(self.nodes.len()).map(|node| self.node_under_load(node)).collect(),
             right_sizing: workloads().filter_map(right_sizing).collect(),
         })
     }
 
-    fn throttled(&self, workload: usize) -> Vec<Throttling> {
+    fn throttled(&self, workload: WorkloadId) -> Vec<Throttling> {
         let (simulation, pod) = (self.simulation(), &self.pods()[workload]);
         let ms = |micros: i128| micros as f64 / 1000.0;
         let throttled = running(pod).filter_map(|(index, container)| {
@@ -126,7 +127,7 @@ impl Analysis {
         throttled.collect()
     }
 
-    fn over_limit(&self, workload: usize) -> Vec<OverLimit> {
+    fn over_limit(&self, workload: WorkloadId) -> Vec<OverLimit> {
         let (simulation, mut over) = (self.simulation(), Vec::new());
         for (_, sample) in simulation.samples(workload).into_iter().filter(|(holder, _)| *holder == workload) {
             let tenant = Tenant { workload, copies: 1, sample };
@@ -144,11 +145,11 @@ impl Analysis {
         over
     }
 
-    pub(crate) fn container_name(&self, workload: usize, container: usize) -> String {
+    pub(crate) fn container_name(&self, workload: WorkloadId, container: usize) -> String {
         self.pods()[workload].spec.containers[container].name.to_string()
     }
 
-    fn node_under_load(&self, node: usize) -> NodeUnderLoad {
+    fn node_under_load(&self, node: NodeId) -> NodeUnderLoad {
         let simulation = self.simulation();
         let tenants = simulation.tenants(node);
         let burst = simulation.burst(node, &tenants);

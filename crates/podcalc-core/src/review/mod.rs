@@ -26,6 +26,7 @@ pub use fix::Fix;
 use std::sync::Arc;
 
 use crate::admission::{Admission, Pod, Stored};
+use crate::ids::{Id, WorkloadId};
 use crate::memo::Memo;
 use crate::model::{ByName, Container, Detail, Inventory, Meta};
 use crate::node::{Kubelet, Node};
@@ -128,7 +129,7 @@ impl Rule {
 #[derive(Debug)]
 pub struct Finding {
     /// An index into the admitted pods.
-    pub pod: Option<usize>,
+    pub pod: Option<WorkloadId>,
     remark: Arc<Remark>,
 }
 
@@ -179,7 +180,7 @@ pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) ->
     };
 
     let mut findings = Vec::new();
-    for (index, pod) in context.admission.pods.iter().enumerate() {
+    for (index, pod) in WorkloadId::enumerate(&context.admission.pods) {
         let is_written = pod.count.controller.is_none()
             && !pod.workload.status.finished
             && pod.workload.meta.detail != Detail::Totals;

@@ -6,6 +6,7 @@ use super::node_resources_fit::{Demand, demands};
 use super::replicas::Placer;
 use super::{Cycle, NodeInfo, Scheduler};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::node::{Blueprint, Kubelet, Node, instances};
 use crate::order::Order;
@@ -34,13 +35,13 @@ pub struct Plan {
     /// The share of the CPU and memory that is paid for and that no pod of the input requests.
     pub waste: f64,
     /// Workloads that no number of such nodes would hold, each with the scheduler's reason.
-    pub misfits: Vec<(usize, String)>,
+    pub misfits: Vec<(WorkloadId, String)>,
 }
 
 /// The input's pods, whichever node they are on now.
 struct Load {
-    daemon_sets: Vec<usize>,
-    replicas: Vec<(usize, u64)>,
+    daemon_sets: Vec<WorkloadId>,
+    replicas: Vec<(WorkloadId, u64)>,
 }
 
 struct Trial<'a> {
@@ -70,7 +71,9 @@ impl Scheduler<'_> {
     fn load(self) -> Load {
         let mut load = Load { daemon_sets: Vec::new(), replicas: Vec::new() };
         let mut seen = HashSet::new();
-        for (index, pod) in self.pods.iter().enumerate().filter(|(_, pod)| pod.is_valid && !pod.workload.meta.mirror) {
+        for (index, pod) in
+            WorkloadId::enumerate(self.pods).filter(|(_, pod)| pod.is_valid && !pod.workload.meta.mirror)
+        {
             if pod.workload.kind == WorkloadKind::DaemonSet {
                 load.daemon_sets.push(index);
             } else if !self.runs_on_every_node(pod) {
@@ -113,7 +116,7 @@ impl Trial<'_> {
     }
 
     /// The workloads that are left with pending pods.
-    fn pending(&self, count: usize, replicas: &[(usize, u64)]) -> Vec<usize> {
+    fn pending(&self, count: usize, replicas: &[(WorkloadId, u64)]) -> Vec<WorkloadId> {
         self.on_nodes(count, |scheduler, mut infos| {
             let mut placer = Placer::default();
             replicas
@@ -130,7 +133,7 @@ impl Trial<'_> {
         let (free, allocatable, daemon_sets) = self.on_nodes(1, |scheduler, infos| {
             replicas.retain(|(index, _)| {
                 // Affinity to another pod may be met once that pod is placed.
-                let reasons = Cycle::new(scheduler, *index, &infos).reasons(0, &infos[0]);
+                let reasons = Cycle::new(scheduler, *index, &infos).reasons(NodeId::default(), &infos[0]);
                 let reason = reasons.iter().find(|reason| !matches!(reason, super::Reason::Affinity(_)));
                 misfits.extend(reason.map(|reason| (*index, reason.message(scheduler.switches))));
                 reason.is_none()
@@ -152,7 +155,7 @@ impl Trial<'_> {
             )
         });
 
-        let requested = |replicas: &[(usize, u64)], resource: &str| -> Quantity {
+        let requested = |replicas: &[(WorkloadId, u64)], resource: &str| -> Quantity {
             replicas.iter().map(|(index, count)| each(&pods[*index], resource).times(*count)).sum()
         };
         let least = free
@@ -190,8 +193,8 @@ impl Trial<'_> {
         &self,
         least: usize,
         total: u64,
-        replicas: &mut Vec<(usize, u64)>,
-        misfits: &mut Vec<(usize, String)>,
+        replicas: &mut Vec<(WorkloadId, u64)>,
+        misfits: &mut Vec<(WorkloadId, String)>,
     ) -> usize {
         // With a node for each pod, what is still pending is held back by its own rules.
         let ample = (total as usize).clamp(least, MOST_NODES.min((MOST_WORK / total.max(1)) as usize).max(least));
@@ -221,5 +224,5 @@ impl Trial<'_> {
 }
 
 fn each(pod: &Pod, resource: &str) -> Quantity {
-    super::Holding { pod: 0, count: 1, tenure: super::Tenure::Placed }.amount(pod, resource)
+    super::Holding { pod: WorkloadId::default(), count: 1, tenure: super::Tenure::Placed }.amount(pod, resource)
 }

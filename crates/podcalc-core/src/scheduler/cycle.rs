@@ -8,6 +8,7 @@ use super::pod_topology_spread::PodTopologySpread;
 use super::scoring::{self, Weights};
 use super::{NodeInfo, Reason, Scheduler, node_affinity, node_ports, taint_toleration};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Profile, looks_beyond_its_namespace};
 
 pub struct Cycle<'a> {
@@ -23,7 +24,7 @@ pub struct Cycle<'a> {
     filters: Vec<(Reach, Filter)>,
 }
 
-type Filter = for<'a> fn(&Cycle<'a>, usize, &NodeInfo, &mut Vec<Reason<'a>>);
+type Filter = for<'a> fn(&Cycle<'a>, NodeId, &NodeInfo, &mut Vec<Reason<'a>>);
 
 /// Where the pods are that a filter looks at.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,14 +58,14 @@ fn is_skipped(filter: &str, pod: &Pod) -> bool {
     }
 }
 
-fn declared_features<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+fn declared_features<'a>(cycle: &Cycle<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let is_lacking =
         cycle.scheduler.switches.node_declared_features && !cycle.scheduler.nodes[node].written.restarts_all_containers;
     reasons.extend(cycle.pod.spec.restarts_all_containers.filter(|_| is_lacking).map(Reason::MissingFeature));
 }
 
 impl<'a> Cycle<'a> {
-    pub fn new(scheduler: Scheduler<'a>, workload: usize, infos: &[NodeInfo]) -> Self {
+    pub fn new(scheduler: Scheduler<'a>, workload: WorkloadId, infos: &[NodeInfo]) -> Self {
         Self::of(scheduler, &scheduler.pods[workload], infos)
     }
 
@@ -95,12 +96,12 @@ impl<'a> Cycle<'a> {
         let looks_at_pods = self.spread.has_constraints() || self.affinity.has_terms;
         // A workload has pods on many nodes, so whether they matter is asked once. A plain pod meets too few for that to pay.
         let mut matters = if looks_at_pods { self.out_of_reach() } else { Vec::new() };
-        for (node, info) in infos.iter().enumerate().filter(|(_, info)| looks_at_pods || info.has_affinity) {
+        for (node, info) in NodeId::enumerate(infos.iter()).filter(|(_, info)| looks_at_pods || info.has_affinity) {
             for holding in &info.holdings {
                 let other = &self.scheduler.pods[holding.pod];
                 let has_terms = self.affinity.has_terms || info.has_affinity;
                 let ask = || self.spread.counts(other) || (has_terms && self.affinity.concerns(other));
-                if matters.get_mut(holding.pod).is_none_or(|known| *known.get_or_insert_with(ask)) {
+                if matters.get_mut(holding.pod.index()).is_none_or(|known| *known.get_or_insert_with(ask)) {
                     self.account(node, holding.pod, holding.count as i64);
                 }
             }
@@ -118,14 +119,14 @@ impl<'a> Cycle<'a> {
     }
 
     /// Takes in that pods of a workload have come to a node, or with a negative count, left it.
-    pub(super) fn account(&mut self, node: usize, workload: usize, count: i64) {
+    pub(super) fn account(&mut self, node: NodeId, workload: WorkloadId, count: i64) {
         let other = &self.scheduler.pods[workload];
         self.spread.account(node, other, count);
         self.affinity.account(node, other, count);
     }
 
     /// What the scheduler says of a node: the word of the first filter that fails.
-    pub(super) fn status(&self, node: usize, info: &NodeInfo) -> Vec<Reason<'a>> {
+    pub(super) fn status(&self, node: NodeId, info: &NodeInfo) -> Vec<Reason<'a>> {
         let mut reasons = Vec::new();
         for (_, filter) in &self.filters {
             filter(self, node, info, &mut reasons);
@@ -140,13 +141,13 @@ impl<'a> Cycle<'a> {
     }
 
     /// Every reason, from every filter.
-    pub fn reasons(&self, node: usize, info: &NodeInfo) -> Vec<Reason<'a>> {
+    pub fn reasons(&self, node: NodeId, info: &NodeInfo) -> Vec<Reason<'a>> {
         let mut reasons = Vec::new();
         self.filters.iter().for_each(|(_, filter)| filter(self, node, info, &mut reasons));
         reasons
     }
 
-    pub(super) fn fits(&self, node: usize, info: &NodeInfo) -> bool {
+    pub(super) fn fits(&self, node: NodeId, info: &NodeInfo) -> bool {
         self.status(node, info).is_empty()
     }
 
@@ -166,15 +167,15 @@ impl<'a> Cycle<'a> {
             && self.pod.spec.placement.tolerations == other.pod.spec.placement.tolerations
     }
 
-    pub(super) fn fits_the_node(&self, node: usize, info: &NodeInfo) -> bool {
+    pub(super) fn fits_the_node(&self, node: NodeId, info: &NodeInfo) -> bool {
         self.passes(Reach::Node, node, info)
     }
 
-    pub(super) fn fits_the_domains(&self, node: usize, info: &NodeInfo) -> bool {
+    pub(super) fn fits_the_domains(&self, node: NodeId, info: &NodeInfo) -> bool {
         self.passes(Reach::Domains, node, info)
     }
 
-    fn passes(&self, wanted: Reach, node: usize, info: &NodeInfo) -> bool {
+    fn passes(&self, wanted: Reach, node: NodeId, info: &NodeInfo) -> bool {
         let mut reasons = Vec::new();
         self.filters.iter().filter(|(reach, _)| *reach == wanted).all(|(_, filter)| {
             filter(self, node, info, &mut reasons);
@@ -182,12 +183,17 @@ impl<'a> Cycle<'a> {
         })
     }
 
-    pub fn feasible(&self, infos: &[NodeInfo]) -> Vec<usize> {
-        (0..infos.len()).filter(|node| self.fits(*node, &infos[*node])).collect()
+    pub fn feasible(&self, infos: &[NodeInfo]) -> Vec<NodeId> {
+        NodeId::all(infos.len()).filter(|node| self.fits(*node, &infos[*node])).collect()
     }
 
     /// A pod that is behind an anti-affinity reason, as its workload and the term that names it.
-    pub fn rival(&self, reason: &Reason<'a>, node: usize, infos: &[NodeInfo]) -> Option<(usize, crate::source::Span)> {
+    pub fn rival(
+        &self,
+        reason: &Reason<'a>,
+        node: NodeId,
+        infos: &[NodeInfo],
+    ) -> Option<(WorkloadId, crate::source::Span)> {
         self.affinity.rival(reason, node, infos)
     }
 }

@@ -9,6 +9,7 @@ use super::scoring::Candidate;
 use super::topology::Topology;
 use super::{NodeInfo, Reason, Scheduler};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::matching;
 use crate::model::{Labels, PodAffinityTerm, Profile};
 use crate::source::Span;
@@ -24,7 +25,7 @@ struct Numbers<'a> {
 }
 
 impl Numbers<'_> {
-    fn at(&self, node: usize) -> i64 {
+    fn at(&self, node: NodeId) -> i64 {
         self.topology.domains[node].map_or(0, |domain| self.numbers[domain])
     }
 }
@@ -41,12 +42,12 @@ impl<'a> ByDomain<'a> {
     }
 
     /// Whether the node is in any domain.
-    fn add(&mut self, term: &'a PodAffinityTerm, scheduler: Scheduler<'_>, node: usize, amount: i64) -> bool {
+    fn add(&mut self, term: &'a PodAffinityTerm, scheduler: Scheduler<'_>, node: NodeId, amount: i64) -> bool {
         let entry = self.entry(term, scheduler);
         entry.topology.domains[node].map(|domain| entry.numbers[domain] += amount).is_some()
     }
 
-    fn get(&self, key: &str, node: usize) -> i64 {
+    fn get(&self, key: &str, node: NodeId) -> i64 {
         self.0.iter().find(|each| each.key == key).map_or(0, |each| each.at(node))
     }
 }
@@ -92,7 +93,7 @@ impl<'a> InterPodAffinity<'a> {
         }
     }
 
-    fn labels(&self, node: usize) -> &'a Labels {
+    fn labels(&self, node: NodeId) -> &'a Labels {
         &self.scheduler.nodes[node].written.meta.labels
     }
 
@@ -129,7 +130,7 @@ impl<'a> InterPodAffinity<'a> {
     }
 
     /// Adds all that the filter and the score see of a node.
-    pub fn liken(&self, node: usize, likeness: &mut Vec<i64>) {
+    pub fn liken(&self, node: NodeId, likeness: &mut Vec<i64>) {
         for numbers in [&self.wanted, &self.avoiding, &self.preference].into_iter().chain(&self.avoided) {
             for each in &numbers.0 {
                 likeness.extend([
@@ -140,7 +141,7 @@ impl<'a> InterPodAffinity<'a> {
         }
     }
 
-    pub fn account(&mut self, node: usize, other: &'a Pod, count: i64) {
+    pub fn account(&mut self, node: NodeId, other: &'a Pod, count: i64) {
         if !self.has_terms && other.spec.placement.pod_affinity_terms().next().is_none() {
             return;
         }
@@ -179,7 +180,7 @@ impl<'a> InterPodAffinity<'a> {
         }
     }
 
-    pub fn filter(&self, node: usize, reasons: &mut Vec<Reason<'a>>) {
+    pub fn filter(&self, node: NodeId, reasons: &mut Vec<Reason<'a>>) {
         let (pod, labels) = (self.pod, self.labels(node));
         let required = &pod.spec.placement.affinity.required;
         // The first pod of a group that wants its own kind may go anywhere that has the labels.
@@ -222,14 +223,14 @@ impl<'a> InterPodAffinity<'a> {
         )
     }
 
-    pub fn rival(&self, reason: &Reason<'a>, node: usize, infos: &[NodeInfo]) -> Option<(usize, Span)> {
+    pub fn rival(&self, reason: &Reason<'a>, node: NodeId, infos: &[NodeInfo]) -> Option<(WorkloadId, Span)> {
         let key = match reason {
             Reason::AntiAffinity(term) => &*term.topology_key,
             Reason::OthersAntiAffinity(key) => key,
             _ => return None,
         };
-        let in_domain =
-            infos.iter().enumerate().filter(|(other, _)| self.labels(*other).get(key) == self.labels(node).get(key));
+        let in_domain = NodeId::enumerate(infos.iter())
+            .filter(|(other, _)| self.labels(*other).get(key) == self.labels(node).get(key));
         in_domain.flat_map(|(_, info)| &info.holdings).find_map(|holding| {
             let other = &self.scheduler.pods[holding.pod];
             let term = match reason {

@@ -1,5 +1,6 @@
 //! The text of the FailedScheduling event (`FitError`).
 
+use crate::ids::{Id, NodeId};
 use crate::order::Order;
 
 use super::preemption::Outcome;
@@ -13,7 +14,7 @@ pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcom
     let heading = format!("0/{} nodes are available:", nodes.len());
     let named = node_affinity::named_nodes(&cycle.pod.spec.placement);
     let conflicts = named.as_ref().is_some_and(|named| named.is_empty());
-    let of_node = |(node, info): (usize, &NodeInfo)| match &named {
+    let of_node = |(node, info): (NodeId, &NodeInfo)| match &named {
         Some(named) if named.binary_search(&&**nodes[node].name()).is_err() => Vec::from_iter(
             switches.unnamed_nodes_have_a_reason.then(|| "node(s) didn't satisfy plugin(s) [NodeAffinity]".into()),
         ),
@@ -22,7 +23,7 @@ pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcom
     let filters = if conflicts {
         " pod affinity terms conflict.".into()
     } else {
-        tally(infos.iter().enumerate().flat_map(of_node))
+        tally(NodeId::enumerate(infos.iter()).flat_map(of_node))
     };
 
     let claims = if switches.scheduler_deallocates_claims { " no new claims to deallocate," } else { "" };

@@ -31,6 +31,7 @@ pub use scoring::{PLUGINS, Score};
 pub use topology::Topologies;
 
 use crate::admission::Pod;
+use crate::ids::{NodeId, WorkloadId};
 use crate::model::{Inventory, Profile};
 use crate::node::Node;
 use crate::order::Order;
@@ -48,7 +49,7 @@ pub struct Scheduler<'a> {
 
 /// What one attempt to schedule a pod comes to.
 pub struct Attempt {
-    pub feasible: Vec<usize>,
+    pub feasible: Vec<NodeId>,
     /// Best first. The scheduler does not score a lone feasible node.
     pub scores: Vec<Score>,
     /// The FailedScheduling event's text.
@@ -58,7 +59,7 @@ pub struct Attempt {
 
 impl Attempt {
     /// Every node that is tied for the top total. The scheduler picks among them at random.
-    pub fn best(&self) -> Vec<usize> {
+    pub fn best(&self) -> Vec<NodeId> {
         match self.scores.first() {
             Some(top) => {
                 self.scores.iter().take_while(|score| score.total == top.total).map(|score| score.node).collect()
@@ -81,7 +82,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// The nodes as one more pod of a workload finds them: without its own DaemonSet's or bound pods.
-    pub fn without<'i>(self, workload: usize, infos: &'i [NodeInfo]) -> Cow<'i, [NodeInfo]> {
+    pub fn without<'i>(self, workload: WorkloadId, infos: &'i [NodeInfo]) -> Cow<'i, [NodeInfo]> {
         let pod = &self.pods[workload];
         let mut infos = Cow::Borrowed(infos);
         if pod.spec.node_name.is_some() || pod.workload.kind == crate::model::WorkloadKind::DaemonSet {
@@ -90,7 +91,7 @@ impl<'a> Scheduler<'a> {
         infos
     }
 
-    pub fn attempt(self, workload: usize, infos: &[NodeInfo]) -> Attempt {
+    pub fn attempt(self, workload: WorkloadId, infos: &[NodeInfo]) -> Attempt {
         let mut cycle = Cycle::new(self, workload, infos);
         let feasible = cycle.feasible(infos);
         if !feasible.is_empty() {

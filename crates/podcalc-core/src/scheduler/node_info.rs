@@ -4,6 +4,7 @@ use super::Scheduler;
 use super::node_ports::UsedPorts;
 use super::node_resources_fit::non_zero_request;
 use crate::admission::Pod;
+use crate::ids::WorkloadId;
 use crate::node::{Amounts, Key};
 use crate::pod::Totals;
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
@@ -26,7 +27,7 @@ pub struct NodeInfo {
 #[derive(Clone, Copy, Debug)]
 pub struct Holding {
     /// An index into the admitted pods.
-    pub pod: usize,
+    pub pod: WorkloadId,
     pub count: u64,
     pub tenure: Tenure,
 }
@@ -75,7 +76,7 @@ impl NodeInfo {
         self.holdings.retain(|held| held.count > 0);
     }
 
-    pub fn remove_all(&mut self, workload: usize, scheduler: Scheduler<'_>) {
+    pub fn remove_all(&mut self, workload: WorkloadId, scheduler: Scheduler<'_>) {
         while let Some(holding) = self.holdings.iter().find(|holding| holding.pod == workload) {
             self.remove(*holding, scheduler);
         }
@@ -92,7 +93,7 @@ impl NodeInfo {
         self.unattributed = amounts;
     }
 
-    fn count(&mut self, pod: usize, copies: i64, scheduler: Scheduler<'_>) {
+    fn count(&mut self, pod: WorkloadId, copies: i64, scheduler: Scheduler<'_>) {
         let pod = &scheduler.pods[pod];
         let requests = pod.requests.iter().map(|(name, amount)| (&**name, *amount)).filter(|(name, _)| *name != PODS);
         for (resource, amount) in requests.chain([(PODS, Quantity::from_units(1))]) {

@@ -3,6 +3,7 @@
 use super::replicas::Placer;
 use super::{Cycle, Holding, NodeInfo, Scheduler, Tenure};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Detail, Side, WorkloadKind};
 use crate::pod::Totals;
 use crate::workload::daemon_set;
@@ -35,7 +36,7 @@ impl Scheduler<'_> {
         let mut infos = vec![NodeInfo::default(); self.nodes.len()];
         let mut tallies = vec![Tally::default(); self.pods.len()];
         let (mut daemon_sets, mut queue) = (Vec::new(), Vec::new());
-        for (index, pod) in self.pods.iter().enumerate().filter(|(_, pod)| pod.added() > 0) {
+        for (index, pod) in WorkloadId::enumerate(self.pods).filter(|(_, pod)| pod.added() > 0) {
             let count = pod.added();
             match &pod.spec.node_name {
                 Some(name) if self.inventory.is_lost(&name.value) => match self.is_remade(pod) {
@@ -56,7 +57,7 @@ impl Scheduler<'_> {
                 None => queue.push((index, count)),
             }
         }
-        for (node, info) in infos.iter_mut().enumerate() {
+        for (node, info) in NodeId::enumerate(&mut infos) {
             info.add_unattributed(self.unattributed(node, info));
         }
         for index in daemon_sets {
@@ -79,9 +80,9 @@ impl Scheduler<'_> {
     }
 
     /// Gives each of these nodes one pod if it fits, and says how many did.
-    pub fn place_on_each(self, workload: usize, nodes: &[usize], infos: &mut [NodeInfo]) -> u64 {
+    pub fn place_on_each(self, workload: WorkloadId, nodes: &[NodeId], infos: &mut [NodeInfo]) -> u64 {
         let mut cycle = Cycle::new(self, workload, infos);
-        let mut fits = |node: usize| {
+        let mut fits = |node: NodeId| {
             let fits = cycle.fits(node, &infos[node]);
             if fits {
                 infos[node].add(Holding { pod: workload, count: 1, tenure: Tenure::DaemonSet }, self);
@@ -107,7 +108,7 @@ impl Scheduler<'_> {
     }
 
     /// What a described node's totals hold beyond its live pods: the table has no column for GPUs or storage.
-    fn unattributed(self, node: usize, info: &NodeInfo) -> [Totals; 2] {
+    fn unattributed(self, node: NodeId, info: &NodeInfo) -> [Totals; 2] {
         let Some(allocated) = &self.nodes[node].written.allocated else { return Default::default() };
         let live = || info.holdings.iter().map(|holding| &self.pods[holding.pod]).filter(|pod| pod.workload.meta.live);
         Side::BOTH.map(|side| {

@@ -10,6 +10,7 @@ use super::scoring::Candidate;
 use super::topology::Topology;
 use super::{Reason, Scheduler};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId};
 use crate::matching;
 use crate::model::{HOSTNAME_LABEL, LabelSelector, Profile, SpreadConstraint, WorkloadKind, ZONE_LABEL};
 
@@ -91,7 +92,7 @@ impl<'a> PodTopologySpread<'a> {
         let needs_every_key = default_selector.is_none() || profile.default_spread.is_some();
         let [hard, soft] = [true, false].map(|is_hard| {
             let kind = || constraints.iter().filter(move |constraint| constraint.is_hard == is_hard);
-            let has_keys = |node: usize| {
+            let has_keys = |node: NodeId| {
                 !needs_every_key
                     || kind()
                         .all(|constraint| scheduler.nodes[node].written.meta.labels.contains(&constraint.topology_key))
@@ -112,7 +113,7 @@ impl<'a> PodTopologySpread<'a> {
             .any(|domains| selects(&self.default_selector, domains.constraint, self.pod, other))
     }
 
-    pub fn account(&mut self, node: usize, other: &Pod, count: i64) {
+    pub fn account(&mut self, node: NodeId, other: &Pod, count: i64) {
         for domains in self.hard.iter_mut().chain(&mut self.soft) {
             if selects(&self.default_selector, domains.constraint, self.pod, other) {
                 domains.add(node, count);
@@ -121,7 +122,7 @@ impl<'a> PodTopologySpread<'a> {
     }
 
     /// Adds all that the filter and the score see of a node.
-    pub fn liken(&self, node: usize, likeness: &mut Vec<i64>) {
+    pub fn liken(&self, node: NodeId, likeness: &mut Vec<i64>) {
         for domains in self.hard.iter().chain(&self.soft) {
             let in_domain = domains.count(node).filter(|_| domains.topology.is_alone(node));
             let on_node = if domains.is_by_host { domains.on_node[node] } else { 0 };
@@ -129,7 +130,7 @@ impl<'a> PodTopologySpread<'a> {
         }
     }
 
-    pub fn filter(&self, node: usize, reasons: &mut Vec<Reason<'a>>) {
+    pub fn filter(&self, node: NodeId, reasons: &mut Vec<Reason<'a>>) {
         for domains in &self.hard {
             let constraint = domains.constraint;
             let Some(here) = domains.count(node) else {
@@ -147,7 +148,7 @@ impl<'a> PodTopologySpread<'a> {
 
     pub fn score(&self, candidates: &[Candidate]) -> Option<Vec<i64>> {
         self.soft.first()?;
-        let is_scored = |node: usize| {
+        let is_scored = |node: NodeId| {
             !self.needs_every_key || self.soft.iter().all(|domains| domains.topology.domains[node].is_some())
         };
         let size = |domains: &Domains<'_>| {
@@ -162,7 +163,7 @@ impl<'a> PodTopologySpread<'a> {
             size + shared.len()
         };
         let weights: Vec<f64> = self.soft.iter().map(|domains| ((size(domains) + 2) as f64).ln()).collect();
-        let raw = |node: usize| {
+        let raw = |node: NodeId| {
             let terms = self.soft.iter().zip(&weights).filter_map(|(domains, weight)| {
                 let count =
                     domains.count(node).map(|count| if domains.is_by_host { domains.on_node[node] } else { count })?;
@@ -194,12 +195,12 @@ impl<'a> Domains<'a> {
         scheduler: Scheduler<'a>,
         pod: &Pod,
         constraint: &'a SpreadConstraint,
-        has_keys: &dyn Fn(usize) -> bool,
+        has_keys: &dyn Fn(NodeId) -> bool,
     ) -> Self {
         let placement = &pod.spec.placement;
         let topology = scheduler.topologies.of(&constraint.topology_key, scheduler.nodes);
         let (mut counts, mut is_counted) = (vec![None; topology.sizes.len()], Vec::new());
-        for (index, node) in scheduler.nodes.iter().map(|node| &node.written).enumerate() {
+        for (index, node) in NodeId::enumerate(scheduler.nodes.iter().map(|node| &node.written)) {
             let is_eligible = has_keys(index)
                 && !(constraint.honors_node_affinity
                     && !(matching::unmet_node_selector(placement, node).next().is_none()
@@ -214,7 +215,7 @@ impl<'a> Domains<'a> {
         Self { constraint, topology, is_by_host, is_counted, counts, on_node, fewest: Cell::default() }
     }
 
-    fn add(&mut self, node: usize, count: i64) {
+    fn add(&mut self, node: NodeId, count: i64) {
         self.on_node[node] += count;
         let domain = self.topology.domains[node].filter(|_| self.is_counted[node]);
         if let Some(total) = domain.and_then(|domain| self.counts[domain].as_mut()) {
@@ -225,7 +226,7 @@ impl<'a> Domains<'a> {
     }
 
     /// `None` if the node lacks the label.
-    fn count(&self, node: usize) -> Option<i64> {
+    fn count(&self, node: NodeId) -> Option<i64> {
         self.topology.domains[node].map(|domain| self.counts[domain].unwrap_or(0))
     }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Cycle, Holding, NodeInfo, node_affinity};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::matching;
 use crate::model::Detail;
 use crate::order::Order;
@@ -13,9 +14,9 @@ const MOST_VICTIMS_EACH: u64 = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Preemption {
-    pub node: usize,
+    pub node: NodeId,
     /// The workload of each pod that goes.
-    pub victims: Vec<usize>,
+    pub victims: Vec<WorkloadId>,
     /// How many of them a disruption budget would protect.
     pub violations: usize,
 }
@@ -44,7 +45,7 @@ pub fn preempt(cycle: &mut Cycle<'_>, infos: &[NodeInfo]) -> Outcome {
     }
     let named = node_affinity::named_nodes(&pod.spec.placement);
     let (mut candidates, mut failures) = (Vec::new(), Vec::new());
-    for (node, info) in infos.iter().enumerate() {
+    for (node, info) in NodeId::enumerate(infos.iter()) {
         let is_unnamed =
             named.as_ref().is_some_and(|named| named.binary_search(&&**scheduler.nodes[node].name()).is_err());
         if is_unnamed || cycle.status(node, info).iter().any(|reason| reason.is_unresolvable(scheduler.switches)) {
@@ -77,7 +78,7 @@ fn importance(pod: &Pod) -> (Reverse<i32>, &str) {
     (Reverse(pod.priority), pod.workload.status.start_time.as_deref().unwrap_or("~"))
 }
 
-fn select_victims(cycle: &mut Cycle<'_>, node: usize, info: &NodeInfo) -> Result<Preemption, Vec<String>> {
+fn select_victims(cycle: &mut Cycle<'_>, node: NodeId, info: &NodeInfo) -> Result<Preemption, Vec<String>> {
     let scheduler = cycle.scheduler;
     // A row of `kubectl describe node` does not tell a pod's priority, so it is left alone.
     let is_lower = |pod: &Pod| pod.priority < cycle.pod.priority && pod.workload.meta.detail != Detail::Totals;

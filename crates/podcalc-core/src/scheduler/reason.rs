@@ -1,6 +1,7 @@
 //! Why a filter turns a node down.
 
 use super::node_resources_fit::Demand;
+use crate::ids::WorkloadId;
 use crate::model::{HostPort, Name, PodAffinityTerm, Spanned, SpreadConstraint, Taint};
 use crate::quantity::PODS;
 use crate::release::Switches;
@@ -15,7 +16,7 @@ pub enum Reason<'a> {
     /// With the workload that has the port, and its own line for it.
     HostPort {
         wanted: &'a HostPort,
-        holder: usize,
+        holder: WorkloadId,
         held: Span,
     },
     Resource(Demand<'a>),

@@ -9,9 +9,10 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::scoring::Candidate;
 use super::{Cycle, Holding, NodeInfo, Scheduler, Tenure, node_affinity, taint_toleration};
+use crate::ids::{Id, NodeId, WorkloadId};
 
 /// Nodes with their absolute scores. Of equals, the first node is on top.
-type Heap = BinaryHeap<(i64, Reverse<usize>)>;
+type Heap = BinaryHeap<(i64, Reverse<NodeId>)>;
 
 #[derive(Default)]
 struct Groups {
@@ -22,7 +23,7 @@ struct Groups {
 
 impl Groups {
     /// A node that refuses the pod by itself will go on doing so, and is left out.
-    fn offer(&mut self, cycle: &Cycle<'_>, node: usize, info: &NodeInfo) {
+    fn offer(&mut self, cycle: &Cycle<'_>, node: NodeId, info: &NodeInfo) {
         if !cycle.fits_the_node(node, info) {
             return;
         }
@@ -34,7 +35,7 @@ impl Groups {
         }
     }
 
-    fn take_best(&mut self, cycle: &Cycle<'_>, infos: &[NodeInfo]) -> Option<usize> {
+    fn take_best(&mut self, cycle: &Cycle<'_>, infos: &[NodeInfo]) -> Option<NodeId> {
         let (mut candidates, mut totals) = (Vec::new(), Vec::new());
         for heap in self.by_likeness.values() {
             let (total, Reverse(node)) = *heap.peek()?;
@@ -56,7 +57,7 @@ impl Groups {
 }
 
 /// All that relative scorers and the filters on domains see of a node. It holds until a pod lands on that node.
-fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &Cycle<'_>, node: usize) -> &'l [i64] {
+fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &Cycle<'_>, node: NodeId) -> &'l [i64] {
     likeness.clear();
     likeness.extend([taint_toleration::raw(cycle, node), node_affinity::raw(cycle, node)]);
     cycle.spread.liken(node, likeness);
@@ -72,7 +73,7 @@ pub struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     /// Schedules replicas until one finds no node, and says how many did.
-    pub fn place(&mut self, scheduler: Scheduler<'a>, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
+    pub fn place(&mut self, scheduler: Scheduler<'a>, workload: WorkloadId, count: u64, infos: &mut [NodeInfo]) -> u64 {
         if infos.is_empty() || count == 0 {
             return 0;
         }
@@ -81,7 +82,7 @@ impl<'a> Placer<'a> {
             Some((last, groups)) if cycle.judges_like(&last) => groups,
             _ => {
                 let mut groups = Groups::default();
-                infos.iter().enumerate().for_each(|(node, info)| groups.offer(&cycle, node, info));
+                NodeId::enumerate(infos.iter()).for_each(|(node, info)| groups.offer(&cycle, node, info));
                 groups
             }
         };
@@ -97,7 +98,7 @@ impl<'a> Placer<'a> {
 }
 
 impl Scheduler<'_> {
-    pub fn place_replicas(self, workload: usize, count: u64, infos: &mut [NodeInfo]) -> u64 {
+    pub fn place_replicas(self, workload: WorkloadId, count: u64, infos: &mut [NodeInfo]) -> u64 {
         Placer::default().place(self, workload, count, infos)
     }
 }

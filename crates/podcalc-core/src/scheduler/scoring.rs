@@ -1,6 +1,7 @@
 //! A node's total: each plugin's score from 0 to 100, times its weight.
 
 use super::{Cycle, NodeInfo, node_affinity, taint_toleration};
+use crate::ids::NodeId;
 use crate::model::Profile;
 use crate::node::Node;
 
@@ -21,7 +22,7 @@ enum Scorer {
 /// A feasible node. It stands for `count` nodes that no relative scorer can tell apart.
 #[derive(Clone, Copy)]
 pub struct Candidate {
-    pub node: usize,
+    pub node: NodeId,
     pub count: usize,
 }
 
@@ -54,14 +55,14 @@ pub(super) fn weights(profile: &Profile) -> Weights {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Score {
-    pub node: usize,
+    pub node: NodeId,
     /// In the order of [`PLUGINS`], after their weights.
     pub by_plugin: [Option<i64>; PLUGINS.len()],
     pub total: i64,
 }
 
 impl Cycle<'_> {
-    pub(super) fn scores(&self, feasible: &[usize], infos: &[NodeInfo]) -> Vec<Score> {
+    pub(super) fn scores(&self, feasible: &[NodeId], infos: &[NodeInfo]) -> Vec<Score> {
         let candidates: Vec<_> = feasible.iter().map(|node| Candidate { node: *node, count: 1 }).collect();
         let mut scores: Vec<_> =
             feasible.iter().map(|node| Score { node: *node, by_plugin: [None; PLUGINS.len()], total: 0 }).collect();
@@ -77,7 +78,7 @@ impl Cycle<'_> {
     }
 
     /// Hands `add` a plugin's number and its points.
-    pub(super) fn absolute_scores(&self, node: usize, info: &NodeInfo, mut add: impl FnMut(usize, i64)) {
+    pub(super) fn absolute_scores(&self, node: NodeId, info: &NodeInfo, mut add: impl FnMut(usize, i64)) {
         for (index, plugin) in PLUGINS.iter().enumerate() {
             if let (Absolute(score), Some(weight)) = (&plugin.scorer, self.weights[index])
                 && let Some(points) = score(self, &self.scheduler.nodes[node], info)
@@ -100,7 +101,7 @@ impl Cycle<'_> {
 }
 
 /// Scales the highest to 100.
-pub(super) fn normalized(cycle: &Cycle<'_>, candidates: &[Candidate], raw: fn(&Cycle<'_>, usize) -> i64) -> Vec<i64> {
+pub(super) fn normalized(cycle: &Cycle<'_>, candidates: &[Candidate], raw: fn(&Cycle<'_>, NodeId) -> i64) -> Vec<i64> {
     let raws: Vec<_> = candidates.iter().map(|candidate| raw(cycle, candidate.node)).collect();
     let most = raws.iter().copied().max().unwrap_or(0);
     raws.into_iter().map(|raw| (100 * raw).checked_div(most).unwrap_or(0)).collect()

@@ -4,14 +4,15 @@
 
 use super::scoring::{Candidate, normalized};
 use super::{Cycle, NodeInfo, Reason};
+use crate::ids::NodeId;
 use crate::matching;
 use crate::model::{Effect, Node};
 
-fn tainted<'a>(cycle: &Cycle<'a>, node: usize) -> Option<&'a Node> {
+fn tainted<'a>(cycle: &Cycle<'a>, node: NodeId) -> Option<&'a Node> {
     Some(&cycle.scheduler.nodes[node]).filter(|node| node.is_tainted).map(|node| &*node.written)
 }
 
-pub fn filter_cordoned<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+pub fn filter_cordoned<'a>(cycle: &Cycle<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let is_tolerated = || {
         matching::tolerates(
             &cycle.pod.spec.placement.tolerations,
@@ -25,14 +26,14 @@ pub fn filter_cordoned<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons
     }
 }
 
-pub fn filter<'a>(cycle: &Cycle<'a>, node: usize, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+pub fn filter<'a>(cycle: &Cycle<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     if let Some(node) = tainted(cycle, node) {
         reasons.extend(matching::untolerated(&cycle.pod.spec.placement.tolerations, node).map(Reason::Taint));
     }
 }
 
 /// How many of the node's PreferNoSchedule taints the pod does not tolerate.
-pub fn raw(cycle: &Cycle<'_>, node: usize) -> i64 {
+pub fn raw(cycle: &Cycle<'_>, node: NodeId) -> i64 {
     let Some(node) = tainted(cycle, node) else { return 0 };
     let soft = node.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule);
     let tolerations = &cycle.pod.spec.placement.tolerations;

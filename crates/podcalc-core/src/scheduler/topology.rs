@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::ids::NodeId;
 use crate::model::ByName;
 use crate::node::Node;
 
@@ -27,12 +28,12 @@ impl Topology {
         topology
     }
 
-    pub fn is_alone(&self, node: usize) -> bool {
+    pub fn is_alone(&self, node: NodeId) -> bool {
         self.domains[node].is_some_and(|domain| self.sizes[domain] == 1)
     }
 
     /// Equal for nodes of one domain, for nodes without the label, and for nodes that are a domain each.
-    pub fn likeness(&self, node: usize) -> i64 {
+    pub fn likeness(&self, node: NodeId) -> i64 {
         if self.is_alone(node) { -2 } else { self.domains[node].map_or(-1, |domain| domain as i64) }
     }
 }

@@ -3,6 +3,7 @@
 use super::throttling::Bandwidth;
 use super::{Simulation, number, running, scaled};
 use crate::cgroup::{self, File};
+use crate::ids::{NodeId, WorkloadId};
 use crate::order::Order;
 use crate::pod::QosClass;
 use crate::quantity::{CPU, Quantity};
@@ -13,9 +14,9 @@ const PER_MILLICORE: i128 = 1000;
 #[derive(Clone, Copy, Debug)]
 pub enum Member {
     Tier(&'static str),
-    Pod(usize),
+    Pod(WorkloadId),
     /// A workload, and a place in its spec.
-    Container(usize, usize),
+    Container(WorkloadId, usize),
 }
 
 /// A cgroup under kubepods.
@@ -66,12 +67,12 @@ fn split(groups: &mut [Group], mut left: i128) {
 }
 
 impl Simulation<'_> {
-    pub fn busy_threads(self, node: usize) -> i128 {
+    pub fn busy_threads(self, node: NodeId) -> i128 {
         self.load().busy_threads.map_or(self.scheduler.nodes[node].capacity(CPU).value(), i128::from).max(1)
     }
 
     /// The children of kubepods. System daemons are taken to be idle, so pods have the node's whole capacity.
-    pub fn contention(self, node: usize) -> Vec<Group> {
+    pub fn contention(self, node: NodeId) -> Vec<Group> {
         let (host, threads) = (self.host(Some(node)), self.busy_threads(node));
         let holdings = &self.placement.after[node].holdings;
         let of_class = |class| -> Vec<Group> {

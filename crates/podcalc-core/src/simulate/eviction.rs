@@ -6,6 +6,7 @@ use super::usage::{Tenant, in_units_of};
 use super::{Simulation, scaled};
 use crate::admission::Pod;
 use crate::cgroup;
+use crate::ids::NodeId;
 use crate::model::{Role, Side};
 use crate::order::Order;
 use crate::pod::{self, Counting, Total};
@@ -81,7 +82,7 @@ impl Simulation<'_> {
         tenants.iter().map(|each| each.sample.total(self.pod(each.workload), resource).times(each.copies)).sum()
     }
 
-    pub fn burst(self, node: usize, tenants: &[Tenant]) -> Burst {
+    pub fn burst(self, node: NodeId, tenants: &[Tenant]) -> Burst {
         let (host, allocatable) = (self.host(Some(node)), self.scheduler.nodes[node].allocatable(MEMORY));
         let request = |tenant: &Tenant| self.eviction_request(self.pod(tenant.workload), MEMORY);
         let limit = |tenant: &Tenant| {

@@ -4,6 +4,7 @@ use super::behavior::Controller;
 use super::usage::in_units_of;
 use super::{Simulation, running, scaled};
 use crate::admission::Pod;
+use crate::ids::WorkloadId;
 use crate::model::{Autoscaler, Metric, Side, Target};
 use crate::pod::{self, Counting, Total};
 use crate::quantity::Quantity;
@@ -172,7 +173,7 @@ pub struct Horizontal<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn horizontal(self, workload: usize) -> Option<Horizontal<'a>> {
+    pub fn horizontal(self, workload: WorkloadId) -> Option<Horizontal<'a>> {
         let pod = self.pod(workload);
         let autoscaler = &*self.scheduler.inventory.autoscalers[pod.count.autoscaler?];
         let (least, most) = (u64::from(autoscaler.min_replicas), u64::from(autoscaler.max_replicas.value));
@@ -205,7 +206,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// How many replicas the nodes hold beside everything else, up to `most`.
-    fn slots(self, workload: usize, most: u64) -> u64 {
+    fn slots(self, workload: WorkloadId, most: u64) -> u64 {
         let placed = (self.pod(workload).count.pasted + self.placement.tallies[workload].placed).min(most);
         let more = (most - placed).min(MOST_TRIED);
         placed + self.scheduler.place_replicas(workload, more, &mut self.placement.after.clone())
@@ -213,7 +214,7 @@ impl<'a> Simulation<'a> {
 
     fn metric(
         self,
-        workload: usize,
+        workload: WorkloadId,
         autoscaler: &Autoscaler,
         metric: &Metric,
         target: Target,

@@ -2,6 +2,7 @@
 
 use super::usage::Sample;
 use super::{Simulation, running};
+use crate::ids::WorkloadId;
 use crate::model::Side;
 use crate::quantity::{EPHEMERAL_STORAGE, MEMORY, Quantity};
 use crate::source::Span;
@@ -21,7 +22,7 @@ impl Standing {
 }
 
 impl Simulation<'_> {
-    pub fn against_limits(self, workload: usize, sample: &Sample, resource: &str) -> Vec<Standing> {
+    pub fn against_limits(self, workload: WorkloadId, sample: &Sample, resource: &str) -> Vec<Standing> {
         let pod = self.pod(workload);
         let of_containers = running(pod).filter_map(|(index, container)| {
             let limit = container.resources.positive(Side::Limits, resource)?;

@@ -4,6 +4,7 @@ use super::behavior::Controller;
 use super::horizontal::{Horizontal, MOST_TRIED, Reading};
 use super::{Simulation, scaled};
 use crate::cgroup;
+use crate::ids::{Id, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::node::Node;
 use crate::quantity::{CPU, MEMORY, Quantity};
@@ -69,7 +70,7 @@ impl Arrivals {
 
 impl Simulation<'_> {
     /// `None` without a working metric, or without any node.
-    pub fn load_step(self, workload: usize, horizontal: &Horizontal<'_>) -> Option<LoadStep> {
+    pub fn load_step(self, workload: WorkloadId, horizontal: &Horizontal<'_>) -> Option<LoadStep> {
         let (pod, load, current) = (self.pod(workload), self.load(), horizontal.current);
         let working = horizontal.metrics.iter().filter_map(|(metric, working)| Some((metric, working.as_ref().ok()?)));
         let (metric, working) = working.min_by_key(|(metric, _)| &*metric.resource != CPU).filter(|_| current > 0)?;
@@ -129,7 +130,7 @@ impl Simulation<'_> {
     }
 
     /// The scenario's new node, or else the first pasted node of which an empty copy would take the pod.
-    fn template(self, workload: usize) -> Option<(String, u64)> {
+    fn template(self, workload: WorkloadId) -> Option<(String, u64)> {
         let holds = |node: &Node, seed: &dyn Fn(Scheduler<'_>, &mut [NodeInfo])| {
             let scheduler =
                 Scheduler { nodes: std::slice::from_ref(node), topologies: &Default::default(), ..self.scheduler };
@@ -141,8 +142,8 @@ impl Simulation<'_> {
             let slicing = self.scheduler.inventory.time_slicing.as_deref();
             let node = Node::new(blueprint.nodes(1).first()?, self.kubelet, slicing);
             let each = holds(&node, &|scheduler, infos| {
-                let is_daemon_set = |index: &usize| self.pod(*index).workload.kind == WorkloadKind::DaemonSet;
-                for index in (0..scheduler.pods.len()).filter(is_daemon_set) {
+                let is_daemon_set = |index: &WorkloadId| self.pod(*index).workload.kind == WorkloadKind::DaemonSet;
+                for index in WorkloadId::all(scheduler.pods.len()).filter(is_daemon_set) {
                     let eligible = daemon_set::nodes(&self.pod(index).workload, [&*node.written].into_iter());
                     scheduler.place_on_each(index, &eligible.collect::<Vec<_>>(), infos);
                 }

@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 
 use crate::admission::{Admission, Pod};
 use crate::cgroup::{File, Host};
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Container, Role};
 use crate::node::{Blueprint, Kubelet};
 use crate::options::{Load, Options};
@@ -40,13 +41,13 @@ impl<'a> Simulation<'a> {
         self.options.scenario.load.as_ref().unwrap_or(&DEFAULT)
     }
 
-    pub fn pod(self, workload: usize) -> &'a Pod {
+    pub fn pod(self, workload: WorkloadId) -> &'a Pod {
         &self.scheduler.pods[workload]
     }
 
-    fn host(self, node: Option<usize>) -> Host<'a> {
+    fn host(self, node: Option<NodeId>) -> Host<'a> {
         let Scheduler { nodes, switches, .. } = self.scheduler;
-        let node = node.and_then(|index| nodes.get(index));
+        let node = node.and_then(|index| nodes.get(index.index()));
         Host { options: self.options, switches, kubelet: self.kubelet, node, explain: false }
     }
 }

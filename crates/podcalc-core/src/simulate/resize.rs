@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Simulation;
 use crate::admission::{Pod, Policies, Stored};
+use crate::ids::{NodeId, WorkloadId};
 use crate::model::{Amount, Origin, Side, Workload};
 use crate::quantity::Quantity;
 use crate::scheduler::{Cycle, Scheduler};
@@ -30,7 +31,7 @@ pub fn resized(scheduler: Scheduler<'_>, policies: &Policies, pod: &Pod, amounts
 
 impl Simulation<'_> {
     /// The nodes that would take one such pod of this workload. `None` if there are no nodes.
-    pub fn feasible_as(self, workload: usize, pod: &Pod) -> Option<Vec<usize>> {
+    pub fn feasible_as(self, workload: WorkloadId, pod: &Pod) -> Option<Vec<NodeId>> {
         self.scheduler.nodes.first()?;
         let infos = self.scheduler.without(workload, &self.placement.before);
         Some(Cycle::of(self.scheduler, pod, &infos).feasible(&infos))

@@ -3,6 +3,7 @@
 use super::resize::{NewAmount, resized};
 use super::{Simulation, divide_up, running};
 use crate::admission::Pod;
+use crate::ids::WorkloadId;
 use crate::model::{Detail, Side};
 use crate::quantity::{CPU, MEMORY, Quantity};
 
@@ -23,7 +24,7 @@ pub struct RightSize {
 
 impl Simulation<'_> {
     /// `None` for a workload that something else makes, or without the usage of any container.
-    pub fn right_size(self, workload: usize) -> Option<RightSize> {
+    pub fn right_size(self, workload: WorkloadId) -> Option<RightSize> {
         let pod = self.pod(workload);
         if pod.count.controller.is_some() || pod.workload.meta.detail == Detail::Totals {
             return None;

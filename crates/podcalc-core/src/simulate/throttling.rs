@@ -2,6 +2,7 @@
 
 use super::{Simulation, divide_up, number, scaled};
 use crate::cgroup::{self, File};
+use crate::ids::{NodeId, WorkloadId};
 use crate::quantity::CPU;
 
 #[derive(Clone, Copy, Debug)]
@@ -68,9 +69,9 @@ impl Simulation<'_> {
     /// `None` if the container has no quota.
     pub fn throttling(
         self,
-        workload: usize,
+        workload: WorkloadId,
         container: usize,
-        node: Option<usize>,
+        node: Option<NodeId>,
         threads: u32,
     ) -> Option<Throttling> {
         let (pod, host) = (self.pod(workload), self.host(node));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{Simulation, running};
 use crate::admission::Pod;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Inventory, Name, PodMetrics, Side, WorkloadKind};
 use crate::options::ContainerUsage;
 use crate::pod::{Counting, Total, Totals};
@@ -95,11 +96,11 @@ pub fn in_units_of(resource: &str, milli: i128) -> Quantity {
 /// The pasted readings.
 #[derive(Debug, Default)]
 pub struct Usage {
-    own: HashMap<usize, Vec<Sample>>,
+    own: HashMap<WorkloadId, Vec<Sample>>,
     /// For each controller, the workloads under it that have readings.
-    below: HashMap<usize, Vec<usize>>,
+    below: HashMap<WorkloadId, Vec<WorkloadId>>,
     /// By node and workload: which reading its first replica there gets.
-    first_on_node: HashMap<(usize, usize), u64>,
+    first_on_node: HashMap<(NodeId, WorkloadId), u64>,
     /// Readings of pods that no workload accounts for.
     pub unmatched: Vec<(Name, Span)>,
 }
@@ -110,9 +111,8 @@ impl Usage {
         if inventory.metrics.is_empty() {
             return usage;
         }
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-        pods.iter()
-            .enumerate()
+        let mut by_name: HashMap<&str, Vec<WorkloadId>> = HashMap::new();
+        WorkloadId::enumerate(pods)
             .for_each(|(index, pod)| by_name.entry(&pod.workload.meta.name).or_default().push(index));
         let mut places = HashMap::new();
         for metrics in &inventory.metrics {
@@ -129,13 +129,13 @@ impl Usage {
             samples[place].add(&pods[workload], metrics);
         }
         usage.unmatched.dedup_by(|a, b| a.0 == b.0);
-        for workload in (0..pods.len()).filter(|workload| usage.own.contains_key(workload)) {
+        for workload in WorkloadId::all(pods.len()).filter(|workload| usage.own.contains_key(workload)) {
             for controller in lineage(pods, workload).skip(1) {
                 usage.below.entry(controller).or_default().push(workload);
             }
         }
-        let mut seen: HashMap<usize, u64> = HashMap::new();
-        for (node, info) in placement.after.iter().enumerate() {
+        let mut seen: HashMap<WorkloadId, u64> = HashMap::new();
+        for (node, info) in NodeId::enumerate(&placement.after) {
             for holding in info.holdings.iter().filter(|holding| usage.own.contains_key(&holding.pod)) {
                 let seen = seen.entry(holding.pod).or_default();
                 usage.first_on_node.insert((node, holding.pod), *seen);
@@ -151,23 +151,23 @@ impl Usage {
 }
 
 /// The workload, and then each controller above it.
-fn lineage(pods: &[Pod], workload: usize) -> impl Iterator<Item = usize> {
+fn lineage(pods: &[Pod], workload: WorkloadId) -> impl Iterator<Item = WorkloadId> {
     std::iter::successors(Some(workload), |index| pods[*index].count.controller)
 }
 
 /// The Pod of that name, or the controller that would have generated it. `kubectl top` may give no namespace.
-fn owner(metrics: &PodMetrics, pods: &[Pod], by_name: &HashMap<&str, Vec<usize>>) -> Option<usize> {
+fn owner(metrics: &PodMetrics, pods: &[Pod], by_name: &HashMap<&str, Vec<WorkloadId>>) -> Option<WorkloadId> {
     let stems = std::iter::successors(Some(&*metrics.meta.name), |name| name.rsplit_once('-').map(|(stem, _)| stem));
     stems.take(3).enumerate().find_map(|(suffixes, stem)| {
-        let fits = |index: &usize| match pods[*index].workload.kind {
+        let fits = |index: &WorkloadId| match pods[*index].workload.kind {
             WorkloadKind::Pod => suffixes == 0,
             WorkloadKind::Deployment | WorkloadKind::CronJob | WorkloadKind::Job | WorkloadKind::Custom => true,
             _ => suffixes < 2,
         };
         let candidates = || by_name.get(stem).into_iter().flatten().copied().filter(fits);
         let is_open =
-            |index: &usize| metrics.meta.namespace.is_none() || pods[*index].workload.meta.namespace.is_none();
-        let is_same = |index: &usize| pods[*index].workload.namespace() == metrics.meta.namespace();
+            |index: &WorkloadId| metrics.meta.namespace.is_none() || pods[*index].workload.meta.namespace.is_none();
+        let is_same = |index: &WorkloadId| pods[*index].workload.namespace() == metrics.meta.namespace();
         candidates().find(is_same).or_else(|| candidates().find(is_open))
     })
 }
@@ -175,22 +175,22 @@ fn owner(metrics: &PodMetrics, pods: &[Pod], by_name: &HashMap<&str, Vec<usize>>
 /// Some pods on a node that are alike in their spec and their usage.
 #[derive(Clone, Debug)]
 pub struct Tenant {
-    pub workload: usize,
+    pub workload: WorkloadId,
     pub copies: u64,
     pub sample: Sample,
 }
 
 impl Simulation<'_> {
     /// The key of a container in the scenario's `usage`.
-    pub fn usage_key(self, workload: usize, container: usize) -> String {
+    pub fn usage_key(self, workload: WorkloadId, container: usize) -> String {
         let pod = self.pod(workload);
         format!("{}/{}/{}", pod.workload.namespace(), pod.workload.name(), pod.spec.containers[container].name)
     }
 
-    fn with_scenario(self, workload: usize, mut sample: Sample) -> Sample {
+    fn with_scenario(self, workload: WorkloadId, mut sample: Sample) -> Sample {
         let (pod, usage) = (self.pod(workload), &self.load().usage);
         for (index, container) in running(pod).filter(|_| !usage.is_empty()) {
-            let owners: Vec<usize> = lineage(self.scheduler.pods, workload).collect();
+            let owners: Vec<WorkloadId> = lineage(self.scheduler.pods, workload).collect();
             for owner in owners.into_iter().rev() {
                 let namesake = running(self.pod(owner)).find(|(_, other)| other.name == container.name);
                 if let Some(set) = namesake.and_then(|(at, _)| usage.get(&self.usage_key(owner, at))) {
@@ -203,7 +203,7 @@ impl Simulation<'_> {
 
     /// A reading for each of a workload's pods that has one, with the workload whose spec it follows.
     /// With none pasted, one without a name stands for every replica.
-    pub fn samples(self, workload: usize) -> Vec<(usize, Sample)> {
+    pub fn samples(self, workload: WorkloadId) -> Vec<(WorkloadId, Sample)> {
         let holders = [workload].into_iter().chain(self.usage.below.get(&workload).into_iter().flatten().copied());
         let own =
             |holder| self.usage.own.get(&holder).into_iter().flatten().map(move |sample| (holder, sample.clone()));
@@ -215,7 +215,7 @@ impl Simulation<'_> {
     }
 
     /// Every pod on a node once all are placed. A controller's readings go to its replicas in turn.
-    pub fn tenants(self, node: usize) -> Vec<Tenant> {
+    pub fn tenants(self, node: NodeId) -> Vec<Tenant> {
         let mut tenants = Vec::new();
         for holding in &self.placement.after[node].holdings {
             let (workload, count) = (holding.pod, holding.count);

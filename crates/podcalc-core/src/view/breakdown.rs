@@ -7,6 +7,7 @@ use super::{Figure, Footer, Phrase, Value, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
 use crate::cgroup;
+use crate::ids::NodeId;
 use crate::model::{Amount, Origin, PodSpec, Role, Side};
 use crate::pod::{self, Phase, Total};
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, Quantity, say};
@@ -66,7 +67,7 @@ pub enum SegmentKind {
 const MAX_PHASES: usize = 40;
 
 impl Analysis {
-    pub(super) fn breakdown(&self, pod: &Pod, node: Option<usize>) -> Breakdown {
+    pub(super) fn breakdown(&self, pod: &Pod, node: Option<NodeId>) -> Breakdown {
         let others = pod::resources(&pod.spec);
         let names = [CPU, MEMORY]
             .into_iter()
@@ -78,7 +79,7 @@ impl Analysis {
         }
     }
 
-    fn resource_breakdown(&self, pod: &Pod, node: Option<usize>, resource: &str) -> ResourceBreakdown {
+    fn resource_breakdown(&self, pod: &Pod, node: Option<NodeId>, resource: &str) -> ResourceBreakdown {
         let spec = &pod.spec;
         let [request, limit] = Side::BOTH.map(|side| Total::of(spec, side, resource, pod.counting(&self.switches)));
         let accounted = limit.quantity.filter(|limit| !limit.is_zero());

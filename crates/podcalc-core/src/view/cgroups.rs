@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Footer, Phrase, confirm};
 use crate::analysis::Analysis;
 use crate::cgroup::{self, Cgroup, File};
+use crate::ids::{NodeId, WorkloadId};
 use crate::model::{CgroupDriver, Role};
 use crate::node::DeductionKind;
 use crate::order::Order;
@@ -45,7 +46,7 @@ pub struct CgroupFile {
 }
 
 impl Analysis {
-    pub(super) fn cgroups(&self, workload: usize, node: Option<usize>) -> Cgroups {
+    pub(super) fn cgroups(&self, workload: WorkloadId, node: Option<NodeId>) -> Cgroups {
         let pod = &self.pods()[workload];
         let host = self.host(node, true);
         let others = node

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::bar::share;
 use super::{Footer, Phrase, Segment, SegmentKind, Tone};
 use crate::analysis::Analysis;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::Side;
 use crate::order::{Order, distinct};
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
@@ -19,7 +20,7 @@ pub struct Cluster {
     pub headline: String,
     pub tone: Tone,
     /// Each workload with pods that find no node, by its index.
-    pub pending: Vec<(usize, Phrase)>,
+    pub pending: Vec<(WorkloadId, Phrase)>,
     /// How full the nodes are, what is stranded, and how far limits are overcommitted.
     pub remarks: Vec<String>,
     /// The workloads that have a colour, with that colour.
@@ -87,7 +88,7 @@ impl Analysis {
         Cluster {
             headline,
             tone,
-            pending: (0..tallies.len())
+            pending: WorkloadId::all(tallies.len())
                 .filter(|index| tallies[*index].pending + tallies[*index].lost > 0)
                 .take(MAX_LISTED_PENDING)
                 .map(|index| (index, self.why_pending(index)))
@@ -100,7 +101,7 @@ impl Analysis {
                     (colour, self.phrase([self.pods()[*index].workload.meta.span], self.pods()[*index].workload.name()))
                 })
                 .collect(),
-            nodes: (0..self.nodes.len())
+            nodes: NodeId::all(self.nodes.len())
                 .take(MAX_LISTED_NODES)
                 .map(|node| self.cluster_node(node, &coloured))
                 .collect(),
@@ -118,11 +119,11 @@ impl Analysis {
     }
 
     /// The workload that a pod belongs to, through any pasted controllers.
-    pub(super) fn root(&self, workload: usize) -> usize {
+    pub(super) fn root(&self, workload: WorkloadId) -> WorkloadId {
         std::iter::successors(Some(workload), |index| self.pods()[*index].count.controller).last().unwrap_or(workload)
     }
 
-    fn largest_workloads(&self) -> Vec<usize> {
+    fn largest_workloads(&self) -> Vec<WorkloadId> {
         let mut sizes = vec![0.0; self.pods().len()];
         for (node, info) in self.nodes.iter().zip(&self.placement.after) {
             for holding in &info.holdings {
@@ -131,13 +132,13 @@ impl Analysis {
                 sizes[self.root(holding.pod)] += share(CPU) + share(MEMORY);
             }
         }
-        let mut largest: Vec<_> = sizes.into_iter().enumerate().filter(|(_, size)| *size > 0.0).collect();
+        let mut largest: Vec<_> = WorkloadId::enumerate(sizes).filter(|(_, size)| *size > 0.0).collect();
         largest.order_by_key(|(_, size)| std::cmp::Reverse((size * 1e6) as u64));
         // In input order, so that a colour stays put while an amount is edited.
         distinct(largest.into_iter().take(COLOURED).map(|(index, _)| index))
     }
 
-    fn why_pending(&self, index: usize) -> Phrase {
+    fn why_pending(&self, index: WorkloadId) -> Phrase {
         let (workload, tally) = (&self.pods()[index].workload, self.placement.tallies[index]);
         let text = if tally.lost > 0 {
             "is lost with its node, and nothing would make it again.".into()
@@ -206,9 +207,9 @@ impl Analysis {
         .collect()
     }
 
-    fn cluster_node(&self, index: usize, coloured: &[usize]) -> ClusterNode {
+    fn cluster_node(&self, index: NodeId, coloured: &[WorkloadId]) -> ClusterNode {
         let (node, info) = (&self.nodes[index], &self.placement.after[index]);
-        let mut by_workload: BTreeMap<(bool, usize), Vec<&Holding>> = BTreeMap::new();
+        let mut by_workload: BTreeMap<(bool, WorkloadId), Vec<&Holding>> = BTreeMap::new();
         for holding in &info.holdings {
             by_workload.entry((holding.tenure != Tenure::DaemonSet, self.root(holding.pod))).or_default().push(holding);
         }

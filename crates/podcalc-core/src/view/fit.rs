@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Figure, Footer, Phrase, Scores, Tone, Waterfall, bar, confirm};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::node::{DeductionKind, Node};
 use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
@@ -59,12 +60,12 @@ pub struct NodeDetail {
 const MAX_LISTED_NODES: usize = 100;
 
 impl Analysis {
-    pub(super) fn fit_view(&self, workload: usize, chosen: Option<usize>) -> Fit {
+    pub(super) fn fit_view(&self, workload: WorkloadId, chosen: Option<NodeId>) -> Fit {
         let (pod, infos) = (&self.pods()[workload], self.nodes_before(workload));
         let cycle = Cycle::new(self.scheduler(), workload, &infos);
         let (is_bound, assigned) = (self.is_bound(pod), self.assigned_node(pod));
         let attempt = (!is_bound && !self.nodes.is_empty()).then(|| self.scheduler().attempt(workload, &infos));
-        let with_reasons = |node: usize| {
+        let with_reasons = |node: NodeId| {
             let mut reasons = cycle.reasons(node, &infos[node]);
             // The kubelet runs a bound pod whatever the scheduler would have said, if it has room.
             reasons.retain(|reason| !is_bound || matches!(reason, Reason::Resource(_)));
@@ -73,7 +74,7 @@ impl Analysis {
         let mut nodes: Vec<_> = if is_bound {
             assigned.into_iter().map(with_reasons).collect()
         } else {
-            (0..self.nodes.len()).map(with_reasons).collect()
+            NodeId::all(self.nodes.len()).map(with_reasons).collect()
         };
         let mut ranks = vec![usize::MAX; self.nodes.len()];
         attempt
@@ -124,7 +125,7 @@ impl Analysis {
     fn fit_words(
         &self,
         pod: &Pod,
-        nodes: &[(usize, Vec<Reason<'_>>)],
+        nodes: &[(NodeId, Vec<Reason<'_>>)],
         attempt: Option<&Attempt>,
     ) -> (String, Tone, String) {
         let Some(attempt) = attempt else {
@@ -175,7 +176,7 @@ impl Analysis {
         }
     }
 
-    fn outlook(&self, workload: usize, attempt: &Attempt, nodes: &[(usize, Vec<Reason<'_>>)]) -> Vec<Phrase> {
+    fn outlook(&self, workload: WorkloadId, attempt: &Attempt, nodes: &[(NodeId, Vec<Reason<'_>>)]) -> Vec<Phrase> {
         let (pod, tally) = (&self.pods()[workload], self.tallies[workload]);
         let mut outlook = Vec::new();
         if let Some(found) = &attempt.preemption {
@@ -211,7 +212,7 @@ impl Analysis {
     fn node_verdict<'a>(
         &self,
         pod: &Pod,
-        index: usize,
+        index: NodeId,
         reasons: &[Reason<'a>],
         cycle: &Cycle<'a>,
         infos: &[NodeInfo],

@@ -23,6 +23,7 @@ mod wire;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::ids::{Id, NodeId, WorkloadId};
 pub use crate::review::TextEdit;
 pub use breakdown::{Breakdown, PhaseBar, ResourceBreakdown, Segment, SegmentKind};
 pub use capacity::{CapacityView, Choices, InstanceChoice, PlanView};
@@ -88,7 +89,7 @@ pub struct Footer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     /// Its place among the workloads.
-    pub index: usize,
+    pub index: WorkloadId,
     pub kind: String,
     pub name: Phrase,
     /// Namespace and replicas, where they are worth saying.
@@ -123,8 +124,8 @@ pub struct Refusal {
 impl Analysis {
     /// `node` chooses the node to show in detail. By default it is the pod's own, else the first.
     #[doc(hidden)]
-    pub fn explain(&self, workload: usize, node: Option<&str>) -> Option<Explanation> {
-        let pod = self.pods().get(workload)?;
+    pub fn explain(&self, workload: WorkloadId, node: Option<&str>) -> Option<Explanation> {
+        let pod = self.pods().get(workload.index())?;
         let chosen = node.and_then(|name| self.inventory.node_named(name));
         let node = self.assigned_node(pod).or(chosen).or(self.home(pod));
         let breakdown = self.breakdown(pod, node);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Notice, Tone};
 use crate::analysis::Analysis;
+use crate::ids::{Id, WorkloadId};
 use crate::model::{Side, WorkloadKind};
 use crate::pod::QosClass;
 use crate::quantity::{self, CPU, Format, MEMORY, Quantity};
@@ -126,17 +127,17 @@ impl Analysis {
             notices: self.notices(MAX_FINDINGS),
             omitted: findings.len().saturating_sub(MAX_FINDINGS),
             suggestions: findings.iter().filter(|(_, finding)| finding.problem.severity == Severity::Info).count(),
-            rows: warnings.into_iter().enumerate().map(|(index, warnings)| self.row(index, warnings)).collect(),
+            rows: WorkloadId::enumerate(warnings).map(|(index, warnings)| self.row(index, warnings)).collect(),
             totals: self.totals(),
             node_names: self.nodes.iter().map(|node| node.name().to_string()).collect(),
         }
     }
 
-    fn amounts(&self, index: usize) -> [Quantity; 4] {
+    fn amounts(&self, index: WorkloadId) -> [Quantity; 4] {
         COLUMNS.map(|(resource, side)| self.pods()[index].totals(side).amount(resource))
     }
 
-    fn row(&self, index: usize, warnings: usize) -> Row {
+    fn row(&self, index: WorkloadId, warnings: usize) -> Row {
         let (pod, amounts) = (&self.pods()[index], self.amounts(index));
         let (status, tone) = self.status(index, warnings);
         Row {
@@ -153,7 +154,7 @@ impl Analysis {
         }
     }
 
-    fn status(&self, index: usize, warnings: usize) -> (String, Tone) {
+    fn status(&self, index: WorkloadId, warnings: usize) -> (String, Tone) {
         let (pod, tally, has_nodes) = (&self.pods()[index], self.tallies[index], !self.nodes.is_empty());
         match pod.errors.first().map(|cause| &cause.missing_class) {
             Some(None) => ("Refused".into(), Tone::Bad),
@@ -181,7 +182,7 @@ impl Analysis {
     fn totals(&self) -> Vec<Total> {
         type Sum = (u64, [Quantity; 4]);
         let (mut by_namespace, mut all) = (BTreeMap::<&str, Sum>::new(), Sum::default());
-        for (index, pod) in self.pods().iter().enumerate() {
+        for (index, pod) in WorkloadId::enumerate(self.pods()) {
             let added = self.amounts(index).map(|amount| amount.times(pod.added()));
             for sum in [by_namespace.entry(pod.workload.namespace()).or_default(), &mut all] {
                 *sum = (sum.0 + pod.added(), std::array::from_fn(|column| sum.1[column] + added[column]));

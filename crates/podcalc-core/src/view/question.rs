@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CapacityView, Cluster, Explanation, LoadTopic, LoadView, Overview, Quotas, TextEdit};
 use crate::analysis::Analysis;
 use crate::compare::Comparison;
+use crate::ids::{Id, WorkloadId};
 use crate::options::Options;
 use crate::release::Release;
 
@@ -13,7 +14,7 @@ use crate::release::Release;
 #[serde(default)]
 pub struct Question {
     /// A lone workload is explained without being asked for.
-    pub workload: Option<usize>,
+    pub workload: Option<WorkloadId>,
     pub node: Option<String>,
     pub panel: Option<PanelKind>,
     pub baseline: Option<Baseline>,
@@ -66,8 +67,8 @@ pub enum FixRequest {
     /// By the number in its notice.
     Finding(usize),
     /// Of this workload.
-    Guarantee(usize),
-    RightSize(usize),
+    Guarantee(WorkloadId),
+    RightSize(WorkloadId),
     /// This many of the scenario's new node.
     AddNodes(usize),
 }
@@ -83,7 +84,7 @@ impl Analysis {
     /// `baseline` is the analysis of the question's baseline.
     #[doc(hidden)]
     pub fn answer(&self, question: &Question, baseline: Option<&Analysis>) -> Answer {
-        let workload = if self.pods().len() == 1 { Some(0) } else { question.workload };
+        let workload = if self.pods().len() == 1 { Some(WorkloadId::default()) } else { question.workload };
         Answer {
             overview: self.overview(),
             explanation: workload.and_then(|index| self.explain(index, question.node.as_deref())),
@@ -106,7 +107,7 @@ impl Analysis {
     pub fn fix(&self, request: FixRequest) -> Option<Change> {
         let fix = match request {
             FixRequest::Finding(number) => self.findings.get(number)?.fix.clone(),
-            FixRequest::Guarantee(workload) => self.guarantee_fix(self.pods().get(workload)?),
+            FixRequest::Guarantee(workload) => self.guarantee_fix(self.pods().get(workload.index())?),
             FixRequest::RightSize(workload) => self.right_size_fix(workload),
             FixRequest::AddNodes(count) => {
                 let is_taken = |name: &str| self.inventory.node_named(name).is_some() || self.inventory.is_lost(name);

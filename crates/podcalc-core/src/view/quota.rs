@@ -7,6 +7,7 @@ use super::{Figure, Footer, Phrase, Tone};
 use crate::admission::Pod;
 use crate::admission::quota::{Ledger, fitting_quota};
 use crate::analysis::Analysis;
+use crate::ids::{Id, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::order::Order;
 use crate::quantity::{Quantity, reading_order};
@@ -53,7 +54,7 @@ pub struct QuotaBar {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RolloutRow {
-    pub workload: usize,
+    pub workload: WorkloadId,
     pub name: Phrase,
     pub admitted: String,
     /// The rounded figures, such as `+1 −0`.
@@ -73,7 +74,7 @@ impl Analysis {
         let is_bounded = |pod: &Pod| {
             pod.count.controller.is_none() && self.admission.ledgers.of(pod.workload.namespace()).next().is_some()
         };
-        let mut rows: Vec<_> = self.pods().iter().enumerate().filter(|(_, pod)| is_bounded(pod)).collect();
+        let mut rows: Vec<_> = WorkloadId::enumerate(self.pods()).filter(|(_, pod)| is_bounded(pod)).collect();
         rows.order_by_cached_key(|(_, pod)| std::cmp::Reverse(verdict(pod).1));
         let workloads: Vec<_> = rows.iter().take(MAX_ROWS).map(|(index, pod)| self.rollout_row(*index, pod)).collect();
 
@@ -150,7 +151,7 @@ impl Analysis {
         }
     }
 
-    fn rollout_row(&self, index: usize, pod: &Pod) -> RolloutRow {
+    fn rollout_row(&self, index: WorkloadId, pod: &Pod) -> RolloutRow {
         let (rollout, (pace, tone)) = (pod.rollout(), verdict(pod));
         let is_about_it = |(_, finding): &(usize, &crate::review::Finding)| {
             finding.pod == Some(index)

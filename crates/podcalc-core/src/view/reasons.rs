@@ -3,6 +3,7 @@
 use super::Phrase;
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::ids::{NodeId, WorkloadId};
 use crate::matching;
 use crate::model::{Operator, Requirement, Taint};
 use crate::node::Node;
@@ -44,7 +45,13 @@ fn unmet_affinity<'a>(pod: &'a Pod, node: &Node) -> Option<&'a Requirement> {
 }
 
 impl Analysis {
-    pub(super) fn reason(&self, pod: &Pod, node: &Node, reason: &Reason<'_>, rival: Option<(usize, Span)>) -> Phrase {
+    pub(super) fn reason(
+        &self,
+        pod: &Pod,
+        node: &Node,
+        reason: &Reason<'_>,
+        rival: Option<(WorkloadId, Span)>,
+    ) -> Phrase {
         let meta = &node.written.meta;
         let label = |key: &str| {
             meta.labels
@@ -54,7 +61,7 @@ impl Analysis {
         let domain = |key: &str| {
             if key == crate::model::HOSTNAME_LABEL { "on it".into() } else { format!("in its {}", quoted(key)) }
         };
-        let named = |workload: usize| &self.pods()[workload].workload;
+        let named = |workload: WorkloadId| &self.pods()[workload].workload;
         let other = rival.map_or_else(|| "Another pod".into(), |(workload, _)| quoted(&named(workload).name()));
         let others = rival.into_iter().flat_map(|(workload, term)| [term, named(workload).meta.span]);
         let (text, spans): (String, Vec<Span>) = match *reason {
@@ -146,7 +153,7 @@ impl Analysis {
     }
 
     /// What would let the pod onto the node that it misses most narrowly.
-    pub(super) fn remedy(&self, pod: &Pod, index: usize, reasons: &[Reason<'_>]) -> Phrase {
+    pub(super) fn remedy(&self, pod: &Pod, index: NodeId, reasons: &[Reason<'_>]) -> Phrase {
         let node = &self.nodes[index];
         let step = |reason: &Reason<'_>| match *reason {
             Reason::Resource(demand) if demand.resource == PODS => "free a pod slot".into(),

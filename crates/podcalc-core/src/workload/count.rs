@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::daemon_set;
+use crate::ids::{Id, WorkloadId};
 use crate::model::{Detail, Inventory, Meta, Name, Workload, WorkloadKind};
 use crate::order::Order;
 
@@ -14,7 +15,7 @@ pub struct Count {
     /// Of the rest, the ones that exist already, by its status.
     pub running: u64,
     /// The workload in the input that controls it, as an index into the inventory's.
-    pub controller: Option<usize>,
+    pub controller: Option<WorkloadId>,
     /// The HorizontalPodAutoscaler that scales it, likewise.
     pub autoscaler: Option<usize>,
     pub vertical_autoscaler: Option<usize>,
@@ -37,8 +38,9 @@ type Key<'a> = (&'a str, &'a str, &'a str);
 /// One for each of the inventory's workloads.
 pub fn counts(inventory: &Inventory) -> Vec<Count> {
     let workloads = &inventory.workloads;
-    let mut controllers: HashMap<Key<'_>, Vec<usize>> = HashMap::new();
-    for (index, workload) in workloads.iter().enumerate().filter(|(_, workload)| workload.kind != WorkloadKind::Pod) {
+    let mut controllers: HashMap<Key<'_>, Vec<WorkloadId>> = HashMap::new();
+    for (index, workload) in WorkloadId::enumerate(workloads).filter(|(_, workload)| workload.kind != WorkloadKind::Pod)
+    {
         controllers.entry((workload.namespace(), &workload.kind_name, &workload.meta.name)).or_default().push(index);
     }
     let desired = |workload: &Workload| match workload.kind {
@@ -62,7 +64,7 @@ pub fn counts(inventory: &Inventory) -> Vec<Count> {
     }
 
     // Pods first, so that a ReplicaSet's count is known before it is passed up to its Deployment.
-    let mut order: Vec<usize> = (0..workloads.len()).collect();
+    let mut order: Vec<WorkloadId> = WorkloadId::all(workloads.len()).collect();
     order.order_by_key(|index| depth(workloads[*index].kind));
     for index in order {
         let (workload, count) = (&workloads[index], counts[index]);

@@ -1,5 +1,6 @@
 //! Which nodes a DaemonSet runs on.
 
+use crate::ids::{Id, NodeId};
 use crate::matching;
 use crate::model::{Effect, Node, Placement, Toleration, Workload};
 
@@ -20,7 +21,7 @@ pub fn add_tolerations(placement: &mut Placement) {
 }
 
 /// The indices of the nodes that get a pod, whether or not it would then fit.
-pub fn nodes<'a>(daemon_set: &Workload, nodes: impl Iterator<Item = &'a Node>) -> impl Iterator<Item = usize> {
+pub fn nodes<'a>(daemon_set: &Workload, nodes: impl Iterator<Item = &'a Node>) -> impl Iterator<Item = NodeId> {
     let mut placement = Placement::clone(&daemon_set.spec.placement);
     add_tolerations(&mut placement);
     let should_run_on = move |node: &Node| {
@@ -29,5 +30,5 @@ pub fn nodes<'a>(daemon_set: &Workload, nodes: impl Iterator<Item = &'a Node>) -
             && matching::matches_node_affinity(&placement, node)
             && matching::untolerated(&placement.tolerations, node).next().is_none()
     };
-    nodes.enumerate().filter(move |(_, node)| should_run_on(node)).map(|(index, _)| index)
+    NodeId::enumerate(nodes).filter(move |(_, node)| should_run_on(node)).map(|(index, _)| index)
 }

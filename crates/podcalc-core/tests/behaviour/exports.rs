@@ -1,6 +1,6 @@
 //! An export holds what the screen shows, and says what it lacks.
 
-use podcalc_core::view::Question;
+use podcalc_core::view::{Id, Question};
 use podcalc_core::{Analysis, Analyzer, Source, export};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
@@ -41,7 +41,7 @@ fn analysis(text: &str) -> Analysis {
 }
 
 fn question(view: &str, workload: Option<usize>) -> Question {
-    Question { view: Some(view.into()), workload, ..Question::default() }
+    Question { view: Some(view.into()), workload: workload.map(Id::from_index), ..Question::default() }
 }
 
 #[test]

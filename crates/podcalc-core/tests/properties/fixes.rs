@@ -110,7 +110,7 @@ fn the_way_to_guaranteed_gets_there() {
     for_seeds(400, |rng| {
         let manifests = manifests(rng);
         let text = styles::write(rng, &manifests);
-        if let change @ Some(_) = analysis(&text).fix(FixRequest::Guarantee(0)) {
+        if let change @ Some(_) = analysis(&text).fix(FixRequest::Guarantee(Default::default())) {
             let fixed = apply(&text, change);
             assert_eq!(readable(&fixed, &text).workloads[0].qos_class, QosClass::Guaranteed, "{text}\nbecame\n{fixed}");
             tried += 1;

@@ -1,6 +1,6 @@
 //! Text in the middle of being typed never stops the engine.
 
-use podcalc_core::view::{FixRequest, LoadTopic, PanelKind, Question};
+use podcalc_core::view::{FixRequest, Id, LoadTopic, PanelKind, Question, WorkloadId};
 use podcalc_core::{Analyzer, Source};
 
 use crate::{analysis, fixes, for_seeds, pick, placement, styles};
@@ -61,7 +61,9 @@ fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
             assert!((1..=lines).contains(&notice.location.line), "{notice:?}\n{text}");
             assert!(notice.fix.is_none_or(|(number, _)| analysis.fix(FixRequest::Finding(number)).is_some()));
         }
-        assert!((0..analysis.report().workloads.len()).all(|index| analysis.explain(index, None).is_some()));
+        assert!(
+            WorkloadId::all(analysis.report().workloads.len()).all(|index| analysis.explain(index, None).is_some())
+        );
         let loads =
             [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
         for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
@@ -83,7 +85,7 @@ fn every_answer_reaches_the_page_as_it_was_sent() {
         for kind in
             [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity, PanelKind::Compare].into_iter().chain(loads)
         {
-            let question = Question { workload: Some(0), panel: Some(kind), ..Question::default() };
+            let question = Question { workload: Some(WorkloadId::default()), panel: Some(kind), ..Question::default() };
             let answer = analysis.answer(&question, Some(&baseline));
             assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&answer).unwrap()), Ok(answer));
         }

@@ -33,7 +33,7 @@ fn bars_and_waterfalls_add_up() {
                 "evictionHard": {"memory.available": pick(rng, &["100Mi", "3%"])}}),
             json!({"kind": "Node", "metadata": {"name": "n"}, "status": {"capacity": {"cpu": 16, "memory": format!("{}Gi", rng.u8(20..)), "pods": 110}}}),
         ]);
-        let explanation = analysis(&styles::write(rng, &objects)).explain(0, None).unwrap();
+        let explanation = analysis(&styles::write(rng, &objects)).explain(Default::default(), None).unwrap();
 
         for resource in explanation.breakdown.resources.iter().filter(|each| !each.request.exact.is_empty()) {
             for bar in resource.timeline.iter().filter(|bar| !bar.total.exact.is_empty()) {

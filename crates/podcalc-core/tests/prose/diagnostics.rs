@@ -47,7 +47,8 @@ fn of_size() {
 
 #[test]
 fn of_a_new_node() {
-    let a100 = |layout: &[&str]| json!({"cpus": 8, "memoryGib": 64, "gpus": 1, "gpuModel": "A100-40GB", "migLayout": layout});
+    let a100 =
+        |layout: &[&str]| json!({"cpus": 8, "memoryGib": 64, "gpus": 1, "gpuModel": "A100-40GB", "migLayout": layout});
     let mut mixed = a100(&["1g.5gb", "2g.10gb"]);
     mixed["migSingle"] = true.into();
     let mut snapshot = String::new();

@@ -14,7 +14,9 @@ fn write(text: &mut String, label: &str, value: &Value, depth: usize) {
     let (mut line, mut nested) = (Vec::new(), Vec::new());
     match (inline(value), value) {
         (Some(whole), _) => line.push(whole),
-        (None, Value::Tagged(variant)) => return write(text, &format!("{label} {}", variant.tag), &variant.value, depth),
+        (None, Value::Tagged(variant)) => {
+            return write(text, &format!("{label} {}", variant.tag), &variant.value, depth);
+        }
         (None, Value::Sequence(items)) => nested.extend(items.iter().map(|item| ("-".to_string(), item))),
         (None, _) => {
             for (key, field) in fields(value) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use podcalc_core::view::{LoadTopic, PanelKind, Question};
+use podcalc_core::view::{Id, LoadTopic, PanelKind, Question, WorkloadId};
 use podcalc_core::{Analysis, NewNode, Options};
 use serde::Deserialize;
 
@@ -33,7 +33,7 @@ struct Lesson {
 #[serde(default)]
 struct Open {
     view: String,
-    workload: usize,
+    workload: WorkloadId,
 }
 
 fn web(path: &str) -> PathBuf {
@@ -43,7 +43,8 @@ fn web(path: &str) -> PathBuf {
 /// The name and the text of each file in a folder.
 fn files(folder: &str) -> Vec<(String, String)> {
     let paths = std::fs::read_dir(web(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let read = |path: PathBuf| (path.file_stem().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap());
+    let read =
+        |path: PathBuf| (path.file_stem().unwrap().to_str().unwrap().into(), std::fs::read_to_string(path).unwrap());
     paths.map(read).collect()
 }
 
@@ -72,7 +73,7 @@ fn every_view(text: &str, options: &Options) -> String {
 
     let overview = analysis.overview();
     let mut snapshot = section("overview", &overview);
-    for (workload, row) in overview.rows.iter().enumerate() {
+    for (workload, row) in WorkloadId::enumerate(&overview.rows) {
         snapshot += &section(&format!("{} {}", row.kind, row.name), &analysis.explain(workload, None));
     }
     for (name, kind) in PANELS {
@@ -98,7 +99,8 @@ fn lessons() {
 
 #[test]
 fn myths() {
-    let myths: Vec<Lesson> = serde_yaml::from_str(&std::fs::read_to_string(web("lessons/myths.yaml")).unwrap()).unwrap();
+    let myths: Vec<Lesson> =
+        serde_yaml::from_str(&std::fs::read_to_string(web("lessons/myths.yaml")).unwrap()).unwrap();
     let mut snapshot = String::new();
     for myth in myths.iter().filter(|myth| !myth.manifest.is_empty()) {
         let analysis = analyze(&myth.manifest, &myth.options);

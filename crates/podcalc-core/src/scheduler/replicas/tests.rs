@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::ids::{Id, WorkloadId};
 use crate::scheduler::{Holding, NodeInfo, Tenure};
 use crate::{Analyzer, Options, Source};
 
@@ -72,7 +73,7 @@ fn heaps_agree_with_scoring_every_node() {
         let text = json!({"kind": "List", "items": objects}).to_string();
         let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
         let (scheduler, mut infos) = (analysis.scheduler(), analysis.placement.before.clone());
-        for (index, pod) in analysis.pods().iter().enumerate() {
+        for (index, pod) in WorkloadId::enumerate(analysis.pods()) {
             for _ in 0..pod.added() {
                 let Some(best) = scheduler.attempt(index, &infos).best().into_iter().min() else { break };
                 infos[best].add(Holding { pod: index, count: 1, tenure: Tenure::Placed }, scheduler);

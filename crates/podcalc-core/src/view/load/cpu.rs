@@ -3,6 +3,7 @@
 use super::{Bar, Focus, Knob, LoadView, MOST_ROWS, Paint, Section, Setting};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::ids::{NodeId, WorkloadId};
 use crate::model::Side;
 use crate::options::CgroupVersion;
 use crate::quantity::{CPU, Quantity, say};
@@ -61,7 +62,7 @@ impl Analysis {
         view.confirm(&["rate(container_cpu_cfs_throttled_seconds_total[5m])"]);
     }
 
-    fn throttling(&self, workload: usize, container: usize, found: &Throttling) -> Section {
+    fn throttling(&self, workload: WorkloadId, container: usize, found: &Throttling) -> Section {
         let Throttling { bandwidth, work, parallel, throttled_periods: periods, run, last_run, latency, .. } = *found;
         let spec = &self.pods()[workload].spec;
         let mut blocks = [&spec.containers[container].resources].into_iter().chain(&spec.resources);
@@ -131,7 +132,7 @@ impl Analysis {
         section
     }
 
-    fn contention(&self, node: usize) -> Section {
+    fn contention(&self, node: NodeId) -> Section {
         let (simulation, capacity) = (self.simulation(), self.nodes[node].capacity(CPU));
         let title = format!("When {} is saturated", quoted(self.nodes[node].name()));
         let groups = simulation.contention(node);

@@ -2,6 +2,7 @@
 
 use super::{Bar, Focus, Knob, LoadView, MOST_ROWS, Offer, Paint, Section, Setting, cpu_and_memory};
 use crate::analysis::Analysis;
+use crate::ids::{Id, WorkloadId};
 use crate::model::{Metric, Target, WorkloadKind};
 use crate::quantity::{Quantity, noun, say};
 use crate::review::scalar;
@@ -40,7 +41,7 @@ impl Analysis {
 
     fn sample_autoscaler(&self, focus: Focus) -> Option<String> {
         let mut pods =
-            self.pods().iter().enumerate().filter(|(index, _)| focus.workload.is_none_or(|open| open == *index));
+            WorkloadId::enumerate(self.pods()).filter(|(index, _)| focus.workload.is_none_or(|open| open == *index));
         let (_, pod) =
             pods.find(|(_, pod)| matches!(pod.workload.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet))?;
         let (workload, least) = (&pod.workload, pod.count.desired.max(1));
@@ -56,7 +57,7 @@ impl Analysis {
         ))
     }
 
-    fn horizontal_section(&self, workload: usize, found: &Horizontal<'_>) -> Section {
+    fn horizontal_section(&self, workload: WorkloadId, found: &Horizontal<'_>) -> Section {
         let Horizontal { autoscaler, current, desired, next, .. } = *found;
         let replicas = count(current, "replica");
         let is_broken = found.metrics.iter().any(|(_, working)| working.is_err());
@@ -136,7 +137,7 @@ impl Analysis {
         section.note(format!("Usage is {level}: {} times the target, {outcome}.", two_decimals(ratio)));
     }
 
-    fn load_step_section(&self, workload: usize, found: &Horizontal<'_>) -> Option<Section> {
+    fn load_step_section(&self, workload: WorkloadId, found: &Horizontal<'_>) -> Option<Section> {
         const TITLE: &str = "After a step in load";
         found.metrics.iter().find(|(_, working)| working.is_ok() && found.current > 0)?;
         let Some(step) = self.simulation().load_step(workload, found) else {

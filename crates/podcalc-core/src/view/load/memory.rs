@@ -3,6 +3,7 @@
 use super::{Bar, Focus, LoadView, Offer, Paint, Section};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::ids::{NodeId, WorkloadId};
 use crate::quantity::{EPHEMERAL_STORAGE, MEMORY, Quantity, say};
 use crate::simulate::limits::Standing;
 use crate::simulate::usage::Tenant;
@@ -68,7 +69,7 @@ impl Analysis {
         ]);
     }
 
-    fn own_limits(&self, subjects: &[usize], resource: &str) -> Section {
+    fn own_limits(&self, subjects: &[WorkloadId], resource: &str) -> Section {
         let simulation = self.simulation();
         let (mut section, mut over) = (Section::default(), Vec::new());
         for workload in subjects {
@@ -114,7 +115,7 @@ impl Analysis {
         if tenant.copies > 1 { format!("{name} ×{}", tenant.copies) } else { name }
     }
 
-    fn eviction(&self, node: usize, tenants: &[Tenant], resource: &str) -> Section {
+    fn eviction(&self, node: NodeId, tenants: &[Tenant], resource: &str) -> Section {
         let (simulation, machine) = (self.simulation(), &self.nodes[node]);
         let (used, allocatable) = (simulation.used(tenants, resource), machine.allocatable(resource));
         let order = simulation.eviction_order(tenants, resource);
@@ -152,7 +153,7 @@ impl Analysis {
         section
     }
 
-    fn oom(&self, node: usize, tenants: &[Tenant]) -> Section {
+    fn oom(&self, node: NodeId, tenants: &[Tenant]) -> Section {
         let order = self.simulation().oom_order(node, tenants);
         let name = |tenant: usize, container| {
             let tenant = &tenants[tenant];
@@ -178,7 +179,7 @@ impl Analysis {
         section
     }
 
-    fn burst(&self, node: usize, tenants: &[Tenant]) -> Section {
+    fn burst(&self, node: NodeId, tenants: &[Tenant]) -> Section {
         let burst = self.simulation().burst(node, tenants);
         let victim = burst
             .order

@@ -14,6 +14,7 @@ pub use knob::{Knob, Setting};
 use super::{FixRequest, Footer, Phrase, Question, Tone};
 use crate::admission::Pod;
 use crate::analysis::Analysis;
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::Side;
 use crate::quantity::{CPU, MEMORY, say};
 use crate::simulate::running;
@@ -35,7 +36,7 @@ pub enum LoadTopic {
 pub struct LoadView {
     pub sections: Vec<Section>,
     /// The node that is simulated.
-    pub node: Option<usize>,
+    pub node: Option<NodeId>,
     pub footer: Footer,
 }
 
@@ -87,8 +88,8 @@ pub enum Offer {
 /// What a view is about: the open workload or else all of them, and one node.
 #[derive(Clone, Copy)]
 struct Focus {
-    workload: Option<usize>,
-    node: Option<usize>,
+    workload: Option<WorkloadId>,
+    node: Option<NodeId>,
 }
 
 impl Section {
@@ -126,13 +127,20 @@ impl LoadView {
 
 impl Analysis {
     pub(super) fn load_view(&self, topic: LoadTopic, question: &Question) -> LoadView {
-        let workload = question.workload.or((self.pods().len() == 1).then_some(0)).filter(|at| *at < self.pods().len());
-        let hosts = |wanted: Option<usize>| {
+        let workload = question
+            .workload
+            .or((self.pods().len() == 1).then_some(WorkloadId::default()))
+            .filter(|at| at.index() < self.pods().len());
+        let hosts = |wanted: Option<WorkloadId>| {
             let is_wanted = |pod| wanted.is_none_or(|wanted| self.root(pod) == self.root(wanted));
-            self.placement.after.iter().position(|info| info.holdings.iter().any(|holding| is_wanted(holding.pod)))
+            self.placement
+                .after
+                .iter()
+                .position(|info| info.holdings.iter().any(|holding| is_wanted(holding.pod)))
+                .map(NodeId::from_index)
         };
         let chosen = question.node.as_deref().and_then(|name| self.inventory.node_named(name));
-        let node = chosen.or_else(|| hosts(workload)).or((!self.nodes.is_empty()).then_some(0));
+        let node = chosen.or_else(|| hosts(workload)).or((!self.nodes.is_empty()).then_some(NodeId::default()));
         let (focus, mut view) = (Focus { workload, node }, LoadView::default());
         match topic {
             LoadTopic::Cpu => self.cpu_view(focus, &mut view),
@@ -148,13 +156,18 @@ impl Analysis {
     }
 
     /// The open workload, or else the first few that someone wrote and that are `relevant`.
-    fn subjects(&self, focus: Focus, view: &mut LoadView, relevant: &dyn Fn(usize, &Pod) -> bool) -> Vec<usize> {
-        let is_shown = |index: &usize| {
+    fn subjects(
+        &self,
+        focus: Focus,
+        view: &mut LoadView,
+        relevant: &dyn Fn(WorkloadId, &Pod) -> bool,
+    ) -> Vec<WorkloadId> {
+        let is_shown = |index: &WorkloadId| {
             let pod = &self.pods()[*index];
             let is_open = focus.workload.map_or(pod.count.controller.is_none(), |open| open == *index);
             is_open && relevant(*index, pod)
         };
-        let mut subjects: Vec<usize> = (0..self.pods().len()).filter(is_shown).collect();
+        let mut subjects: Vec<WorkloadId> = WorkloadId::all(self.pods().len()).filter(is_shown).collect();
         if subjects.len() > MOST_WORKLOADS {
             let rest = count(subjects.len() - MOST_WORKLOADS, "more workload");
             view.assume(format!("Not shown: {rest}. Open one from the table to see its own."));
@@ -164,7 +177,7 @@ impl Analysis {
     }
 
     /// `workload/container`, or as little of that as tells it from the others.
-    fn called(&self, workload: usize, container: usize) -> String {
+    fn called(&self, workload: WorkloadId, container: usize) -> String {
         let pod = &self.pods()[workload];
         match (self.pods().len(), running(pod).count()) {
             (1, _) => self.container_name(workload, container),
@@ -174,7 +187,7 @@ impl Analysis {
     }
 
     /// One for each running container, set to the most that any replica uses.
-    fn usage_knobs(&self, workload: usize, resource: &str) -> Vec<Knob> {
+    fn usage_knobs(&self, workload: WorkloadId, resource: &str) -> Vec<Knob> {
         let simulation = self.simulation();
         let samples = simulation.samples(workload);
         let knob = |(index, container): (usize, &crate::model::Container)| {
@@ -190,7 +203,7 @@ impl Analysis {
     }
 
     /// What would become of a pod with other amounts.
-    fn verdict_on(&self, workload: usize, after: &Pod) -> (String, Tone) {
+    fn verdict_on(&self, workload: WorkloadId, after: &Pod) -> (String, Tone) {
         if let Some(cause) = after.errors.iter().find(|cause| cause.missing_class.is_none()) {
             return (format!("The API server would refuse it: `{}`", cause.message.replace('`', "'")), Tone::Bad);
         }

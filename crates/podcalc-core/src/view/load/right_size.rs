@@ -2,6 +2,7 @@
 
 use super::{Focus, LoadView, Offer, Section, change};
 use crate::analysis::Analysis;
+use crate::ids::{Id, WorkloadId};
 use crate::model::{Detail, Side};
 use crate::quantity::{CPU, MEMORY, Quantity, noun, say};
 use crate::review::Fix;
@@ -41,7 +42,7 @@ impl Analysis {
         ]);
     }
 
-    fn suggest(&self, workload: usize, found: &RightSize, section: &mut Section) {
+    fn suggest(&self, workload: WorkloadId, found: &RightSize, section: &mut Section) {
         let (pod, (verdict, tone)) = (&self.pods()[workload], self.verdict_on(workload, &found.pod));
         let side = |verb: &str, size: fn(Quantity) -> Quantity| {
             let amounts = [CPU, MEMORY].into_iter().zip(found.freed.map(size)).filter(|(_, size)| size.is_positive());
@@ -84,8 +85,8 @@ impl Analysis {
         }
     }
 
-    pub(in crate::view) fn right_size_fix(&self, workload: usize) -> Option<Fix> {
-        let spec = &self.pods().get(workload)?.workload.spec;
+    pub(in crate::view) fn right_size_fix(&self, workload: WorkloadId) -> Option<Fix> {
+        let spec = &self.pods().get(workload.index())?.workload.spec;
         let amounts: Vec<_> = self.simulation().right_size(workload)?.amounts.iter().map(|(new, _)| *new).collect();
         Fix::resize(spec, &amounts)
     }

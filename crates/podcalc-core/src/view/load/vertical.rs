@@ -2,13 +2,14 @@
 
 use super::{Offer, Section, change};
 use crate::analysis::Analysis;
+use crate::ids::WorkloadId;
 use crate::model::Side;
 use crate::quantity::{noun, say};
 use crate::simulate::vertical::vertical;
 use crate::source::quoted;
 
 impl Analysis {
-    pub(super) fn vertical_section(&self, workload: usize) -> Option<Section> {
+    pub(super) fn vertical_section(&self, workload: WorkloadId) -> Option<Section> {
         let pod = &self.pods()[workload];
         let found = vertical(self.scheduler(), &self.admission.policies, pod)?;
         let title = format!("VPA of {}", quoted(&pod.workload.name()));
