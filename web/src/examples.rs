@@ -1,6 +1,6 @@
 //! Worked examples, and the samples that an empty view offers to add.
 
-use podcalc_core::view::{LoadTopic, PanelKind};
+use podcalc_view::{LoadTopic, PanelKind};
 
 use crate::answers::Tab::{self, *};
 

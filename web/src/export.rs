@@ -1,7 +1,7 @@
 //! The Export menu. The engine writes each file.
 
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Overview, Question};
+use podcalc_view::{Overview, Question};
 use yew::prelude::*;
 
 use crate::app::{Action, Page};

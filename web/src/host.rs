@@ -1,7 +1,7 @@
 //! The JavaScript side: `js/host.ts` and `js/editor.ts`.
 
-use podcalc_core::report::{Location, Severity};
-use podcalc_core::view::Notice;
+use podcalc_core::report::Severity;
+use podcalc_view::{Location, Notice};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -40,7 +40,7 @@ extern "C" {
     /// Gives the report's value at each JSON pointer, in JSON.
     #[wasm_bindgen(method, catch)]
     pub async fn figures(this: &Host, text: &str, options: &str, pointers: &str) -> Result<JsValue, JsValue>;
-    /// Gives a `podcalc_core::share::Shared` in JSON, of `text` or else of the editor's text.
+    /// Gives a `podcalc_view::share::Shared` in JSON, of `text` or else of the editor's text.
     #[wasm_bindgen(method, catch)]
     pub async fn share(
         this: &Host,
@@ -106,7 +106,7 @@ impl Editor {
         }
         let marks = notices.iter().filter(|notice| !crate::notices::is_suggestion(notice)).map(|notice| Mark {
             severity: notice.severity,
-            message: format!("{} {}", notice.message, notice.hint.as_deref().unwrap_or("")),
+            message: format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default()),
             location: &notice.location,
         });
         self.mark(&to_json(&marks.collect::<Vec<_>>()));

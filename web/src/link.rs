@@ -1,7 +1,7 @@
 //! What a link holds. `js/link.ts` packs it into an address, and `docs/formats.md` gives the format.
 
-use podcalc_core::view::Baseline;
 use podcalc_core::{Options, Release};
+use podcalc_view::{Baseline, WorkloadId};
 use serde::{Deserialize, Serialize};
 
 use crate::table::TableSettings;
@@ -22,7 +22,7 @@ pub struct OpenView {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub view: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub workload: Option<usize>,
+    pub workload: Option<WorkloadId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     #[serde(skip_serializing_if = "TableSettings::is_default")]
@@ -92,7 +92,10 @@ mod tests {
     #[test]
     fn later_fields_and_views_are_tolerated() {
         let (link, problem) = Link::parse(r#"{"text":"a","new":1,"open":{"view":"later","workload":2,"new":1}}"#);
-        assert_eq!((link.open.view.as_str(), link.open.workload, problem), ("later", Some(2), None));
+        assert_eq!(
+            (link.open.view.as_str(), link.open.workload.map(podcalc_view::Id::index), problem),
+            ("later", Some(2), None)
+        );
     }
 
     #[test]

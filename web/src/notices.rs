@@ -1,7 +1,7 @@
 //! What stands under the editor: each problem at its line, and what was read.
 
 use podcalc_core::report::Severity;
-use podcalc_core::view::{FixRequest, Notice, Overview};
+use podcalc_view::{FixRequest, Notice, Overview, code, markup};
 use yew::prelude::*;
 
 use crate::app::Page;
@@ -75,7 +75,7 @@ fn Item(Props { page, notice }: &Props) -> Html {
         <li data-lines={lines(&[line])}>
             <button type="button" class={classes!("ref", "place", class)} data-lines={lines(&[line])}>{ word }if line > 0 { { format!(", line {line}") } }</button>
             <span>
-                if notice.is_verbatim { { &notice.message } } else { { prose(&notice.message) } }
+                { prose(&notice.message) }
                 if let Some(hint) = &notice.hint {
                     { " " }<span class="hint">{ prose(hint) }</span>
                 }
@@ -84,7 +84,7 @@ fn Item(Props { page, notice }: &Props) -> Html {
                 { " " }{ fix_button(page, FixRequest::Finding(*number), title) }
             }
             if let Some((name, why)) = &notice.rule {
-                { " " }<details class="why"><summary>{ "Why?" }</summary>{ " " }{ prose(&format!("{why} To silence it, annotate the object with `podcalc/ignore: {name}`.")) }</details>
+                { " " }<details class="why"><summary>{ "Why?" }</summary>{ " " }{ prose(&markup![why, " To silence it, annotate the object with ", code(format!("podcalc/ignore: {name}")), "."]) }</details>
             }
         </li>
     }

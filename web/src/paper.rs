@@ -1,7 +1,7 @@
 //! What a print says of itself, and the problems that it lists. `js/paper.ts` lays them out with the text.
 
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Notice, Overview};
+use podcalc_view::{Notice, Overview, Piece, markup};
 use serde::Serialize;
 use yew::prelude::*;
 
@@ -34,9 +34,8 @@ fn in_words(notice: &Notice) -> String {
         0 => String::new(),
         line => format!(", line {line}"),
     };
-    let message = if notice.is_verbatim { notice.message.clone() } else { notice.message.replace('`', "") };
-    let hint = notice.hint.as_deref().unwrap_or_default().replace('`', "");
-    format!("{word}{place}: {message} {hint}")
+    let sentence = markup![word, place, ": ", notice.message, " ", notice.hint];
+    sentence.pieces().iter().map(|(Piece::Words(text) | Piece::Code(text))| text.as_str()).collect()
 }
 
 /// `is_waiting` is whether the answers on screen are still those from before the last change.

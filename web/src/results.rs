@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podcalc_core::view::{Answer, Baseline};
+use podcalc_view::{Answer, Baseline, code, markup};
 use yew::prelude::*;
 
 use crate::answers::{self, Tab};
@@ -55,7 +55,7 @@ fn what_to_paste(page: &Page) -> Html {
     html! {
         <div class="empty">
             <h2>{ "Paste a pod" }</h2>
-            <p>{ prose("Or a Deployment, the output of `helm template`, or just a `resources:` block. From a cluster:") }</p>
+            <p>{ prose(&markup!["Or a Deployment, the output of ", code("helm template"), ", or just a ", code("resources:"), " block. From a cluster:"]) }</p>
             { command(page, "kubectl get pod POD -o yaml") }
             <button type="button" class="primary adds" onclick={page.on(|| Action::Choose(Choice::Example(0)))}>{ "Show an example" }</button>
         </div>

@@ -1,6 +1,6 @@
 //! The rows of tabs.
 
-use podcalc_core::view::PanelKind;
+use podcalc_view::PanelKind;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;

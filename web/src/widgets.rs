@@ -1,6 +1,6 @@
 //! Small pieces that every view uses.
 
-use podcalc_core::view::{Figure, FixRequest, Footer, Phrase, Segment, SegmentKind, Tone};
+use podcalc_view::{Figure, FixRequest, Footer, Markup, Phrase, Piece, Segment, SegmentKind, Tone, code};
 use web_sys::{Element, HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -17,16 +17,25 @@ pub fn sometimes<E, T: 'static>(callback: &Callback<T>, convert: impl Fn(E) -> O
     Callback::from(move |event| convert(event).into_iter().for_each(|value| callback.emit(value)))
 }
 
-/// Text in which code stands between backticks.
-pub fn prose(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| {
-        if index % 2 == 0 {
-            html! { { part } }
-        } else {
-            html! { <code>{ part }</code> }
-        }
+pub fn prose(sentence: &Markup) -> Html {
+    let piece = |piece: &Piece| match piece {
+        Piece::Words(words) => html! { { words } },
+        Piece::Code(code) => html! { <code>{ code }</code> },
     };
-    text.split('`').enumerate().map(part).collect()
+    sentence.pieces().iter().map(piece).collect()
+}
+
+/// A lesson's text, in which its author puts code between backticks.
+pub fn authored(text: &str) -> Html {
+    let mut sentence = Markup::default();
+    for (index, part) in text.split('`').enumerate() {
+        if index % 2 == 0 {
+            sentence.push(part);
+        } else {
+            sentence.push(code(part));
+        }
+    }
+    prose(&sentence)
 }
 
 /// The value of `data-lines`, which lights those lines up on hover and focus.

@@ -1,18 +1,18 @@
 //! Names a workload as the element's `workload` attribute does: `name`, or `kind/namespace/name`.
 
-use podcalc_core::view::Row;
+use podcalc_view::{Id, Row, WorkloadId};
 
 pub fn full(row: &Row) -> String {
     format!("{}/{}/{}", row.kind, row.namespace, row.name)
 }
 
 /// The first workload of that name. A kind may be in any case, as for kubectl.
-pub fn find(rows: &[Row], name: &str) -> Option<usize> {
-    rows.iter().position(|row| row.name == name || full(row).eq_ignore_ascii_case(name))
+pub fn find(rows: &[Row], name: &str) -> Option<WorkloadId> {
+    rows.iter().position(|row| row.name == name || full(row).eq_ignore_ascii_case(name)).map(WorkloadId::from_index)
 }
 
 /// The shorter name that finds this workload. Twins and nameless fragments may have none.
-pub fn shortest(rows: &[Row], index: usize) -> Option<String> {
-    let row = rows.get(index)?;
+pub fn shortest(rows: &[Row], index: WorkloadId) -> Option<String> {
+    let row = rows.get(index.index())?;
     [row.name.clone(), full(row)].into_iter().find(|name| !name.is_empty() && find(rows, name) == Some(index))
 }

@@ -9,15 +9,19 @@
 //! There is no I/O, clock or randomness here. Data moves down the modules below in the order in
 //! which a pod meets Kubernetes, and each imports only those above it.
 
+// Some facts are read only by the sibling crates.
+#![cfg_attr(not(feature = "facts"), allow(dead_code, unused_imports))]
+
 // Exact amounts, what differs by release, and places in the input.
+mod caveat;
 mod ids;
 mod options;
 mod quantity;
 mod release;
 mod source;
+mod working;
 
 // Text to a tree, and the tree to typed objects.
-mod input;
 mod memo;
 mod model;
 
@@ -41,25 +45,17 @@ mod review;
 
 // All of the above in one run, and its result for programs and for people.
 mod analysis;
-#[doc(hidden)]
-pub mod compare;
+#[cfg(feature = "facts")]
+pub mod facts;
+#[cfg(not(feature = "facts"))]
+mod facts;
 pub mod report;
-#[doc(hidden)]
-pub mod view;
-
-// The result as a file, and the input as a link. Not public API.
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod share;
-
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use {input::readers_agree, quantity::parse as parse_quantity};
+#[cfg(feature = "facts")]
+pub mod stages;
 
 pub use analysis::{Analysis, Analyzer};
-pub use input::decode;
 pub use options::{CgroupVersion, ContainerUsage, CpuWeight, Load, NewNode, Options, Provider, Scenario};
+pub use podcalc_yaml::decode;
 pub use release::Release;
 pub use report::Report;
 pub use source::Source;

@@ -36,9 +36,9 @@ impl Release {
         (OLDEST..=NEWEST).contains(&minor).then_some(Self(minor))
     }
 
-    pub(crate) fn switches(self) -> Switches {
+    pub(crate) fn features(self) -> Features {
         let from = |minor| self.0 >= minor;
-        Switches {
+        Features {
             release: self,
             pod_level_field_exists: from(32),
             pod_level_resources: from(34),
@@ -116,7 +116,7 @@ impl From<Release> for String {
 
 /// A release's behaviour with its feature gates at their defaults.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Switches {
+pub struct Features {
     /// For messages only.
     pub release: Release,
 
@@ -178,3 +178,5 @@ pub(crate) struct Switches {
     pub hpa_tolerance_is_a_range: bool,
     pub hpa_configurable_tolerance: bool,
 }
+
+podcalc_yaml::display_as_words!(Release);

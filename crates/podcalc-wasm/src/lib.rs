@@ -1,7 +1,7 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
-use podcalc_core::view::{Baseline, PanelKind, Question};
-use podcalc_core::{Analysis, Options, Source, export};
+use podcalc_core::{Analysis, Options, Source};
+use podcalc_view::{Baseline, PanelKind, Question, export};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -23,7 +23,7 @@ pub fn analyze(text: String, options: JsValue) -> Result<JsValue, JsError> {
 /// What a link may hold of `text`. Not public API.
 #[wasm_bindgen]
 pub fn share(text: &str, options: JsValue, include_everything: bool) -> Result<JsValue, JsError> {
-    to_js(&podcalc_core::share::prepare(text, &read_options(options)?, include_everything))
+    to_js(&podcalc_view::share::prepare(text, &read_options(options)?, include_everything))
 }
 
 fn read_options(options: JsValue) -> Result<Options, JsError> {
@@ -75,12 +75,12 @@ impl Analyzer {
     pub fn view(&mut self, question: JsValue) -> Result<Vec<u8>, JsError> {
         let question: Question = from_js(question)?;
         let baseline = self.baseline(&question);
-        Ok(postcard::to_allocvec(&self.analysis()?.answer(&question, baseline.as_ref()))?)
+        Ok(postcard::to_allocvec(&podcalc_view::answer(self.analysis()?, &question, baseline.as_ref()))?)
     }
 
     /// The change to the text that a fix comes to, or null. Not public API.
     pub fn fix(&self, request: JsValue) -> Result<JsValue, JsError> {
-        to_js(&self.analysis()?.fix(from_js(request)?))
+        to_js(&podcalc_view::fix(self.analysis()?, from_js(request)?))
     }
 
     /// The text of a file, by its extension. Not public API.

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use clap::Parser;
 use fastrand::Rng;
-use podcalc_core::view::{Id, LoadTopic, PanelKind, Question, WorkloadId};
-use podcalc_core::{Analysis, Analyzer, Options, Source, export};
+use podcalc_core::{Analysis, Analyzer, Options, Source};
+use podcalc_view::{Id, LoadTopic, PanelKind, Question, WorkloadId, export};
 use serde_json::{Value, json};
 
 use crate::args::Args;
@@ -90,10 +90,13 @@ fn check_page(analysis: &Analysis, workload: WorkloadId, view: &str) {
 }
 
 fn check_bars(analysis: &Analysis, workload: WorkloadId) {
-    assert_bars_fit(&json!(analysis.explain(workload, None)), false);
+    assert_bars_fit(&json!(podcalc_view::explain(analysis, workload, None)), false);
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers].map(PanelKind::Load);
     for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
-        assert_bars_fit(&json!(analysis.panel(&Question { panel: Some(kind), ..Question::default() }, None)), false);
+        assert_bars_fit(
+            &json!(podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None)),
+            false,
+        );
     }
 }
 
@@ -104,10 +107,10 @@ fn check(text: &str, rng: &mut Rng) {
     let mut options = args.settings.options().unwrap();
     options.scenario.load.get_or_insert_default();
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &options);
-    let workload = WorkloadId::from_index(rng.usize(..analysis.overview().rows.len().max(1)));
+    let workload = WorkloadId::from_index(rng.usize(..podcalc_view::overview(&analysis).rows.len().max(1)));
 
     check_bars(&analysis, workload);
-    assert_readable(&text::render(&analysis, &analysis.notices(usize::MAX), &args, &options).unwrap());
+    assert_readable(&text::render(&analysis, &podcalc_view::notices(&analysis, usize::MAX), &args, &options).unwrap());
     assert_readable(&output::markdown(&analysis, &args, &options, &[]).unwrap());
     for view in VIEWS {
         check_page(&analysis, workload, view);

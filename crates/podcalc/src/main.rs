@@ -15,9 +15,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use podcalc_core::compare::Comparison;
 use podcalc_core::report::Severity;
-use podcalc_core::{Analysis, Analyzer, Options, Source, export};
+use podcalc_core::{Analysis, Analyzer, Options, Source};
+use podcalc_view::compare::Comparison;
+use podcalc_view::export;
 
 use args::{Args, Command, DiffArgs, DiffOutput, Output};
 use files::Input;
@@ -74,7 +75,7 @@ fn show(args: &Args) -> Result<u8, String> {
     let analysis = ManuallyDrop::new(analyze(&inputs, &options));
     let empty_arguments = if args.fail_on.is_some() { gate::empty_arguments(&inputs, &analysis) } else { Vec::new() };
     drop(inputs);
-    let notices = analysis.notices(usize::MAX);
+    let notices = podcalc_view::notices(&analysis, usize::MAX);
     let text = match args.output {
         Output::Json => {
             print(|out| serde_json::to_writer_pretty(out, &export::json(&analysis)).map_err(io::Error::from))?;
@@ -119,7 +120,7 @@ fn diff(args: &DiffArgs) -> Result<u8, String> {
 
     let errors: Vec<_> = analyses
         .iter()
-        .flat_map(|analysis| analysis.notices(0))
+        .flat_map(|analysis| podcalc_view::notices(&analysis, 0))
         .filter(|notice| notice.severity == Severity::Error)
         .collect();
     text::notices(&errors).lines().for_each(terminal::complain);

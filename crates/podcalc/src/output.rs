@@ -1,8 +1,8 @@
 //! The views that the flags ask for, as Markdown. The terminal's tables are in `text`.
 
-use podcalc_core::export::{self, Summary};
-use podcalc_core::view::{LoadTopic, Offer, Panel, PanelKind, Question, Section, WorkloadId};
 use podcalc_core::{Analysis, Options};
+use podcalc_view::export::{self, Summary};
+use podcalc_view::{LoadTopic, Offer, Panel, PanelKind, Question, Section, WorkloadId};
 
 use crate::args::Args;
 
@@ -14,9 +14,10 @@ pub fn markdown(
     options: &Options,
     unread_files: &[String],
 ) -> Result<String, String> {
-    let overview = analysis.overview();
+    let overview = podcalc_view::overview(analysis);
     let in_full = args.in_full(&overview.rows)?;
-    let explanations: Vec<_> = in_full.iter().filter_map(|index| analysis.explain(*index, None)).collect();
+    let explanations: Vec<_> =
+        in_full.iter().filter_map(|index| podcalc_view::explain(analysis, *index, None)).collect();
     let panels = asked_panels(analysis, args, options, &in_full);
     let summary =
         Summary { with_table: args.workload.is_none(), explanations: &explanations, panels: &panels, unread_files };
@@ -33,7 +34,8 @@ pub fn asked_panels(analysis: &Analysis, args: &Args, options: &Options, in_full
         kinds.extend(LOAD_TOPICS.map(PanelKind::Load));
     }
     let workload = if args.workload.is_some() { in_full.first().copied() } else { None };
-    let ask = |kind| analysis.panel(&Question { panel: Some(kind), workload, ..Question::default() }, None);
+    let ask =
+        |kind| podcalc_view::panel(analysis, &Question { panel: Some(kind), workload, ..Question::default() }, None);
     kinds.into_iter().filter_map(ask).filter_map(with_answers_only).collect()
 }
 

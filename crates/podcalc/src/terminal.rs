@@ -1,8 +1,9 @@
 //! Lines and tables that are safe to print, whatever names the input holds.
 
+use std::fmt::Display;
 use std::io::Write;
 
-use podcalc_core::export::inert;
+use podcalc_view::export::inert;
 use unicode_width::UnicodeWidthStr;
 
 /// The longest name that Kubernetes takes fits. A longer cell juts out, so that one cannot inflate every row.
@@ -17,8 +18,8 @@ pub fn complain(message: &str) {
 pub struct Screen(String);
 
 impl Screen {
-    pub fn line(&mut self, indent: usize, text: &str) {
-        self.0 += format!("{:indent$}{}", "", inert(text)).trim_end();
+    pub fn line(&mut self, indent: usize, text: impl Display) {
+        self.0 += format!("{:indent$}{}", "", inert(&text.to_string())).trim_end();
         self.0.push('\n');
     }
 

@@ -1,6 +1,6 @@
 //! The start-up timeline of each resource, and its two limits.
 
-use podcalc_core::view::{Breakdown, PhaseBar, ResourceBreakdown, Value};
+use podcalc_view::{Breakdown, PhaseBar, ResourceBreakdown, Value};
 use yew::prelude::*;
 
 use crate::app::Page;

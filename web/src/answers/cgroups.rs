@@ -1,7 +1,7 @@
 //! The cgroup tree. Each file opens into its derivation.
 
-use podcalc_core::view::{CgroupFile, CgroupLevel, Cgroups, Overview};
 use podcalc_core::{CgroupVersion, CpuWeight};
+use podcalc_view::{CgroupFile, CgroupLevel, Cgroups, Overview};
 use yew::prelude::*;
 
 use crate::app::Page;
@@ -70,7 +70,7 @@ fn file(file: &CgroupFile) -> Html {
             <summary data-lines={lines(&from)}>
                 <code>{ &file.name }</code>
                 <samp>{ file.value.as_deref().unwrap_or("?") }</samp>
-                <span class="aside">{ &file.meaning }</span>
+                <span class="aside">{ prose(&file.meaning) }</span>
             </summary>
             { sentences("steps", &file.working) }
         </details>

@@ -1,6 +1,6 @@
 //! Each node's verdict, and the waterfall of one.
 
-use podcalc_core::view::{Fit, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, WaterfallKind, WaterfallRow};
+use podcalc_view::{Fit, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, WaterfallKind, WaterfallRow};
 use yew::prelude::*;
 
 use crate::app::{Action, Page};
@@ -25,7 +25,7 @@ pub fn view(page: &Page, fit: &Fit) -> Html {
             if let Some(message) = &fit.message {
                 <samp class="event">{ message }</samp>
             }
-            <ul class="nodes">{ for fit.nodes.iter().map(|each| node(page, each, fit.nodes.len() > 1 && each.name.text == detail.name)) }</ul>
+            <ul class="nodes">{ for fit.nodes.iter().map(|each| node(page, each, fit.nodes.len() > 1 && each.name.text.to_string() == detail.name)) }</ul>
             if fit.unlisted_nodes > 0 {
                 <p class="aside">{ format!("{} more nodes are not listed.", fit.unlisted_nodes) }</p>
             }
@@ -37,12 +37,12 @@ pub fn view(page: &Page, fit: &Fit) -> Html {
 }
 
 fn node(page: &Page, node: &NodeVerdict, is_chosen: bool) -> Html {
-    let name = node.name.text.clone();
+    let name = node.name.text.to_string();
     html! {
         <li class={is_chosen.then_some("chosen")}>
             <p>
                 <button type="button" class="link" data-lines={lines(&node.name.lines)} aria-pressed={is_chosen.to_string()}
-                    onclick={page.on(move || Action::ShowNode(name.clone()))}>{ &node.name.text }</button>
+                    onclick={page.on(move || Action::ShowNode(name.clone()))}>{ prose(&node.name.text) }</button>
                 { " " }<strong class={tone(node.tone)}>{ format!("{}.", node.verdict) }</strong>
                 if let [reason] = &node.reasons[..] {
                     { " " }{ sentence(reason) }

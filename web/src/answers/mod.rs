@@ -6,8 +6,7 @@ mod fit;
 mod qos;
 mod tab;
 
-use podcalc_core::view::{Card, Explanation, Overview, Refusal};
-
+use podcalc_view::{Card, Explanation, Overview, Refusal};
 use yew::prelude::*;
 
 pub use tab::Tab;
@@ -72,7 +71,7 @@ fn refusal(page: &Page, refusal: &Refusal) -> Html {
         <div class={classes!("banner", tone(refusal.tone))}>
             <p>{ prose(&refusal.headline) }</p>
             for cause in &refusal.causes {
-                <p data-lines={lines(&cause.lines)}><samp>{ &cause.text }</samp>{ line_link(&cause.lines) }</p>
+                <p data-lines={lines(&cause.lines)}><samp>{ prose(&cause.text) }</samp>{ line_link(&cause.lines) }</p>
             }
             { for refusal.command.iter().map(|text| command(page, text)) }
         </div>

@@ -1,12 +1,12 @@
 //! The QoS class, and the way to Guaranteed.
 
-use podcalc_core::view::{FixRequest, Qos, QosRow};
+use podcalc_view::{FixRequest, Qos, QosRow, WorkloadId};
 use yew::prelude::*;
 
 use crate::app::Page;
 use crate::widgets::{figure, fix_button, footer, sentence, sentences, swatch};
 
-pub fn view(page: &Page, qos: &Qos, workload: usize) -> Html {
+pub fn view(page: &Page, qos: &Qos, workload: WorkloadId) -> Html {
     html! {
         <>
             <p class="lead"><strong>{ format!("{}.", qos.class) }</strong>{ " " }{ sentence(&qos.reason) }</p>

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podcalc_core::view::{LoadTopic, PanelKind};
+use podcalc_view::{LoadTopic, PanelKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo::file::FileList;
 use podcalc_core::Options;
-use podcalc_core::view::{Answer, Baseline, FixRequest};
+use podcalc_view::{Answer, Baseline, FixRequest, WorkloadId};
 use yew::{AttrValue, Callback};
 
 use crate::answers::Tab;
@@ -22,9 +22,9 @@ pub enum Action {
     Answered(Result<Box<Answer>, String>),
     SetOptions(Box<Options>),
     ShowTab(Tab),
-    ShowWorkload(Option<usize>),
+    ShowWorkload(Option<WorkloadId>),
     /// Opens a workload on one of its tabs.
-    OpenWorkload(usize, Tab),
+    OpenWorkload(WorkloadId, Tab),
     ShowNode(String),
     SetTable(TableSettings),
     Choose(Choice),

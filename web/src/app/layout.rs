@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use podcalc_core::view::{Answer, Overview};
+use podcalc_view::{Answer, Overview};
 use yew::prelude::*;
 
 use super::{Action, App, Home};

@@ -11,7 +11,7 @@ mod update;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use podcalc_core::view::{Answer, Baseline, Question};
+use podcalc_view::{Answer, Baseline, Question, WorkloadId};
 use wasm_bindgen::closure::Closure;
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -99,7 +99,7 @@ pub struct App {
     on_saved: OnSaved,
     on_print: OnPrint,
     /// Made once, so that the table draws again only the rows that changed.
-    on_open_workload: Callback<usize>,
+    on_open_workload: Callback<WorkloadId>,
 }
 
 impl Component for App {

@@ -26,7 +26,8 @@ impl App {
             Choice::Example(index) => {
                 let example = EXAMPLES.get(index)?;
                 let mut link = self.fresh(example.text);
-                (link.open.view, link.open.workload) = (example.tab.name().into(), example.workload);
+                (link.open.view, link.open.workload) =
+                    (example.tab.name().into(), example.workload.map(podcalc_view::Id::from_index));
                 self.replace(link, "The example replaced your text.");
             }
             Choice::EarlierText(id) => self.bring_back(&self.store.earlier_text(id)?)?,

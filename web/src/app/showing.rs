@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use podcalc_core::view::{Answer, PanelKind, Question, Row};
+use podcalc_view::{Answer, Id, PanelKind, Question, Row, WorkloadId};
 
 use super::{Action, App, Editing};
 use crate::answers::Tab;
@@ -53,12 +53,12 @@ impl App {
     }
 
     /// A document that an edit broke shifts the workloads after it.
-    fn workload_in_latest(&self) -> Option<usize> {
+    fn workload_in_latest(&self) -> Option<WorkloadId> {
         let index = self.question.workload?;
         if !self.is_stale() {
             return Some(index);
         }
-        let on_screen = self.shown.as_ref()?.overview.rows.get(index)?;
+        let on_screen = self.shown.as_ref()?.overview.rows.get(index.index())?;
         workload_name::find(self.latest_rows(), &workload_name::full(on_screen))
     }
 

@@ -1,6 +1,6 @@
 //! What each action does to the page's state.
 
-use podcalc_core::view::Baseline;
+use podcalc_view::Baseline;
 use yew::Context;
 
 use super::{Action, App, Editing, Toast, Undo};

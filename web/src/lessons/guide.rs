@@ -8,7 +8,7 @@ use super::data::{Lesson, SHELF, fill};
 use super::shelf::{Shelved, address};
 use crate::app::{Action, Page};
 use crate::host::{from_json, to_json};
-use crate::widgets::prose;
+use crate::widgets::authored;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -62,7 +62,7 @@ pub fn Guide(Props { page, lesson, guess, is_changed }: &Props) -> Html {
         if lesson.is_myth() { (Shelved::Myths, "← All myths") } else { (Shelved::Lessons, "← All lessons") };
     let body = match &*worked {
         Some(Ok(worked)) if lesson.is_myth() => {
-            html! { <p>{ prose(&worked.answer) }{ " " }{ prose(&worked.explanation) }</p> }
+            html! { <p>{ authored(&worked.answer) }{ " " }{ authored(&worked.explanation) }</p> }
         }
         Some(Ok(worked)) => steps(page, lesson, worked, *guess, *is_changed),
         Some(Err(failure)) => html! { <p class="bad">{ format!("The engine could not answer: {failure}.") }</p> },
@@ -76,7 +76,7 @@ pub fn Guide(Props { page, lesson, guess, is_changed }: &Props) -> Html {
                     <a href={address(next)}>{ "Next lesson →" }</a>
                 }
             </div>
-            <h2><span class="kind">{ place.map_or("Myth: ".into(), |place| format!("{}. ", place + 1)) }</span>{ prose(&lesson.title) }</h2>
+            <h2><span class="kind">{ place.map_or("Myth: ".into(), |place| format!("{}. ", place + 1)) }</span>{ authored(&lesson.title) }</h2>
             { body }
         </section>
     }
@@ -94,16 +94,16 @@ fn steps(page: &Page, lesson: &'static Lesson, worked: &Worked, guess: Option<us
     };
     html! {
         <>
-            <p>{ prose(&lesson.question) }</p>
+            <p>{ authored(&lesson.question) }</p>
             <div class="offers">{ for lesson.choices.iter().enumerate().map(choice) }</div>
             <div aria-live="polite">
                 if let Some(guess) = guess {
-                    <p><strong>{ if is_right(guess) { "Right. " } else { "Not so. " } }</strong>{ prose(&worked.explanation) }</p>
+                    <p><strong>{ if is_right(guess) { "Right. " } else { "Not so. " } }</strong>{ authored(&worked.explanation) }</p>
                     if let Some(change) = &lesson.change {
                         <p class="task">
-                            <strong>{ "Now change one thing. " }</strong>{ prose(&change.task) }{ " " }
+                            <strong>{ "Now change one thing. " }</strong>{ authored(&change.task) }{ " " }
                             if is_changed {
-                                { prose(&worked.outcome) }
+                                { authored(&worked.outcome) }
                             } else {
                                 <button type="button" class="fix adds" onclick={page.on(|| Action::ChangeLesson)}>{ "Make the change" }</button>
                             }

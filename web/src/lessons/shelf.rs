@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::data::{Lesson, SHELF};
 use crate::app::{Action, Page};
-use crate::widgets::prose;
+use crate::widgets::authored;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shelved {
@@ -45,16 +45,16 @@ pub fn view(page: &Page, shelved: Shelved) -> Html {
             if shelved == Shelved::Lessons {
                 <ol>
                     for lesson in &SHELF.lessons {
-                        <li>{ link(lesson, prose(&lesson.title)) }<p class="aside">{ prose(&lesson.question) }</p></li>
+                        <li>{ link(lesson, authored(&lesson.title)) }<p class="aside">{ authored(&lesson.question) }</p></li>
                     }
                 </ol>
             } else {
                 <ul>
                     for myth in &SHELF.myths {
                         <li>
-                            <q>{ prose(&myth.title) }</q>
+                            <q>{ authored(&myth.title) }</q>
                             <p class="aside">
-                                { prose(&myth.answer) }{ " " }
+                                { authored(&myth.answer) }{ " " }
                                 if !myth.manifest.is_empty() { { link(myth, html! { { "See a counter-example" } }) } }
                             </p>
                         </li>

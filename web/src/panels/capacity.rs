@@ -1,6 +1,6 @@
 //! How many nodes of a kind the input needs, and which sizes waste least.
 
-use podcalc_core::view::{CapacityView, FixRequest, PlanView};
+use podcalc_view::{CapacityView, FixRequest, PlanView};
 use yew::prelude::*;
 
 use super::node_form;

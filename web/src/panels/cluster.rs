@@ -1,7 +1,7 @@
 //! Every node as bars filled by workload, and what happens without a node or a zone.
 
 use podcalc_core::Scenario;
-use podcalc_core::view::{Cluster, ClusterNode};
+use podcalc_view::{Cluster, ClusterNode};
 use yew::prelude::*;
 
 use super::node_offers;
@@ -76,7 +76,7 @@ fn node(page: &Page, node: &ClusterNode) -> Html {
         <li>
             <p>
                 <span><strong>{ reference(&node.name.lines, None, html! { { &node.name.text } }) }</strong>{ " " }<span class="aside">{ &node.about }</span></span>
-                { toggle(page, LOST_NODES, &node.name.text, "") }
+                { toggle(page, LOST_NODES, &node.name.text.to_string(), "") }
             </p>
             for bar in &node.bars {
                 <div class="load">

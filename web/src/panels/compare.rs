@@ -1,8 +1,8 @@
 //! What has changed since a pinned baseline, or differs on another release.
 
 use podcalc_core::Release;
-use podcalc_core::compare::{Comparison, ObjectChange};
-use podcalc_core::view::Baseline;
+use podcalc_view::Baseline;
+use podcalc_view::compare::{Comparison, ObjectChange};
 use yew::prelude::*;
 
 use crate::app::{Action, Page};

@@ -1,6 +1,6 @@
 //! The simulations: sliders, bars and tables.
 
-use podcalc_core::view::{Bar, Knob, LoadView, Offer, Overview, Paint, Section};
+use podcalc_view::{Bar, Id, Knob, LoadView, Offer, Overview, Paint, Section};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -16,7 +16,7 @@ pub fn view(page: &Page, view: &LoadView, overview: &Overview) -> Html {
     html! {
         <>
             if view.node.is_some() && overview.node_names.len() > 1 {
-                <div class="offers">{ "On the node" }{ picker("Node", overview.node_names.clone(), view.node, choose) }</div>
+                <div class="offers">{ "On the node" }{ picker("Node", overview.node_names.clone(), view.node.map(Id::index), choose) }</div>
             }
             { for view.sections.iter().map(|each| section(page, each)) }
             <p class="offers">
@@ -50,7 +50,7 @@ fn section(page: &Page, section: &Section) -> Html {
                 <ul class="legend">{ for section.legend.iter().map(|(fill, name)| html! { <li><span class={classes!("swatch", paint(*fill))} />{ name }</li> }) }</ul>
             }
             { for section.bars.iter().map(bar) }
-            { table(&section.title, &section.table) }
+            { table(&section.title.to_string(), &section.table) }
             { sentences("remarks", &section.notes) }
             { for section.offers.iter().map(offer) }
         </section>
@@ -94,7 +94,7 @@ fn bar(bar: &Bar) -> Html {
     let parts: Html = parts.collect();
     html! {
         <div class="measure" data-lines={lines(&bar.label.lines)}>
-            <span class={classes!("label", format!("depth-{}", bar.depth))} title={bar.label.text.clone()}>{ &bar.label.text }</span>
+            <span class={classes!("label", format!("depth-{}", bar.depth))} title={bar.label.text.to_string()}>{ prose(&bar.label.text) }</span>
             <svg class="bar" aria-hidden="true">
                 { parts }
                 { for bar.marks.iter().copied().map(bound) }

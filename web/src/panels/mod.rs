@@ -7,7 +7,7 @@ mod load;
 mod node_form;
 mod quota;
 
-use podcalc_core::view::{Answer, Baseline, Panel, PanelKind};
+use podcalc_view::{Answer, Baseline, Panel, PanelKind};
 use yew::prelude::*;
 
 use crate::answers::Tab;

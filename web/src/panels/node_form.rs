@@ -1,7 +1,7 @@
 //! Chooses a kind of node: an instance type, or a provider and a size.
 
 use podcalc_core::NewNode;
-use podcalc_core::view::Choices;
+use podcalc_view::Choices;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

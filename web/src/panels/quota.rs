@@ -1,6 +1,6 @@
 //! Each quota against steady state and the peaks, and what that does to each workload.
 
-use podcalc_core::view::{FixRequest, QuotaKey, QuotaView, Quotas, RolloutRow};
+use podcalc_view::{FixRequest, QuotaKey, QuotaView, Quotas, RolloutRow};
 use yew::prelude::*;
 
 use crate::answers::Tab;
@@ -70,7 +70,7 @@ fn workload(page: &Page, row: &RolloutRow) -> Html {
     let index = row.workload;
     html! {
         <li data-lines={lines(&row.name.lines)}>
-            <button type="button" class="link" onclick={page.on(move || Action::OpenWorkload(index, Tab::Breakdown))}>{ &row.name.text }</button>
+            <button type="button" class="link" onclick={page.on(move || Action::OpenWorkload(index, Tab::Breakdown))}>{ prose(&row.name.text) }</button>
             { " " }<span class={row.pace.is_empty().then(|| tone(row.tone))}>{ format!("{} admitted.", row.admitted) }</span>
             if !row.pace.is_empty() {
                 { " A rollout " }<strong class={tone(row.tone)}>{ &row.pace }</strong><span class="aside">{ format!(" ({}).", row.bounds) }</span>

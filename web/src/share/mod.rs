@@ -4,7 +4,8 @@ mod prepare;
 mod snippets;
 
 use podcalc_core::Options;
-use podcalc_core::share::Shared;
+use podcalc_view::share::Shared;
+use podcalc_view::{code, markup};
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
@@ -82,7 +83,7 @@ fn rule(includes_everything: bool) -> Html {
     }
     html! {
         <p class="rule">
-            { prose("The link keeps only the values that podcalc reads: names, labels, images, amounts and scheduling rules. It leaves out Secrets and every other value, such as `env`, `args`, ConfigMap data, annotations, custom resources and text that did not parse. ") }
+            { prose(&markup!["The link keeps only the values that podcalc reads: names, labels, images, amounts and scheduling rules. It leaves out Secrets and every other value, such as ", code("env"), ", ", code("args"), ", ConfigMap data, annotations, custom resources and text that did not parse. "]) }
             <strong>{ "Comments stay, so check them before you share." }</strong>
         </p>
     }
@@ -99,7 +100,7 @@ fn link(host: &Host, Prepared { addresses, text, baseline, .. }: &Prepared) -> H
                 <p class="banner caution">{ format!("This link has {length} characters, and some chat tools cut it at {LONG_LINK}. If yours does, send the YAML as a file.") }</p>
             }
             if addresses.frame.is_none() {
-                <p class="hint">{ prose("It names a file on this computer. Others put the part from `#` on after the address of their own copy.") }</p>
+                <p class="hint">{ prose(&markup!["It names a file on this computer. Others put the part from ", code("#"), " on after the address of their own copy."]) }</p>
             }
             { preview("See the text that it holds", text) }
             { for baseline.iter().map(|baseline| preview("See the pinned baseline that it holds", baseline)) }

@@ -1,8 +1,8 @@
 //! Makes the link for what is on screen, with both of its texts cleaned.
 
 use podcalc_core::Options;
-use podcalc_core::share::Shared;
-use podcalc_core::view::Baseline;
+use podcalc_view::Baseline;
+use podcalc_view::share::Shared;
 use serde::Deserialize;
 
 use crate::host::{Host, from_json, to_json};

@@ -5,7 +5,7 @@ mod settings;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use podcalc_core::view::{Answer, Cell, Row, Total};
+use podcalc_view::{Answer, Cell, Id, Row, Total, WorkloadId};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -54,7 +54,7 @@ pub struct Props {
     pub settings: TableSettings,
     pub on_change: Callback<TableSettings>,
     /// Takes the index of a workload.
-    pub on_open: Callback<usize>,
+    pub on_open: Callback<WorkloadId>,
 }
 
 fn amounts(row: &Row, for_all_pods: bool) -> &[Cell; 4] {
@@ -67,11 +67,11 @@ fn amount(cell: &Cell) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct RowProps {
-    index: usize,
+    index: WorkloadId,
     row: Row,
     for_all_pods: bool,
     has_namespaces: bool,
-    open: Callback<usize>,
+    open: Callback<WorkloadId>,
 }
 
 /// A component, so that an edit draws again only the rows that it changed.
@@ -112,7 +112,7 @@ pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
     let overview = &answer.overview;
     let TableSettings { filter, all_replicas: for_all_pods, .. } = settings;
     let (sorted_by, is_reversed) = (settings.sort, settings.reversed);
-    let mut rows: Vec<_> = overview.rows.iter().enumerate().filter(|(_, row)| row.matches(filter)).collect();
+    let mut rows: Vec<_> = WorkloadId::enumerate(&overview.rows).filter(|(_, row)| row.matches(filter)).collect();
     rows.sort_by(|(_, a), (_, b)| {
         if is_reversed { sorted_by.compare(b, a, *for_all_pods) } else { sorted_by.compare(a, b, *for_all_pods) }
     });
@@ -125,7 +125,7 @@ pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
         let onclick = on_change.reform(move |_| sorted.clone());
         html! { <th scope="col" class={column.class()} aria-sort={sort}><button type="button" {onclick}>{ title }</button></th> }
     };
-    let row = |&(index, row): &(usize, &Row)| {
+    let row = |&(index, row): &(WorkloadId, &Row)| {
         html! { <TableRow {index} row={row.clone()} for_all_pods={*for_all_pods} {has_namespaces} open={on_open.clone()} /> }
     };
     let total = |total: &Total| {

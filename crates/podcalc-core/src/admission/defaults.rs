@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::model::{Amount, Effect, Origin, PodSpec, Requirements, Side, Toleration};
-use crate::pod::{self, Counting};
+use crate::pod::{self, PodResourcesOptions};
 use crate::quantity::{self, Quantity};
-use crate::release::Switches;
+use crate::release::Features;
 
 pub fn copy_limits_to_requests(spec: &mut PodSpec) {
     for container in &mut spec.containers {
@@ -20,24 +20,24 @@ fn copy_limits(block: &mut Requirements, wanted: impl Fn(&str) -> bool) {
 }
 
 /// A missing pod-level request becomes the containers' total, and failing that the pod-level limit.
-pub fn fill_pod_level(spec: &mut PodSpec, switches: &Switches) {
+pub fn fill_pod_level(spec: &mut PodSpec, features: &Features) {
     let Some(mut block) = spec.resources.take_if(|block| !block.is_empty()) else { return };
     let span = block.span;
     let derived = |total: Quantity| Amount::new(total, span, Origin::Containers);
-    let [requests, limits] = Side::BOTH.map(|side| pod::totals(spec, side, Counting::CONTAINERS));
+    let [requests, limits] = Side::BOTH.map(|side| pod::totals(spec, side, PodResourcesOptions::CONTAINERS));
 
     for (resource, total) in limits.iter().filter(|(resource, _)| quantity::is_hugepages(resource)) {
         if !block.requests.contains(resource) {
             block.limits.get_or_insert(resource, || derived(*total));
         }
     }
-    if !block.limits.is_empty() || switches.pod_level_fixes {
+    if !block.limits.is_empty() || features.pod_level_fixes {
         for (resource, total) in requests.iter().filter(|(resource, _)| quantity::is_cpu_or_memory(resource)) {
             block.requests.get_or_insert(resource, || derived(*total));
         }
         copy_limits(&mut block, quantity::is_supported_at_pod_level);
     }
-    if switches.pod_level_fixes {
+    if features.pod_level_fixes {
         for (resource, total) in limits.iter().filter(|(resource, _)| quantity::is_supported_at_pod_level(resource)) {
             if spec.containers.iter().all(|container| container.resources.limits.contains(resource)) {
                 let limit = block.quantity(Side::Requests, resource).max(*total);

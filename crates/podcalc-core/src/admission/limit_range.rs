@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Cause;
+use podcalc_yaml::{Span, markup, quoted};
+
+use super::StatusCause;
+use crate::caveat::{Caveat, Topic};
 use crate::model::{Amount, Claim, LimitRange, LimitRangeItem, Origin, PodSpec, ResourceList, Side};
-use crate::pod::{Counting, Total};
+use crate::pod::{PodResourcesOptions, Total};
 use crate::quantity;
-use crate::source::{Caveat, Span, Topic, quoted};
 
 fn items<'a>(range: &'a LimitRange, kind: &'a str) -> impl Iterator<Item = &'a LimitRangeItem> {
     range.items.iter().filter(move |item| &*item.kind.value == kind)
@@ -45,13 +47,13 @@ struct Subject<'a> {
 }
 
 /// Only the first LimitRange that objects is heard.
-fn first_refusal(ranges: &[Arc<LimitRange>], check: impl Fn(&LimitRange) -> Vec<Cause>) -> Vec<Cause> {
+fn first_refusal(ranges: &[Arc<LimitRange>], check: impl Fn(&LimitRange) -> Vec<StatusCause>) -> Vec<StatusCause> {
     let objections = |range: &Arc<LimitRange>| {
-        let hint = format!("The LimitRange {} sets this bound.", quoted(&range.meta.name));
-        let mut causes: Vec<Cause> = Vec::new();
+        let hint = markup!["The LimitRange ", quoted(&range.meta.name), " sets this bound."];
+        let mut causes: Vec<StatusCause> = Vec::new();
         for cause in check(range) {
             if causes.iter().all(|said| said.message != cause.message) {
-                causes.push(Cause { hint: Some(hint.clone()), ..cause });
+                causes.push(StatusCause { hint: Some(hint.clone()), ..cause });
             }
         }
         causes
@@ -59,13 +61,13 @@ fn first_refusal(ranges: &[Arc<LimitRange>], check: impl Fn(&LimitRange) -> Vec<
     ranges.iter().map(objections).find(|causes| !causes.is_empty()).unwrap_or_default()
 }
 
-pub fn check_pod(spec: &PodSpec, ranges: &[Arc<LimitRange>]) -> Vec<Cause> {
+pub fn check_pod(spec: &PodSpec, ranges: &[Arc<LimitRange>]) -> Vec<StatusCause> {
     let of_pod = |side, resource: &str| {
         let total = Total::of(
             spec,
             side,
             resource,
-            Counting { pod_level: quantity::is_cpu_or_memory(resource), ..Counting::CONTAINERS },
+            PodResourcesOptions { pod_level: quantity::is_cpu_or_memory(resource), ..PodResourcesOptions::CONTAINERS },
         );
         Some(Amount::new(total.quantity?, total.spans(spec).first().copied().unwrap_or(spec.span), Origin::Containers))
     };
@@ -85,7 +87,7 @@ pub fn check_pod(spec: &PodSpec, ranges: &[Arc<LimitRange>]) -> Vec<Cause> {
     })
 }
 
-pub fn check_claim(claim: &Claim, ranges: &[Arc<LimitRange>]) -> Vec<Cause> {
+pub fn check_claim(claim: &Claim, ranges: &[Arc<LimitRange>]) -> Vec<StatusCause> {
     let amounts = |side, resource: &str| claim.requests.get(resource).filter(|_| side == Side::Requests).cloned();
     let subject = Subject { amounts: &amounts, span: claim.span };
     first_refusal(ranges, |range| {
@@ -94,7 +96,7 @@ pub fn check_claim(claim: &Claim, ranges: &[Arc<LimitRange>]) -> Vec<Cause> {
 }
 
 /// `capped` is the side that `max` must find: the limit, or for a claim, the request.
-fn check(item: &LimitRangeItem, subject: &Subject<'_>, capped: Side) -> Vec<Cause> {
+fn check(item: &LimitRangeItem, subject: &Subject<'_>, capped: Side) -> Vec<StatusCause> {
     let kind = &item.kind.value;
     let mut causes = Vec::new();
     let mut bound = |list: &ResourceList, word, needed: Side, breaks: fn(&Amount, &Amount) -> bool| {
@@ -105,14 +107,14 @@ fn check(item: &LimitRangeItem, subject: &Subject<'_>, capped: Side) -> Vec<Caus
             };
             let cause = match broken(needed).or_else(|| Side::BOTH.into_iter().find_map(broken)) {
                 _ if (subject.amounts)(needed, resource).is_none() => {
-                    Cause::new(subject.span, format!("{rule}.  No {} is specified", needed.noun()))
+                    StatusCause::new(subject.span, format!("{rule}.  No {} is specified", needed.noun()))
                 }
                 Some((side, amount)) => {
-                    Cause::new(amount.span, format!("{rule}, but {} is {}", side.noun(), amount.stored()))
+                    StatusCause::new(amount.span, format!("{rule}, but {} is {}", side.noun(), amount.stored()))
                 }
                 None => continue,
             };
-            causes.push(Cause { policy: Some(bound.span), ..cause });
+            causes.push(StatusCause { policy: Some(bound.span), ..cause });
         }
     };
     bound(&item.min, "minimum", Side::Requests, |amount, min| amount.quantity < min.quantity);
@@ -131,11 +133,11 @@ fn check(item: &LimitRangeItem, subject: &Subject<'_>, capped: Side) -> Vec<Caus
                 _ => continue,
             },
         };
-        let cause = Cause::new(
+        let cause = StatusCause::new(
             span,
             format!("{resource} max limit to request ratio per {kind} is {}, but {detail}", most.stored()),
         );
-        causes.push(Cause { policy: Some(most.span), ..cause });
+        causes.push(StatusCause { policy: Some(most.span), ..cause });
     }
     causes
 }

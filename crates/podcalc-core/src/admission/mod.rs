@@ -1,5 +1,6 @@
 //! What the API server does to a pod before it stores it. Only the first stage that fails reports.
 
+mod defaulted_pod;
 mod defaults;
 mod limit_range;
 mod names;
@@ -8,35 +9,35 @@ mod policies;
 mod priority;
 pub mod quota;
 mod runtime_class;
-mod stored;
 mod validation;
 
+pub use defaulted_pod::DefaultedPod;
 pub use pod::Pod;
 pub use policies::Policies;
-pub use stored::Stored;
 
 use std::sync::Arc;
 
+use podcalc_yaml::{Diagnostic, Markup, Span, code, markup};
+
 use crate::memo::Memo;
 use crate::model::{Inventory, Meta, Name, Workload};
-use crate::release::Switches;
-use crate::source::{Problem, Span};
+use crate::release::Features;
 use crate::workload;
-use quota::Ledgers;
+use quota::QuotaStatuses;
 
 /// One of the API server's own sentences, with the line that it is about.
 #[derive(Clone, Debug)]
-pub struct Cause {
+pub struct StatusCause {
     pub message: String,
     pub span: Span,
     /// The line of the policy that it comes from.
     pub policy: Option<Span>,
-    pub hint: Option<String>,
+    pub hint: Option<Markup>,
     /// The kind and name of a class that the pod names, when its absence from the input is all that is wrong.
     pub missing_class: Option<(&'static str, Name)>,
 }
 
-impl Cause {
+impl StatusCause {
     fn new(span: Span, message: impl Into<String>) -> Self {
         Self { message: message.into(), span, policy: None, hint: None, missing_class: None }
     }
@@ -47,7 +48,7 @@ impl Cause {
 pub struct Refused {
     pub kind: Name,
     pub meta: Meta,
-    pub causes: Vec<Cause>,
+    pub causes: Vec<StatusCause>,
 }
 
 #[derive(Debug)]
@@ -55,49 +56,52 @@ pub struct Admission {
     pub policies: Policies,
     /// One for each of the inventory's workloads.
     pub pods: Vec<Pod>,
-    pub ledgers: Ledgers,
+    pub ledgers: QuotaStatuses,
     pub refused: Vec<Refused>,
 }
 
 /// Removes the workloads that this release cannot decode, and warns of fields that it drops.
-pub fn decode(inventory: &mut Inventory, switches: &Switches) {
-    const HINT: &str = "Choose Kubernetes 1.34 or later, or indent `resources` into a container.";
-    let release = switches.release;
-    if switches.pod_level_resources {
+pub fn decode(inventory: &mut Inventory, features: &Features) {
+    let hint = || markup!["Choose Kubernetes 1.34 or later, or indent ", code("resources"), " into a container."];
+    let release = features.release;
+    if features.pod_level_resources {
         return;
     }
-    inventory.problems.extend(inventory.workloads.iter().filter_map(|workload| workload.spec.resources.as_ref()).map(
-        |block| {
-            match switches.pod_level_field_exists {
-                true => Problem::warning(
+    inventory.diagnostics.extend(
+        inventory.workloads.iter().filter_map(|workload| workload.spec.resources.as_ref()).map(|block| {
+            match features.pod_level_field_exists {
+                true => Diagnostic::warning(
                     block.span,
-                    format!("Kubernetes {release} drops pod-level `resources` without a word."),
+                    markup!["Kubernetes ", release, " drops pod-level ", code("resources"), " without a word."],
                 ),
-                false => Problem::error(block.span, format!("Kubernetes {release} has no pod-level `resources`.")),
+                false => Diagnostic::error(
+                    block.span,
+                    markup!["Kubernetes ", release, " has no pod-level ", code("resources"), "."],
+                ),
             }
-            .hint(HINT)
-        },
-    ));
-    if !switches.pod_level_field_exists {
+            .hint(hint())
+        }),
+    );
+    if !features.pod_level_field_exists {
         inventory.retain_workloads(|workload| workload.spec.resources.is_none());
     }
 }
 
 /// Admits every object in input order, each against the quota that those before it have left.
-pub fn admit(inventory: &Inventory, switches: &Switches, memo: &mut Memo<Workload, Arc<Stored>>) -> Admission {
-    let policies = Policies::new(inventory, switches);
+pub fn admit(inventory: &Inventory, features: &Features, memo: &mut Memo<Workload, Arc<DefaultedPod>>) -> Admission {
+    let policies = Policies::new(inventory, features);
     let counts = workload::counts(inventory);
     let mut pods: Vec<Pod> = inventory
         .workloads
         .iter()
         .zip(counts)
         .map(|(workload, count)| {
-            let stored = memo.get(workload, || Stored::new(workload, &policies, switches).into());
+            let stored = memo.get(workload, || DefaultedPod::new(workload, &policies, features).into());
             Pod::new(stored.clone(), count, inventory)
         })
         .collect();
     memo.sweep();
-    let mut ledgers = Ledgers::new(&policies.quotas, *switches);
+    let mut ledgers = QuotaStatuses::new(&policies.quotas, *features);
     let (existing, new): (Vec<_>, Vec<_>) = inventory.counted.iter().partition(|(_, object)| object.meta.live);
     existing.iter().for_each(|(_, object)| ledgers.count_existing_object(object));
     pods.iter().for_each(|pod| ledgers.count_existing_pods(pod));

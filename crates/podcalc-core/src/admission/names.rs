@@ -1,7 +1,7 @@
 //! Validation of resource names, in the API server's words.
 
 use crate::quantity;
-use crate::release::Switches;
+use crate::release::Features;
 
 const NAME_RULE: &str = "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an \
     alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is \
@@ -25,14 +25,14 @@ const OBJECT_COUNTS: [&str; 9] = [
     "services.loadbalancers",
 ];
 
-pub fn is_extended(resource: &str, switches: &Switches) -> bool {
+pub fn is_extended(resource: &str, features: &Features) -> bool {
     !quantity::is_native(resource)
         && !resource.starts_with("requests.")
-        && qualified_name(&format!("requests.{resource}"), switches).is_empty()
+        && qualified_name(&format!("requests.{resource}"), features).is_empty()
 }
 
-pub fn is_integer(resource: &str, switches: &Switches) -> bool {
-    OBJECT_COUNTS.contains(&resource) || is_extended(resource, switches)
+pub fn is_integer(resource: &str, features: &Features) -> bool {
+    OBJECT_COUNTS.contains(&resource) || is_extended(resource, features)
 }
 
 pub fn is_standard(resource: &str) -> bool {
@@ -45,8 +45,8 @@ pub fn is_standard(resource: &str) -> bool {
 }
 
 /// `validateResourceName`.
-pub fn resource_name(resource: &str, switches: &Switches) -> Vec<String> {
-    let mut errors = qualified_name(resource, switches);
+pub fn resource_name(resource: &str, features: &Features) -> Vec<String> {
+    let mut errors = qualified_name(resource, features);
     if errors.is_empty() && !resource.contains('/') && !is_standard(resource) {
         errors.push("must be a standard resource type or fully qualified".into());
     }
@@ -54,22 +54,22 @@ pub fn resource_name(resource: &str, switches: &Switches) -> Vec<String> {
 }
 
 /// `validateContainerResourceName`.
-pub fn container_resource_name(resource: &str, switches: &Switches) -> Vec<String> {
+pub fn container_resource_name(resource: &str, features: &Features) -> Vec<String> {
     if CONTAINER_RESOURCES.contains(&resource) {
         return Vec::new();
     }
-    let mut errors = resource_name(resource, switches);
+    let mut errors = resource_name(resource, features);
     if !resource.contains('/') && !quantity::is_hugepages(resource) {
         errors.push("must be a standard resource for containers".into());
-    } else if !quantity::is_native(resource) && !is_extended(resource, switches) {
+    } else if !quantity::is_native(resource) && !is_extended(resource, features) {
         errors.push("doesn't follow extended resource name standard".into());
     }
     errors
 }
 
-pub fn qualified_name(text: &str, switches: &Switches) -> Vec<String> {
+pub fn qualified_name(text: &str, features: &Features) -> Vec<String> {
     let (noun, unit) =
-        if switches.errors_say_label_key { ("a valid label key", "bytes") } else { ("a qualified name", "characters") };
+        if features.errors_say_label_key { ("a valid label key", "bytes") } else { ("a qualified name", "characters") };
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
     if name.contains('/') {
         return vec![format!(

@@ -3,38 +3,38 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Cause, Stored};
+use super::{DefaultedPod, StatusCause};
 use crate::model::{Detail, Inventory, Labels, Workload};
-use crate::workload::{Count, Pace, Rollout};
+use crate::workload::{Pace, ReplicaCounts, Rollout};
 
 #[derive(Debug)]
 pub struct Pod {
-    pub stored: Arc<Stored>,
+    pub stored: Arc<DefaultedPod>,
     /// The workload whose labels it has: its controller, if only its totals are known, and otherwise itself.
     labelled_as: Arc<Workload>,
-    pub count: Count,
+    pub count: ReplicaCounts,
     /// Why its first pod is refused.
-    pub errors: Vec<Cause>,
+    pub errors: Vec<StatusCause>,
     /// Nothing stands in its way but quota, or a class that was not pasted.
     pub is_valid: bool,
     /// How many of its new pods get in, given any class that it names.
     pub admitted: u64,
     /// Why the pod after those does not.
-    pub out_of_quota: Option<Cause>,
+    pub out_of_quota: Option<StatusCause>,
     /// How many more would get in once everything else has, if all of its own do.
     pub spare: Option<u64>,
 }
 
 impl Deref for Pod {
-    type Target = Stored;
+    type Target = DefaultedPod;
 
-    fn deref(&self) -> &Stored {
+    fn deref(&self) -> &DefaultedPod {
         &self.stored
     }
 }
 
 impl Pod {
-    pub fn new(stored: Arc<Stored>, count: Count, inventory: &Inventory) -> Self {
+    pub fn new(stored: Arc<DefaultedPod>, count: ReplicaCounts, inventory: &Inventory) -> Self {
         let controller = count.controller.filter(|_| stored.workload.meta.detail == Detail::Totals);
         Self {
             labelled_as: controller.map_or(&stored.workload, |index| &inventory.workloads[index]).clone(),
@@ -48,7 +48,7 @@ impl Pod {
         }
     }
 
-    pub(super) fn refuse(&mut self, causes: Vec<Cause>) {
+    pub(super) fn refuse(&mut self, causes: Vec<StatusCause>) {
         self.errors = causes;
         self.is_valid = false;
     }

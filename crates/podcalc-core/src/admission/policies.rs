@@ -7,7 +7,7 @@ use super::validation::Validator;
 use super::{Refused, names};
 use crate::model::*;
 use crate::quantity::{self, Quantity};
-use crate::release::Switches;
+use crate::release::Features;
 
 #[derive(Debug, Default)]
 pub struct Policies {
@@ -19,10 +19,10 @@ pub struct Policies {
 }
 
 impl Policies {
-    pub fn new(inventory: &Inventory, switches: &Switches) -> Self {
+    pub fn new(inventory: &Inventory, features: &Features) -> Self {
         let mut invalid = Vec::new();
         let mut accepts = |kind: &str, meta: &Meta, check: &dyn Fn(&mut Validator<'_>)| {
-            let mut validator = Validator { switches, causes: Vec::new() };
+            let mut validator = Validator { features, causes: Vec::new() };
             check(&mut validator);
             let is_valid = validator.causes.is_empty();
             invalid.extend((!is_valid).then(|| Refused {
@@ -79,7 +79,7 @@ fn limit_range(validator: &mut Validator<'_>, range: &LimitRange) {
     let mut kinds = BTreeSet::new();
     for (index, item) in range.items.iter().enumerate() {
         let (path, kind, span) = (format!("spec.limits[{index}]"), &*item.kind.value, item.kind.span);
-        let mut details = names::qualified_name(kind, validator.switches);
+        let mut details = names::qualified_name(kind, validator.features);
         if details.is_empty() && !kind.contains('/') && !["Container", "Pod", "PersistentVolumeClaim"].contains(&kind) {
             details.push("must be a standard limit type or fully qualified".into());
         }
@@ -108,7 +108,7 @@ fn limit_range(validator: &mut Validator<'_>, range: &LimitRange) {
                     &format!("{path}.{key}[{resource}]"),
                     resource,
                     amount.span,
-                    check(resource, validator.switches),
+                    check(resource, validator.features),
                 );
             }
         }
@@ -178,7 +178,7 @@ fn limit_range_order(validator: &mut Validator<'_>, path: &str, item: &LimitRang
 fn quota(validator: &mut Validator<'_>, quota: &ResourceQuota) {
     for (resource, amount) in quota.hard.iter() {
         let field = format!("spec.hard[{resource}]");
-        let mut details = names::resource_name(resource, validator.switches);
+        let mut details = names::resource_name(resource, validator.features);
         if !resource.contains('/') && (!names::is_standard(resource) || &**resource == "storage") {
             details.push("must be a standard resource for quota".into());
         }

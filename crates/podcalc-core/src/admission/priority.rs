@@ -1,6 +1,6 @@
 //! The Priority admission plugin.
 
-use super::{Cause, Policies};
+use super::{Policies, StatusCause};
 use crate::model::{Name, PodSpec, Spanned};
 
 pub const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -8,7 +8,7 @@ pub const SYSTEM_NODE_CRITICAL: &str = "system-node-critical";
 const PREEMPT_LOWER_PRIORITY: &str = "PreemptLowerPriority";
 
 /// Fills in the pod's class and preemption policy, and gives its priority.
-pub fn resolve(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) -> (i32, Option<Cause>) {
+pub fn resolve(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) -> (i32, Option<StatusCause>) {
     if admitted_already && let Some(priority) = &spec.priority {
         return (priority.value, None);
     }
@@ -20,8 +20,8 @@ pub fn resolve(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) 
         Some((name, written)) => match classes.get(name) {
             Some(class) => (class.value, class.preemption_policy.clone()),
             None => {
-                let cause = Cause::new(written.span, format!("no PriorityClass with name {name} was found"));
-                let cause = Cause { missing_class: Some(("PriorityClass", written.value.clone())), ..cause };
+                let cause = StatusCause::new(written.span, format!("no PriorityClass with name {name} was found"));
+                let cause = StatusCause { missing_class: Some(("PriorityClass", written.value.clone())), ..cause };
                 return (
                     spec.priority.as_ref().map_or(0, |priority| priority.value),
                     (!admitted_already).then_some(cause),
@@ -43,7 +43,7 @@ pub fn resolve(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) 
 
     let policy = policy.unwrap_or_else(|| PREEMPT_LOWER_PRIORITY.into());
     let conflict = |span, what: String, computed: &dyn std::fmt::Display| {
-        Cause::new(
+        StatusCause::new(
             span,
             format!(
                 "{what} must not be provided in pod spec; priority admission controller computed {computed} from the given PriorityClass name"

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Cause, Policies};
+use super::{Policies, StatusCause};
 use crate::model::{Name, Origin, PodSpec, ResourceList, RuntimeClass};
 
 #[derive(Default)]
 pub struct Outcome {
     pub handler: Option<Name>,
-    pub refusal: Option<Cause>,
+    pub refusal: Option<StatusCause>,
     /// From the plugin's validating half, which runs after the pod's own validation.
-    pub late_refusal: Option<Cause>,
+    pub late_refusal: Option<StatusCause>,
 }
 
 pub fn apply(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) -> Outcome {
@@ -23,8 +23,8 @@ pub fn apply(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) ->
         return outcome;
     }
     if let (Some(name), None) = (named, class) {
-        let cause = Cause::new(name.span, format!("pod rejected: RuntimeClass {:?} not found", name.value));
-        outcome.refusal = Some(Cause { missing_class: Some(("RuntimeClass", name.value)), ..cause });
+        let cause = StatusCause::new(name.span, format!("pod rejected: RuntimeClass {:?} not found", name.value));
+        outcome.refusal = Some(StatusCause { missing_class: Some(("RuntimeClass", name.value)), ..cause });
         return outcome;
     }
 
@@ -33,14 +33,17 @@ pub fn apply(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) ->
         Some(fixed) => {
             let differs = written.filter(|_| !equal(fixed, &spec.overhead));
             outcome.refusal = differs.map(|span| {
-                Cause::new(span, "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
+                StatusCause::new(span, "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead")
             });
             spec.overhead =
                 fixed.iter().map(|(name, amount)| (name.clone(), amount.with_origin(Origin::RuntimeClass))).collect();
         }
         None => {
             let refusal = |span| {
-                Cause::new(span, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead")
+                StatusCause::new(
+                    span,
+                    "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead",
+                )
             };
             outcome.late_refusal = written.map(refusal);
         }
@@ -55,7 +58,7 @@ fn equal(a: &ResourceList, b: &ResourceList) -> bool {
         && a.iter().all(|(name, amount)| b.get(name).is_some_and(|other| other.quantity == amount.quantity))
 }
 
-fn merge_scheduling(spec: &mut PodSpec, class: &RuntimeClass) -> Option<Cause> {
+fn merge_scheduling(spec: &mut PodSpec, class: &RuntimeClass) -> Option<StatusCause> {
     if class.node_selector.is_empty() && class.tolerations.is_empty() {
         return None;
     }
@@ -69,6 +72,6 @@ fn merge_scheduling(spec: &mut PodSpec, class: &RuntimeClass) -> Option<Cause> {
                 wanted.value, own.value
             )
         };
-        (own.value != wanted.value).then(|| Cause::new(own.span, message()))
+        (own.value != wanted.value).then(|| StatusCause::new(own.span, message()))
     })
 }

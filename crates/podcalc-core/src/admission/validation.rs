@@ -2,21 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cause, names};
+use podcalc_yaml::{Markup, Span, closest, code, markup, quoted};
+
+use super::{StatusCause, names};
 use crate::model::{Amount, Container, PodSpec, Requirements, Role, Side};
-use crate::pod::{self, Counting};
+use crate::pod::{self, PodResourcesOptions};
 use crate::quantity::{self, EPHEMERAL_STORAGE, MEMORY};
-use crate::release::Switches;
-use crate::source::{Span, closest, quoted};
+use crate::release::Features;
 
 pub(super) struct Validator<'a> {
-    pub switches: &'a Switches,
-    pub causes: Vec<Cause>,
+    pub features: &'a Features,
+    pub causes: Vec<StatusCause>,
 }
 
 /// `path` is the way from the object to the pod spec.
-pub fn errors(spec: &PodSpec, path: &str, switches: &Switches) -> Vec<Cause> {
-    let mut validator = Validator { switches, causes: Vec::new() };
+pub fn errors(spec: &PodSpec, path: &str, features: &Features) -> Vec<StatusCause> {
+    let mut validator = Validator { features, causes: Vec::new() };
     if spec.apps().next().is_none() {
         validator.refuse(spec.span, format!("{path}.containers: Required value"));
     }
@@ -41,7 +42,7 @@ pub fn errors(spec: &PodSpec, path: &str, switches: &Switches) -> Vec<Cause> {
     validator.causes
 }
 
-pub fn warnings(spec: &PodSpec, path: &str) -> Vec<Cause> {
+pub fn warnings(spec: &PodSpec, path: &str) -> Vec<StatusCause> {
     let mut causes = Vec::new();
     let mut check = |list: &crate::model::ResourceList, place: &dyn Fn() -> String| {
         for resource in [MEMORY, EPHEMERAL_STORAGE] {
@@ -52,11 +53,15 @@ pub fn warnings(spec: &PodSpec, path: &str) -> Vec<Cause> {
                     amount.stored()
                 );
                 let size = quantity::exact(resource, amount.quantity);
-                let hint = format!(
-                    "{} is {size}, which is rounded up. Write whole `Mi` to avoid that.",
-                    quoted(&amount.typed())
-                );
-                causes.push(Cause { hint: Some(hint), ..Cause::new(amount.span, message) });
+                let hint = markup![
+                    quoted(&amount.typed()),
+                    " is ",
+                    size,
+                    ", which is rounded up. Write whole ",
+                    code("Mi"),
+                    " to avoid that."
+                ];
+                causes.push(StatusCause { hint: Some(hint), ..StatusCause::new(amount.span, message) });
             }
         }
     };
@@ -71,7 +76,7 @@ pub fn warnings(spec: &PodSpec, path: &str) -> Vec<Cause> {
 
 impl Validator<'_> {
     pub fn refuse(&mut self, span: Span, message: String) {
-        self.causes.push(Cause::new(span, message));
+        self.causes.push(StatusCause::new(span, message));
     }
 
     pub fn invalid(&mut self, field: &str, amount: &Amount, detail: &str) {
@@ -107,8 +112,8 @@ impl Validator<'_> {
             );
             if let Some(cause) = self.causes.last_mut().filter(|_| quantity::is_in_bytes(resource)) {
                 let [request, limit] = [request, limit]
-                    .map(|it| format!("{} is {}", quoted(&it.typed()), quantity::exact(resource, it.quantity)));
-                cause.hint = Some(format!("{request}, and {limit}."));
+                    .map(|it| markup![quoted(&it.typed()), " is ", quantity::exact(resource, it.quantity)]);
+                cause.hint = Some(markup![request, ", and ", limit, "."]);
             }
         }
         let mut named = block.requests.names().chain(block.limits.names());
@@ -120,7 +125,7 @@ impl Validator<'_> {
 
     fn name(&mut self, field: &str, resource: &str, span: Span, is_pod_level: bool) {
         let check = if is_pod_level { names::resource_name } else { names::container_resource_name };
-        let details = check(resource, self.switches);
+        let details = check(resource, self.features);
         if details.is_empty() && is_pod_level && !quantity::is_supported_at_pod_level(resource) {
             self.refuse(
                 span,
@@ -134,9 +139,9 @@ impl Validator<'_> {
 
     pub fn invalid_name(&mut self, field: &str, resource: &str, span: Span, details: Vec<String>) {
         for detail in details {
-            let shown = if self.switches.errors_quote_names { format!("{resource:?}") } else { resource.into() };
-            let cause = Cause::new(span, format!("{field}: Invalid value: {shown}: {detail}"));
-            self.causes.push(Cause { hint: meant_resource(resource), ..cause });
+            let shown = if self.features.errors_quote_names { format!("{resource:?}") } else { resource.into() };
+            let cause = StatusCause::new(span, format!("{field}: Invalid value: {shown}: {detail}"));
+            self.causes.push(StatusCause { hint: meant_resource(resource), ..cause });
         }
     }
 
@@ -144,7 +149,7 @@ impl Validator<'_> {
         if amount.quantity.milli() < 0 {
             self.invalid(field, amount, "must be greater than or equal to 0");
         }
-        if !amount.quantity.is_whole() && names::is_integer(resource, self.switches) {
+        if !amount.quantity.is_whole() && names::is_integer(resource, self.features) {
             self.invalid(field, amount, "must be an integer");
         }
         let is_whole_pages =
@@ -155,7 +160,7 @@ impl Validator<'_> {
     }
 
     fn restart_policy(&mut self, container: &Container, path: &str) {
-        let Some(policy) = container.restart_policy.as_ref().filter(|_| self.switches.container_restart_rules) else {
+        let Some(policy) = container.restart_policy.as_ref().filter(|_| self.features.container_restart_rules) else {
             return;
         };
         if !["Always", "Never", "OnFailure"].contains(&&*policy.value) {
@@ -173,7 +178,7 @@ impl Validator<'_> {
         }
         self.requirements(block, path, true);
         for side in Side::BOTH {
-            for (resource, total) in pod::totals(spec, side, Counting::CONTAINERS).iter() {
+            for (resource, total) in pod::totals(spec, side, PodResourcesOptions::CONTAINERS).iter() {
                 let must_cover = side == Side::Requests || quantity::is_hugepages(resource);
                 if let Some(own) = block.side(side).get(resource).filter(|own| must_cover && *total > own.quantity) {
                     let detail =
@@ -197,7 +202,7 @@ impl Validator<'_> {
     }
 }
 
-fn meant_resource(typed: &str) -> Option<String> {
+fn meant_resource(typed: &str) -> Option<Markup> {
     if typed.contains(':') {
         return Some("Put a space after the colon.".into());
     }
@@ -208,5 +213,5 @@ fn meant_resource(typed: &str) -> Option<String> {
         "storage" | "disk" => EPHEMERAL_STORAGE,
         other => closest(other, &names::CONTAINER_RESOURCES)?,
     };
-    Some(format!("Did you mean {}?", quoted(meant)))
+    Some(markup!["Did you mean ", quoted(meant), "?"])
 }

@@ -1,12 +1,14 @@
 //! A container's cgroup (`generateLinuxContainerResources`).
 
+use podcalc_yaml::{code, count, markup};
+
 use super::memory_qos::{self, Protected};
 use super::{File, Host, Writer, cpu, memory};
 use crate::admission::Pod;
 use crate::model::{Container, Origin, Side};
 use crate::pod::{self, QosClass};
 use crate::quantity::{self, CPU, MEMORY, Quantity};
-use crate::source::{Working, count};
+use crate::working::Working;
 
 /// The static CPU manager pins the whole-CPU containers of a Guaranteed pod without pod-level resources.
 pub fn exclusive_cpus(host: &Host<'_>, pod: &Pod, container: &Container) -> Option<i128> {
@@ -45,8 +47,9 @@ pub fn container(host: &Host<'_>, pod: &Pod, container: &Container) -> Vec<File>
         working.step(host.kubelet.config.static_cpu_manager, || {
             "The static CPU manager pins each whole-CPU container of a Guaranteed pod.".into()
         });
-        working
-            .means(|| format!("Runs on {} of its own. Which ones depends on the node's topology.", count(cpus, "CPU")));
+        working.means(|| {
+            markup!["Runs on ", count(cpus, "CPU"), " of its own. Which ones depends on the node's topology."]
+        });
         files.push(File { name: "cpuset.cpus".into(), value: None, is_minor: false, working });
     }
     files
@@ -59,11 +62,18 @@ fn limit(host: &Host<'_>, pod: &Pod, container: &Container, resource: &str) -> (
     let inherited = pod.spec.resources.as_ref().and_then(|block| block.positive(Side::Limits, resource));
     let mut working = host.working();
     working.step([own.or(inherited).map_or(container.span, |amount| amount.span)], || match (own, inherited) {
-        (Some(own), _) => format!("`{name}` has a {noun} limit of {}.", own.quantity),
+        (Some(own), _) => markup![code(name), " has a ", noun, " limit of ", own.quantity, "."],
         (None, Some(inherited)) => {
-            format!("`{name}` has no {noun} limit, so it takes the pod-level limit of {}.", inherited.quantity)
+            markup![
+                code(name),
+                " has no ",
+                noun,
+                " limit, so it takes the pod-level limit of ",
+                inherited.quantity,
+                "."
+            ]
         }
-        (None, None) => format!("`{name}` has no {noun} limit."),
+        (None, None) => markup![code(name), " has no ", noun, " limit."],
     });
     (own.or(inherited).map(|amount| amount.quantity), working)
 }
@@ -76,13 +86,13 @@ fn weight(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
     let mut working = host.working();
     working.step([amount.map_or(container.span, |amount| amount.span)], || match (request, amount) {
         (Some(own), _) if own.origin == Origin::Limit => {
-            format!("`{name}` requests {}, copied from its limit.", cpu::amount(own.quantity))
+            markup![code(name), " requests ", cpu::amount(own.quantity), ", copied from its limit."]
         }
-        (Some(own), _) => format!("`{name}` requests {}.", cpu::amount(own.quantity)),
+        (Some(own), _) => markup![code(name), " requests ", cpu::amount(own.quantity), "."],
         (None, Some(limit)) => {
-            format!("`{name}` has no CPU request, so the pod-level limit of {} stands in.", limit.quantity)
+            markup![code(name), " has no CPU request, so the pod-level limit of ", limit.quantity, " stands in."]
         }
-        (None, None) => format!("`{name}` has no CPU request."),
+        (None, None) => markup![code(name), " has no CPU request."],
     });
     cpu::weight(host, Writer::Runtime, amount.map_or(Quantity::ZERO, |amount| amount.quantity), working)
 }
@@ -91,7 +101,7 @@ fn bandwidth(host: &Host<'_>, pod: &Pod, container: &Container) -> Vec<File> {
     let (mut amount, mut working) = limit(host, pod, container, CPU);
     let disabled = host.kubelet.cfs_quota_disabled();
     if disabled.is_some() && amount.take().is_some() {
-        working.step(disabled, || "`cpuCFSQuota: false` switches CPU limits off.".into());
+        working.step(disabled, || markup![code("cpuCFSQuota: false"), " switches CPU limits off."]);
     }
     if host.kubelet.exclusive_cpus_lift_quota()
         && exclusive_cpus(host, pod, container).is_some()
@@ -105,9 +115,9 @@ fn bandwidth(host: &Host<'_>, pod: &Pod, container: &Container) -> Vec<File> {
 }
 
 fn oom_group(host: &Host<'_>) -> File {
-    let single = host.kubelet.config.single_process_oom_kill.filter(|_| host.switches.single_process_oom_kill);
+    let single = host.kubelet.config.single_process_oom_kill.filter(|_| host.features.single_process_oom_kill);
     let mut working = host.working();
-    working.step(single, || "The kubelet sets 1 unless `singleProcessOOMKill` is true.".into());
+    working.step(single, || markup!["The kubelet sets 1 unless ", code("singleProcessOOMKill"), " is true."]);
     working.means(|| {
         if single.is_some() {
             "An OOM kill takes one process."

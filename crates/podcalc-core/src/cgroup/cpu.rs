@@ -1,11 +1,13 @@
 //! Millicores to shares, weights and quotas.
 
+use podcalc_yaml::{code, markup};
+
 use super::{File, Host, Writer};
 use crate::model::CgroupDriver;
 use crate::node::DEFAULT_PERIOD_MICROS;
 use crate::options::CpuWeight;
 use crate::quantity::{CPU, Quantity, say};
-use crate::source::Working;
+use crate::working::Working;
 
 const MIN_SHARES: i128 = 2;
 const MAX_SHARES: i128 = 262_144;
@@ -41,13 +43,13 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
         let sum = format!("{}m × 1024 ÷ 1000 = {unbounded} shares, rounded down", cpu.milli());
         match shares {
             _ if cpu.is_zero() => "That gives the minimum of 2 shares.".into(),
-            _ if shares == unbounded => format!("{sum}."),
-            _ => format!("{sum}, and held at {shares}."),
+            _ if shares == unbounded => markup![sum, "."],
+            _ => markup![sum, ", and held at ", shares, "."],
         }
     });
     let chain = || format!("Its share of a busy CPU: {}m → {shares} shares", cpu.milli());
     if !host.is_v2() {
-        working.means(|| chain() + ".");
+        working.means(|| markup![chain(), "."]);
         return File::new(weight_name(host), shares, working);
     }
 
@@ -55,16 +57,40 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
     let is_quadratic = writer == Writer::Runtime && host.options.cpu_weight == CpuWeight::Quadratic;
     let (linear, quadratic) = (linear(shares), quadratic(shares));
     working.step([], || match writer {
-        _ if is_quadratic => format!("From {NEW}, the runtime converts on a curve: ⌈10^((L² + 125L) ÷ 612 − 7 ÷ 34)⌉ = {quadratic}, where L = log₂ {shares}."),
-        Writer::Runtime => format!("Before {NEW}, the runtime converts on a line: 1 + ({shares} − 2) × 9999 ÷ 262142 = {linear}."),
-        Writer::Kubelet => format!("The kubelet converts on a line, whatever the runtime: 1 + ({shares} − 2) × 9999 ÷ 262142 = {linear}."),
+        _ if is_quadratic => markup![
+            "From ",
+            NEW,
+            ", the runtime converts on a curve: ⌈10^((L² + 125L) ÷ 612 − 7 ÷ 34)⌉ = ",
+            quadratic,
+            ", where L = log₂ ",
+            shares,
+            "."
+        ],
+        Writer::Runtime => markup![
+            "Before ",
+            NEW,
+            ", the runtime converts on a line: 1 + (",
+            shares,
+            " − 2) × 9999 ÷ 262142 = ",
+            linear,
+            "."
+        ],
+        Writer::Kubelet => markup![
+            "The kubelet converts on a line, whatever the runtime: 1 + (",
+            shares,
+            " − 2) × 9999 ÷ 262142 = ",
+            linear,
+            "."
+        ],
     });
     working.means(|| match writer {
         Writer::Runtime if linear != quadratic && is_quadratic => {
-            format!("{} → {quadratic}, or {linear} before runc 1.3.2.", chain())
+            markup![chain(), " → ", quadratic, ", or ", linear, " before runc 1.3.2."]
         }
-        Writer::Runtime if linear != quadratic => format!("{} → {linear}, or {quadratic} from runc 1.3.2.", chain()),
-        _ => format!("{} → {linear}.", chain()),
+        Writer::Runtime if linear != quadratic => {
+            markup![chain(), " → ", linear, ", or ", quadratic, " from runc 1.3.2."]
+        }
+        _ => markup![chain(), " → ", linear, "."],
     });
     File::new(weight_name(host), if is_quadratic { quadratic } else { linear }, working)
 }
@@ -80,10 +106,12 @@ pub fn bandwidth(
     let (period, period_span) = if sets_period { host.kubelet.cfs_period() } else { (DEFAULT_PERIOD_MICROS, None) };
     let quota = limit.map(|limit| {
         let exact = limit.milli().saturating_mul(period) / 1000;
-        working.step(period_span, || format!("{}m × {period} µs ÷ 1000 = {exact} µs in each period.", limit.milli()));
+        working.step(period_span, || {
+            markup![limit.milli(), "m × ", period, " µs ÷ 1000 = ", exact, " µs in each period."]
+        });
         let mut quota = exact.max(MIN_QUOTA_MICROS);
         if quota != exact {
-            working.step([], || format!("The kernel accepts no less than {MIN_QUOTA_MICROS} µs."));
+            working.step([], || markup!["The kernel accepts no less than ", MIN_QUOTA_MICROS, " µs."]);
         }
         // An older runtime writes its own figure over systemd's.
         let keeps_systemds = writer == Writer::Kubelet || host.options.cpu_weight == CpuWeight::Quadratic;
@@ -91,7 +119,7 @@ pub fn bandwidth(
             let percent = ((quota.saturating_mul(1_000_000) / period) as u128).div_ceil(10_000) as i128;
             let rounded = percent.saturating_mul(period) / 100;
             if rounded > quota {
-                working.step([], || format!("systemd rounds up to a whole percent of a CPU: {rounded} µs."));
+                working.step([], || markup!["systemd rounds up to a whole percent of a CPU: ", rounded, " µs."]);
                 quota = rounded;
             }
         }
@@ -100,7 +128,7 @@ pub fn bandwidth(
     let milliseconds = |micros: i128| micros as f64 / 1000.0;
     working.means(|| match quota {
         Some(quota) => {
-            format!("Throttled after {} ms of CPU time in each {} ms.", milliseconds(quota), milliseconds(period))
+            markup!["Throttled after ", milliseconds(quota), " ms of CPU time in each ", milliseconds(period), " ms."]
         }
         None => "No CPU cap at this level.".into(),
     });
@@ -110,8 +138,10 @@ pub fn bandwidth(
         return vec![File::new("cpu.max", value, working)];
     }
     let mut of_period = host.working();
-    of_period.step(period_span, || "The kubelet's `cpuCFSQuotaPeriod`, which is 100ms unless it is set.".into());
-    of_period.means(|| format!("The quota starts afresh every {} ms.", milliseconds(period)));
+    of_period.step(period_span, || {
+        markup!["The kubelet's ", code("cpuCFSQuotaPeriod"), ", which is 100ms unless it is set."]
+    });
+    of_period.means(|| markup!["The quota starts afresh every ", milliseconds(period), " ms."]);
     vec![
         File::new("cpu.cfs_quota_us", quota.unwrap_or(-1), working),
         File::new("cpu.cfs_period_us", period, of_period).minor(),

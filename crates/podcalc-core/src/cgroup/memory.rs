@@ -1,11 +1,13 @@
 //! Memory limits, swap and hugepages.
 
+use podcalc_yaml::{Markup, code, markup};
+
 use super::{File, Host};
 use crate::admission::Pod;
 use crate::model::{Container, Side};
 use crate::pod::QosClass;
 use crate::quantity::{self, MEMORY, Quantity, say};
-use crate::source::Working;
+use crate::working::Working;
 
 pub const PAGE_BYTES: i128 = 4096;
 /// What v1 prints for no limit, and the most that either version can hold.
@@ -16,7 +18,9 @@ pub fn in_pages(amount: Quantity, working: &mut Working) -> i128 {
     let bytes = amount.value().clamp(0, i64::MAX.into());
     let kept = bytes / PAGE_BYTES * PAGE_BYTES;
     if kept != bytes {
-        working.step([], || format!("The kernel rounds {bytes} down to whole pages of {PAGE_BYTES} bytes: {kept}."));
+        working.step([], || {
+            markup!["The kernel rounds ", bytes, " down to whole pages of ", PAGE_BYTES, " bytes: ", kept, "."]
+        });
     }
     kept
 }
@@ -33,7 +37,7 @@ pub fn limit(host: &Host<'_>, limit: Option<Quantity>, mut working: Working) -> 
     let kept = limit.map(|limit| in_pages(limit, &mut working)).filter(|kept| *kept < UNLIMITED_BYTES);
     working.means(|| match kept {
         Some(0) => "Less than one page, so nothing can start in it.".into(),
-        Some(kept) => format!("OOM-killed if it cannot stay within {}.", bytes(kept)),
+        Some(kept) => markup!["OOM-killed if it cannot stay within ", bytes(kept), "."],
         None => "No memory cap at this level.".into(),
     });
     match kept {
@@ -46,7 +50,7 @@ pub fn hugetlb(host: &Host<'_>, resource: &str, amount: Quantity, mut working: W
     let page = quantity::hugepage_size(resource)?.value();
     let (shift, unit) = [(30, "GB"), (20, "MB"), (10, "KB")].into_iter().find(|(shift, _)| page >= 1 << shift)?;
     let name = format!("hugetlb.{}{unit}.{}", page >> shift, if host.is_v2() { "max" } else { "limit_in_bytes" });
-    working.means(|| format!("May use {} huge pages of {}.", amount.value() / page, bytes(page)));
+    working.means(|| markup!["May use ", amount.value() / page, " huge pages of ", bytes(page), "."]);
     Some(File::new(name, amount.value(), working))
 }
 
@@ -54,39 +58,64 @@ pub fn hugetlb(host: &Host<'_>, resource: &str, amount: Quantity, mut working: W
 pub fn swap(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
     const NAME: &str = "memory.swap.max";
     let mut working = host.working();
-    let none = |mut working: Working, why: &str| {
-        working.step(host.kubelet.limited_swap(), || why.into());
+    let none = |mut working: Working, why: Markup| {
+        working.step(host.kubelet.limited_swap(), || why);
         working.means(|| "May not use swap.".into());
         File::new(NAME, 0, working)
     };
     if host.kubelet.limited_swap().is_none() {
-        return none(working, "`memorySwap.swapBehavior` is `NoSwap` unless a KubeletConfiguration says otherwise.")
-            .minor();
+        return none(
+            working,
+            markup![
+                code("memorySwap.swapBehavior"),
+                " is ",
+                code("NoSwap"),
+                " unless a KubeletConfiguration says otherwise."
+            ],
+        )
+        .minor();
     }
     let [request, limit] = Side::BOTH.map(|side| container.resources.quantity(side, MEMORY));
-    if pod.qos != QosClass::Burstable || (pod.is_critical() && host.switches.critical_pods_never_swap) {
-        return none(working, "With `LimitedSwap`, only Burstable pods that are not critical may swap.");
+    if pod.qos != QosClass::Burstable || (pod.is_critical() && host.features.critical_pods_never_swap) {
+        return none(
+            working,
+            markup!["With ", code("LimitedSwap"), ", only Burstable pods that are not critical may swap."],
+        );
     }
     if request == limit || request.is_zero() {
-        return none(working, "With `LimitedSwap`, a container needs a memory request that differs from its limit.");
+        return none(
+            working,
+            markup!["With ", code("LimitedSwap"), ", a container needs a memory request that differs from its limit."],
+        );
     }
     let Some(node) = host.node else { return File::needs_node(NAME, working) };
     let (capacity, swap) = (node.capacity(MEMORY), node.written.swap.as_ref());
     let Some(swap) = swap.filter(|_| request <= capacity) else {
         return none(
             working,
-            "The Node reports no `status.nodeInfo.swap.capacity`, or has less memory than the request.",
+            markup![
+                "The Node reports no ",
+                code("status.nodeInfo.swap.capacity"),
+                ", or has less memory than the request."
+            ],
         );
     };
     let allowed = (request.value() as f64 / capacity.value() as f64 * swap.value as f64) as i128;
     let spans = container.resources.requests.get(MEMORY).map(|amount| amount.span).into_iter().chain([swap.span]);
     working.step(spans, || {
-        format!(
-            "Request {request} ÷ node memory {capacity} × node swap {} = {allowed} bytes.",
-            bytes(swap.value.into())
-        )
+        markup![
+            "Request ",
+            request,
+            " ÷ node memory ",
+            capacity,
+            " × node swap ",
+            bytes(swap.value.into()),
+            " = ",
+            allowed,
+            " bytes."
+        ]
     });
     let kept = in_pages(Quantity::from_bytes(allowed), &mut working);
-    working.means(|| format!("May have {} in swap.", bytes(kept)));
+    working.means(|| markup!["May have ", bytes(kept), " in swap."]);
     File::new(NAME, kept, working)
 }

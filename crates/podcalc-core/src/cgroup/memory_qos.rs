@@ -1,11 +1,13 @@
 //! MemoryQoS: `memory.min`, `memory.low` and `memory.high`. cgroup v1 has none of them.
 
+use podcalc_yaml::{Markup, Span, code, markup};
+
 use super::memory::{PAGE_BYTES, bytes, in_pages};
 use super::{File, Host};
 use crate::model::{Container, Side};
 use crate::pod::QosClass;
 use crate::quantity::{MEMORY, Quantity};
-use crate::source::{Span, Working};
+use crate::working::Working;
 
 /// Requested memory that a cgroup's protection would cover.
 pub struct Protected<'a> {
@@ -20,7 +22,8 @@ pub struct Protected<'a> {
 fn switched_off(host: &Host<'_>) -> Option<Working> {
     let (is_on, gate) = host.kubelet.memory_qos();
     let mut working = host.working();
-    working.step(gate, || "The `MemoryQoS` feature gate is off, so this keeps the kernel's default.".into());
+    working
+        .step(gate, || markup!["The ", code("MemoryQoS"), " feature gate is off, so this keeps the kernel's default."]);
     (!is_on).then_some(working)
 }
 
@@ -36,30 +39,31 @@ pub fn protection(host: &Host<'_>, protected: Protected<'_>) -> Vec<File> {
         return vec![nothing("memory.min", working)];
     }
     let mut working = host.working();
-    let (has_tiers, tiered) = (host.switches.memory_reservation_policy, host.kubelet.config.tiered_reservation);
+    let (has_tiers, tiered) = (host.features.memory_reservation_policy, host.kubelet.config.tiered_reservation);
     if has_tiers && tiered.is_none() {
-        working
-            .step([], || "MemoryQoS protects requests only with `memoryReservationPolicy: TieredReservation`.".into());
+        working.step([], || {
+            markup!["MemoryQoS protects requests only with ", code("memoryReservationPolicy: TieredReservation"), "."]
+        });
         return vec![nothing("memory.min", working)];
     }
 
     let Protected { class, amount, spans, subject } = protected;
     let is_soft = has_tiers && class != QosClass::Guaranteed;
     let setting = tiered.filter(|_| has_tiers).or(host.kubelet.memory_qos().1);
-    working.step(spans.into_iter().chain(setting), || format!("MemoryQoS protects {subject}: {amount}."));
+    working.step(spans.into_iter().chain(setting), || markup!["MemoryQoS protects ", subject, ": ", amount, "."]);
     let kept = in_pages(amount, &mut working);
     let (name, when) = if is_soft { ("memory.low", " while it can reclaim elsewhere") } else { ("memory.min", "") };
-    working.means(|| format!("The kernel does not reclaim its first {}{when}.", bytes(kept)));
+    working.means(|| markup!["The kernel does not reclaim its first ", bytes(kept), when, "."]);
     let file = if kept == 0 { nothing(name, working) } else { File::new(name, kept, working) };
     let mut hard = host.working();
-    hard.step(tiered, || "`TieredReservation` keeps `memory.min` for Guaranteed pods.".into());
+    hard.step(tiered, || markup![code("TieredReservation"), " keeps ", code("memory.min"), " for Guaranteed pods."]);
     is_soft.then(|| nothing("memory.min", hard)).into_iter().chain([file]).collect()
 }
 
-fn unthrottled(host: &Host<'_>, why: &str) -> File {
+fn unthrottled(host: &Host<'_>, why: Markup) -> File {
     let mut working = switched_off(host).unwrap_or_else(|| {
         let mut working = host.working();
-        working.step([], || why.into());
+        working.step([], || why);
         working
     });
     working.means(|| "It is not slowed down before it reaches a limit.".into());
@@ -68,18 +72,18 @@ fn unthrottled(host: &Host<'_>, why: &str) -> File {
 
 /// `memory.high` of any cgroup above a container.
 pub fn no_throttle(host: &Host<'_>) -> Option<File> {
-    host.is_v2().then(|| unthrottled(host, "MemoryQoS sets this on containers only."))
+    host.is_v2().then(|| unthrottled(host, "MemoryQoS sets this on containers only.".into()))
 }
 
 /// request + factor × (limit - request), where the node's unreserved memory stands in for a missing limit.
 pub fn throttle(host: &Host<'_>, class: QosClass, container: &Container) -> File {
     let Some((factor, factor_span)) = host.kubelet.memory_throttling_factor().filter(|_| host.kubelet.memory_qos().0)
     else {
-        return unthrottled(host, "`memoryThrottlingFactor` is not set.");
+        return unthrottled(host, markup![code("memoryThrottlingFactor"), " is not set."]);
     };
     let [request, limit] = Side::BOTH.map(|side| container.resources.quantity(side, MEMORY));
-    if request == limit && !(class == QosClass::BestEffort && host.switches.memory_throttling_is_opt_in) {
-        return unthrottled(host, "The container's memory request equals its limit, or it has neither.");
+    if request == limit && !(class == QosClass::BestEffort && host.features.memory_throttling_is_opt_in) {
+        return unthrottled(host, "The container's memory request equals its limit, or it has neither.".into());
     }
     let mut working = host.working();
     let (ceiling, called) = match host.node.and_then(|node| node.resources.get(MEMORY)) {
@@ -90,12 +94,26 @@ pub fn throttle(host: &Host<'_>, class: QosClass, container: &Container) -> File
     let (low, high) = (request.value() as f64, ceiling.value() as f64);
     let kept = ((low + (high - low) * factor).floor() / PAGE_BYTES as f64) as i128 * PAGE_BYTES;
     if kept <= request.value() {
-        return unthrottled(host, "The throttling point would not be above the request.");
+        return unthrottled(host, "The throttling point would not be above the request.".into());
     }
     let spans = Side::BOTH.into_iter().filter_map(|side| Some(container.resources.side(side).get(MEMORY)?.span));
     working.step(spans.chain(factor_span), || {
-        format!("Request {request} + {factor} × ({called} {ceiling} − {request}) = {kept} bytes, in whole pages.")
+        markup![
+            "Request ",
+            request,
+            " + ",
+            factor,
+            " × (",
+            called,
+            " ",
+            ceiling,
+            " − ",
+            request,
+            ") = ",
+            kept,
+            " bytes, in whole pages."
+        ]
     });
-    working.means(|| format!("Slowed down above {}.", bytes(kept)));
+    working.means(|| markup!["Slowed down above ", bytes(kept), "."]);
     File::new("memory.high", kept, working)
 }

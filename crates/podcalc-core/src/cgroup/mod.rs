@@ -22,14 +22,14 @@ pub use tiers::{system, tiers};
 
 use crate::node::{Kubelet, Node};
 use crate::options::{CgroupVersion, Options};
-use crate::release::Switches;
-use crate::source::Working;
+use crate::release::Features;
+use crate::working::Working;
 
 /// The machine that the files are worked out for.
 #[derive(Clone, Copy)]
 pub struct Host<'a> {
     pub options: &'a Options,
-    pub switches: &'a Switches,
+    pub features: &'a Features,
     pub kubelet: &'a Kubelet,
     pub node: Option<&'a Node>,
     /// Whether to keep the working.

@@ -1,13 +1,15 @@
 //! The pod's own cgroup (`ResourceConfigForPod`).
 
+use podcalc_yaml::{code, listed, markup};
+
 use super::container::exclusive_cpus;
 use super::memory_qos::{self, Protected};
 use super::{Cgroup, Host, Writer, cpu, memory, path};
 use crate::admission::Pod;
 use crate::model::Side;
-use crate::pod::{Counting, QosClass, Total};
+use crate::pod::{PodResourcesOptions, QosClass, Total};
 use crate::quantity::{self, CPU, MEMORY, Quantity};
-use crate::source::{Working, listed};
+use crate::working::Working;
 
 /// What holds the pod as a whole to a limit on CPU or memory.
 pub struct Enforcement {
@@ -19,7 +21,7 @@ pub struct Enforcement {
 
 pub fn enforcement(host: &Host<'_>, pod: &Pod, resource: &str) -> Enforcement {
     let (spec, noun) = (&pod.spec, quantity::noun(resource));
-    let total = Total::of(spec, Side::Limits, resource, Counting::SPEC);
+    let total = Total::of(spec, Side::Limits, resource, PodResourcesOptions::SPEC);
     let unlimited = total.unlimited(spec);
     let mut working = host.working();
     if pod.qos == QosClass::BestEffort {
@@ -29,28 +31,32 @@ pub fn enforcement(host: &Host<'_>, pod: &Pod, resource: &str) -> Enforcement {
     if !unlimited.is_empty() {
         let containers = || unlimited.iter().map(|index| &spec.containers[*index]);
         working.step(containers().map(|container| container.span), || {
-            let names = listed(containers().map(|container| format!("`{}`", container.name)));
-            format!(
-                "{names} {} no {noun} limit, so the kubelet sets none on the pod.",
-                if unlimited.len() == 1 { "has" } else { "have" }
-            )
+            let names = listed(containers().map(|container| code(&container.name)));
+            markup![
+                names,
+                " ",
+                if unlimited.len() == 1 { "has" } else { "have" },
+                " no ",
+                noun,
+                " limit, so the kubelet sets none on the pod."
+            ]
         });
         return Enforcement { limit: None, is_declared: false, working };
     }
 
-    working.step(total.spans(spec), || format!("The pod's {noun} limit is {}.", total.or_zero()));
+    working.step(total.spans(spec), || markup!["The pod's ", noun, " limit is ", total.or_zero(), "."]);
     let has_exclusive_cpus = || spec.containers.iter().any(|container| exclusive_cpus(host, pod, container).is_some());
     let lifted_by = match host.kubelet.cfs_quota_disabled() {
         _ if resource != CPU => None,
-        Some(span) => Some((Some(span), "`cpuCFSQuota: false` switches CPU limits off.")),
+        Some(span) => Some((Some(span), markup![code("cpuCFSQuota: false"), " switches CPU limits off."])),
         None if host.kubelet.exclusive_cpus_lift_quota() && has_exclusive_cpus() => Some((
             host.kubelet.config.static_cpu_manager,
-            "A container has CPUs of its own, so the kubelet lifts the pod's quota.",
+            "A container has CPUs of its own, so the kubelet lifts the pod's quota.".into(),
         )),
         None => None,
     };
-    if let Some((span, why)) = lifted_by {
-        working.step(span, || why.into());
+    if let Some((span, why)) = &lifted_by {
+        working.step(*span, || why.clone());
     }
     Enforcement {
         limit: total.quantity.filter(|limit| limit.is_positive() && lifted_by.is_none()),
@@ -62,10 +68,10 @@ pub fn enforcement(host: &Host<'_>, pod: &Pod, resource: &str) -> Enforcement {
 pub fn pod(host: &Host<'_>, pod: &Pod) -> Cgroup {
     let spec = &pod.spec;
     let requested = |resource: &str| {
-        let total = Total::of(spec, Side::Requests, resource, Counting::SPEC);
+        let total = Total::of(spec, Side::Requests, resource, PodResourcesOptions::SPEC);
         let mut working = host.working();
         working.step(total.spans(spec), || {
-            format!("The pod's {} request is {}.", quantity::noun(resource), total.or_zero())
+            markup!["The pod's ", quantity::noun(resource), " request is ", total.or_zero(), "."]
         });
         (total, working)
     };

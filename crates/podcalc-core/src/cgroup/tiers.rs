@@ -1,12 +1,14 @@
 //! The cgroups above pods: kubepods, its two QoS tiers, and the system's own.
 
+use podcalc_yaml::{Markup, code, count, markup};
+
 use super::memory_qos::{self, Protected};
 use super::{Cgroup, File, Host, Writer, cpu, memory, path};
 use crate::admission::Pod;
 use crate::model::Side;
-use crate::pod::{Counting, QosClass, Total};
+use crate::pod::{PodResourcesOptions, QosClass, Total};
 use crate::quantity::{self, CPU, MEMORY, Quantity};
-use crate::source::{Working, count};
+use crate::working::Working;
 
 pub struct Tiers {
     pub kubepods: Cgroup,
@@ -18,7 +20,7 @@ pub struct Tiers {
 pub fn tiers(host: &Host<'_>, pods: &[(&Pod, u64)]) -> Tiers {
     let of_class = |class| pods.iter().filter(move |(pod, _)| pod.qos == class);
     let requested = |class, resource: &str| -> Quantity {
-        let each = |pod: &Pod| Total::of(&pod.spec, Side::Requests, resource, Counting::SPEC).or_zero();
+        let each = |pod: &Pod| Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC).or_zero();
         of_class(class)
             .map(|(pod, copies)| if resource == CPU { each(pod) } else { each(pod).rounded_up() }.times(*copies))
             .sum()
@@ -35,7 +37,7 @@ pub fn tiers(host: &Host<'_>, pods: &[(&Pod, u64)]) -> Tiers {
         Cgroup { path: path::tier(host, class), files }
     };
 
-    let weight_of = |cpu, why: &dyn Fn() -> String| {
+    let weight_of = |cpu, why: &dyn Fn() -> Markup| {
         let mut working = host.working();
         working.step([], why);
         cpu::weight(host, Writer::Kubelet, cpu, working)
@@ -43,7 +45,7 @@ pub fn tiers(host: &Host<'_>, pods: &[(&Pod, u64)]) -> Tiers {
     let burstable_cpu = requested(QosClass::Burstable, CPU);
     let burstable_weight = weight_of(burstable_cpu, &|| {
         let number: u64 = of_class(QosClass::Burstable).map(|(_, copies)| copies).sum();
-        format!("The CPU requests of the node's {} come to {burstable_cpu}.", count(number, "Burstable pod"))
+        markup!["The CPU requests of the node's ", count(number, "Burstable pod"), " come to ", burstable_cpu, "."]
     });
     let besteffort_weight = weight_of(Quantity::ZERO, &|| "BestEffort pods request nothing.".into());
     let kubepods_weight = match for_pods(host, CPU) {
@@ -86,19 +88,31 @@ fn for_pods(host: &Host<'_>, resource: &str) -> (Option<Quantity>, Working) {
     let (is_enforced, setting) = host.kubelet.enforces("pods");
     if !is_enforced {
         working.step(setting, || {
-            format!("`enforceNodeAllocatable` lacks `pods`, so pods get the whole capacity: {}.", share.capacity)
+            markup![
+                code("enforceNodeAllocatable"),
+                " lacks ",
+                code("pods"),
+                ", so pods get the whole capacity: ",
+                share.capacity,
+                "."
+            ]
         });
         return (Some(share.capacity), working);
     }
     let left = share.unreserved();
     let spans = share.deductions.iter().filter(|each| each.kind.is_reservation()).filter_map(|each| each.span);
     working.step(spans.chain(share.capacity_span), || {
-        format!(
-            "The node's {} capacity {} − reserved {} = {left}.",
+        markup![
+            "The node's ",
             quantity::noun(resource),
+            " capacity ",
             share.capacity,
-            share.reserved
-        )
+            " − reserved ",
+            share.reserved,
+            " = ",
+            left,
+            "."
+        ]
     });
     (Some(left), working)
 }
@@ -107,7 +121,7 @@ fn for_pods(host: &Host<'_>, resource: &str) -> (Option<Quantity>, Working) {
 fn tier_limit(host: &Host<'_>, above: &[Quantity]) -> File {
     let mut working = host.working();
     let Some((percent, span)) = host.kubelet.qos_reserved_memory() else {
-        working.step([], || "A tier has a memory limit only with `qosReserved`.".into());
+        working.step([], || markup!["A tier has a memory limit only with ", code("qosReserved"), "."]);
         return memory::limit(host, None, working).minor();
     };
     let Some(share) = host.node.and_then(|node| node.resources.get(MEMORY)) else {
@@ -117,10 +131,16 @@ fn tier_limit(host: &Host<'_>, above: &[Quantity]) -> File {
     let left = available
         - above.iter().map(|requested| Quantity::from_bytes(requested.value().saturating_mul(percent) / 100)).sum();
     working.step([span], || {
-        format!(
-            "{available} for pods − {percent}% of the {} that higher classes request = {left}.",
-            above.iter().copied().sum::<Quantity>()
-        )
+        markup![
+            available,
+            " for pods − ",
+            percent,
+            "% of the ",
+            above.iter().copied().sum::<Quantity>(),
+            " that higher classes request = ",
+            left,
+            "."
+        ]
     });
     memory::limit(host, Some(left), working)
 }
@@ -144,7 +164,7 @@ pub fn system(host: &Host<'_>) -> Vec<Cgroup> {
             let amount = amounts.get(resource)?;
             let mut working = host.working();
             working.step([amount.span].into_iter().chain(setting), || {
-                format!("`enforceNodeAllocatable` holds it to {key}: {}.", amount.quantity)
+                markup![code("enforceNodeAllocatable"), " holds it to ", key, ": ", amount.quantity, "."]
             });
             Some((amount.quantity, working))
         };

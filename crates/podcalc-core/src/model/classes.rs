@@ -1,5 +1,7 @@
 //! RuntimeClass and PriorityClass.
 
+use podcalc_yaml::{code, markup};
+
 use super::field::Field;
 use super::placement::read_node_selector;
 use super::resources::read_list;
@@ -18,10 +20,16 @@ impl RuntimeClass {
     pub(super) fn read(object: Field<'_>) -> Self {
         let (overhead, scheduling) = (object.get("overhead"), object.get("scheduling"));
         for entry in overhead.entries().filter(|entry| entry.key != "podFixed") {
-            entry.report_unknown("Did you mean to put the amounts under `podFixed:`?");
+            entry.report_unknown(markup!["Did you mean to put the amounts under ", code("podFixed:"), "?"]);
         }
         if let Some(spec) = object.get("spec").if_set() {
-            spec.report_unknown("A RuntimeClass has `handler` and `overhead` at the top level.");
+            spec.report_unknown(markup![
+                "A RuntimeClass has ",
+                code("handler"),
+                " and ",
+                code("overhead"),
+                " at the top level."
+            ]);
         }
         Self {
             meta: Meta::read(object),

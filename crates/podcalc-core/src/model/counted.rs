@@ -1,9 +1,10 @@
 //! Any object as a ResourceQuota sees it.
 
+use podcalc_yaml::Span;
+
 use super::field::Field;
 use super::resources::read_list;
 use super::{Meta, Name, ResourceList};
-use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Counted {

@@ -1,10 +1,11 @@
 //! Pod templates in custom resources, found by their shape.
 
+use podcalc_yaml::Diagnostic;
+
 use super::field::Field;
 use super::{Amount, Container, Origin, Requirements, Role, Workload, WorkloadKind};
 use crate::order::Order;
 use crate::quantity::{CPU, Quantity};
-use crate::source::Problem;
 
 /// Kinds that hold a pod template and make no pods from it.
 const INERT: [&str; 7] = [
@@ -59,9 +60,9 @@ pub fn workloads(object: Field<'_>, group: &str, kind: &str) -> Vec<Workload> {
             _ => found.replicas,
         };
         if replicas > MOST_REPLICAS {
-            let problem =
-                Problem::error(found.template.key_span, "The counts for this template come to over 2^31 pods.");
-            object.report(problem.hint("They multiply. Check each count above it."));
+            let diagnostic =
+                Diagnostic::error(found.template.key_span, "The counts for this template come to over 2^31 pods.");
+            object.report(diagnostic.hint("They multiply. Check each count above it."));
         }
         let mut workload = Workload::from_template(object, found.template, WorkloadKind::Custom, kind);
         workload.replicas = replicas;

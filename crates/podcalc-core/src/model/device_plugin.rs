@@ -1,8 +1,9 @@
 //! The time-slicing settings of NVIDIA's device plugin, bare or inside a ConfigMap.
 
+use podcalc_yaml::Span;
+
 use super::field::Field;
 use super::{Name, Spanned};
-use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct TimeSlicing {

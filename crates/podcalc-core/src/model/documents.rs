@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use podcalc_yaml::{AliasAllowance, AliasCost, Diagnostic, DocumentId, Severity, SourceMap, Span, code, markup};
+
 use super::field::{Field, Log};
 use super::{Inventory, Name, Object, object};
-use crate::input::{self, AliasAllowance, AliasCost};
 use crate::order::Order;
-use crate::source::{DocumentId, Problem, Severity, Source, SourceMap, Span};
+use crate::source::Source;
 
 /// Spans are 32 bits wide.
 const MAX_SOURCE_BYTES: usize = 1 << 30;
@@ -22,7 +23,7 @@ struct Document {
     is_item: bool,
     alias_cost: AliasCost,
     objects: Vec<Object>,
-    problems: Vec<Problem>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 /// Equal documents each need an identity of their own.
@@ -63,24 +64,28 @@ impl Documents {
             let too_large = source.text.len() > MAX_SOURCE_BYTES;
             let text = if too_large { "" } else { source.text };
             let file = next_id(&mut self.last_id);
-            map.add_file(Source { text, ..*source });
+            map.add_file(source.name, text);
             map.place(file, 0);
             if too_large {
-                let problem = Problem::error(Span::new(file, 0..0), "This input is larger than 1 GiB.");
-                inventory.problems.push(problem.hint("Split it into several files."));
+                let diagnostic = Diagnostic::error(Span::new(file, 0..0), "This input is larger than 1 GiB.");
+                inventory.diagnostics.push(diagnostic.hint("Split it into several files."));
             }
 
-            let mut split = input::split(file, text);
+            let mut split = podcalc_yaml::split(file, text);
             if split.documents.is_empty()
-                && let Some(skipped) = split.problems.pop_if(|problem| problem.recovered)
+                && let Some(skipped) = split.diagnostics.pop_if(|diagnostic| diagnostic.recovered)
             {
-                let problem = Problem::error(skipped.span, "There is no YAML or JSON here.");
-                split.problems.push(problem.hint("Paste a manifest, or the output of `kubectl get ... -o yaml`."));
+                let diagnostic = Diagnostic::error(skipped.span, "There is no YAML or JSON here.");
+                split.diagnostics.push(diagnostic.hint(markup![
+                    "Paste a manifest, or the output of ",
+                    code("kubectl get ... -o yaml"),
+                    "."
+                ]));
             }
-            inventory.problems.extend(split.problems);
+            inventory.diagnostics.extend(split.diagnostics);
             for range in split.documents {
                 let whole = &text[range.clone()];
-                let items = input::items(whole);
+                let items = podcalc_yaml::items(whole);
                 let is_item = items.is_some();
                 for part in items.unwrap_or_else(|| std::iter::once(0..whole.len()).collect()) {
                     self.add(&whole[part.clone()], is_item, range.start + part.start, &mut reading);
@@ -121,7 +126,7 @@ impl Documents {
             map.allow_edits(document.id, document.text.clone());
         }
         document.objects.iter().for_each(|object| inventory.add(object));
-        inventory.problems.extend(document.problems.iter().cloned());
+        inventory.diagnostics.extend(document.diagnostics.iter().cloned());
     }
 }
 
@@ -138,14 +143,14 @@ fn parse(
     aliases: AliasAllowance,
 ) -> Document {
     let (log, mut objects) = (Log::new(default_namespace), Vec::new());
-    let (mut problems, alias_cost) = input::parse_within(aliases, id, &text, &mut |value| {
+    let (mut diagnostics, alias_cost) = podcalc_yaml::parse_within(aliases, id, &text, &mut |value| {
         object::read_document(Field::root(value, &log), is_item, &mut objects)
     });
-    problems.extend(log.into_problems());
+    diagnostics.extend(log.into_diagnostics());
     // A field that is read twice reports twice, and a slip can break more than one rule.
-    problems.order_by_key(|problem| (problem.span, std::cmp::Reverse(problem.severity)));
-    problems.dedup_by(|next, kept| {
+    diagnostics.order_by_key(|diagnostic| (diagnostic.span, std::cmp::Reverse(diagnostic.severity)));
+    diagnostics.dedup_by(|next, kept| {
         next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
     });
-    Document { id, is_editable: input::is_editable(&text), text, is_item, alias_cost, objects, problems }
+    Document { id, is_editable: podcalc_yaml::is_editable(&text), text, is_item, alias_cost, objects, diagnostics }
 }

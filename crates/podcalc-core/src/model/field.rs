@@ -3,17 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use podcalc_yaml::{
+    AliasAllowance, Data, Diagnostic, Entry, Markup, Severity, Span, Value, closest, code, markup, quoted,
+};
+
 use super::reads::{Read, Use};
 use super::{ByName, Name, Spanned};
-use crate::input::{self, AliasAllowance, Data, Entry, Value};
 use crate::order::Order;
-use crate::source::{Problem, Severity, Span, closest, quoted};
 
 /// What reading one document has to say, and the one setting that it needs.
 #[derive(Default)]
 pub struct Log {
     pub default_namespace: Option<Name>,
-    problems: RefCell<Vec<Problem>>,
+    diagnostics: RefCell<Vec<Diagnostic>>,
     errors: Cell<usize>,
     /// Recorded only while a link is made.
     reads: Option<Rc<RefCell<Vec<Read>>>>,
@@ -56,8 +58,8 @@ impl Log {
         self.errors.get()
     }
 
-    pub fn into_problems(self) -> Vec<Problem> {
-        self.problems.into_inner()
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics.into_inner()
     }
 }
 
@@ -84,9 +86,9 @@ impl<'f> Field<'f> {
         Self { log, ..self }
     }
 
-    pub fn report(self, problem: Problem) {
-        self.log.errors.set(self.log.errors() + usize::from(problem.severity == Severity::Error));
-        self.log.problems.borrow_mut().push(problem);
+    pub fn report(self, diagnostic: Diagnostic) {
+        self.log.errors.set(self.log.errors() + usize::from(diagnostic.severity == Severity::Error));
+        self.log.diagnostics.borrow_mut().push(diagnostic);
     }
 
     /// The value. A scalar that is taken in this way counts as read, so a link keeps it.
@@ -111,7 +113,7 @@ impl<'f> Field<'f> {
         let text = self.value?.text().filter(|text| text.contains(telling_word))?;
         let (log, mut found) = (Log::default(), None);
         // The string belongs to a document that has been charged for its own aliases.
-        input::parse_within(AliasAllowance::NONE, self.key_span.document, text, &mut |value| {
+        podcalc_yaml::parse_within(AliasAllowance::NONE, self.key_span.document, text, &mut |value| {
             found = read(Field::root(value, &log));
         });
         if found.is_some() {
@@ -203,7 +205,7 @@ impl<'f> Field<'f> {
                 &items[..]
             }
             _ => {
-                self.wrong_type::<()>("a list", "Start each item with `- `.");
+                self.wrong_type::<()>("a list", markup!["Start each item with ", code("- "), "."]);
                 &[]
             }
         };
@@ -215,11 +217,12 @@ impl<'f> Field<'f> {
             Data::Text(text) => Some(self.without_curly_quotes(text)),
             data @ (Data::Bool { typed, .. } | Data::Number { typed, .. }) => {
                 let message =
-                    format!("YAML reads {} as {}, where Kubernetes wants a string.", quoted(typed), describe(data));
-                self.report(
-                    Problem::recovered(self.span(), message)
-                        .hint(format!("Put it in quotes: {}.", quoted(&format!("\"{typed}\"")))),
-                );
+                    markup!["YAML reads ", quoted(typed), " as ", describe(data), ", where Kubernetes wants a string."];
+                self.report(Diagnostic::recovered(self.span(), message).hint(markup![
+                    "Put it in quotes: ",
+                    quoted(&format!("\"{typed}\"")),
+                    "."
+                ]));
                 Some(typed)
             }
             _ => self.wrong_type("a string", "Write it on the same line as its key."),
@@ -251,8 +254,8 @@ impl<'f> Field<'f> {
         let number = match self.data()? {
             Data::Number { json, .. } => json.parse().ok(),
             Data::Text(text) => self.without_curly_quotes(text).parse().ok().inspect(|_| {
-                let message = format!("{} is in quotes, where Kubernetes wants a number.", quoted(self.key));
-                self.report(Problem::recovered(self.span(), message).hint("Remove the quotes."));
+                let message = markup![quoted(self.key), " is in quotes, where Kubernetes wants a number."];
+                self.report(Diagnostic::recovered(self.span(), message).hint("Remove the quotes."));
             }),
             _ => None,
         };
@@ -270,7 +273,7 @@ impl<'f> Field<'f> {
     pub fn boolean(self) -> Option<bool> {
         match self.data()? {
             Data::Bool { value, .. } => Some(*value),
-            _ => self.wrong_type("`true` or `false`", "Write one of them, without quotes."),
+            _ => self.wrong_type(markup![code("true"), " or ", code("false")], "Write one of them, without quotes."),
         }
     }
 
@@ -280,10 +283,10 @@ impl<'f> Field<'f> {
         let found = choices.iter().find(|(name, _)| *name == typed).map(|(_, value)| *value);
         if found.is_none() {
             let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
-            let hint =
-                closest(typed, &names).map_or_else(|| format!("Use one of `{}`.", names.join("`, `")), did_you_mean);
+            let hint = closest(typed, &names)
+                .map_or_else(|| markup!["Use one of ", Markup::join(names.iter().map(code), ", "), "."], did_you_mean);
             self.report(
-                Problem::error(self.span(), format!("{} cannot be {}.", quoted(self.key), quoted(typed))).hint(hint),
+                Diagnostic::error(self.span(), markup![quoted(self.key), " cannot be ", quoted(typed), "."]).hint(hint),
             );
         }
         found
@@ -298,9 +301,10 @@ impl<'f> Field<'f> {
         }
     }
 
-    pub fn report_unknown(self, hint: impl Into<String>) {
+    pub fn report_unknown(self, hint: impl Into<Markup>) {
         self.report(
-            Problem::error(self.key_span, format!("Kubernetes has no field {} here.", quoted(self.key))).hint(hint),
+            Diagnostic::error(self.key_span, markup!["Kubernetes has no field ", quoted(self.key), " here."])
+                .hint(hint),
         );
     }
 
@@ -310,21 +314,27 @@ impl<'f> Field<'f> {
         else {
             return text;
         };
-        let problem = Problem::recovered(self.span(), "Curly quotes were read as straight quotes.");
-        self.report(problem.hint("kubectl takes them as part of the value. Replace them with `\"`."));
+        let diagnostic = Diagnostic::recovered(self.span(), "Curly quotes were read as straight quotes.");
+        self.report(diagnostic.hint(markup![
+            "kubectl takes them as part of the value. Replace them with ",
+            code("\""),
+            "."
+        ]));
         inner
     }
 
     fn expect_map(self) {
         let hint = match self.shape() {
             Some(Data::Map(_)) => return,
-            Some(Data::List(_)) => "Remove the `-` before its keys, or write `{}` for none.",
-            _ => "Write `key: value` on indented lines below it, with a space after each colon.",
+            Some(Data::List(_)) => {
+                markup!["Remove the ", code("-"), " before its keys, or write ", code("{}"), " for none."]
+            }
+            _ => markup!["Write ", code("key: value"), " on indented lines below it, with a space after each colon."],
         };
         self.wrong_type::<()>("a mapping", hint);
     }
 
-    pub fn wrong_type<T>(self, wanted: &str, hint: &str) -> Option<T> {
+    pub fn wrong_type<T>(self, wanted: impl Into<Markup>, hint: impl Into<Markup>) -> Option<T> {
         let data = self.shape().filter(|_| self.is_set())?;
         let subject = if self.key.is_empty() { "This".into() } else { quoted(self.key) };
         let found = match data {
@@ -332,13 +342,16 @@ impl<'f> Field<'f> {
             Data::Number { typed, .. } | Data::Bool { typed, .. } => quoted(typed),
             _ => describe(data).into(),
         };
-        self.report(Problem::error(self.span(), format!("{subject} must be {wanted}, not {found}.")).hint(hint));
+        self.report(
+            Diagnostic::error(self.span(), markup![subject, " must be ", wanted.into(), ", not ", found, "."])
+                .hint(hint),
+        );
         None
     }
 }
 
-pub fn did_you_mean(meant: &str) -> String {
-    format!("Did you mean {}?", quoted(meant))
+pub fn did_you_mean(meant: &str) -> Markup {
+    markup!["Did you mean ", quoted(meant), "?"]
 }
 
 fn describe(data: &Data<'_>) -> &'static str {
@@ -352,17 +365,17 @@ fn describe(data: &Data<'_>) -> &'static str {
     }
 }
 
-fn overwritten(loser: &Entry<'_>, winner: &Entry<'_>) -> Problem {
+fn overwritten(loser: &Entry<'_>, winner: &Entry<'_>) -> Diagnostic {
     if winner.key == "apiVersion" {
-        return Problem::warning(
+        return Diagnostic::warning(
             winner.key_span,
             "A second object starts here, and kubectl lets it overwrite the first.",
         )
-        .hint("Put a line of `---` between them.");
+        .hint(markup!["Put a line of ", code("---"), " between them."]);
     }
-    Problem::warning(
+    Diagnostic::warning(
         loser.key_span,
-        format!("{} is written again below, and only the last one counts.", quoted(&loser.key)),
+        markup![quoted(&loser.key), " is written again below, and only the last one counts."],
     )
     .hint("Keep one of them.")
 }

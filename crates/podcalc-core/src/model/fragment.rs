@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use podcalc_yaml::{Diagnostic, closest, code, markup};
+
 use super::field::Field;
 use super::kubelet::TELLING_KEYS;
 use super::resources::is_resource_name;
@@ -9,7 +11,6 @@ use super::{
     Container, KubeletConfiguration, Labels, Meta, Node, Object, PodSpec, Requirements, Role, TimeSlicing, Workload,
 };
 use crate::order::Order;
-use crate::source::{Problem, closest};
 
 /// The kind of a whole object that lacks only its `kind`.
 pub fn guess_kind(object: Field<'_>) -> Option<&'static str> {
@@ -85,23 +86,32 @@ fn lone_resources(field: Field<'_>, name: &str) -> Object {
 
 fn pod(field: Field<'_>, name: &str, read_as: &str, spec: PodSpec) -> Object {
     let span = if field.is_list() { field.items().next().map_or(field.span(), Field::span) } else { field.key_span };
-    field.report(Problem::info(span, format!("This fragment was read as {read_as}, in a Pod of its own.")));
+    field.report(Diagnostic::info(span, format!("This fragment was read as {read_as}, in a Pod of its own.")));
     let meta = Meta { name: name.into(), namespace: field.log().default_namespace.clone(), span, ..Meta::default() };
     Object::Workload(Arc::new(Workload::bare(meta, PodSpec { span, ..spec })))
 }
 
-fn unrecognised(field: Field<'_>) -> Problem {
+fn unrecognised(field: Field<'_>) -> Diagnostic {
     let keys: Vec<&str> = if field.is_map() { field.entries().map(|entry| entry.key).collect() } else { Vec::new() };
     if field.is_map() && keys.is_empty() {
-        Problem::recovered(field.span(), "An empty document was left out.").hint("kubectl would need it removed.")
+        Diagnostic::recovered(field.span(), "An empty document was left out.").hint("kubectl would need it removed.")
     } else if keys.iter().any(|key| is_resource_name(key)) {
-        Problem::error(field.key_span, "These amounts could be requests or limits.")
-            .hint("Indent them under `requests:` or `limits:`.")
+        Diagnostic::error(field.key_span, "These amounts could be requests or limits.").hint(markup![
+            "Indent them under ",
+            code("requests:"),
+            " or ",
+            code("limits:"),
+            "."
+        ])
     } else {
         let hint = match keys.iter().find(|key| closest(key, &["kind"]).is_some()) {
-            Some(_) => "Did you mean `kind`, in lower case?",
-            None => "Paste a whole object, a pod spec, a container or a `resources:` block.",
+            Some(_) => markup!["Did you mean ", code("kind"), ", in lower case?"],
+            None => markup!["Paste a whole object, a pod spec, a container or a ", code("resources:"), " block."],
         };
-        Problem::error(field.key_span, "This has no `kind`, and is no fragment that podcalc knows.").hint(hint)
+        Diagnostic::error(
+            field.key_span,
+            markup!["This has no ", code("kind"), ", and is no fragment that podcalc knows."],
+        )
+        .hint(hint)
     }
 }

@@ -1,9 +1,10 @@
 //! A HorizontalPodAutoscaler's `metrics` and `behavior`.
 
+use podcalc_yaml::{Diagnostic, Span, code, markup};
+
 use super::field::Field;
 use super::{Amount, Name};
 use crate::quantity::{CPU, Quantity};
-use crate::source::{Problem, Span};
 
 #[derive(Clone, Debug)]
 pub struct Metric {
@@ -63,8 +64,14 @@ impl Metric {
         let average_value = if target.is_none() { average() } else { None };
         let target = target.or(average_value.as_ref().map(|amount| Target::AverageValue(amount.quantity)));
         if target.is_none() && !percent.is_set() {
-            let problem = Problem::warning(source.key_span, "This metric has no target above 0.");
-            source.report(problem.hint("Give it `target.averageUtilization` or `target.averageValue`."));
+            let diagnostic = Diagnostic::warning(source.key_span, "This metric has no target above 0.");
+            source.report(diagnostic.hint(markup![
+                "Give it ",
+                code("target.averageUtilization"),
+                " or ",
+                code("target.averageValue"),
+                "."
+            ]));
         }
         let span = percent.if_set().unwrap_or(value).span();
         Self { container: source.get("container").name(), resource, target, average_value, span }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use podcalc_yaml::{Diagnostic, Span};
+
 use super::*;
 use crate::ids::{Id, NodeId};
 use crate::order::Order;
-use crate::source::{Problem, Span};
 
 /// One thing that was read. Shared, so that an unchanged document costs nothing after an edit.
 #[derive(Clone, Debug)]
@@ -55,7 +56,7 @@ pub struct Inventory {
     pub objects: usize,
     /// The same for each source, before any that are repeated are merged.
     pub objects_by_source: Vec<usize>,
-    pub problems: Vec<Problem>,
+    pub diagnostics: Vec<Diagnostic>,
     node_index: HashMap<Name, NodeId>,
     /// Where each LimitRange and each quota stands, by its namespace and name.
     policy_index: [HashMap<(Name, Name), usize>; 2],
@@ -91,18 +92,18 @@ impl Inventory {
                 put(&mut self.quotas, &mut self.policy_index[1], quota, |quota| &quota.meta)
             }
             Object::KubeletConfiguration(config) => {
-                let problem = |old: Arc<KubeletConfiguration>| {
-                    Problem::warning(old.span, "A later KubeletConfiguration replaces this one.")
+                let diagnostic = |old: Arc<KubeletConfiguration>| {
+                    Diagnostic::warning(old.span, "A later KubeletConfiguration replaces this one.")
                         .hint("podcalc applies one configuration to every node.")
                 };
-                return self.problems.extend(self.kubelet.replace(config).map(problem));
+                return self.diagnostics.extend(self.kubelet.replace(config).map(diagnostic));
             }
         };
-        let problem = |span| {
-            Problem::warning(span, "A later object of this kind and name replaces this one.")
+        let diagnostic = |span| {
+            Diagnostic::warning(span, "A later object of this kind and name replaces this one.")
                 .hint("Rename one of them to keep both.")
         };
-        self.problems.extend(replaced.map(problem));
+        self.diagnostics.extend(replaced.map(diagnostic));
     }
 
     fn add_node(&mut self, mut node: Arc<Node>) -> Option<Arc<Node>> {

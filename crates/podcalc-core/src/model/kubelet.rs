@@ -1,10 +1,11 @@
 //! A KubeletConfiguration as it was written. The `node` module applies the defaults.
 
+use podcalc_yaml::{Diagnostic, Span, closest, code, markup, quoted};
+
 use super::field::Field;
 use super::resources::read_list;
 use super::{Amount, ByName, Name, ResourceList, Spanned};
 use crate::quantity::{MEMORY, Quantity};
-use crate::source::{Problem, Span, closest, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CgroupDriver {
@@ -111,7 +112,7 @@ impl KubeletConfiguration {
                 let percent = field.text()?.strip_suffix('%').and_then(|digits| digits.parse().ok());
                 percent
                     .filter(|percent| *percent <= 100)
-                    .or_else(|| field.wrong_type("a whole percentage", "Write it as `50%`."))
+                    .or_else(|| field.wrong_type("a whole percentage", markup!["Write it as ", code("50%"), "."]))
             }),
             limited_swap: switch("memorySwap.swapBehavior", "NoSwap", "LimitedSwap"),
             single_process_oom_kill: flag("singleProcessOOMKill").filter(|on| on.value).map(|on| on.span),
@@ -133,11 +134,22 @@ fn reservation(field: Field<'_>) -> ResourceList {
     let list = read_list(field);
     for (resource, amount) in list.iter() {
         if !RESERVABLE.contains(&&**resource) {
-            let problem = Problem::error(amount.span, format!("The kubelet cannot reserve {}.", quoted(resource)));
-            field.report(problem.hint("It reserves `cpu`, `memory`, `ephemeral-storage` and `pid`."));
+            let diagnostic =
+                Diagnostic::error(amount.span, markup!["The kubelet cannot reserve ", quoted(resource), "."]);
+            field.report(diagnostic.hint(markup![
+                "It reserves ",
+                code("cpu"),
+                ", ",
+                code("memory"),
+                ", ",
+                code("ephemeral-storage"),
+                " and ",
+                code("pid"),
+                "."
+            ]));
         } else if amount.quantity < Quantity::ZERO {
             field.report(
-                Problem::error(amount.span, "A reservation cannot be negative.").hint("Remove the minus sign."),
+                Diagnostic::error(amount.span, "A reservation cannot be negative.").hint("Remove the minus sign."),
             );
         }
     }
@@ -149,7 +161,7 @@ fn threshold(field: Field<'_>) -> Option<(Name, Spanned<Threshold>)> {
         field.report_unknown(super::field::did_you_mean(closest(field.key, &SIGNALS).unwrap_or(SIGNALS[0])));
     }
     let percent = match field.data() {
-        Some(crate::input::Data::Text(text)) => text.strip_suffix('%'),
+        Some(podcalc_yaml::Data::Text(text)) => text.strip_suffix('%'),
         _ => None,
     };
     let threshold = match percent {
@@ -161,7 +173,10 @@ fn threshold(field: Field<'_>) -> Option<(Name, Spanned<Threshold>)> {
         }
     };
     let threshold = threshold.or_else(|| {
-        field.wrong_type("a positive amount or a percentage", "Write it as `100Mi` or `5%`, or as `0%` for none.")
+        field.wrong_type(
+            "a positive amount or a percentage",
+            markup!["Write it as ", code("100Mi"), " or ", code("5%"), ", or as ", code("0%"), " for none."],
+        )
     })?;
     Some((field.key.into(), field.spanned(threshold)))
 }
@@ -189,7 +204,8 @@ fn cpu_count(field: Field<'_>) -> Option<u32> {
         (first <= last && last < MOST_CPUS).then_some(first..=last)
     };
     let ranges: Option<Vec<_>> = field.name()?.split(',').map(range).collect();
-    let ranges = ranges.or_else(|| field.wrong_type("a list of CPUs", "Write it as `\"0-1,5\"`."))?;
+    let ranges =
+        ranges.or_else(|| field.wrong_type("a list of CPUs", markup!["Write it as ", code("\"0-1,5\""), "."]))?;
     Some((0..MOST_CPUS).filter(|cpu| ranges.iter().any(|range| range.contains(cpu))).count() as u32)
 }
 
@@ -198,14 +214,17 @@ fn period(field: Field<'_>) -> Option<i128> {
     let units = [("ms", 1e3), ("us", 1.0), ("µs", 1.0), ("s", 1e6)];
     let micros = units.iter().find_map(|(unit, micros)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * micros));
     let micros = micros.filter(|micros| (1e3..=1e6).contains(micros));
-    micros
-        .map(|micros| micros.round() as i128)
-        .or_else(|| field.wrong_type("between `1ms` and `1s`", "Write it as `100ms`."))
+    micros.map(|micros| micros.round() as i128).or_else(|| {
+        field.wrong_type(
+            markup!["between ", code("1ms"), " and ", code("1s")],
+            markup!["Write it as ", code("100ms"), "."],
+        )
+    })
 }
 
 fn factor(field: Field<'_>) -> Option<f64> {
     let factor: f64 = field.number("a number")?;
     (factor > 0.0 && factor <= 1.0)
         .then_some(factor)
-        .or_else(|| field.wrong_type("above 0 and at most 1", "Write it as `0.9`."))
+        .or_else(|| field.wrong_type("above 0 and at most 1", markup!["Write it as ", code("0.9"), "."]))
 }

@@ -1,8 +1,9 @@
 //! `metadata`.
 
+use podcalc_yaml::Span;
+
 use super::field::Field;
 use super::{ByName, Name};
-use crate::source::Span;
 
 pub type Labels = ByName<Name>;
 
@@ -61,7 +62,7 @@ impl Meta {
         Self {
             name: name.name().or_else(|| metadata.get("generateName").name()).unwrap_or_default(),
             namespace: metadata.get("namespace").name().or_else(|| object.log().default_namespace.clone()),
-            detail: match metadata.peek("annotations").peek(crate::input::DESCRIBED).text() {
+            detail: match metadata.peek("annotations").peek(podcalc_yaml::DESCRIBED).text() {
                 Some("totals") => Detail::Totals,
                 Some(_) => Detail::Described,
                 None => Detail::Manifest,

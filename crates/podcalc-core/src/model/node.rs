@@ -1,10 +1,10 @@
 //! A Node as it was written. The `node` module completes it.
 
+use podcalc_yaml::{ALLOCATED, Diagnostic, Span, code, markup};
+
 use super::field::Field;
 use super::resources::read_list;
 use super::{ByName, Meta, Name, Requirements, ResourceList, Spanned, Taint};
-use crate::input::ALLOCATED;
-use crate::source::{Problem, Span};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -43,8 +43,11 @@ impl Node {
             let misplaced = || {
                 [spec, object].into_iter().find_map(|parent| parent.get(key).if_set()).inspect(|field| {
                     if object.peek("kind").is_set() {
-                        let problem = Problem::recovered(field.key_span, format!("This was read as `status.{key}`."));
-                        field.report(problem.hint("A Node has it under `status:`."));
+                        let diagnostic = Diagnostic::recovered(
+                            field.key_span,
+                            markup!["This was read as ", code(format!("status.{key}")), "."],
+                        );
+                        field.report(diagnostic.hint(markup!["A Node has it under ", code("status:"), "."]));
                     }
                 })
             };
@@ -70,9 +73,11 @@ impl Node {
             swap: swap.number("a number of bytes").map(|bytes| swap.spanned(bytes)),
         };
         if node.capacity.is_empty() && node.allocatable.is_empty() && object.log().errors() == errors {
-            let problem =
-                Problem::warning(node.meta.span, "This Node states no size, so only a pod without requests fits it.");
-            object.report(problem.hint("Add `status: {capacity: {cpu: 4, memory: 16Gi}}`."));
+            let diagnostic = Diagnostic::warning(
+                node.meta.span,
+                "This Node states no size, so only a pod without requests fits it.",
+            );
+            object.report(diagnostic.hint(markup!["Add ", code("status: {capacity: {cpu: 4, memory: 16Gi}}"), "."]));
         }
         node
     }

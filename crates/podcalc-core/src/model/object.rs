@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use podcalc_yaml::{Diagnostic, closest, code, markup, quoted};
+
 use super::field::Field;
 use super::*;
-use crate::source::{Problem, closest, quoted};
 
 #[derive(Clone, Copy)]
 enum Reader {
@@ -46,11 +47,17 @@ pub fn read_document(document: Field<'_>, is_item: bool, objects: &mut Vec<Objec
     if is_item {
         document.items().for_each(|item| read(item, None, objects));
     } else if document.items().any(|item| item.peek("kind").is_set() || item.peek("spec").is_set()) {
-        let problem = Problem::recovered(
+        let diagnostic = Diagnostic::recovered(
             document.items().next().map_or(document.span(), Field::span),
             "A bare array was read as a list of objects.",
         );
-        document.report(problem.hint("kubectl wants them as the `items` of a `kind: List`."));
+        document.report(diagnostic.hint(markup![
+            "kubectl wants them as the ",
+            code("items"),
+            " of a ",
+            code("kind: List"),
+            "."
+        ]));
         document.items().for_each(|item| read(item, None, objects));
     } else {
         keep_if_sound(document, objects, || fragment::read(document));
@@ -69,12 +76,16 @@ fn keep_if_sound(field: Field<'_>, objects: &mut Vec<Object>, read: impl FnOnce(
 /// `implied` is the kind that the enclosing list gives its items, such as Pod in a PodList.
 fn read(object: Field<'_>, implied: Option<&str>, objects: &mut Vec<Object>) {
     if !object.is_map() {
-        object.wrong_type::<()>("a Kubernetes object", "Paste a manifest, or the output of `kubectl get ... -o yaml`.");
+        object.wrong_type::<()>(
+            "a Kubernetes object",
+            markup!["Paste a manifest, or the output of ", code("kubectl get ... -o yaml"), "."],
+        );
         return;
     }
     if let Some(remark) = object.peek(LEFT_OUT_KEY).text() {
-        let problem = Problem::error(object.key_span, format!("The link left out some text here: {}.", quoted(remark)));
-        return object.report(problem.hint("The answers lack whatever it held. Ask the sender for the whole text."));
+        let diagnostic =
+            Diagnostic::error(object.key_span, markup!["The link left out some text here: ", quoted(remark), "."]);
+        return object.report(diagnostic.hint("The answers lack whatever it held. Ask the sender for the whole text."));
     }
     let written = object.get("kind").text().filter(|kind| !kind.is_empty());
     if let Some(list) = written.unwrap_or("List").strip_suffix("List").filter(|_| object.peek("items").exists()) {
@@ -85,8 +96,11 @@ fn read(object: Field<'_>, implied: Option<&str>, objects: &mut Vec<Object>) {
     }
     let guessed = || {
         let kind = fragment::guess_kind(object)?;
-        let problem = Problem::recovered(object.key_span, format!("This has no `kind`, and was read as a {kind}."));
-        object.report(problem.hint(format!("Add `kind: {kind}`.")));
+        let diagnostic = Diagnostic::recovered(
+            object.key_span,
+            markup!["This has no ", code("kind"), ", and was read as a ", kind, "."],
+        );
+        object.report(diagnostic.hint(markup!["Add ", code(format!("kind: {kind}")), "."]));
         Some(kind)
     };
     match written.or(implied).or_else(guessed) {
@@ -109,24 +123,34 @@ fn read_kind(object: Field<'_>, kind: &str, is_written: bool) -> Vec<Object> {
     let Some(&(known_kind, known_version, reader)) = KINDS.iter().find(|(known, ..)| Some(*known) == meant) else {
         // It would pass for a custom resource, and its pods would be left out unnoticed.
         if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
-            let problem = Problem::error(object.get("kind").span(), format!("No kind is called {}.", quoted(kind)));
-            object.report(problem.hint("A kind has only plain letters and digits, as in `Deployment`."));
+            let diagnostic =
+                Diagnostic::error(object.get("kind").span(), markup!["No kind is called ", quoted(kind), "."]);
+            object.report(diagnostic.hint(markup![
+                "A kind has only plain letters and digits, as in ",
+                code("Deployment"),
+                "."
+            ]));
         }
         return read_other(object, group, kind);
     };
 
     if known_kind != kind {
-        let problem =
-            Problem::recovered(object.get("kind").span(), format!("{} was read as `{known_kind}`.", quoted(kind)));
-        object.report(problem.hint(format!("Write `kind: {known_kind}`.")));
+        let diagnostic = Diagnostic::recovered(
+            object.get("kind").span(),
+            markup![quoted(kind), " was read as ", code(known_kind), "."],
+        );
+        object.report(diagnostic.hint(markup!["Write ", code(format!("kind: {known_kind}")), "."]));
     }
     if is_written && version.text() != Some(known_version) {
         let message = match version.text() {
-            Some(version) => format!("Kubernetes serves no {known_kind} in {}.", quoted(version)),
-            None => format!("This {known_kind} has no `apiVersion`."),
+            Some(version) => markup!["Kubernetes serves no ", known_kind, " in ", quoted(version), "."],
+            None => markup!["This ", known_kind, " has no ", code("apiVersion"), "."],
         };
-        object
-            .report(Problem::recovered(version.span(), message).hint(format!("Write `apiVersion: {known_version}`.")));
+        object.report(Diagnostic::recovered(version.span(), message).hint(markup![
+            "Write ",
+            code(format!("apiVersion: {known_version}")),
+            "."
+        ]));
     }
     let read = match reader {
         Reader::Workload(kind) => {
@@ -178,8 +202,8 @@ fn check_top_level(object: Field<'_>) {
     const KEYS: [&str; 6] = ["apiVersion", "kind", "metadata", "spec", "status", "template"];
     object.check_spelling(&KEYS);
     for entry in object.entries().filter(|entry| closest(entry.key, &KEYS).is_none() && entry.is_set()) {
-        let problem =
-            Problem::recovered(entry.key_span, format!("The unknown field {} was left out.", quoted(entry.key)));
-        entry.report(problem.hint("kubectl refuses it unless you pass `--validate=false`."));
+        let diagnostic =
+            Diagnostic::recovered(entry.key_span, markup!["The unknown field ", quoted(entry.key), " was left out."]);
+        entry.report(diagnostic.hint(markup!["kubectl refuses it unless you pass ", code("--validate=false"), "."]));
     }
 }

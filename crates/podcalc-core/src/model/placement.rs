@@ -1,8 +1,9 @@
 //! What a pod says about where it may run, and what a node says about who may run there.
 
+use podcalc_yaml::Span;
+
 use super::field::Field;
 use super::{ByName, Labels, Name, PodAffinity, Requirement, Role, Spanned, SpreadConstraint};
-use crate::source::Span;
 
 pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
 pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";

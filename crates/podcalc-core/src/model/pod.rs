@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use podcalc_yaml::{Diagnostic, Markup, Span, closest, code, markup, quoted};
+
 use super::field::Field;
+use super::insertion_point::insertion_point;
 use super::resources::{is_resource_name, read_list};
-use super::{Labels, Name, Placement, Requirements, ResourceList, Site, Spanned};
-use crate::source::{Problem, Span, closest, quoted};
+use super::{InsertionPoint, Labels, Name, Placement, Requirements, ResourceList, Spanned};
 
 /// Some figures for one container look at all the others.
 const MOST_CONTAINERS: usize = 10_000;
@@ -30,7 +32,7 @@ pub struct Container {
     pub restart_policy: Option<Spanned<Name>>,
     /// It is not in the text.
     pub is_injected: bool,
-    pub site: Option<Site>,
+    pub site: Option<InsertionPoint>,
     pub span: Span,
 }
 
@@ -56,7 +58,7 @@ pub struct PodSpec {
     /// `topologySpreadConstraints` is written, even if it is empty.
     pub has_spread_key: bool,
     pub placement: Arc<Placement>,
-    pub site: Option<Site>,
+    pub site: Option<InsertionPoint>,
     pub span: Span,
 }
 
@@ -106,7 +108,7 @@ impl Container {
 
     pub(super) fn read(field: Field<'_>, index: usize, is_init: bool) -> Self {
         field.check_spelling(&["resources", "restartPolicy"]);
-        check_depth(field, "Did you mean to indent it under `resources:`?");
+        check_depth(field, || markup!["Did you mean to indent it under ", code("resources:"), "?"]);
         let restart_policy = field.get("restartPolicy").spanned_name();
         let role = if is_init { Role::of_init_container(field) } else { Role::App };
         let stand_in = if is_init { "init" } else { "container" };
@@ -118,17 +120,17 @@ impl Container {
             resources: Requirements::read(field.get("resources")),
             restart_policy,
             is_injected: false,
-            site: Site::of(field),
+            site: insertion_point(field),
             span: name.span(),
         }
     }
 }
 
 /// Refuses requests, limits and amounts that stand outside a `resources` block.
-fn check_depth(field: Field<'_>, hint: &str) {
+fn check_depth(field: Field<'_>, hint: fn() -> Markup) {
     for entry in field.entries() {
         if closest(entry.key, &["requests", "limits"]).is_some() || is_resource_name(entry.key) {
-            entry.report_unknown(hint);
+            entry.report_unknown(hint());
         }
     }
 }
@@ -151,16 +153,17 @@ impl PodSpec {
             "tolerations",
             "affinity",
         ]);
-        check_depth(spec, "Did you mean to put it under a container's `resources:`?");
+        check_depth(spec, || markup!["Did you mean to put it under a container's ", code("resources:"), "?"]);
         for (short, meant) in [("runtimeClass", "runtimeClassName"), ("priorityClass", "priorityClassName")] {
             if let Some(field) = spec.peek(short).if_set() {
-                field.report_unknown(format!("Did you mean {}?", quoted(meant)));
+                field.report_unknown(markup!["Did you mean ", quoted(meant), "?"]);
             }
         }
         let list = |key, is_init| {
             if let Some(excess) = spec.get(key).items().nth(MOST_CONTAINERS) {
-                let problem = Problem::error(excess.span(), format!("This pod has more than 10,000 `{key}`."));
-                excess.report(problem.hint("podcalc reads no more. Split them between pods."));
+                let diagnostic =
+                    Diagnostic::error(excess.span(), markup!["This pod has more than 10,000 ", code(key), "."]);
+                excess.report(diagnostic.hint("podcalc reads no more. Split them between pods."));
             }
             let items = spec.get(key).items().take(MOST_CONTAINERS);
             items.enumerate().map(move |(index, item)| Container::read(item, index, is_init))
@@ -189,20 +192,23 @@ impl PodSpec {
             size_limits: super::usage::read_size_limits(spec),
             has_deadline: spec.get("activeDeadlineSeconds").is_set(),
             placement: Arc::new(Placement::read(spec, labels)),
-            site: Site::of(spec),
+            site: insertion_point(spec),
             span: spec.key_span,
         }
     }
 
     /// Reads the spec of a Pod or of a template, whose other keys may be ones that slipped out of it.
     pub(super) fn read_from(owner: Field<'_>, labels: &Labels) -> Self {
-        check_depth(owner, "Did you mean to put it under a container's `resources:`?");
+        check_depth(owner, || markup!["Did you mean to put it under a container's ", code("resources:"), "?"]);
         for stray in
             ["containers", "initContainers", "resources"].into_iter().filter_map(|key| owner.peek(key).if_set())
         {
             stray.report(
-                Problem::error(stray.key_span, format!("{} is outside the pod's `spec`.", quoted(stray.key)))
-                    .hint("Did you mean to indent it?"),
+                Diagnostic::error(
+                    stray.key_span,
+                    markup![quoted(stray.key), " is outside the pod's ", code("spec"), "."],
+                )
+                .hint("Did you mean to indent it?"),
             );
         }
         Self::read(owner.get("spec"), labels)

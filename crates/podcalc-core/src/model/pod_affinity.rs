@@ -1,8 +1,9 @@
 //! What a pod says about its neighbours: affinity, anti-affinity and topology spread.
 
+use podcalc_yaml::Span;
+
 use super::field::Field;
 use super::{LabelSelector, Labels, Name, Operator};
-use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct PodAffinity {

@@ -1,5 +1,7 @@
 //! LimitRange and ResourceQuota.
 
+use podcalc_yaml::{Markup, code, markup};
+
 use super::field::Field;
 use super::resources::read_list;
 use super::{Meta, Name, Operator, Requirement, ResourceList, Spanned};
@@ -34,7 +36,7 @@ impl LimitRangeItem {
         const KEYS: [&str; 6] = ["type", "min", "max", "default", "defaultRequest", "maxLimitRequestRatio"];
         field.check_spelling(&KEYS);
         for entry in field.entries().filter(|entry| !KEYS.contains(&entry.key)) {
-            entry.report_unknown(format!("An item of a LimitRange holds `{}`.", KEYS.join("`, `")));
+            entry.report_unknown(markup!["An item of a LimitRange holds ", Markup::join(KEYS.map(code), ", "), "."]);
         }
         let [min, max, mut default, mut default_request, max_ratio] =
             [1, 2, 3, 4, 5].map(|key| read_list(field.get(KEYS[key])));

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use podcalc_yaml::Value;
+
 use super::field::{Field, Log};
 use super::object;
-use crate::input::Value;
 
 /// The key of the document that stands in a link for text which could not be read.
 pub const LEFT_OUT_KEY: &str = "podcalc/left-out";

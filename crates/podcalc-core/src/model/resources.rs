@@ -1,10 +1,11 @@
 //! Requests, limits and other lists of amounts.
 
+use podcalc_yaml::{Data, Diagnostic, Markup, Span, closest, code, markup, quoted};
+
 use super::field::{Field, did_you_mean};
-use super::{ByName, Name, Site};
-use crate::input::Data;
+use super::insertion_point::insertion_point;
+use super::{ByName, InsertionPoint, Name};
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY, ParseError, Quantity};
-use crate::source::{Problem, Span, closest, quoted};
 
 pub type ResourceList = ByName<Amount>;
 
@@ -84,8 +85,8 @@ impl Amount {
                     && typed.bytes().all(|b| b.is_ascii_digit())
                     && typed.trim_start_matches('0') != json
                 {
-                    let message = format!("YAML reads {} as an octal number, so this is {json}.", quoted(typed));
-                    field.report(Problem::warning(field.span(), message).hint("Remove the leading zero."));
+                    let message = markup!["YAML reads ", quoted(typed), " as an octal number, so this is ", json, "."];
+                    field.report(Diagnostic::warning(field.span(), message).hint("Remove the leading zero."));
                 }
                 json
             }
@@ -93,7 +94,7 @@ impl Amount {
             Data::Text(text) => {
                 field.without_curly_quotes(text.trim_matches(|c: char| c.is_whitespace() && !c.is_control()))
             }
-            _ => return field.wrong_type("a quantity", &format!("Write an amount such as {}.", examples(resource))),
+            _ => return field.wrong_type("a quantity", markup!["Write an amount such as ", examples(resource), "."]),
         };
         match quantity::parse(text) {
             Ok(parsed) => {
@@ -108,38 +109,42 @@ impl Amount {
     }
 }
 
-fn examples(resource: &str) -> &'static str {
+fn examples(resource: &str) -> Markup {
     match resource {
-        CPU => "`500m` or `2`",
-        _ if quantity::is_in_bytes(resource) => "`512Mi` or `2Gi`",
-        _ => "`1`",
+        CPU => markup![code("500m"), " or ", code("2")],
+        _ if quantity::is_in_bytes(resource) => markup![code("512Mi"), " or ", code("2Gi")],
+        _ => code("1"),
     }
 }
 
-fn unreadable(span: Span, resource: &str, text: &str, error: ParseError) -> Problem {
+fn unreadable(span: Span, resource: &str, text: &str, error: ParseError) -> Diagnostic {
     if error == ParseError::TooLarge {
-        return Problem::error(span, format!("{} is too large or too long for podcalc.", quoted(text)))
+        return Diagnostic::error(span, markup![quoted(text), " is too large or too long for podcalc."])
             .hint("It reads up to 64 digits, and amounts up to 10^27.");
     }
-    let meant: Vec<String> = quantity::suggest(resource, text).iter().map(|meant| quoted(meant)).collect();
+    let meant: Vec<Markup> = quantity::suggest(resource, text).iter().map(|meant| quoted(meant)).collect();
     let hint = if text.contains("{{") {
-        "This is an unrendered template. Render it with `helm template NAME CHART`, and paste what that prints.".into()
+        markup![
+            "This is an unrendered template. Render it with ",
+            code("helm template NAME CHART"),
+            ", and paste what that prints."
+        ]
     } else if text.contains('$') {
-        "Replace the variable with its value, as `envsubst` does.".into()
+        markup!["Replace the variable with its value, as ", code("envsubst"), " does."]
     } else if text.contains('#') {
-        "Put a space before the `#` of a comment.".into()
+        markup!["Put a space before the ", code("#"), " of a comment."]
     } else if meant.is_empty() {
-        format!("Write an amount such as {}, or leave the line out for none.", examples(resource))
+        markup!["Write an amount such as ", examples(resource), ", or leave the line out for none."]
     } else {
-        format!("Did you mean {}?", meant.join(" or "))
+        markup!["Did you mean ", Markup::join(meant, " or "), "?"]
     };
-    Problem::error(span, format!("{} is not a Kubernetes quantity.", quoted(text))).hint(hint)
+    Diagnostic::error(span, markup![quoted(text), " is not a Kubernetes quantity."]).hint(hint)
 }
 
 pub(super) fn read_list(field: Field<'_>) -> ResourceList {
     let amount = |entry: Field<'_>| {
         if Side::BOTH.iter().any(|side| side.key() == entry.key) {
-            entry.report_unknown(format!("Line {} up with {}.", quoted(entry.key), quoted(field.key)));
+            entry.report_unknown(markup!["Line ", quoted(entry.key), " up with ", quoted(field.key), "."]);
             return None;
         }
         Some((entry.key.into(), Amount::read(entry, entry.key)?))
@@ -155,7 +160,7 @@ pub struct Requirements {
     /// The `resources` key, or the container that lacks one.
     pub span: Span,
     /// Where to add to the block, to its requests and to its limits, for those that exist.
-    pub sites: [Option<Site>; 3],
+    pub sites: [Option<InsertionPoint>; 3],
 }
 
 impl Requirements {
@@ -192,16 +197,18 @@ impl Requirements {
             entry.report_unknown(match closest(entry.key, &KEYS) {
                 Some(meant) => did_you_mean(meant),
                 None if is_resource_name(entry.key) => {
-                    "Did you mean to indent it under `requests:` or `limits:`?".into()
+                    markup!["Did you mean to indent it under ", code("requests:"), " or ", code("limits:"), "?"]
                 }
-                None => "A `resources` block holds `requests` and `limits`.".into(),
+                None => {
+                    markup!["A ", code("resources"), " block holds ", code("requests"), " and ", code("limits"), "."]
+                }
             });
         }
         Self {
             requests: read_list(field.peek("requests")),
             limits: read_list(field.peek("limits")),
             span: field.key_span,
-            sites: [field, field.peek("requests"), field.peek("limits")].map(Site::of),
+            sites: [field, field.peek("requests"), field.peek("limits")].map(insertion_point),
         }
     }
 }

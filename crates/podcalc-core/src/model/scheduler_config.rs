@@ -1,9 +1,10 @@
 //! A KubeSchedulerConfiguration's profiles.
 
+use podcalc_yaml::{Markup, Span, code, markup};
+
 use super::field::Field;
 use super::{Labels, Name, SpreadConstraint};
 use crate::quantity::{CPU, MEMORY};
-use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct SchedulerConfiguration {
@@ -29,7 +30,7 @@ pub struct Profile {
     /// `None` for the built-in ones.
     pub default_spread: Option<Vec<SpreadConstraint>>,
     /// Settings that podcalc does not apply.
-    pub unmodelled: Vec<(&'static str, Span)>,
+    pub unmodelled: Vec<(Markup, Span)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -153,7 +154,7 @@ impl Profile {
                 args("NodeAffinity")
                     .get("addedAffinity")
                     .if_set()
-                    .map(|added| ("the profile's `addedAffinity`", added.key_span)),
+                    .map(|added| (markup!["the profile's ", code("addedAffinity")], added.key_span)),
             ),
         }
     }
@@ -166,7 +167,9 @@ impl SchedulerConfiguration {
             profiles.push(Profile::default());
         }
         if let Some(extender) = config.get("extenders").items().next() {
-            profiles.iter_mut().for_each(|profile| profile.unmodelled.push(("scheduler extenders", extender.key_span)));
+            profiles
+                .iter_mut()
+                .for_each(|profile| profile.unmodelled.push(("scheduler extenders".into(), extender.key_span)));
         }
         Self { span: config.key_span, profiles }
     }

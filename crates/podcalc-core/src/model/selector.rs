@@ -1,8 +1,9 @@
 //! Selectors over labels.
 
+use podcalc_yaml::Span;
+
 use super::field::Field;
 use super::{Labels, Name};
-use crate::source::Span;
 
 /// All of its requirements must hold, so an empty one matches everything.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,10 @@
 //! How a controller replaces its pods.
 
+use podcalc_yaml::{Data, code, markup};
+
 use super::field::Field;
-use super::{Site, Spanned, WorkloadKind};
-use crate::input::Data;
+use super::insertion_point::insertion_point;
+use super::{InsertionPoint, Spanned, WorkloadKind};
 
 #[derive(Clone, Debug)]
 pub enum Strategy {
@@ -11,7 +13,7 @@ pub enum Strategy {
         max_surge: Portion,
         max_unavailable: Spanned<Portion>,
         /// The deepest mapping on the way to `maxUnavailable` that exists, and the keys that it lacks.
-        site: Option<(Site, &'static [&'static str])>,
+        site: Option<(InsertionPoint, &'static [&'static str])>,
     },
 }
 
@@ -49,7 +51,7 @@ impl Strategy {
             max_unavailable: written.spanned(Portion::read(written).unwrap_or(unavailable)),
             site: lacking
                 .filter(|_| !written.exists())
-                .and_then(|(mapping, depth)| Some((Site::of(mapping)?, &path[depth..]))),
+                .and_then(|(mapping, depth)| Some((insertion_point(mapping)?, &path[depth..]))),
         })
     }
 }
@@ -59,7 +61,7 @@ impl Portion {
         match field.data()? {
             Data::Text(text) if text.ends_with('%') => {
                 let percent = text.trim_end_matches('%').parse().ok().map(Self::Percent);
-                percent.or_else(|| field.wrong_type("a whole percentage", "Write it as `25%`."))
+                percent.or_else(|| field.wrong_type("a whole percentage", markup!["Write it as ", code("25%"), "."]))
             }
             _ => field.count().map(Self::Pods),
         }

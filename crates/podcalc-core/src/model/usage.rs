@@ -1,10 +1,11 @@
 //! What pods use, and the volumes that cap it.
 
+use podcalc_yaml::Diagnostic;
+
 use super::field::Field;
 use super::resources::read_list;
 use super::{Amount, Meta, Name, ResourceList};
 use crate::quantity::EPHEMERAL_STORAGE;
-use crate::source::Problem;
 
 #[derive(Clone, Debug)]
 pub struct PodMetrics {
@@ -18,7 +19,8 @@ impl PodMetrics {
         let reading = |container: Field<'_>| {
             let usage = read_list(container.get("usage"));
             for (_, amount) in usage.iter().filter(|(_, amount)| amount.quantity.milli() < 0) {
-                object.report(Problem::error(amount.span, "Usage cannot be negative.").hint("Remove the minus sign."));
+                object
+                    .report(Diagnostic::error(amount.span, "Usage cannot be negative.").hint("Remove the minus sign."));
             }
             (container.get("name").name(), usage)
         };

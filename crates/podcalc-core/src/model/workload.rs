@@ -1,8 +1,9 @@
 //! A Pod, or an object that makes pods from a template.
 
+use podcalc_yaml::{Diagnostic, code, markup};
+
 use super::field::Field;
 use super::{Claim, LabelSelector, Labels, Meta, Name, PodSpec, PodStatus, Strategy};
-use crate::source::Problem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WorkloadKind {
@@ -145,7 +146,14 @@ fn check_template_depth(spec: Field<'_>, kind: WorkloadKind) {
         spec.check_spelling(&["replicas", "template", "jobTemplate"]);
     }
     for stray in strays.iter().filter_map(|key| spec.peek(key).if_set()) {
-        let problem = Problem::error(stray.key_span, format!("A {kind:?} has no `spec.{}`.", stray.key));
-        stray.report(problem.hint(format!("Its containers go in `{}.containers`.", kind.spec_path())));
+        let diagnostic = Diagnostic::error(
+            stray.key_span,
+            markup!["A ", format!("{kind:?}"), " has no ", code(format!("spec.{}", stray.key)), "."],
+        );
+        stray.report(diagnostic.hint(markup![
+            "Its containers go in ",
+            code(format!("{}.containers", kind.spec_path())),
+            "."
+        ]));
     }
 }

@@ -1,9 +1,10 @@
 //! allocatable = capacity - kube-reserved - system-reserved - hard eviction threshold - hugepages
 
+use podcalc_yaml::Span;
+
 use super::Kubelet;
 use crate::model::{self, ByName, Name, Threshold};
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
-use crate::source::Span;
 
 /// How one resource of a node divides between the system and the pods.
 #[derive(Clone, Debug)]

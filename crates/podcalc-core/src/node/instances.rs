@@ -1,6 +1,6 @@
 //! Common instance types. `docs/nodes.md` says where the figures come from.
 
-use super::Blueprint;
+use super::NodeTemplate;
 use crate::options::{NewNode, Provider};
 
 pub struct Instance {
@@ -36,9 +36,10 @@ pub fn named(name: &str) -> Option<Instance> {
 }
 
 /// The sizes to weigh against this one: its provider's, or for a provider that sells none, common shapes.
-pub fn alternatives(blueprint: &Blueprint) -> Vec<Blueprint> {
-    let is_like =
-        |instance: &Instance| instance.provider == blueprint.provider && (instance.gpus > 0) == (blueprint.gpus > 0);
+pub fn alternatives(node_template: &NodeTemplate) -> Vec<NodeTemplate> {
+    let is_like = |instance: &Instance| {
+        instance.provider == node_template.provider && (instance.gpus > 0) == (node_template.gpus > 0)
+    };
     let mut sizes: Vec<_> = all()
         .filter(is_like)
         .map(|instance| NewNode { instance: Some(instance.name.into()), ..NewNode::default() })
@@ -46,14 +47,14 @@ pub fn alternatives(blueprint: &Blueprint) -> Vec<Blueprint> {
     if sizes.is_empty() {
         let shapes = [2, 4, 8, 16, 32, 64].into_iter().flat_map(|cpus| [2, 4, 8].map(|ratio| (cpus, cpus * ratio)));
         sizes.extend(shapes.map(|(cpus, gib)| NewNode {
-            provider: Some(blueprint.provider),
+            provider: Some(node_template.provider),
             cpus: Some(cpus),
             memory_gib: Some(gib),
-            gpus: Some(blueprint.gpus),
+            gpus: Some(node_template.gpus),
             ..NewNode::default()
         }));
     }
-    sizes.iter().filter_map(|size| Blueprint::new(size).ok()).collect()
+    sizes.iter().filter_map(|size| NodeTemplate::new(size).ok()).collect()
 }
 
 #[cfg(test)]

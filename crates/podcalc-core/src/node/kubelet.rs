@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use podcalc_yaml::{Diagnostic, Span, code, markup};
+
 use crate::model::{CgroupDriver, KubeletConfiguration, Threshold};
 use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
-use crate::release::Switches;
-use crate::source::{Problem, Span};
+use crate::release::Features;
 
 /// A setting, with the line that sets it unless it is a default.
 pub type Setting<T> = (T, Option<Span>);
@@ -16,12 +17,12 @@ pub const DEFAULT_PERIOD_MICROS: i128 = 100_000;
 pub struct Kubelet {
     pub config: Arc<KubeletConfiguration>,
     pub is_pasted: bool,
-    switches: Switches,
+    features: Features,
 }
 
 impl Kubelet {
-    pub fn new(config: Option<&Arc<KubeletConfiguration>>, switches: Switches) -> Self {
-        Self { config: config.cloned().unwrap_or_default(), is_pasted: config.is_some(), switches }
+    pub fn new(config: Option<&Arc<KubeletConfiguration>>, features: Features) -> Self {
+        Self { config: config.cloned().unwrap_or_default(), is_pasted: config.is_some(), features }
     }
 
     fn gate(&self, name: &str, default: bool) -> Setting<bool> {
@@ -55,7 +56,7 @@ impl Kubelet {
             _ => return None,
         };
         let Some(written) = &self.config.eviction_hard else { return Some((default, None)) };
-        let merges = self.config.merge_default_eviction_settings && self.switches.merge_default_eviction_settings;
+        let merges = self.config.merge_default_eviction_settings && self.features.merge_default_eviction_settings;
         written
             .value
             .get(signal)
@@ -93,19 +94,19 @@ impl Kubelet {
     }
 
     fn allows_custom_period(&self) -> bool {
-        self.gate("CustomCPUCFSQuotaPeriod", self.switches.custom_quota_period).0
+        self.gate("CustomCPUCFSQuotaPeriod", self.features.custom_quota_period).0
     }
 
     pub fn exclusive_cpus_lift_quota(&self) -> bool {
-        self.switches.exclusive_cpus_lift_quota && self.gate("DisableCPUQuotaWithExclusiveCPUs", true).0
+        self.features.exclusive_cpus_lift_quota && self.gate("DisableCPUQuotaWithExclusiveCPUs", true).0
     }
 
     pub fn memory_qos(&self) -> Setting<bool> {
-        self.gate("MemoryQoS", self.switches.memory_qos)
+        self.gate("MemoryQoS", self.features.memory_qos)
     }
 
     pub fn memory_throttling_factor(&self) -> Option<Setting<f64>> {
-        let default = (!self.switches.memory_throttling_is_opt_in).then_some((0.9, None));
+        let default = (!self.features.memory_throttling_is_opt_in).then_some((0.9, None));
         self.config.memory_throttling_factor.as_ref().map(|factor| (factor.value, Some(factor.span))).or(default)
     }
 
@@ -119,8 +120,8 @@ impl Kubelet {
     }
 
     /// Settings that this release's kubelet would refuse or ignore.
-    pub fn problems(&self) -> Vec<Problem> {
-        let (config, release) = (&self.config, self.switches.release);
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let (config, release) = (&self.config, self.features.release);
         let period = config
             .cpu_cfs_quota_period
             .as_ref()
@@ -130,26 +131,34 @@ impl Kubelet {
             .flatten()
             .any(|(cpu, _)| cpu.is_positive());
         let too_new = |span: Option<Span>, known: bool| {
-            let problem = |span| {
-                Problem::warning(span, format!("The kubelet of {release} does not have this setting."))
+            let diagnostic = |span| {
+                Diagnostic::warning(span, format!("The kubelet of {release} does not have this setting."))
                     .hint("Choose a newer release.")
             };
-            span.filter(|_| !known).map(problem)
+            span.filter(|_| !known).map(diagnostic)
         };
         let found = [
             period.map(|period| {
-                Problem::warning(
+                Diagnostic::warning(
                     period.span,
                     format!("The kubelet of {release} will not start with this period, so 100ms was used."),
                 )
-                .hint("Add `featureGates: {CustomCPUCFSQuotaPeriod: true}`.")
+                .hint(markup!["Add ", code("featureGates: {CustomCPUCFSQuotaPeriod: true}"), "."])
             }),
             config.static_cpu_manager.filter(|_| !reserves_cpu).map(|span| {
-                Problem::warning(span, "The kubelet will not start with the static policy and no reserved CPU.")
-                    .hint("Set `reservedSystemCPUs`, or reserve `cpu` under `kubeReserved`.")
+                Diagnostic::warning(span, "The kubelet will not start with the static policy and no reserved CPU.")
+                    .hint(markup![
+                        "Set ",
+                        code("reservedSystemCPUs"),
+                        ", or reserve ",
+                        code("cpu"),
+                        " under ",
+                        code("kubeReserved"),
+                        "."
+                    ])
             }),
-            too_new(config.single_process_oom_kill, self.switches.single_process_oom_kill),
-            too_new(config.tiered_reservation, self.switches.memory_reservation_policy),
+            too_new(config.single_process_oom_kill, self.features.single_process_oom_kill),
+            too_new(config.tiered_reservation, self.features.memory_reservation_policy),
         ];
         found.into_iter().flatten().collect()
     }

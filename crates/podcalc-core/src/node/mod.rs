@@ -2,10 +2,10 @@
 
 mod allocatable;
 mod amounts;
-mod blueprint;
 pub mod instances;
 mod kubelet;
 pub mod mig;
+mod node_template;
 mod presets;
 mod time_slicing;
 
@@ -13,12 +13,14 @@ use std::sync::Arc;
 
 pub use allocatable::{Deduction, DeductionKind, Share, kubelet_reservations};
 pub use amounts::{Amounts, Key};
-pub use blueprint::Blueprint;
 pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet};
+pub use node_template::NodeTemplate;
+pub use presets::{PROVIDERS, provider_source, provider_title};
+
+use podcalc_yaml::Span;
 
 use crate::model::{self, ByName, Name, TimeSlicing};
 use crate::quantity::Quantity;
-use crate::source::Span;
 
 /// A Node with whatever it left out filled in.
 #[derive(Debug)]

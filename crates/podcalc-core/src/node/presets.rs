@@ -117,6 +117,17 @@ impl Reservation {
     }
 }
 
+// `Provider` is public API, so the sibling crates reach these through functions.
+pub const PROVIDERS: [Provider; 6] = Provider::ALL;
+
+pub fn provider_title(provider: Provider) -> &'static str {
+    provider.title()
+}
+
+pub fn provider_source(provider: Provider) -> &'static str {
+    provider.source()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,8 +1,9 @@
 //! NVIDIA's time-slicing, which advertises each device several times over.
 
+use podcalc_yaml::Span;
+
 use super::Share;
 use crate::model::{self, ByName, TimeSlicing};
-use crate::source::Span;
 
 /// The node's resources with the configuration applied, and which of them are slices.
 pub fn apply(

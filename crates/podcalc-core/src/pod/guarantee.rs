@@ -1,10 +1,11 @@
 //! The smallest change that makes a pod Guaranteed: one field for each shortcoming.
 
-use super::{Counting, Holder, ShortcomingKind, Total, shortcomings};
+use podcalc_yaml::Span;
+
+use super::{Holder, PodResourcesOptions, ShortcomingKind, Total, shortcomings};
 use crate::model::{Amount, Origin, PodSpec, Role, Side};
 use crate::quantity::{CPU, MEMORY, Quantity};
-use crate::release::Switches;
-use crate::source::Span;
+use crate::release::Features;
 
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -25,12 +26,12 @@ pub struct Guarantee {
 }
 
 /// Requests rise to limits, never the reverse: a lower limit could throttle or kill what runs today.
-pub fn guarantee(spec: &PodSpec, switches: &Switches) -> Guarantee {
+pub fn guarantee(spec: &PodSpec, features: &Features) -> Guarantee {
     let mut changed = spec.clone();
     let mut changes = Vec::new();
     let of_apps = |resource| spec.apps().map(|app| app.resources.quantity(Side::Requests, resource)).sum();
     let (cpu, memory) = (of_apps(CPU), of_apps(MEMORY));
-    for shortcoming in shortcomings(spec, switches) {
+    for shortcoming in shortcomings(spec, features) {
         let (holder, resource) = (shortcoming.holder, shortcoming.resource);
         let Some(block) = holder.block(spec) else { continue };
         let (sides, to): (&[Side], _) = match shortcoming.kind {
@@ -66,7 +67,7 @@ fn floor(spec: &PodSpec, holder: Holder, resource: &str) -> Quantity {
     if holder != Holder::Pod {
         return Quantity::ZERO;
     }
-    let requested = Total::of(spec, Side::Requests, resource, Counting::CONTAINERS).or_zero();
+    let requested = Total::of(spec, Side::Requests, resource, PodResourcesOptions::CONTAINERS).or_zero();
     spec.apps().map(|app| app.resources.quantity(Side::Limits, resource)).fold(requested, Quantity::max)
 }
 

@@ -7,7 +7,7 @@ mod total;
 
 pub use guarantee::{Change, guarantee};
 pub use qos::{Holder, QosClass, Shortcoming, ShortcomingKind, qos_class, shortcomings};
-pub use total::{Counting, Phase, Total};
+pub use total::{Phase, PodResourcesOptions, Total};
 
 use crate::model::{ByName, Name, PodSpec, Side};
 use crate::order::Order;
@@ -40,7 +40,7 @@ pub fn resources(spec: &PodSpec) -> Vec<Name> {
 }
 
 /// The total of every resource that has one.
-pub fn totals(spec: &PodSpec, side: Side, counting: Counting<'_>) -> Totals {
+pub fn totals(spec: &PodSpec, side: Side, counting: PodResourcesOptions<'_>) -> Totals {
     let mut names = resources(spec);
     names.extend(counting.resized_resources().cloned());
     names

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{PodSpec, Requirements, Side};
 use crate::quantity::{CPU, MEMORY};
-use crate::release::Switches;
+use crate::release::Features;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -46,9 +46,9 @@ pub enum ShortcomingKind {
 
 impl Holder {
     /// Pod-level resources decide alone when they are there.
-    pub fn judged(spec: &PodSpec, switches: &Switches) -> Vec<Self> {
+    pub fn judged(spec: &PodSpec, features: &Features) -> Vec<Self> {
         match &spec.resources {
-            Some(block) if !(switches.pod_level_fixes && block.is_empty()) => vec![Self::Pod],
+            Some(block) if !(features.pod_level_fixes && block.is_empty()) => vec![Self::Pod],
             _ => (0..spec.containers.len()).map(Self::Container).collect(),
         }
     }
@@ -61,7 +61,7 @@ impl Holder {
     }
 }
 
-pub fn shortcomings(spec: &PodSpec, switches: &Switches) -> Vec<Shortcoming> {
+pub fn shortcomings(spec: &PodSpec, features: &Features) -> Vec<Shortcoming> {
     let judge = |holder: Holder, resource| {
         let amount = |side| holder.block(spec)?.positive(side, resource).map(|amount| amount.quantity);
         let kind = match (amount(Side::Requests), amount(Side::Limits)) {
@@ -72,19 +72,21 @@ pub fn shortcomings(spec: &PodSpec, switches: &Switches) -> Vec<Shortcoming> {
         };
         Some(Shortcoming { holder, resource, kind })
     };
-    Holder::judged(spec, switches)
+    Holder::judged(spec, features)
         .into_iter()
         .flat_map(|holder| [CPU, MEMORY].map(|resource| judge(holder, resource)))
         .flatten()
         .collect()
 }
 
-pub fn qos_class(spec: &PodSpec, switches: &Switches) -> QosClass {
-    let found = shortcomings(spec, switches);
+pub fn qos_class(spec: &PodSpec, features: &Features) -> QosClass {
+    let found = shortcomings(spec, features);
     let unset = found.iter().filter(|shortcoming| shortcoming.kind == ShortcomingKind::NeitherSet).count();
     match found.len() {
-        _ if unset == 2 * Holder::judged(spec, switches).len() => QosClass::BestEffort,
+        _ if unset == 2 * Holder::judged(spec, features).len() => QosClass::BestEffort,
         0 => QosClass::Guaranteed,
         _ => QosClass::Burstable,
     }
 }
+
+podcalc_yaml::display_as_words!(QosClass);

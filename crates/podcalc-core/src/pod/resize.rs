@@ -1,6 +1,6 @@
 //! What a container counts for while an in-place resize is under way.
 
-use super::Counting;
+use super::PodResourcesOptions;
 use crate::model::{Amount, Container, Origin, Requirements, Resize, Role, Side};
 
 /// Which of a container's three amounts to take.
@@ -14,10 +14,10 @@ pub enum Reading {
 
 impl Reading {
     /// The pod is summed once for each of these, and the largest sum counts.
-    pub fn all(counting: Counting<'_>) -> &'static [Self] {
+    pub fn all(counting: PodResourcesOptions<'_>) -> &'static [Self] {
         match counting.status {
             Some((status, _)) if status.containers.is_empty() => &[Self::Spec],
-            Some((_, switches)) if !switches.resize_aggregates_first => &[Self::Largest],
+            Some((_, features)) if !features.resize_aggregates_first => &[Self::Largest],
             Some((status, _)) if status.is_resize_infeasible() => &[Self::Actuated, Self::Allocated],
             Some(_) => &[Self::Spec, Self::Actuated, Self::Allocated],
             None => &[Self::Spec],
@@ -29,7 +29,7 @@ pub fn of_container(
     container: &Container,
     side: Side,
     resource: &str,
-    counting: Counting<'_>,
+    counting: PodResourcesOptions<'_>,
     reading: Reading,
 ) -> Option<Amount> {
     let written = container.resources.side(side).get(resource);
@@ -53,9 +53,9 @@ pub fn of_container(
     }
 }
 
-pub fn of_pod(block: &Requirements, side: Side, resource: &str, counting: Counting<'_>) -> Option<Amount> {
+pub fn of_pod(block: &Requirements, side: Side, resource: &str, counting: PodResourcesOptions<'_>) -> Option<Amount> {
     let written = block.side(side).get(resource)?;
-    match counting.status.filter(|(_, switches)| switches.pod_level_resize_status) {
+    match counting.status.filter(|(_, features)| features.pod_level_resize_status) {
         Some((status, _)) => largest(Some(written), &status.pod, status.is_resize_infeasible(), side, resource)
             .or_else(|| Some(Amount::new(Default::default(), written.span, Origin::Status))),
         None => Some(written.clone()),

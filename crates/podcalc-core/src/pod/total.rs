@@ -2,29 +2,30 @@
 //!
 //! total = (pod-level amount, else the largest phase of start-up) + overhead
 
+use podcalc_yaml::Span;
+
 use super::resize::{self, Reading};
 use crate::model::{Amount, Name, Origin, PodSpec, PodStatus, Role, Side};
 use crate::quantity::{self, Quantity};
-use crate::release::Switches;
-use crate::source::Span;
+use crate::release::Features;
 
 /// Which parts of a pod count.
 #[derive(Clone, Copy)]
-pub struct Counting<'a> {
+pub struct PodResourcesOptions<'a> {
     pub pod_level: bool,
     pub overhead: bool,
     /// Take in what an in-place resize has left in the status.
-    pub status: Option<(&'a PodStatus, &'a Switches)>,
+    pub status: Option<(&'a PodStatus, &'a Features)>,
     /// What a container that states nothing counts for.
     pub stand_in: Option<Quantity>,
 }
 
-impl<'a> Counting<'a> {
+impl<'a> PodResourcesOptions<'a> {
     pub const CONTAINERS: Self = Self { pod_level: false, overhead: false, status: None, stand_in: None };
     pub const SPEC: Self = Self { pod_level: true, overhead: true, status: None, stand_in: None };
 
-    pub fn with_status(status: &'a PodStatus, switches: &'a Switches) -> Self {
-        Self { status: switches.resize_status.then_some((status, switches)), ..Self::SPEC }
+    pub fn with_status(status: &'a PodStatus, features: &'a Features) -> Self {
+        Self { status: features.resize_status.then_some((status, features)), ..Self::SPEC }
     }
 
     /// A resize can hold a resource that the spec no longer names.
@@ -58,7 +59,7 @@ pub struct Total {
 }
 
 impl Total {
-    pub fn of(spec: &PodSpec, side: Side, resource: &str, counting: Counting<'_>) -> Self {
+    pub fn of(spec: &PodSpec, side: Side, resource: &str, counting: PodResourcesOptions<'_>) -> Self {
         let candidates =
             Reading::all(counting).iter().map(|reading| Self::read(spec, side, resource, counting, *reading));
         candidates
@@ -66,7 +67,7 @@ impl Total {
             .unwrap_or_else(|| Self::read(spec, side, resource, counting, Reading::Spec))
     }
 
-    fn read(spec: &PodSpec, side: Side, resource: &str, counting: Counting<'_>, reading: Reading) -> Self {
+    fn read(spec: &PodSpec, side: Side, resource: &str, counting: PodResourcesOptions<'_>, reading: Reading) -> Self {
         let terms: Vec<_> = spec
             .containers
             .iter()

@@ -172,3 +172,5 @@ impl fmt::Display for Quantity {
         }
     }
 }
+
+podcalc_yaml::display_as_words!(Quantity);

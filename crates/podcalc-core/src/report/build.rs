@@ -1,41 +1,43 @@
 //! Fills the report from an analysis.
 
 use super::*;
-use crate::admission::quota::Ledger;
-use crate::admission::{Cause, Pod};
-use crate::analysis::Analysis;
+use crate::admission::quota::QuotaStatus;
+use crate::admission::{Pod, StatusCause};
 use crate::cgroup::{self, File};
+use crate::facts::Facts;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{ResourceList, Side};
 use crate::order::Order;
 use crate::pod::Totals;
 use crate::quantity::{CPU, MEMORY, Quantity};
-use crate::scheduler::{PLUGINS, Score, Tenure, capacity};
+use crate::scheduler::{PLUGINS, PlacedBy, Score, capacity};
 use crate::workload::Pace;
 
 const SCHEMA_VERSION: u32 = 1;
 const MOST_SCORED_NODES: usize = 100;
 
-impl Analysis {
+impl crate::Analysis {
     pub fn report(&self) -> Report {
-        self.report_with(self.workloads().collect())
+        self.facts.report_with(&self.findings, self.facts.workloads().collect())
     }
+}
 
-    pub(crate) fn workloads(&self) -> impl Iterator<Item = Workload> {
+impl Facts {
+    pub fn workloads(&self) -> impl Iterator<Item = Workload> {
         WorkloadId::all(self.pods().len()).map(|index| self.workload(index))
     }
 
-    pub(crate) fn report_with(&self, workloads: Vec<Workload>) -> Report {
+    pub fn report_with(&self, findings: &[crate::review::Finding], workloads: Vec<Workload>) -> Report {
         Report {
             schema_version: SCHEMA_VERSION,
-            kubernetes: self.switches.release,
-            diagnostics: self.diagnostics(),
-            findings: self.located_findings(),
+            kubernetes: self.features.release,
+            diagnostics: notices::diagnostics(self),
+            findings: findings.iter().map(|finding| notices::finding(self, finding)).collect(),
             workloads,
             nodes: NodeId::all(self.nodes.len()).map(|index| self.node(index)).collect(),
             quotas: self.admission.ledgers.all.iter().map(|ledger| self.quota(ledger)).collect(),
-            capacity: self.blueprint.as_ref().map(|blueprint| {
-                let (plan, alternatives) = self.scheduler().plan(blueprint, &self.kubelet);
+            capacity: self.node_template.as_ref().map(|node_template| {
+                let (plan, alternatives) = self.scheduler().plan(node_template, &self.kubelet);
                 Capacity {
                     plan: self.plan(&plan),
                     alternatives: alternatives.iter().map(|plan| self.plan(plan)).collect(),
@@ -56,7 +58,7 @@ impl Analysis {
         let pod = &self.pods()[index];
         let host = self.host(self.home(pod), false);
         let own_cgroup = self::cgroup(cgroup::pod(&host, pod));
-        let messages = |causes: &[Cause]| causes.iter().map(|cause| cause.message.clone()).collect();
+        let messages = |causes: &[StatusCause]| causes.iter().map(|cause| cause.message.clone()).collect();
         let container = |container: &crate::model::Container| Container {
             name: container.name.to_string(),
             role: container.role,
@@ -89,7 +91,10 @@ impl Analysis {
             qos_class: pod.qos,
             cgroup: own_cgroup,
             fit: (!self.is_bound(pod)).then(|| self.fit(index)),
-            placement: Placement { placed: self.tallies[index].placed, pending: self.tallies[index].pending },
+            placement: Placement {
+                placed: self.placement_counts[index].placed,
+                pending: self.placement_counts[index].pending,
+            },
             rollout: pod.rollout().map(|(rollout, pace)| Rollout {
                 max_surge: rollout.max_surge,
                 max_unavailable: rollout.max_unavailable,
@@ -100,7 +105,7 @@ impl Analysis {
             caveats: self
                 .caveats(pod)
                 .into_iter()
-                .map(|caveat| Caveat { topic: caveat.topic, message: caveat.message })
+                .map(|caveat| Caveat { topic: caveat.topic, message: caveat.message.to_string() })
                 .collect(),
         }
     }
@@ -134,7 +139,7 @@ impl Analysis {
 
     fn node(&self, index: NodeId) -> Node {
         let (node, info) = (&self.nodes[index], &self.placement.before[index]);
-        let holdings = info.holdings.iter().filter(|holding| holding.tenure == Tenure::Bound);
+        let holdings = info.holdings.iter().filter(|holding| holding.placed_by == PlacedBy::Bound);
         let bound: Vec<(&Pod, u64)> = holdings.map(|holding| (&self.pods()[holding.pod], holding.count)).collect();
         let held = |side| {
             let mut sums = info.unattributed[usize::from(side == Side::Limits)].clone();
@@ -157,7 +162,7 @@ impl Analysis {
         }
     }
 
-    fn quota(&self, ledger: &Ledger) -> Quota {
+    fn quota(&self, ledger: &QuotaStatus) -> Quota {
         let (quota, demand) = (&ledger.quota, self.admission.ledgers.demand(ledger, self.pods(), &self.inventory));
         let by_key = |amount: &dyn Fn(&str) -> Quantity| {
             Entries::new(quota.hard.names().map(|key| (key, amount(key).to_string())))
@@ -175,7 +180,7 @@ impl Analysis {
 
     fn plan(&self, plan: &capacity::Plan) -> Plan {
         Plan {
-            name: plan.blueprint.name(),
+            name: plan.node_template.name(),
             nodes: plan.nodes,
             is_lower_bound: !plan.is_tried,
             limited_by: plan.fill.first().map(|(resource, _)| resource.clone()).unwrap_or_default(),

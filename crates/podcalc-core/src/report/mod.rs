@@ -4,18 +4,21 @@ mod build;
 mod caveats;
 mod entries;
 mod load;
-mod problems;
+mod notices;
 mod simulations;
+pub(crate) mod streamed;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::caveat::Topic;
 pub use crate::model::Role;
 pub use crate::pod::QosClass;
-pub use crate::source::{Severity, Topic};
 pub use entries::Entries;
 pub use load::*;
+pub use notices::Notice;
+pub use podcalc_yaml::Severity;
 
 use crate::release::Release;
 

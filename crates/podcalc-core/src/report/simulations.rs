@@ -1,20 +1,20 @@
 //! Fills the report's simulations.
 
+use podcalc_yaml::LARGEST_EXACT;
+
 use super::Entries;
 use super::build::stored;
 use super::load::*;
 use crate::admission::Pod;
-use crate::analysis::Analysis;
+use crate::facts::Facts;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
 use crate::simulate::contention::{Group, Member};
-use crate::simulate::usage::Tenant;
+use crate::simulate::usage::PodUsage;
 use crate::simulate::{running, vertical};
-use crate::source::LARGEST_EXACT;
 
-impl Analysis {
+impl Facts {
     /// Whether the input or the scenario says anything about load.
-    #[doc(hidden)]
     pub fn has_load(&self) -> bool {
         self.options.scenario.load.is_some() || !self.usage.is_empty()
     }
@@ -88,7 +88,7 @@ impl Analysis {
         order.iter().map(|candidate| self.qualified_tenant(&tenants[candidate.tenant])).collect()
     }
 
-    fn qualified_tenant(&self, tenant: &Tenant) -> String {
+    fn qualified_tenant(&self, tenant: &PodUsage) -> String {
         format!("{}/{}", self.pods()[tenant.workload].workload.namespace(), self.simulation().tenant_name(tenant))
     }
 
@@ -130,7 +130,7 @@ impl Analysis {
     fn over_limit(&self, workload: WorkloadId) -> Vec<OverLimit> {
         let (simulation, mut over) = (self.simulation(), Vec::new());
         for (_, sample) in simulation.samples(workload).into_iter().filter(|(holder, _)| *holder == workload) {
-            let tenant = Tenant { workload, copies: 1, sample };
+            let tenant = PodUsage { workload, copies: 1, sample };
             for resource in [MEMORY, EPHEMERAL_STORAGE].into_iter().filter(|resource| tenant.sample.has(resource)) {
                 let standings = simulation.against_limits(workload, &tenant.sample, resource);
                 over.extend(standings.iter().filter(|each| each.is_over()).map(|each| OverLimit {
@@ -145,7 +145,7 @@ impl Analysis {
         over
     }
 
-    pub(crate) fn container_name(&self, workload: WorkloadId, container: usize) -> String {
+    pub fn container_name(&self, workload: WorkloadId, container: usize) -> String {
         self.pods()[workload].spec.containers[container].name.to_string()
     }
 

@@ -1,31 +1,31 @@
 //! A CPU limit so low that an ordinary burst of work waits for the next period.
 
+use podcalc_yaml::{Diagnostic, markup, quoted};
+
 use super::{Check, Found, Rule, Settings, containers};
-use crate::admission::Stored;
+use crate::admission::DefaultedPod;
 use crate::model::{Container, Role, Side};
 use crate::quantity::CPU;
-use crate::source::{Problem, quoted};
 
-pub const RULE: Rule = Rule::new(
-    "cpu-throttling",
-    Check::Spec(check),
-    "The limit applies to each 100 ms, so a container can be throttled while its average use is far below it.",
-);
+pub const RULE: Rule = Rule::new("cpu-throttling", Check::Spec(check), || {
+    markup!["The limit applies to each 100 ms, so a container can be throttled while its average use is far below it."]
+});
 
 /// Below this, 25 ms of work does not fit in one period.
 const LOW_MILLICORES: i128 = 250;
 
-fn check(pod: &Stored, settings: &Settings<'_>) -> Vec<Found> {
+fn check(pod: &DefaultedPod, settings: &Settings<'_>) -> Vec<Found> {
     let judge = |container: &Container| {
         let limit =
             container.resources.positive(Side::Limits, CPU).filter(|limit| limit.quantity.milli() < LOW_MILLICORES)?;
-        let message = format!(
-            "{} is throttled after {} ms of CPU time in each 100 ms.",
+        let message = markup![
             quoted(&container.name),
-            limit.quantity.milli().max(10) as f64 / 10.0
-        );
+            " is throttled after ",
+            limit.quantity.milli().max(10) as f64 / 10.0,
+            " ms of CPU time in each 100 ms."
+        ];
         Some(Found(
-            Problem::info(limit.span, message).hint("If its latency matters, raise the limit or remove it."),
+            Diagnostic::info(limit.span, message).hint("If its latency matters, raise the limit or remove it."),
             None,
         ))
     };

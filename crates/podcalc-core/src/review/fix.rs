@@ -1,8 +1,9 @@
-//! A change to a manifest, said in terms of its structure. `edit` turns it into text.
+//! A change to a manifest, said in terms of its structure.
 
-use crate::model::{Amount, Container, PodSpec, Requirements, Side, Site};
+use crate::model::{Amount, Container, InsertionPoint, PodSpec, Requirements, Side};
+use crate::order::Order;
 use crate::pod::{Change, Holder};
-use crate::source::Span;
+use podcalc_yaml::{SourceMap, Step, TextEdit, Yaml};
 
 #[derive(Clone, Debug)]
 pub struct Fix {
@@ -10,35 +11,21 @@ pub struct Fix {
     pub(super) steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Step {
-    /// Of a number, a quantity or a percentage.
-    Replace(Span, Yaml),
-    Insert(Site, Vec<(String, Yaml)>),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Yaml {
-    Text(String),
-    Number(u64),
-    Map(Vec<(String, Yaml)>),
-    List(Vec<Yaml>),
-}
-
-impl Yaml {
-    pub fn text(text: impl ToString) -> Self {
-        Self::Text(text.to_string())
-    }
-
-    pub fn map<const N: usize>(entries: [(&str, Yaml); N]) -> Self {
-        Self::Map(entries.map(|(key, value)| (key.into(), value)).into())
-    }
-}
-
 /// One amount to write into a `resources` block.
 pub(super) type Setting<'a> = (Side, &'a str, String);
 
 impl Fix {
+    pub fn applies(&self, map: &SourceMap) -> bool {
+        self.steps.iter().all(|step| step.applies(map))
+    }
+
+    /// In input order.
+    pub fn edits(&self, map: &SourceMap) -> Option<Vec<TextEdit>> {
+        let mut edits: Vec<_> = self.steps.iter().map(|step| step.text_edit(map)).collect::<Option<_>>()?;
+        edits.order_by_key(|edit| (edit.line, edit.column));
+        Some(edits)
+    }
+
     pub(super) fn new(title: impl Into<String>, steps: Vec<Step>) -> Self {
         Self { title: title.into(), steps }
     }
@@ -77,7 +64,7 @@ impl Fix {
 }
 
 /// Replaces the amounts that are there, and adds the others under whichever keys exist.
-fn steps(block: &Requirements, owner: Option<Site>, settings: &[Setting<'_>]) -> Option<Vec<Step>> {
+fn steps(block: &Requirements, owner: Option<InsertionPoint>, settings: &[Setting<'_>]) -> Option<Vec<Step>> {
     let [of_block, of_requests, of_limits] = block.sites;
     let (mut steps, mut new_sides) = (Vec::new(), Vec::new());
     for (side, site) in [(Side::Requests, of_requests), (Side::Limits, of_limits)] {

@@ -1,37 +1,37 @@
 //! What an init container costs the pod long after it has exited.
 
+use podcalc_yaml::{Diagnostic, markup, quoted};
+
 use super::{Check, Fix, Found, Rule, Settings};
-use crate::admission::Stored;
+use crate::admission::DefaultedPod;
 use crate::model::{Role, Side};
-use crate::pod::{self, Counting, Holder, QosClass, Total};
+use crate::pod::{self, Holder, PodResourcesOptions, QosClass, Total};
 use crate::quantity::{self, CPU, MEMORY, say};
-use crate::source::{Problem, quoted};
 
-pub const INFLATES_REQUEST: Rule = Rule::new(
-    "init-inflates-request",
-    Check::Spec(inflates),
-    "The node keeps the start-up peak reserved for as long as the pod lives.",
-);
-pub const COSTS_GUARANTEED: Rule = Rule::new(
-    "init-costs-guaranteed",
-    Check::Spec(costs_guaranteed),
-    "Init containers count towards the QoS class, which sets the pod's OOM score and its right to whole CPUs.",
-);
+pub const INFLATES_REQUEST: Rule = Rule::new("init-inflates-request", Check::Spec(inflates), || {
+    markup!["The node keeps the start-up peak reserved for as long as the pod lives."]
+});
+pub const COSTS_GUARANTEED: Rule = Rule::new("init-costs-guaranteed", Check::Spec(costs_guaranteed), || {
+    markup!["Init containers count towards the QoS class, which sets the pod's OOM score and its right to whole CPUs."]
+});
 
-fn inflates(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
+fn inflates(pod: &DefaultedPod, _: &Settings<'_>) -> Vec<Found> {
     let judge = |resource| {
-        let total = Total::of(&pod.spec, Side::Requests, resource, Counting::SPEC);
+        let total = Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC);
         let index = total.peak.starter.filter(|_| total.pod_level.is_none())?;
         let (own, running) = (total.terms[index].as_ref()?, total.running().filter(|running| running.is_positive())?);
         let idle = total.peak.sum? - running;
         let name = quoted(&pod.spec.containers[index].name);
-        let problem = Problem::info(
+        let problem = Diagnostic::info(
             own.span,
-            format!(
-                "{name} keeps {} of {} reserved after it has exited.",
+            markup![
+                name,
+                " keeps ",
                 say(resource, idle),
-                quantity::noun(resource)
-            ),
+                " of ",
+                quantity::noun(resource),
+                " reserved after it has exited."
+            ],
         );
         // A lower request is safe beside the same limit, unless it takes the pod out of Guaranteed.
         let lowered =
@@ -48,21 +48,21 @@ fn inflates(pod: &Stored, _: &Settings<'_>) -> Vec<Found> {
     [CPU, MEMORY].into_iter().filter_map(judge).collect()
 }
 
-fn costs_guaranteed(pod: &Stored, settings: &Settings<'_>) -> Vec<Found> {
+fn costs_guaranteed(pod: &DefaultedPod, settings: &Settings<'_>) -> Vec<Found> {
     let init = |holder| match holder {
         Holder::Container(index) => Some(&pod.spec.containers[index]).filter(|container| container.role == Role::Init),
         Holder::Pod => None,
     };
-    let spoilers: Option<Vec<_>> = pod::shortcomings(&pod.spec, settings.switches)
+    let spoilers: Option<Vec<_>> = pod::shortcomings(&pod.spec, settings.features)
         .into_iter()
         .map(|shortcoming| init(shortcoming.holder))
         .collect();
     let found = spoilers.and_then(|spoilers| spoilers.first().copied()).map(|first| {
-        let problem = Problem::info(
+        let problem = Diagnostic::info(
             first.span,
-            format!("The pod would be Guaranteed but for the init container {}.", quoted(&first.name)),
+            markup!["The pod would be Guaranteed but for the init container ", quoted(&first.name), "."],
         );
-        let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, settings.switches).changes);
+        let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, settings.features).changes);
         Found(problem.hint("Give it CPU and memory limits that equal its requests."), fix)
     });
     Vec::from_iter(found)

@@ -3,7 +3,6 @@
 mod admission;
 mod autoscalers;
 mod cpu_throttling;
-mod edit;
 mod fix;
 mod gpus;
 mod init_containers;
@@ -20,43 +19,31 @@ mod unseen_pods;
 mod unspread_replicas;
 mod zero_request;
 
-pub use edit::{TextEdit, scalar};
 pub use fix::Fix;
 
 use std::sync::Arc;
 
-use crate::admission::{Admission, Pod, Stored};
+use podcalc_yaml::{Diagnostic, Markup, Severity, Span};
+
+use crate::admission::{DefaultedPod, Pod};
+use crate::facts::Facts;
 use crate::ids::{Id, WorkloadId};
 use crate::memo::Memo;
-use crate::model::{ByName, Container, Detail, Inventory, Meta};
-use crate::node::{Kubelet, Node};
+use crate::model::{Container, Detail, Meta};
+use crate::node::Kubelet;
 use crate::order::Order;
-use crate::release::Switches;
-use crate::scheduler::Placement;
-use crate::source::{Problem, SourceMap, Span};
-
-pub struct Context<'a> {
-    pub inventory: &'a Inventory,
-    pub admission: &'a Admission,
-    pub placement: &'a Placement,
-    pub nodes: &'a [Node],
-    pub time_sliced: &'a ByName<Span>,
-    pub topologies: &'a crate::scheduler::Topologies,
-    pub kubelet: &'a Kubelet,
-    pub switches: &'a Switches,
-    pub map: &'a SourceMap,
-}
+use crate::release::Features;
 
 struct Settings<'a> {
     kubelet: &'a Kubelet,
-    switches: &'a Switches,
+    features: &'a Features,
 }
 
 #[derive(Debug)]
 pub struct Rule {
     /// Stable, because people silence rules by name.
     pub name: &'static str,
-    pub why: &'static str,
+    pub why: fn() -> Markup,
     /// Its messages are the API server's own words.
     pub is_verbatim: bool,
     check: Check,
@@ -65,22 +52,26 @@ pub struct Rule {
 #[derive(Debug)]
 enum Check {
     /// Runs on every workload.
-    Admission(fn(&Pod, &Context<'_>) -> Vec<Found>),
+    Admission(fn(&Pod, &Facts) -> Vec<Found>),
     /// Runs on those that someone wrote and could change.
-    Manifest(fn(&Pod, &Context<'_>) -> Vec<Found>),
+    Manifest(fn(&Pod, &Facts) -> Vec<Found>),
     /// The same, from the pod alone. What it finds is kept between edits.
-    Spec(fn(&Stored, &Settings<'_>) -> Vec<Found>),
-    Input(for<'a> fn(&Context<'a>) -> Vec<(&'a Meta, Found)>),
+    Spec(fn(&DefaultedPod, &Settings<'_>) -> Vec<Found>),
+    Input(for<'a> fn(&'a Facts) -> Vec<(&'a Meta, Found)>),
     /// The same, where some findings are about a configuration that has no metadata.
-    Settings(for<'a> fn(&Context<'a>) -> Vec<FoundIn<'a>>),
+    Settings(for<'a> fn(&'a Facts) -> Vec<FoundIn<'a>>),
 }
 
-struct Found(Problem, Option<Fix>);
+struct Found(Diagnostic, Option<Fix>);
 
 /// A finding, with the metadata whose annotation can silence it.
 type FoundIn<'a> = (Option<&'a Meta>, Found);
 
 /// A rule with two checks has two entries, side by side.
+pub fn rule_names() -> impl Iterator<Item = &'static str> {
+    RULES.chunk_by(|a, b| a.name == b.name).map(|checks| checks[0].name)
+}
+
 pub const RULES: &[Rule] = &[
     admission::REFUSED,
     admission::QUOTA_EXCEEDED,
@@ -117,7 +108,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 impl Rule {
-    const fn new(name: &'static str, check: Check, why: &'static str) -> Self {
+    const fn new(name: &'static str, check: Check, why: fn() -> Markup) -> Self {
         Self { name, why, is_verbatim: false, check }
     }
 
@@ -129,7 +120,7 @@ impl Rule {
 #[derive(Debug)]
 pub struct Finding {
     /// An index into the admitted pods.
-    pub pod: Option<WorkloadId>,
+    pub workload: Option<WorkloadId>,
     remark: Arc<Remark>,
 }
 
@@ -138,7 +129,10 @@ pub struct Remark {
     pub rule: &'static Rule,
     /// Its place in [`RULES`].
     rank: usize,
-    pub problem: Problem,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: Markup,
+    pub hint: Option<Markup>,
     pub fix: Option<Fix>,
 }
 
@@ -150,25 +144,37 @@ impl std::ops::Deref for Finding {
     }
 }
 
-pub type Reviewed = Memo<Stored, Vec<Arc<Remark>>>;
+pub type Reviewed = Memo<DefaultedPod, Vec<Arc<Remark>>>;
 
 /// In input order, and at one place in the order of [`RULES`].
-pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) -> Vec<Finding> {
+pub fn review(facts: &Facts, ignored: &[String], memo: &mut Reviewed) -> Vec<Finding> {
     let rules: Vec<_> =
         RULES.iter().enumerate().filter(|(_, rule)| ignored.iter().all(|name| name != rule.name)).collect();
-    let remark = |(rank, rule): (usize, &'static Rule), meta: Option<&Meta>, Found(problem, fix)| {
+    let remark = |(rank, rule): (usize, &'static Rule),
+                  meta: Option<&Meta>,
+                  Found(Diagnostic { severity, span, message, hint, .. }, fix)| {
         let is_wanted = meta.is_none_or(|meta| meta.ignored_rules.iter().all(|name| &**name != rule.name));
-        is_wanted.then(|| Arc::new(Remark { rule, rank, problem, fix: fix.filter(|fix| fix.applies(context.map)) }))
+        is_wanted.then(|| {
+            Arc::new(Remark {
+                rule,
+                rank,
+                severity,
+                span,
+                message,
+                hint,
+                fix: fix.filter(|fix| fix.applies(&facts.map)),
+            })
+        })
     };
-    let settings = Settings { kubelet: context.kubelet, switches: context.switches };
+    let settings = Settings { kubelet: &facts.kubelet, features: &facts.features };
     let (of_spec, others): (Vec<_>, Vec<_>) =
         rules.into_iter().partition(|(_, rule)| matches!(rule.check, Check::Spec(_)));
     let run = |pod: &Pod, rules: &[(usize, &'static Rule)], is_written: bool| {
         let mut remarks = Vec::new();
         for rule in rules {
             let all = match rule.1.check {
-                Check::Admission(check) => check(pod, context),
-                Check::Manifest(check) if is_written => check(pod, context),
+                Check::Admission(check) => check(pod, facts),
+                Check::Manifest(check) if is_written => check(pod, facts),
                 Check::Spec(check) => check(pod, &settings),
                 _ => continue,
             };
@@ -180,7 +186,7 @@ pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) ->
     };
 
     let mut findings = Vec::new();
-    for (index, pod) in WorkloadId::enumerate(&context.admission.pods) {
+    for (index, pod) in WorkloadId::enumerate(&facts.admission.pods) {
         let is_written = pod.count.controller.is_none()
             && !pod.workload.status.finished
             && pod.workload.meta.detail != Detail::Totals;
@@ -188,28 +194,31 @@ pub fn review(context: &Context<'_>, ignored: &[String], memo: &mut Reviewed) ->
         if is_written {
             remarks.extend_from_slice(memo.get(&pod.stored, || run(pod, &of_spec, true)));
         }
-        findings.extend(remarks.into_iter().map(|remark| Finding { pod: Some(index), remark }));
+        findings.extend(remarks.into_iter().map(|remark| Finding { workload: Some(index), remark }));
     }
     memo.sweep();
     for rule in &others {
         let all = match rule.1.check {
-            Check::Input(check) => check(context).into_iter().map(|(meta, found)| (Some(meta), found)).collect(),
-            Check::Settings(check) => check(context),
+            Check::Input(check) => check(facts).into_iter().map(|(meta, found)| (Some(meta), found)).collect(),
+            Check::Settings(check) => check(facts),
             _ => continue,
         };
         for (meta, found) in all {
-            findings.extend(remark(*rule, meta, found).map(|remark| Finding { pod: None, remark }));
+            findings.extend(remark(*rule, meta, found).map(|remark| Finding { workload: None, remark }));
         }
     }
-    findings.order_by_cached_key(|finding| (context.map.offset(finding.problem.span), finding.rank));
+    findings.order_by_cached_key(|finding| (facts.map.offset(finding.span), finding.rank));
     // A default from a LimitRange, or an aliased value, is one line however many pods it reaches.
     findings.dedup_by(|next, kept| {
-        next.rule.name == kept.rule.name && next.problem == kept.problem && !next.rule.is_verbatim
+        next.rule.name == kept.rule.name
+            && (next.severity, next.span, &next.message, &next.hint)
+                == (kept.severity, kept.span, &kept.message, &kept.hint)
+            && !next.rule.is_verbatim
     });
     findings
 }
 
 /// Each container after defaulting, with the same container as it was written.
-fn containers(pod: &Stored) -> impl Iterator<Item = (&Container, &Container)> {
+fn containers(pod: &DefaultedPod) -> impl Iterator<Item = (&Container, &Container)> {
     pod.spec.containers.iter().zip(&pod.workload.spec.containers).filter(|(container, _)| !container.is_injected)
 }

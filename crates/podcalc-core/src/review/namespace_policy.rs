@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::{Check, Context, Found, Rule};
-use crate::model::Meta;
-use crate::source::{Problem, quoted};
+use podcalc_yaml::{Diagnostic, code, markup, quoted};
 
-pub const RULE: Rule = Rule::new(
-    "namespace-policy",
-    Check::Input(check),
-    "Nothing gives its pods defaults, or stops it from taking the whole cluster.",
-);
+use super::{Check, Found, Rule};
+use crate::facts::Facts;
+use crate::model::Meta;
+
+pub const RULE: Rule = Rule::new("namespace-policy", Check::Input(check), || {
+    markup!["Nothing gives its pods defaults, or stops it from taking the whole cluster."]
+});
 
 /// One pasted workload says nothing about its namespace, so this takes two, or the Namespace itself.
-fn check<'a>(context: &Context<'a>) -> Vec<(&'a Meta, Found)> {
-    let inventory = context.inventory;
+fn check(facts: &Facts) -> Vec<(&Meta, Found)> {
+    let inventory = &facts.inventory;
     let mut namespaces: HashMap<&str, (&Meta, usize)> =
         inventory.namespaces.iter().map(|(name, meta)| (&**name, (&**meta, 1))).collect();
     for workload in
@@ -26,13 +26,20 @@ fn check<'a>(context: &Context<'a>) -> Vec<(&'a Meta, Found)> {
         inventory.limit_ranges.iter().map(|range| &range.meta).chain(inventory.quotas.iter().map(|quota| &quota.meta));
     policies.for_each(|policy| _ = namespaces.remove(policy.namespace()));
     let found = namespaces.into_iter().filter(|(_, (_, signs))| *signs > 1).map(|(name, (meta, _))| {
-        let problem = Problem::info(
+        let problem = Diagnostic::info(
             meta.span,
-            format!("The namespace {} has no LimitRange or ResourceQuota in this input.", quoted(name)),
+            markup!["The namespace ", quoted(name), " has no LimitRange or ResourceQuota in this input."],
         );
         (
             meta,
-            Found(problem.hint("If the cluster has them, paste `kubectl get limitrange,resourcequota -o yaml`."), None),
+            Found(
+                problem.hint(markup![
+                    "If the cluster has them, paste ",
+                    code("kubectl get limitrange,resourcequota -o yaml"),
+                    "."
+                ]),
+                None,
+            ),
         )
     });
     found.collect()

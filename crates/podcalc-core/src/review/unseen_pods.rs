@@ -1,25 +1,27 @@
 //! Objects that an operator will make pods for.
 
-use super::{Check, Context, Found, Rule};
+use podcalc_yaml::{Diagnostic, code, markup, quoted};
+
+use super::{Check, Found, Rule};
+use crate::facts::Facts;
 use crate::model::Meta;
-use crate::source::{Problem, quoted};
 
 pub const RULE: Rule =
-    Rule::new("unseen-pods", Check::Input(check), "Totals, quota and node fit leave those pods out.");
+    Rule::new("unseen-pods", Check::Input(check), || markup!["Totals, quota and node fit leave those pods out."]);
 
-fn check<'a>(context: &Context<'a>) -> Vec<(&'a Meta, Found)> {
-    let objects = context.inventory.counted.iter().map(|(_, object)| object).filter(|object| object.hides_pods);
+fn check(facts: &Facts) -> Vec<(&Meta, Found)> {
+    let objects = facts.inventory.counted.iter().map(|(_, object)| object).filter(|object| object.hides_pods);
     let found = objects.map(|object| {
-        let message = format!(
-            "The {} {} will make pods that podcalc cannot see.",
-            quoted(&object.kind).trim_matches('`'),
-            quoted(&object.meta.name)
-        );
+        let message =
+            markup!["The ", object.kind, " ", quoted(&object.meta.name), " will make pods that podcalc cannot see."];
         (
             &object.meta,
             Found(
-                Problem::info(object.meta.span, message)
-                    .hint("Paste what its operator makes, from `kubectl get pods -o yaml`."),
+                Diagnostic::info(object.meta.span, message).hint(markup![
+                    "Paste what its operator makes, from ",
+                    code("kubectl get pods -o yaml"),
+                    "."
+                ]),
                 None,
             ),
         )

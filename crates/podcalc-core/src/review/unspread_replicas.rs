@@ -1,18 +1,17 @@
 //! Several replicas, and nothing that asks for them to be kept apart.
 
-use super::fix::{Step, Yaml};
-use super::{Check, Context, Fix, Found, Rule};
+use podcalc_yaml::{Diagnostic, Step, Yaml, markup, quoted};
+
+use super::{Check, Fix, Found, Rule};
 use crate::admission::Pod;
+use crate::facts::Facts;
 use crate::model::{Operator, WorkloadKind};
-use crate::source::{Problem, quoted};
 
-pub const RULE: Rule = Rule::new(
-    "unspread-replicas",
-    Check::Manifest(check),
-    "The scheduler's default preference tolerates a skew of 3, so one node's failure can take them all.",
-);
+pub const RULE: Rule = Rule::new("unspread-replicas", Check::Manifest(check), || {
+    markup!["The scheduler's default preference tolerates a skew of 3, so one node's failure can take them all."]
+});
 
-fn check(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
+fn check(pod: &Pod, _: &Facts) -> Vec<Found> {
     let (workload, placement) = (&pod.workload, &pod.spec.placement);
     let is_replicated =
         matches!(workload.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::ReplicaSet)
@@ -38,9 +37,9 @@ fn check(pod: &Pod, _: &Context<'_>) -> Vec<Found> {
             vec![Step::Insert(site, vec![("topologySpreadConstraints".into(), Yaml::List(vec![constraint]))])],
         )
     });
-    let problem = Problem::info(
+    let problem = Diagnostic::info(
         workload.meta.span,
-        format!("Nothing spreads the {} replicas of {}.", pod.count.desired, quoted(&workload.name())),
+        markup!["Nothing spreads the ", pod.count.desired, " replicas of ", quoted(&workload.name()), "."],
     );
     vec![Found(problem.hint("Add a topology spread constraint."), fix)]
 }

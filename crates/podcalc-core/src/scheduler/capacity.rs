@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::node_resources_fit::{Demand, demands};
 use super::replicas::Placer;
-use super::{Cycle, NodeInfo, Scheduler};
+use super::{CycleState, NodeInfo, Scheduler};
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::WorkloadKind;
-use crate::node::{Blueprint, Kubelet, Node, instances};
+use crate::node::{Kubelet, Node, NodeTemplate, instances};
 use crate::order::Order;
 use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 use crate::workload::daemon_set;
@@ -21,7 +21,7 @@ const ALTERNATIVES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub blueprint: Blueprint,
+    pub node_template: NodeTemplate,
     pub nodes: usize,
     /// Everything was placed on that many. Otherwise it is only what the requests add up to.
     pub is_tried: bool,
@@ -48,24 +48,24 @@ struct Trial<'a> {
     scheduler: Scheduler<'a>,
     kubelet: &'a Kubelet,
     load: &'a Load,
-    blueprint: &'a Blueprint,
+    node_template: &'a NodeTemplate,
 }
 
 impl Scheduler<'_> {
     /// The plan for this kind of node, and the same provider's sizes that waste least.
-    pub fn plan(self, blueprint: &Blueprint, kubelet: &Kubelet) -> (Plan, Vec<Plan>) {
+    pub fn plan(self, node_template: &NodeTemplate, kubelet: &Kubelet) -> (Plan, Vec<Plan>) {
         let load = self.load();
-        let trial = |blueprint, tries| Trial { scheduler: self, kubelet, load: &load, blueprint }.plan(tries);
-        let sizes: Vec<Blueprint> = instances::alternatives(blueprint);
+        let trial = |node_template, tries| Trial { scheduler: self, kubelet, load: &load, node_template }.plan(tries);
+        let sizes: Vec<NodeTemplate> = instances::alternatives(node_template);
         let rank = |plans: &mut Vec<Plan>, kept: usize| {
             plans.order_by(|a, b| a.misfits.len().cmp(&b.misfits.len()).then(a.waste.total_cmp(&b.waste)));
             plans.truncate(kept);
         };
         let mut rough: Vec<Plan> = sizes.iter().map(|size| trial(size, false)).collect();
         rank(&mut rough, 2 * ALTERNATIVES);
-        let mut alternatives = rough.iter().map(|plan| trial(&plan.blueprint, true)).collect();
+        let mut alternatives = rough.iter().map(|plan| trial(&plan.node_template, true)).collect();
         rank(&mut alternatives, ALTERNATIVES);
-        (trial(blueprint, true), alternatives)
+        (trial(node_template, true), alternatives)
     }
 
     fn load(self) -> Load {
@@ -94,7 +94,7 @@ impl Trial<'_> {
     fn on_nodes<T>(&self, count: usize, then: impl FnOnce(Scheduler<'_>, Vec<NodeInfo>) -> T) -> T {
         let slicing = self.scheduler.inventory.time_slicing.as_deref();
         let nodes: Vec<Node> =
-            self.blueprint.nodes(count).iter().map(|node| Node::new(node, self.kubelet, slicing)).collect();
+            self.node_template.nodes(count).iter().map(|node| Node::new(node, self.kubelet, slicing)).collect();
         let scheduler = Scheduler { nodes: &nodes, topologies: &Default::default(), ..self.scheduler };
         let mut infos = vec![NodeInfo::default(); nodes.len()];
         for index in &self.load.daemon_sets {
@@ -108,7 +108,10 @@ impl Trial<'_> {
             } else {
                 // Its affinity names the node that it is on now, so the filters are not asked.
                 infos.iter_mut().for_each(|info| {
-                    info.add(super::Holding { pod: *index, count: 1, tenure: super::Tenure::DaemonSet }, scheduler)
+                    info.add(
+                        super::PodsOnNode { pod: *index, count: 1, placed_by: super::PlacedBy::DaemonSet },
+                        scheduler,
+                    )
                 });
             }
         }
@@ -133,9 +136,9 @@ impl Trial<'_> {
         let (free, allocatable, daemon_sets) = self.on_nodes(1, |scheduler, infos| {
             replicas.retain(|(index, _)| {
                 // Affinity to another pod may be met once that pod is placed.
-                let reasons = Cycle::new(scheduler, *index, &infos).reasons(NodeId::default(), &infos[0]);
+                let reasons = CycleState::new(scheduler, *index, &infos).reasons(NodeId::default(), &infos[0]);
                 let reason = reasons.iter().find(|reason| !matches!(reason, super::Reason::Affinity(_)));
-                misfits.extend(reason.map(|reason| (*index, reason.message(scheduler.switches))));
+                misfits.extend(reason.map(|reason| (*index, reason.message(scheduler.features))));
                 reason.is_none()
             });
             let resources = crate::order::distinct(
@@ -174,9 +177,10 @@ impl Trial<'_> {
             .collect();
         fill.order_by(|a, b| b.1.total_cmp(&a.1));
         let used = |resource, nominal: Quantity| requested(&replicas, resource).share_of(nominal.times(nodes as u64));
-        let waste = 1.0 - (used(CPU, self.blueprint.cpus()) + used(MEMORY, self.blueprint.nominal_memory())) / 2.0;
+        let waste =
+            1.0 - (used(CPU, self.node_template.cpus()) + used(MEMORY, self.node_template.nominal_memory())) / 2.0;
         Plan {
-            blueprint: self.blueprint.clone(),
+            node_template: self.node_template.clone(),
             nodes,
             is_tried,
             is_held_by_rules: nodes > least.saturating_mul(2),
@@ -224,5 +228,5 @@ impl Trial<'_> {
 }
 
 fn each(pod: &Pod, resource: &str) -> Quantity {
-    super::Holding { pod: WorkloadId::default(), count: 1, tenure: super::Tenure::Placed }.amount(pod, resource)
+    super::PodsOnNode { pod: WorkloadId::default(), count: 1, placed_by: super::PlacedBy::Placed }.amount(pod, resource)
 }

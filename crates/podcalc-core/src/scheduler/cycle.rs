@@ -11,7 +11,7 @@ use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Profile, looks_beyond_its_namespace};
 
-pub struct Cycle<'a> {
+pub struct CycleState<'a> {
     pub(super) scheduler: Scheduler<'a>,
     pub(super) pod: &'a Pod,
     pub(super) profile: &'a Profile,
@@ -24,7 +24,7 @@ pub struct Cycle<'a> {
     filters: Vec<(Reach, Filter)>,
 }
 
-type Filter = for<'a> fn(&Cycle<'a>, NodeId, &NodeInfo, &mut Vec<Reason<'a>>);
+type Filter = for<'a> fn(&CycleState<'a>, NodeId, &NodeInfo, &mut Vec<Reason<'a>>);
 
 /// Where the pods are that a filter looks at.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,13 +58,13 @@ fn is_skipped(filter: &str, pod: &Pod) -> bool {
     }
 }
 
-fn declared_features<'a>(cycle: &Cycle<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+fn declared_features<'a>(cycle: &CycleState<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let is_lacking =
-        cycle.scheduler.switches.node_declared_features && !cycle.scheduler.nodes[node].written.restarts_all_containers;
+        cycle.scheduler.features.node_declared_features && !cycle.scheduler.nodes[node].written.restarts_all_containers;
     reasons.extend(cycle.pod.spec.restarts_all_containers.filter(|_| is_lacking).map(Reason::MissingFeature));
 }
 
-impl<'a> Cycle<'a> {
+impl<'a> CycleState<'a> {
     pub fn new(scheduler: Scheduler<'a>, workload: WorkloadId, infos: &[NodeInfo]) -> Self {
         Self::of(scheduler, &scheduler.pods[workload], infos)
     }
@@ -78,8 +78,8 @@ impl<'a> Cycle<'a> {
             profile,
             spread: PodTopologySpread::new(scheduler, pod, profile),
             affinity: InterPodAffinity::new(scheduler, pod, profile),
-            fit: NodeResourcesFit::new(pod, profile, scheduler.switches),
-            balance: BalancedAllocation::new(pod, profile, scheduler.switches),
+            fit: NodeResourcesFit::new(pod, profile, scheduler.features),
+            balance: BalancedAllocation::new(pod, profile, scheduler.features),
             images: ImageLocality::new(scheduler, pod),
             weights: scoring::weights(profile),
             filters: FILTERS
@@ -193,7 +193,7 @@ impl<'a> Cycle<'a> {
         reason: &Reason<'a>,
         node: NodeId,
         infos: &[NodeInfo],
-    ) -> Option<(WorkloadId, crate::source::Span)> {
+    ) -> Option<(WorkloadId, podcalc_yaml::Span)> {
         self.affinity.rival(reason, node, infos)
     }
 }

@@ -22,7 +22,7 @@ pub struct ImageLocality {
 impl ImageLocality {
     pub fn new(scheduler: Scheduler<'_>, pod: &Pod) -> Self {
         let (nodes, placement) = (scheduler.nodes, &pod.spec.placement);
-        let volumes = placement.volume_images.iter().filter(|_| scheduler.switches.image_volumes_score);
+        let volumes = placement.volume_images.iter().filter(|_| scheduler.features.image_volumes_score);
         let worth = |image: &Name| {
             let name = if image.rfind(':') > image.rfind('/') { image.to_string() } else { format!("{image}:latest") };
             let mut sizes = nodes.iter().filter_map(|node| node.written.images.get(&name));

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use podcalc_yaml::Span;
+
 use super::scoring::Candidate;
 use super::topology::Topology;
 use super::{NodeInfo, Reason, Scheduler};
@@ -12,7 +14,6 @@ use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::matching;
 use crate::model::{Labels, PodAffinityTerm, Profile};
-use crate::source::Span;
 
 /// A number for each domain of some topology keys, which are in order.
 #[derive(Default)]
@@ -107,7 +108,7 @@ impl<'a> InterPodAffinity<'a> {
             matching::selects(selector, &labels)
         };
         term.selector.as_ref().is_some_and(|selector| matching::selects(selector, other.labels()))
-            && (!self.scheduler.switches.affinity_label_keys || matching::selects(&term.label_keys, other.labels()))
+            && (!self.scheduler.features.affinity_label_keys || matching::selects(&term.label_keys, other.labels()))
             && match &term.namespace_selector {
                 None if term.namespaces.is_empty() => namespace == owner.workload.namespace(),
                 selector => {

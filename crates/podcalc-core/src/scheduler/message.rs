@@ -4,10 +4,10 @@ use crate::ids::{Id, NodeId};
 use crate::order::Order;
 
 use super::preemption::Outcome;
-use super::{Cycle, NodeInfo, node_affinity};
+use super::{CycleState, NodeInfo, node_affinity};
 
-pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcome) -> String {
-    let (nodes, switches) = (cycle.scheduler.nodes, cycle.scheduler.switches);
+pub fn failed_scheduling(cycle: &CycleState<'_>, infos: &[NodeInfo], outcome: &Outcome) -> String {
+    let (nodes, features) = (cycle.scheduler.nodes, cycle.scheduler.features);
     if nodes.is_empty() {
         return "no nodes available to schedule pods".into();
     }
@@ -16,9 +16,9 @@ pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcom
     let conflicts = named.as_ref().is_some_and(|named| named.is_empty());
     let of_node = |(node, info): (NodeId, &NodeInfo)| match &named {
         Some(named) if named.binary_search(&&**nodes[node].name()).is_err() => Vec::from_iter(
-            switches.unnamed_nodes_have_a_reason.then(|| "node(s) didn't satisfy plugin(s) [NodeAffinity]".into()),
+            features.unnamed_nodes_have_a_reason.then(|| "node(s) didn't satisfy plugin(s) [NodeAffinity]".into()),
         ),
-        _ => cycle.status(node, info).iter().map(|reason| reason.message(switches)).collect(),
+        _ => cycle.status(node, info).iter().map(|reason| reason.message(features)).collect(),
     };
     let filters = if conflicts {
         " pod affinity terms conflict.".into()
@@ -26,11 +26,11 @@ pub fn failed_scheduling(cycle: &Cycle<'_>, infos: &[NodeInfo], outcome: &Outcom
         tally(NodeId::enumerate(infos.iter()).flat_map(of_node))
     };
 
-    let claims = if switches.scheduler_deallocates_claims { " no new claims to deallocate," } else { "" };
+    let claims = if features.scheduler_deallocates_claims { " no new claims to deallocate," } else { "" };
     let after = match outcome {
         // DynamicResources fails on a state that it never got to write.
-        _ if conflicts && switches.scheduler_deallocates_claims => " not found".into(),
-        Outcome::Found(found) if switches.preemption_reports_success => {
+        _ if conflicts && features.scheduler_deallocates_claims => " not found".into(),
+        Outcome::Found(found) if features.preemption_reports_success => {
             format!(
                 " preemption: found a potential placement for pod on node {}, preempting {} victims",
                 nodes[found.node].name(),

@@ -22,9 +22,9 @@ mod topology;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-pub use cycle::Cycle;
-pub use node_info::{Holding, NodeInfo, Tenure};
-pub use placement::{Placement, Tally};
+pub use cycle::CycleState;
+pub use node_info::{NodeInfo, PlacedBy, PodsOnNode};
+pub use placement::{Placement, PlacementCounts};
 pub use preemption::Preemption;
 pub use reason::Reason;
 pub use scoring::{PLUGINS, Score};
@@ -35,7 +35,7 @@ use crate::ids::{NodeId, WorkloadId};
 use crate::model::{Inventory, Profile};
 use crate::node::Node;
 use crate::order::Order;
-use crate::release::Switches;
+use crate::release::Features;
 
 #[derive(Clone, Copy)]
 pub struct Scheduler<'a> {
@@ -44,11 +44,11 @@ pub struct Scheduler<'a> {
     /// Of these nodes.
     pub topologies: &'a Topologies,
     pub pods: &'a [Pod],
-    pub switches: &'a Switches,
+    pub features: &'a Features,
 }
 
 /// What one attempt to schedule a pod comes to.
-pub struct Attempt {
+pub struct ScheduleResult {
     pub feasible: Vec<NodeId>,
     /// Best first. The scheduler does not score a lone feasible node.
     pub scores: Vec<Score>,
@@ -57,7 +57,7 @@ pub struct Attempt {
     pub preemption: Option<Preemption>,
 }
 
-impl Attempt {
+impl ScheduleResult {
     /// Every node that is tied for the top total. The scheduler picks among them at random.
     pub fn best(&self) -> Vec<NodeId> {
         match self.scores.first() {
@@ -91,17 +91,17 @@ impl<'a> Scheduler<'a> {
         infos
     }
 
-    pub fn attempt(self, workload: WorkloadId, infos: &[NodeInfo]) -> Attempt {
-        let mut cycle = Cycle::new(self, workload, infos);
+    pub fn attempt(self, workload: WorkloadId, infos: &[NodeInfo]) -> ScheduleResult {
+        let mut cycle = CycleState::new(self, workload, infos);
         let feasible = cycle.feasible(infos);
         if !feasible.is_empty() {
             let mut scores = if feasible.len() > 1 { cycle.scores(&feasible, infos) } else { Vec::new() };
             scores.order_by_key(|score| (std::cmp::Reverse(score.total), self.nodes[score.node].name()));
-            return Attempt { feasible, scores, message: None, preemption: None };
+            return ScheduleResult { feasible, scores, message: None, preemption: None };
         }
         let outcome = preemption::preempt(&mut cycle, infos);
         let message = message::failed_scheduling(&cycle, infos, &outcome);
-        Attempt { feasible, scores: Vec::new(), message: Some(message), preemption: outcome.found() }
+        ScheduleResult { feasible, scores: Vec::new(), message: Some(message), preemption: outcome.found() }
     }
 }
 

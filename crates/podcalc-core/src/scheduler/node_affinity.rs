@@ -3,13 +3,13 @@
 //! score = 100 × the weights of the preferred terms that match ÷ the most that any feasible node has
 
 use super::scoring::{Candidate, normalized};
-use super::{Cycle, NodeInfo, Reason};
+use super::{CycleState, NodeInfo, Reason};
 use crate::ids::NodeId;
 use crate::matching;
 use crate::model::{Operator, Placement};
 use crate::order::distinct;
 
-pub fn filter<'a>(cycle: &Cycle<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+pub fn filter<'a>(cycle: &CycleState<'a>, node: NodeId, _: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     let (placement, node) = (&*cycle.pod.spec.placement, &cycle.scheduler.nodes[node].written);
     reasons.extend(matching::unmet_node_selector(placement, node).map(|(key, value)| Reason::NodeSelector(key, value)));
     reasons.extend((!matching::matches_node_affinity(placement, node)).then_some(Reason::NodeAffinity));
@@ -27,11 +27,11 @@ pub fn named_nodes(placement: &Placement) -> Option<Vec<&str>> {
     Some(distinct(named.into_iter()))
 }
 
-pub fn raw(cycle: &Cycle<'_>, node: NodeId) -> i64 {
+pub fn raw(cycle: &CycleState<'_>, node: NodeId) -> i64 {
     let (preferred, node) = (&cycle.pod.spec.placement.preferred_nodes, &cycle.scheduler.nodes[node].written);
     preferred.iter().filter(|(_, term)| matching::matches_term(term, node)).map(|(weight, _)| weight).sum()
 }
 
-pub fn score(cycle: &Cycle<'_>, candidates: &[Candidate]) -> Option<Vec<i64>> {
+pub fn score(cycle: &CycleState<'_>, candidates: &[Candidate]) -> Option<Vec<i64>> {
     cycle.pod.spec.placement.preferred_nodes.first().map(|_| normalized(cycle, candidates, raw))
 }

@@ -11,7 +11,7 @@ use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
-    pub holdings: Vec<Holding>,
+    pub holdings: Vec<PodsOnNode>,
     pub used_ports: UsedPorts,
     /// What `kubectl describe node` counts beyond the pods that its table can show.
     pub unattributed: [Totals; 2],
@@ -25,15 +25,15 @@ pub struct NodeInfo {
 
 /// Some pods of one workload.
 #[derive(Clone, Copy, Debug)]
-pub struct Holding {
+pub struct PodsOnNode {
     /// An index into the admitted pods.
     pub pod: WorkloadId,
     pub count: u64,
-    pub tenure: Tenure,
+    pub placed_by: PlacedBy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tenure {
+pub enum PlacedBy {
     /// By `spec.nodeName`.
     Bound,
     DaemonSet,
@@ -41,7 +41,7 @@ pub enum Tenure {
     Placed,
 }
 
-impl Holding {
+impl PodsOnNode {
     /// What these pods take of a resource.
     pub fn amount(&self, pod: &Pod, resource: &str) -> Quantity {
         let each = if resource == PODS { Quantity::from_units(1) } else { pod.requests.amount(resource) };
@@ -56,17 +56,17 @@ impl NodeInfo {
         key.quantity(self.requested.get(key))
     }
 
-    pub fn add(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
+    pub fn add(&mut self, holding: PodsOnNode, scheduler: Scheduler<'_>) {
         self.count(holding.pod, holding.count as i64, scheduler);
         self.used_ports.add(holding.pod, scheduler);
         self.has_affinity |= scheduler.pods[holding.pod].spec.placement.pod_affinity_terms().next().is_some();
-        match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.tenure == holding.tenure) {
+        match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.placed_by == holding.placed_by) {
             Some(last) => last.count += holding.count,
             None => self.holdings.push(holding),
         }
     }
 
-    pub fn remove(&mut self, holding: Holding, scheduler: Scheduler<'_>) {
+    pub fn remove(&mut self, holding: PodsOnNode, scheduler: Scheduler<'_>) {
         self.count(holding.pod, -(holding.count as i64), scheduler);
         self.used_ports.remove(holding.pod, scheduler);
         if let Some(held) = self.holdings.iter_mut().find(|held| held.pod == holding.pod && held.count >= holding.count)
@@ -103,7 +103,7 @@ impl NodeInfo {
             }
         }
         for resource in [CPU, MEMORY] {
-            self.non_zero.add(resource, non_zero_request(pod, resource, true, scheduler.switches), copies);
+            self.non_zero.add(resource, non_zero_request(pod, resource, true, scheduler.features), copies);
         }
     }
 }

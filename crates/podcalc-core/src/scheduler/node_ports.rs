@@ -1,6 +1,6 @@
 //! NodePorts: two pods cannot have the same port and protocol on overlapping addresses.
 
-use super::{Cycle, NodeInfo, Reason, Scheduler};
+use super::{CycleState, NodeInfo, Reason, Scheduler};
 use crate::ids::{NodeId, WorkloadId};
 use crate::model::{HostPort, Role};
 
@@ -43,10 +43,10 @@ fn host_ports(pod: WorkloadId, scheduler: Scheduler<'_>) -> impl Iterator<Item =
 }
 
 fn is_held(port: &HostPort, scheduler: Scheduler<'_>) -> bool {
-    port.role == Role::App || (port.role == Role::Sidecar && scheduler.switches.sidecars_hold_host_ports)
+    port.role == Role::App || (port.role == Role::Sidecar && scheduler.features.sidecars_hold_host_ports)
 }
 
-pub fn filter<'a>(cycle: &Cycle<'a>, _: NodeId, info: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
+pub fn filter<'a>(cycle: &CycleState<'a>, _: NodeId, info: &NodeInfo, reasons: &mut Vec<Reason<'a>>) {
     for wanted in cycle.pod.spec.placement.host_ports.iter().filter(|port| is_held(port, cycle.scheduler)) {
         let found = info.used_ports.0.iter().find(|(_, held)| clash(held, wanted));
         reasons.extend(found.map(|(holder, held)| Reason::HostPort { wanted, holder: *holder, held: held.span }));

@@ -9,7 +9,7 @@ use crate::admission::Pod;
 use crate::model::Profile;
 use crate::node::Node;
 
-use crate::release::Switches;
+use crate::release::Features;
 
 #[derive(PartialEq)]
 pub struct BalancedAllocation<'a> {
@@ -19,12 +19,12 @@ pub struct BalancedAllocation<'a> {
 
 impl<'a> BalancedAllocation<'a> {
     /// `None` if it skips this pod.
-    pub fn new(pod: &Pod, profile: &'a Profile, switches: &Switches) -> Option<Self> {
+    pub fn new(pod: &Pod, profile: &'a Profile, features: &Features) -> Option<Self> {
         let all =
             profile.balanced_resources.iter().map(|(resource, _)| Need::new(resource, pod.requests.amount(resource)));
         let needs: Vec<_> = all.filter(Need::is_scored).collect();
-        let is_skipped = switches.balance_skips_best_effort && needs.iter().all(|need| need.amount == 0);
-        (!is_skipped).then_some(Self { needs, scores_change: switches.balance_scores_change })
+        let is_skipped = features.balance_skips_best_effort && needs.iter().all(|need| need.amount == 0);
+        (!is_skipped).then_some(Self { needs, scores_change: features.balance_scores_change })
     }
 
     pub fn score(&self, node: &Node, info: &NodeInfo) -> i64 {

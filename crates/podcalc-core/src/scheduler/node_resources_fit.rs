@@ -7,9 +7,9 @@ use super::{NodeInfo, Reason};
 use crate::admission::Pod;
 use crate::model::{Profile, ScoringStrategy, Side};
 use crate::node::{Key, Node};
-use crate::pod::{self, Counting, Total};
+use crate::pod::{self, PodResourcesOptions, Total};
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, Format, MEMORY, PODS, Quantity};
-use crate::release::Switches;
+use crate::release::Features;
 
 /// What a pod needs of one resource, against what a node has.
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +98,12 @@ pub(super) struct NodeResourcesFit<'a> {
 }
 
 impl<'a> NodeResourcesFit<'a> {
-    pub fn new(pod: &'a Pod, profile: &'a Profile, switches: &Switches) -> Self {
+    pub fn new(pod: &'a Pod, profile: &'a Profile, features: &Features) -> Self {
         let filtered = needs(pod).filter(|(resource, _)| !is_ignored(profile, resource));
         let scored = profile
             .scored_resources
             .iter()
-            .map(|(resource, weight)| (Need::new(resource, non_zero_request(pod, resource, false, switches)), *weight));
+            .map(|(resource, weight)| (Need::new(resource, non_zero_request(pod, resource, false, features)), *weight));
         Self {
             filtered: filtered.map(|(resource, amount)| Need::new(resource, amount)).collect(),
             scored: scored.filter(|(need, _)| need.is_scored()).collect(),
@@ -157,7 +157,7 @@ fn is_ignored(profile: &Profile, resource: &str) -> bool {
 }
 
 /// The request with 100m and 200Mi standing in for each container's absent one, so that empty pods spread too.
-pub fn non_zero_request(pod: &Pod, resource: &str, is_on_node: bool, switches: &Switches) -> Quantity {
+pub fn non_zero_request(pod: &Pod, resource: &str, is_on_node: bool, features: &Features) -> Quantity {
     let stand_in = match resource {
         CPU => Some(Quantity::from_milli(100)),
         MEMORY => Some(Quantity::from_bytes(200 << 20)),
@@ -165,8 +165,11 @@ pub fn non_zero_request(pod: &Pod, resource: &str, is_on_node: bool, switches: &
     };
     let is_stated = is_on_node && pod::has_pod_level(&pod.spec, &[Side::Requests]) && pod.requests.contains(resource);
     // The score of a new pod leaves its pod-level requests out.
-    let counting =
-        Counting { pod_level: is_on_node, stand_in: stand_in.filter(|_| !is_stated), ..pod.counting(switches) };
+    let counting = PodResourcesOptions {
+        pod_level: is_on_node,
+        stand_in: stand_in.filter(|_| !is_stated),
+        ..pod.counting(features)
+    };
     Total::of(&pod.spec, Side::Requests, resource, counting).or_zero()
 }
 

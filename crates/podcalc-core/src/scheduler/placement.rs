@@ -1,7 +1,7 @@
 //! Places everything: bound pods, then DaemonSets, then each replica in turn. A tie goes to the first node.
 
 use super::replicas::Placer;
-use super::{Cycle, Holding, NodeInfo, Scheduler, Tenure};
+use super::{CycleState, NodeInfo, PlacedBy, PodsOnNode, Scheduler};
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Detail, Side, WorkloadKind};
@@ -17,12 +17,12 @@ pub struct Placement {
     pub before: Vec<NodeInfo>,
     pub after: Vec<NodeInfo>,
     /// For each workload, the pods that it alone stands for.
-    pub tallies: Vec<Tally>,
+    pub placement_counts: Vec<PlacementCounts>,
     pub is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct PlacementCounts {
     pub placed: u64,
     pub pending: u64,
     /// They were on a lost node.
@@ -34,7 +34,7 @@ pub struct Tally {
 impl Scheduler<'_> {
     pub fn place(self) -> Placement {
         let mut infos = vec![NodeInfo::default(); self.nodes.len()];
-        let mut tallies = vec![Tally::default(); self.pods.len()];
+        let mut placement_counts = vec![PlacementCounts::default(); self.pods.len()];
         let (mut daemon_sets, mut queue) = (Vec::new(), Vec::new());
         for (index, pod) in WorkloadId::enumerate(self.pods).filter(|(_, pod)| pod.added() > 0) {
             let count = pod.added();
@@ -42,15 +42,15 @@ impl Scheduler<'_> {
                 Some(name) if self.inventory.is_lost(&name.value) => match self.is_remade(pod) {
                     _ if self.runs_on_every_node(pod) => {}
                     true => {
-                        tallies[index].displaced = count;
+                        placement_counts[index].displaced = count;
                         queue.push((index, count));
                     }
-                    false => tallies[index].lost = count,
+                    false => placement_counts[index].lost = count,
                 },
                 Some(name) => {
-                    tallies[index].placed = count;
+                    placement_counts[index].placed = count;
                     if let Some(node) = self.inventory.node_named(&name.value) {
-                        infos[node].add(Holding { pod: index, count, tenure: Tenure::Bound }, self);
+                        infos[node].add(PodsOnNode { pod: index, count, placed_by: PlacedBy::Bound }, self);
                     }
                 }
                 None if pod.workload.kind == WorkloadKind::DaemonSet => daemon_sets.push(index),
@@ -62,30 +62,31 @@ impl Scheduler<'_> {
         }
         for index in daemon_sets {
             let pod = &self.pods[index];
-            let is_its_own = |holding: &Holding| self.pods[holding.pod].count.controller == Some(index);
+            let is_its_own = |holding: &PodsOnNode| self.pods[holding.pod].count.controller == Some(index);
             let nodes = daemon_set::nodes(&pod.workload, self.nodes.iter().map(|node| &*node.written));
             let lacking: Vec<_> =
                 nodes.filter(|node| !infos[*node].holdings.iter().any(is_its_own)).take(pod.added() as usize).collect();
             let placed = self.place_on_each(index, &lacking, &mut infos);
-            tallies[index] = Tally { placed, pending: pod.added() - placed, ..Tally::default() };
+            placement_counts[index] =
+                PlacementCounts { placed, pending: pod.added() - placed, ..PlacementCounts::default() };
         }
 
         let (before, mut budget, mut placer) = (infos.clone(), MOST_PODS, Placer::default());
         for (index, count) in queue {
             let placed = placer.place(self, index, count.min(budget), &mut infos);
             budget -= placed;
-            (tallies[index].placed, tallies[index].pending) = (placed, count - placed);
+            (placement_counts[index].placed, placement_counts[index].pending) = (placed, count - placed);
         }
-        Placement { before, after: infos, tallies, is_cut_short: budget == 0 }
+        Placement { before, after: infos, placement_counts, is_cut_short: budget == 0 }
     }
 
     /// Gives each of these nodes one pod if it fits, and says how many did.
     pub fn place_on_each(self, workload: WorkloadId, nodes: &[NodeId], infos: &mut [NodeInfo]) -> u64 {
-        let mut cycle = Cycle::new(self, workload, infos);
+        let mut cycle = CycleState::new(self, workload, infos);
         let mut fits = |node: NodeId| {
             let fits = cycle.fits(node, &infos[node]);
             if fits {
-                infos[node].add(Holding { pod: workload, count: 1, tenure: Tenure::DaemonSet }, self);
+                infos[node].add(PodsOnNode { pod: workload, count: 1, placed_by: PlacedBy::DaemonSet }, self);
                 cycle.account(node, workload, 1);
             }
             fits

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Cycle, Holding, NodeInfo, node_affinity};
+use super::{CycleState, NodeInfo, PodsOnNode, node_affinity};
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::matching;
@@ -35,7 +35,7 @@ impl Outcome {
     }
 }
 
-pub fn preempt(cycle: &mut Cycle<'_>, infos: &[NodeInfo]) -> Outcome {
+pub fn preempt(cycle: &mut CycleState<'_>, infos: &[NodeInfo]) -> Outcome {
     let (scheduler, pod) = (cycle.scheduler, cycle.pod);
     if !cycle.profile.preempts() {
         return Outcome::Disabled;
@@ -48,7 +48,7 @@ pub fn preempt(cycle: &mut Cycle<'_>, infos: &[NodeInfo]) -> Outcome {
     for (node, info) in NodeId::enumerate(infos.iter()) {
         let is_unnamed =
             named.as_ref().is_some_and(|named| named.binary_search(&&**scheduler.nodes[node].name()).is_err());
-        if is_unnamed || cycle.status(node, info).iter().any(|reason| reason.is_unresolvable(scheduler.switches)) {
+        if is_unnamed || cycle.status(node, info).iter().any(|reason| reason.is_unresolvable(scheduler.features)) {
             failures.push("Preemption is not helpful for scheduling".into());
             continue;
         }
@@ -78,13 +78,13 @@ fn importance(pod: &Pod) -> (Reverse<i32>, &str) {
     (Reverse(pod.priority), pod.workload.status.start_time.as_deref().unwrap_or("~"))
 }
 
-fn select_victims(cycle: &mut Cycle<'_>, node: NodeId, info: &NodeInfo) -> Result<Preemption, Vec<String>> {
+fn select_victims(cycle: &mut CycleState<'_>, node: NodeId, info: &NodeInfo) -> Result<Preemption, Vec<String>> {
     let scheduler = cycle.scheduler;
     // A row of `kubectl describe node` does not tell a pod's priority, so it is left alone.
     let is_lower = |pod: &Pod| pod.priority < cycle.pod.priority && pod.workload.meta.detail != Detail::Totals;
     let lower = info.holdings.iter().filter(|holding| is_lower(&scheduler.pods[holding.pod]));
-    let mut lower: Vec<Holding> = lower
-        .flat_map(|holding| (0..holding.count.min(MOST_VICTIMS_EACH)).map(|_| Holding { count: 1, ..*holding }))
+    let mut lower: Vec<PodsOnNode> = lower
+        .flat_map(|holding| (0..holding.count.min(MOST_VICTIMS_EACH)).map(|_| PodsOnNode { count: 1, ..*holding }))
         .collect();
     if lower.is_empty() {
         return Err(vec!["No preemption victims found for incoming pod".into()]);
@@ -92,7 +92,7 @@ fn select_victims(cycle: &mut Cycle<'_>, node: NodeId, info: &NodeInfo) -> Resul
     lower.order_by_key(|holding| importance(&scheduler.pods[holding.pod]));
 
     let mut info = info.clone();
-    let shift = |cycle: &mut Cycle<'_>, info: &mut NodeInfo, holding: Holding, is_on: bool| {
+    let shift = |cycle: &mut CycleState<'_>, info: &mut NodeInfo, holding: PodsOnNode, is_on: bool| {
         cycle.account(node, holding.pod, if is_on { 1 } else { -1 });
         if is_on { info.add(holding, scheduler) } else { info.remove(holding, scheduler) }
     };
@@ -100,7 +100,7 @@ fn select_victims(cycle: &mut Cycle<'_>, node: NodeId, info: &NodeInfo) -> Resul
     let status = cycle.status(node, &info);
     if !status.is_empty() {
         lower.iter().for_each(|holding| cycle.account(node, holding.pod, 1));
-        return Err(status.iter().map(|reason| reason.message(scheduler.switches)).collect());
+        return Err(status.iter().map(|reason| reason.message(scheduler.features)).collect());
     }
 
     let mut ranked: Vec<_> = protected(cycle, &lower).into_iter().zip(lower).collect();
@@ -119,10 +119,10 @@ fn select_victims(cycle: &mut Cycle<'_>, node: NodeId, info: &NodeInfo) -> Resul
 }
 
 /// For each pod in turn, whether evicting it too would overdraw a disruption budget.
-fn protected(cycle: &Cycle<'_>, pods: &[Holding]) -> Vec<bool> {
+fn protected(cycle: &CycleState<'_>, pods: &[PodsOnNode]) -> Vec<bool> {
     let budgets = &cycle.scheduler.inventory.budgets;
     let mut allowed: Vec<i32> = budgets.iter().map(|budget| budget.disruptions_allowed.unwrap_or(0)).collect();
-    let overdraws = |holding: &Holding| {
+    let overdraws = |holding: &PodsOnNode| {
         let pod = &cycle.scheduler.pods[holding.pod];
         let mut is_overdrawn = false;
         for (budget, allowed) in

@@ -1,11 +1,12 @@
 //! Why a filter turns a node down.
 
+use podcalc_yaml::Span;
+
 use super::node_resources_fit::Demand;
 use crate::ids::WorkloadId;
 use crate::model::{HostPort, Name, PodAffinityTerm, Spanned, SpreadConstraint, Taint};
 use crate::quantity::PODS;
-use crate::release::Switches;
-use crate::source::Span;
+use crate::release::Features;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Reason<'a> {
@@ -36,11 +37,11 @@ pub enum Reason<'a> {
 
 impl Reason<'_> {
     /// The scheduler's own words.
-    pub fn message(&self, switches: &Switches) -> String {
+    pub fn message(&self, features: &Features) -> String {
         let what = match self {
             Self::Resource(demand) if demand.resource == PODS => return "Too many pods".into(),
             Self::Resource(demand) => return format!("Insufficient {}", demand.resource),
-            Self::Taint(taint) if switches.taint_reason_names_it => {
+            Self::Taint(taint) if features.taint_reason_names_it => {
                 return format!("node(s) had untolerated taint {{{}: {}}}", taint.key, taint.value);
             }
             Self::Taint(_) => "had untolerated taint(s)",
@@ -67,7 +68,7 @@ impl Reason<'_> {
     }
 
     /// `UnschedulableAndUnresolvable`: the scheduler does not try preemption on the node.
-    pub fn is_unresolvable(&self, switches: &Switches) -> bool {
-        self.is_permanent() && (switches.oversized_pod_is_unresolvable || !matches!(self, Self::Resource(_)))
+    pub fn is_unresolvable(&self, features: &Features) -> bool {
+        self.is_permanent() && (features.oversized_pod_is_unresolvable || !matches!(self, Self::Resource(_)))
     }
 }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::scoring::Candidate;
-use super::{Cycle, Holding, NodeInfo, Scheduler, Tenure, node_affinity, taint_toleration};
+use super::{CycleState, NodeInfo, PlacedBy, PodsOnNode, Scheduler, node_affinity, taint_toleration};
 use crate::ids::{Id, NodeId, WorkloadId};
 
 /// Nodes with their absolute scores. Of equals, the first node is on top.
@@ -23,7 +23,7 @@ struct Groups {
 
 impl Groups {
     /// A node that refuses the pod by itself will go on doing so, and is left out.
-    fn offer(&mut self, cycle: &Cycle<'_>, node: NodeId, info: &NodeInfo) {
+    fn offer(&mut self, cycle: &CycleState<'_>, node: NodeId, info: &NodeInfo) {
         if !cycle.fits_the_node(node, info) {
             return;
         }
@@ -35,7 +35,7 @@ impl Groups {
         }
     }
 
-    fn take_best(&mut self, cycle: &Cycle<'_>, infos: &[NodeInfo]) -> Option<NodeId> {
+    fn take_best(&mut self, cycle: &CycleState<'_>, infos: &[NodeInfo]) -> Option<NodeId> {
         let (mut candidates, mut totals) = (Vec::new(), Vec::new());
         for heap in self.by_likeness.values() {
             let (total, Reverse(node)) = *heap.peek()?;
@@ -57,7 +57,7 @@ impl Groups {
 }
 
 /// All that relative scorers and the filters on domains see of a node. It holds until a pod lands on that node.
-fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &Cycle<'_>, node: NodeId) -> &'l [i64] {
+fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &CycleState<'_>, node: NodeId) -> &'l [i64] {
     likeness.clear();
     likeness.extend([taint_toleration::raw(cycle, node), node_affinity::raw(cycle, node)]);
     cycle.spread.liken(node, likeness);
@@ -68,7 +68,7 @@ fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &Cycle<'_>, node: NodeId) -> &'l
 /// Places one workload after another. Nothing else may change the nodes in between.
 #[derive(Default)]
 pub struct Placer<'a> {
-    last: Option<(Cycle<'a>, Groups)>,
+    last: Option<(CycleState<'a>, Groups)>,
 }
 
 impl<'a> Placer<'a> {
@@ -77,7 +77,7 @@ impl<'a> Placer<'a> {
         if infos.is_empty() || count == 0 {
             return 0;
         }
-        let cycle = Cycle::new(scheduler, workload, infos);
+        let cycle = CycleState::new(scheduler, workload, infos);
         let groups = match self.last.take() {
             Some((last, groups)) if cycle.judges_like(&last) => groups,
             _ => {
@@ -89,7 +89,7 @@ impl<'a> Placer<'a> {
         let (cycle, groups) = self.last.insert((cycle, groups));
         for placed in 0..count {
             let Some(best) = groups.take_best(cycle, infos) else { return placed };
-            infos[best].add(Holding { pod: workload, count: 1, tenure: Tenure::Placed }, scheduler);
+            infos[best].add(PodsOnNode { pod: workload, count: 1, placed_by: PlacedBy::Placed }, scheduler);
             cycle.account(best, workload, 1);
             groups.offer(cycle, best, &infos[best]);
         }

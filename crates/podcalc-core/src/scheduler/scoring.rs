@@ -1,6 +1,6 @@
 //! A node's total: each plugin's score from 0 to 100, times its weight.
 
-use super::{Cycle, NodeInfo, node_affinity, taint_toleration};
+use super::{CycleState, NodeInfo, node_affinity, taint_toleration};
 use crate::ids::NodeId;
 use crate::model::Profile;
 use crate::node::Node;
@@ -14,9 +14,9 @@ pub struct Plugin {
 /// Each gives `None` if it has nothing to say about this pod.
 enum Scorer {
     /// It looks at one node alone.
-    Absolute(fn(&Cycle<'_>, &Node, &NodeInfo) -> Option<i64>),
+    Absolute(fn(&CycleState<'_>, &Node, &NodeInfo) -> Option<i64>),
     /// It holds the feasible nodes against each other.
-    Relative(fn(&Cycle<'_>, &[Candidate]) -> Option<Vec<i64>>),
+    Relative(fn(&CycleState<'_>, &[Candidate]) -> Option<Vec<i64>>),
 }
 
 /// A feasible node. It stands for `count` nodes that no relative scorer can tell apart.
@@ -61,7 +61,7 @@ pub struct Score {
     pub total: i64,
 }
 
-impl Cycle<'_> {
+impl CycleState<'_> {
     pub(super) fn scores(&self, feasible: &[NodeId], infos: &[NodeInfo]) -> Vec<Score> {
         let candidates: Vec<_> = feasible.iter().map(|node| Candidate { node: *node, count: 1 }).collect();
         let mut scores: Vec<_> =
@@ -101,7 +101,11 @@ impl Cycle<'_> {
 }
 
 /// Scales the highest to 100.
-pub(super) fn normalized(cycle: &Cycle<'_>, candidates: &[Candidate], raw: fn(&Cycle<'_>, NodeId) -> i64) -> Vec<i64> {
+pub(super) fn normalized(
+    cycle: &CycleState<'_>,
+    candidates: &[Candidate],
+    raw: fn(&CycleState<'_>, NodeId) -> i64,
+) -> Vec<i64> {
     let raws: Vec<_> = candidates.iter().map(|candidate| raw(cycle, candidate.node)).collect();
     let most = raws.iter().copied().max().unwrap_or(0);
     raws.into_iter().map(|raw| (100 * raw).checked_div(most).unwrap_or(0)).collect()

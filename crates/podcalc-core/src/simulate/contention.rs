@@ -76,7 +76,7 @@ impl Simulation<'_> {
         let (host, threads) = (self.host(Some(node)), self.busy_threads(node));
         let holdings = &self.placement.after[node].holdings;
         let of_class = |class| -> Vec<Group> {
-            let group = |holding: &crate::scheduler::Holding| {
+            let group = |holding: &crate::scheduler::PodsOnNode| {
                 let pod = self.pod(holding.pod);
                 let containers = running(pod).map(|(index, container)| {
                     let files = cgroup::container(&host, pod, container);

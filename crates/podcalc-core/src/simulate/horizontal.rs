@@ -1,15 +1,16 @@
 //! The HPA's replica calculator: desired = ⌈usage ÷ target × pods⌉, unless that is within tolerance.
 
+use podcalc_yaml::Span;
+
 use super::behavior::Controller;
 use super::usage::in_units_of;
 use super::{Simulation, running, scaled};
 use crate::admission::Pod;
 use crate::ids::WorkloadId;
 use crate::model::{Autoscaler, Metric, Side, Target};
-use crate::pod::{self, Counting, Total};
+use crate::pod::{self, PodResourcesOptions, Total};
 use crate::quantity::Quantity;
-use crate::release::Switches;
-use crate::source::Span;
+use crate::release::Features;
 
 const DEFAULT_TOLERANCE: f64 = 0.1;
 /// Replicas beyond this many more are not tried on the nodes.
@@ -27,7 +28,7 @@ pub fn request(pod: &Pod, metric: &Metric) -> Result<Quantity, Vec<Fault>> {
     let resource = &*metric.resource;
     if metric.container.is_none() && pod::has_pod_level(&pod.spec, &[Side::Requests]) {
         let message = format!("missing pod-level request for {resource}");
-        let total = Total::of(&pod.spec, Side::Requests, resource, Counting::SPEC).quantity;
+        let total = Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC).quantity;
         return total.filter(|total| total.is_positive()).ok_or(vec![Fault { message, span: pod.spec.span }]);
     }
     let is_counted = |name| metric.container.as_ref().is_none_or(|wanted| wanted == name);
@@ -72,13 +73,13 @@ pub struct Calculator {
 }
 
 impl Calculator {
-    fn new(target: Target, request: Quantity, autoscaler: &Autoscaler, switches: &Switches) -> Self {
-        let behavior = autoscaler.behavior.as_ref().filter(|_| switches.hpa_configurable_tolerance);
+    fn new(target: Target, request: Quantity, autoscaler: &Autoscaler, features: &Features) -> Self {
+        let behavior = autoscaler.behavior.as_ref().filter(|_| features.hpa_configurable_tolerance);
         let tolerance = [behavior.map(|it| &it.down), behavior.map(|it| &it.up)].map(|rules| {
             let own = rules.and_then(|rules| rules.tolerance.as_ref());
             own.map_or(DEFAULT_TOLERANCE, |amount| amount.quantity.milli().max(0) as f64 / 1000.0)
         });
-        Self { target, request: request.milli(), tolerance, compares_bounds: switches.hpa_tolerance_is_a_range }
+        Self { target, request: request.milli(), tolerance, compares_bounds: features.hpa_tolerance_is_a_range }
     }
 
     /// What one pod uses at the target, in thousandths.
@@ -207,7 +208,7 @@ impl<'a> Simulation<'a> {
 
     /// How many replicas the nodes hold beside everything else, up to `most`.
     fn slots(self, workload: WorkloadId, most: u64) -> u64 {
-        let placed = (self.pod(workload).count.pasted + self.placement.tallies[workload].placed).min(most);
+        let placed = (self.pod(workload).count.pasted + self.placement.placement_counts[workload].placed).min(most);
         let more = (most - placed).min(MOST_TRIED);
         placed + self.scheduler.place_replicas(workload, more, &mut self.placement.after.clone())
     }
@@ -223,7 +224,7 @@ impl<'a> Simulation<'a> {
         let resource = &*metric.resource;
         let needs_request = matches!(target, Target::Utilization(_));
         let request = needs_request.then(|| request(self.pod(workload), metric)).transpose()?;
-        let calculator = Calculator::new(target, request.unwrap_or_default(), autoscaler, self.scheduler.switches);
+        let calculator = Calculator::new(target, request.unwrap_or_default(), autoscaler, self.scheduler.features);
         let mut reading = Reading::default();
         for (holder, sample) in self.samples(workload).iter().filter(|(_, sample)| sample.has(resource)) {
             let pod = self.pod(*holder);

@@ -1,11 +1,12 @@
 //! A pod against its own limits on memory and ephemeral storage, which bind however empty the node is.
 
+use podcalc_yaml::Span;
+
 use super::usage::Sample;
 use super::{Simulation, running};
 use crate::ids::WorkloadId;
 use crate::model::Side;
 use crate::quantity::{EPHEMERAL_STORAGE, MEMORY, Quantity};
-use crate::source::Span;
 
 pub struct Standing {
     /// A place in the spec, or `None` for the pod as a whole.

@@ -8,7 +8,7 @@ use crate::ids::{Id, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::node::Node;
 use crate::quantity::{CPU, MEMORY, Quantity};
-use crate::scheduler::{NodeInfo, Scheduler, Tenure};
+use crate::scheduler::{NodeInfo, PlacedBy, Scheduler};
 use crate::workload::daemon_set;
 
 const HPA_SYNC_SECONDS: u64 = 15;
@@ -138,9 +138,9 @@ impl Simulation<'_> {
             seed(scheduler, &mut infos);
             Some(scheduler.place_replicas(workload, MOST_TRIED, &mut infos)).filter(|count| *count > 0)
         };
-        if let Some(blueprint) = self.blueprint {
+        if let Some(node_template) = self.node_template {
             let slicing = self.scheduler.inventory.time_slicing.as_deref();
-            let node = Node::new(blueprint.nodes(1).first()?, self.kubelet, slicing);
+            let node = Node::new(node_template.nodes(1).first()?, self.kubelet, slicing);
             let each = holds(&node, &|scheduler, infos| {
                 let is_daemon_set = |index: &WorkloadId| self.pod(*index).workload.kind == WorkloadKind::DaemonSet;
                 for index in WorkloadId::all(scheduler.pods.len()).filter(is_daemon_set) {
@@ -148,12 +148,12 @@ impl Simulation<'_> {
                     scheduler.place_on_each(index, &eligible.collect::<Vec<_>>(), infos);
                 }
             });
-            return Some((blueprint.name(), each?));
+            return Some((node_template.name(), each?));
         }
         self.scheduler.nodes.iter().zip(&self.placement.before).find_map(|(node, info)| {
             let each = holds(node, &|scheduler, infos| {
                 for holding in &info.holdings {
-                    if holding.tenure == Tenure::DaemonSet || scheduler.runs_on_every_node(self.pod(holding.pod)) {
+                    if holding.placed_by == PlacedBy::DaemonSet || scheduler.runs_on_every_node(self.pod(holding.pod)) {
                         infos[0].add(*holding, scheduler);
                     }
                 }

@@ -19,7 +19,7 @@ use crate::admission::{Admission, Pod};
 use crate::cgroup::{File, Host};
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Container, Role};
-use crate::node::{Blueprint, Kubelet};
+use crate::node::{Kubelet, NodeTemplate};
 use crate::options::{Load, Options};
 use crate::scheduler::{Placement, Scheduler};
 use usage::Usage;
@@ -31,7 +31,7 @@ pub struct Simulation<'a> {
     pub placement: &'a Placement,
     pub kubelet: &'a Kubelet,
     pub options: &'a Options,
-    pub blueprint: Option<&'a Blueprint>,
+    pub node_template: Option<&'a NodeTemplate>,
     pub usage: &'a Usage,
 }
 
@@ -46,9 +46,9 @@ impl<'a> Simulation<'a> {
     }
 
     fn host(self, node: Option<NodeId>) -> Host<'a> {
-        let Scheduler { nodes, switches, .. } = self.scheduler;
+        let Scheduler { nodes, features, .. } = self.scheduler;
         let node = node.and_then(|index| nodes.get(index.index()));
-        Host { options: self.options, switches, kubelet: self.kubelet, node, explain: false }
+        Host { options: self.options, features, kubelet: self.kubelet, node, explain: false }
     }
 }
 

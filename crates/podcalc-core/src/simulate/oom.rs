@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::usage::Tenant;
+use super::usage::PodUsage;
 use super::{Simulation, running};
 use crate::cgroup;
 use crate::ids::NodeId;
@@ -22,7 +22,7 @@ pub struct Victim {
 
 impl Simulation<'_> {
     /// First to die first. Each container is taken to be one process.
-    pub fn oom_order(self, node: NodeId, tenants: &[Tenant]) -> Vec<Victim> {
+    pub fn oom_order(self, node: NodeId, tenants: &[PodUsage]) -> Vec<Victim> {
         let (host, machine) = (self.host(Some(node)), &self.scheduler.nodes[node]);
         let swap = machine.written.swap.as_ref().map_or(Quantity::ZERO, |swap| Quantity::from_bytes(swap.value.into()));
         let pages = (machine.capacity(MEMORY) + swap).value() / PAGE_BYTES;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Simulation;
-use crate::admission::{Pod, Policies, Stored};
+use crate::admission::{DefaultedPod, Pod, Policies};
 use crate::ids::{NodeId, WorkloadId};
 use crate::model::{Amount, Origin, Side, Workload};
 use crate::quantity::Quantity;
-use crate::scheduler::{Cycle, Scheduler};
+use crate::scheduler::{CycleState, Scheduler};
 
 #[derive(Clone, Copy, Debug)]
 pub struct NewAmount {
@@ -26,7 +26,11 @@ pub fn resized(scheduler: Scheduler<'_>, policies: &Policies, pod: &Pod, amounts
         let amount = Amount::new(new.quantity, container.span, Origin::Written);
         container.resources.side_mut(new.side).insert(new.resource, amount);
     }
-    Pod::new(Stored::new(&Arc::new(workload), policies, scheduler.switches).into(), pod.count, scheduler.inventory)
+    Pod::new(
+        DefaultedPod::new(&Arc::new(workload), policies, scheduler.features).into(),
+        pod.count,
+        scheduler.inventory,
+    )
 }
 
 impl Simulation<'_> {
@@ -34,6 +38,6 @@ impl Simulation<'_> {
     pub fn feasible_as(self, workload: WorkloadId, pod: &Pod) -> Option<Vec<NodeId>> {
         self.scheduler.nodes.first()?;
         let infos = self.scheduler.without(workload, &self.placement.before);
-        Some(Cycle::of(self.scheduler, pod, &infos).feasible(&infos))
+        Some(CycleState::of(self.scheduler, pod, &infos).feasible(&infos))
     }
 }

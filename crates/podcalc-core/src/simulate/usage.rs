@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
+use podcalc_yaml::Span;
+
 use super::{Simulation, running};
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Inventory, Name, PodMetrics, Side, WorkloadKind};
 use crate::options::ContainerUsage;
-use crate::pod::{Counting, Total, Totals};
+use crate::pod::{PodResourcesOptions, Total, Totals};
 use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
 use crate::scheduler::Placement;
-use crate::source::Span;
 
 /// What one pod uses.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +48,7 @@ impl Sample {
 
     pub fn total(&self, pod: &Pod, resource: &str) -> Quantity {
         if !self.has(resource) {
-            let request = Total::of(&pod.spec, Side::Requests, resource, Counting::SPEC);
+            let request = Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC);
             return request.pod_level.as_ref().map(|own| own.quantity).or(request.running()).unwrap_or_default();
         }
         match self.rest.get(resource) {
@@ -174,7 +175,7 @@ fn owner(metrics: &PodMetrics, pods: &[Pod], by_name: &HashMap<&str, Vec<Workloa
 
 /// Some pods on a node that are alike in their spec and their usage.
 #[derive(Clone, Debug)]
-pub struct Tenant {
+pub struct PodUsage {
     pub workload: WorkloadId,
     pub copies: u64,
     pub sample: Sample,
@@ -215,7 +216,7 @@ impl Simulation<'_> {
     }
 
     /// Every pod on a node once all are placed. A controller's readings go to its replicas in turn.
-    pub fn tenants(self, node: NodeId) -> Vec<Tenant> {
+    pub fn tenants(self, node: NodeId) -> Vec<PodUsage> {
         let mut tenants = Vec::new();
         for holding in &self.placement.after[node].holdings {
             let (workload, count) = (holding.pod, holding.count);
@@ -225,13 +226,13 @@ impl Simulation<'_> {
             for turn in 0..kinds {
                 let sample = samples.get(((first + turn) % (samples.len() as u64).max(1)) as usize);
                 let sample = self.with_scenario(workload, sample.cloned().unwrap_or_default());
-                tenants.push(Tenant { workload, copies: (count - turn).div_ceil(kinds), sample });
+                tenants.push(PodUsage { workload, copies: (count - turn).div_ceil(kinds), sample });
             }
         }
         tenants
     }
 
-    pub fn tenant_name(self, tenant: &Tenant) -> String {
+    pub fn tenant_name(self, tenant: &PodUsage) -> String {
         tenant.sample.name.as_deref().map_or_else(|| self.pod(tenant.workload).workload.name(), String::from)
     }
 }

@@ -1,5 +1,7 @@
 //! A VPA's recommendation, capped by the Pod LimitRange, the Container LimitRange, `minAllowed` and `maxAllowed`.
 
+use podcalc_yaml::Span;
+
 use super::resize::{NewAmount, resized};
 use super::scaled;
 use super::usage::in_units_of;
@@ -8,7 +10,6 @@ use crate::model::{Container, LimitRangeItem, ResourceList, Role, Side, Vertical
 use crate::order::Order;
 use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::scheduler::Scheduler;
-use crate::source::Span;
 
 pub struct Applied {
     pub container: usize,

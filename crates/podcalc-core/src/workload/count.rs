@@ -8,7 +8,7 @@ use crate::model::{Detail, Inventory, Meta, Name, Workload, WorkloadKind};
 use crate::order::Order;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Count {
+pub struct ReplicaCounts {
     pub desired: u64,
     /// Of those, the ones that other workloads in the input stand for: its pods, or its ReplicaSet.
     pub pasted: u64,
@@ -21,7 +21,7 @@ pub struct Count {
     pub vertical_autoscaler: Option<usize>,
 }
 
-impl Count {
+impl ReplicaCounts {
     /// The pods that nothing else in the input stands for.
     pub fn missing(&self) -> u64 {
         self.desired - self.pasted
@@ -36,7 +36,7 @@ impl Count {
 type Key<'a> = (&'a str, &'a str, &'a str);
 
 /// One for each of the inventory's workloads.
-pub fn counts(inventory: &Inventory) -> Vec<Count> {
+pub fn counts(inventory: &Inventory) -> Vec<ReplicaCounts> {
     let workloads = &inventory.workloads;
     let mut controllers: HashMap<Key<'_>, Vec<WorkloadId>> = HashMap::new();
     for (index, workload) in WorkloadId::enumerate(workloads).filter(|(_, workload)| workload.kind != WorkloadKind::Pod)
@@ -49,8 +49,10 @@ pub fn counts(inventory: &Inventory) -> Vec<Count> {
         }
         _ => workload.replicas.into(),
     };
-    let mut counts: Vec<_> =
-        workloads.iter().map(|workload| Count { desired: desired(workload), ..Count::default() }).collect();
+    let mut counts: Vec<_> = workloads
+        .iter()
+        .map(|workload| ReplicaCounts { desired: desired(workload), ..ReplicaCounts::default() })
+        .collect();
     let targets = |meta: &Meta, (kind, name): &(Name, Name)| {
         controllers.get(&(meta.namespace(), kind, name)).cloned().unwrap_or_default()
     };
@@ -71,8 +73,11 @@ pub fn counts(inventory: &Inventory) -> Vec<Count> {
         let stands_for =
             if workload.status.finished || workload.meta.terminating { 0 } else { count.desired.max(count.pasted) };
         let pasted = count.pasted.min(count.desired);
-        counts[index] =
-            Count { pasted, running: u64::from(workload.running).min(count.desired).saturating_sub(pasted), ..count };
+        counts[index] = ReplicaCounts {
+            pasted,
+            running: u64::from(workload.running).min(count.desired).saturating_sub(pasted),
+            ..count
+        };
 
         let siblings =
             owners(workload).into_iter().find_map(|key| controllers.get(&key)).map_or(&[][..], Vec::as_slice);

@@ -4,5 +4,5 @@ mod count;
 pub mod daemon_set;
 mod rollout;
 
-pub use count::{Count, counts};
+pub use count::{ReplicaCounts, counts};
 pub use rollout::{Pace, Rollout};

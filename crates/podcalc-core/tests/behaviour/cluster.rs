@@ -1,10 +1,8 @@
 //! Nodes: what is read of them, what fits, and how many are needed.
 
-use podcalc_core::view::{Change, FixRequest};
-use podcalc_core::{Analyzer, Source};
 use serde_json::json;
 
-use crate::{containers, deployment, node, options, pod, report, report_with};
+use crate::{containers, deployment, node, pod, report, report_with};
 
 // Printed by kubectl 1.34.
 const DESCRIBED_NODE: &str = include_str!("../../../../tests/fixtures/describe-node.txt");
@@ -46,22 +44,6 @@ fn losing_a_node_or_a_zone_leaves_pods_pending() {
 }
 
 #[test]
-fn the_planned_nodes_hold_everything_and_one_fewer_does_not() {
-    let agent = deployment("agent", "minReadySeconds: 0", &containers("requests: {cpu: 500m}"))
-        .replace("Deployment", "DaemonSet");
-    let text = deployment("web", "replicas: 7", &containers("requests: {cpu: 600m, memory: 1Gi}")) + &agent;
-    let options = options(json!({"scenario": {"newNode": {"instance": "m5.large"}}}));
-    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &options);
-    let plan = analysis.report().capacity.unwrap().plan;
-    // 1930m less the agent's 500m holds two.
-    assert_eq!((plan.nodes, &*plan.limited_by), (4, "cpu"));
-    for (count, pending) in [(4, 0), (3, 1)] {
-        let Some(Change::Append(nodes)) = analysis.fix(FixRequest::AddNodes(count)) else { panic!("no nodes") };
-        assert_eq!(report(&format!("{text}---\n{nodes}")).workloads[0].placement.pending, pending);
-    }
-}
-
-#[test]
 fn time_slicing_multiplies_a_hand_written_nodes_gpus() {
     let config = "---\nversion: v1\nsharing: {timeSlicing: {resources: [{name: nvidia.com/gpu, replicas: 4}]}}\n";
     let text = node("a", "z", "cpu: 8, memory: 8Gi, nvidia.com/gpu: 1")
@@ -74,16 +56,14 @@ fn time_slicing_multiplies_a_hand_written_nodes_gpus() {
 
 #[test]
 fn constraints_that_are_not_checked_are_named() {
-    for (field, word) in [
-        ("volumes: [{name: d, persistentVolumeClaim: {claimName: d}}]", "olume"),
-        ("schedulingGates: [{name: example.com/wait}]", "ate"),
-        ("resourceClaims: [{name: gpu, resourceClaimName: gpu}]", "laim"),
+    for (field, constraint) in [
+        ("volumes: [{name: d, persistentVolumeClaim: {claimName: d}}]", "volume claims"),
+        ("schedulingGates: [{name: example.com/wait}]", "scheduling gates"),
+        ("resourceClaims: [{name: gpu, resourceClaimName: gpu}]", "resource claims (DRA)"),
     ] {
         let text = pod("web", &format!("{field}, {}", containers(""))) + &node("a", "z", "cpu: 8, memory: 8Gi");
         let caveats = &report(&text).workloads[0].caveats;
-        assert!(
-            caveats.iter().any(|each| each.message.contains(word) && each.message.contains("Not checked")),
-            "{caveats:?}"
-        );
+        let messages: Vec<_> = caveats.iter().map(|caveat| caveat.message.clone()).collect();
+        assert_eq!(messages, [format!("Not checked: {constraint}. They can keep the pod off a node that has room.")]);
     }
 }

@@ -3,65 +3,13 @@
 mod aliases;
 mod autoscalers;
 mod cluster;
-mod exports;
 mod load;
 mod pod;
 mod reading;
 mod review;
 mod units;
 
-use podcalc_core::{Options, Report, analyze};
-use serde_json::Value;
+#[path = "../../../../tests/support/mod.rs"]
+mod support;
 
-fn options(json: Value) -> Options {
-    serde_json::from_value(json).unwrap()
-}
-
-/// The report of an input that must be readable.
-fn report(text: &str) -> Report {
-    report_with(text, serde_json::json!({}))
-}
-
-fn report_with(text: &str, json: Value) -> Report {
-    let report = analyze(text, &options(json));
-    assert!(!report.has_errors(), "{:#?}", report.diagnostics);
-    report
-}
-
-fn pod(name: &str, spec: &str) -> String {
-    format!("---\napiVersion: v1\nkind: Pod\nmetadata: {{name: {name}}}\nspec: {{{spec}}}\n")
-}
-
-fn containers(resources: &str) -> String {
-    format!("containers: [{{name: app, image: app, resources: {{{resources}}}}}]")
-}
-
-fn deployment(name: &str, spec: &str, pod_spec: &str) -> String {
-    format!(
-        "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: {name}}}\n\
-        spec: {{{spec}, selector: {{matchLabels: {{app: {name}}}}}, \
-        template: {{metadata: {{labels: {{app: {name}}}}}, spec: {{{pod_spec}}}}}}}\n"
-    )
-}
-
-fn node(name: &str, zone: &str, allocatable: &str) -> String {
-    format!(
-        "---\napiVersion: v1\nkind: Node\n\
-        metadata: {{name: {name}, labels: {{kubernetes.io/hostname: {name}, topology.kubernetes.io/zone: {zone}}}}}\n\
-        status: {{allocatable: {{{allocatable}}}}}\n"
-    )
-}
-
-fn quota(hard: &str) -> String {
-    format!("---\napiVersion: v1\nkind: ResourceQuota\nmetadata: {{name: team}}\nspec: {{hard: {{{hard}}}}}\n")
-}
-
-/// `kubectl top pod` text, from each pod's name, CPU and memory.
-fn top<N: std::fmt::Display>(rows: impl IntoIterator<Item = (N, u32, u32)>) -> String {
-    let rows: String = rows.into_iter().map(|(name, cpu, memory)| format!("{name}  {cpu}m  {memory}Mi\n")).collect();
-    format!("---\nNAME  CPU(cores)  MEMORY(bytes)\n{rows}")
-}
-
-fn kubelet(fields: &str) -> String {
-    format!("---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n{fields}\n")
-}
+use support::*;

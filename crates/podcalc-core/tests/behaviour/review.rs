@@ -1,9 +1,6 @@
-//! Findings, quota planning and comparison.
+//! Findings.
 
-use podcalc_core::compare::Comparison;
-use podcalc_core::report::Severity;
-use podcalc_core::view::{Panel, PanelKind, Question};
-use podcalc_core::{Analyzer, Report, Source, share};
+use podcalc_core::Report;
 use serde_json::json;
 
 use crate::{containers, deployment, node, pod, quota, report, report_with};
@@ -80,41 +77,4 @@ fn values_are_judged_after_defaulting() {
     let range = "---\napiVersion: v1\nkind: LimitRange\nmetadata: {name: d}\n\
         spec: {limits: [{type: Container, default: {cpu: 2, memory: 1Gi}}]}\n";
     assert_eq!(rules(&report(&(app("") + range))), [""; 0]);
-}
-
-#[test]
-fn the_generated_quota_admits_everything_and_lets_it_roll() {
-    let text = deployment("web", "replicas: 5", &containers(SOUND))
-        + &deployment("api", "replicas: 2", &containers("limits: {cpu: 300m, memory: 1G}"));
-    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Default::default());
-    let Some(Panel::Quota(quotas)) =
-        analysis.panel(&Question { panel: Some(PanelKind::Quota), ..Question::default() }, None)
-    else {
-        panic!("no quota panel")
-    };
-    let report = report(&format!("{text}---\n{}", quotas.fitting));
-    assert_eq!(report.quotas[0].hard.get("pods"), Some("10"));
-    assert!(report.workloads.iter().all(|each| each.admission.admitted_replicas == each.replicas));
-    assert!(report.findings.iter().all(|finding| finding.severity == Severity::Info), "{:?}", report.findings);
-}
-
-#[test]
-fn a_link_drops_a_counted_secrets_data_and_keeps_the_count() {
-    let text = quota("secrets: 5")
-        + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {password: hunter2}\n";
-    let shared = share::prepare(&text, &Default::default(), false);
-    assert!(!shared.text.contains("hunter2"), "{}", shared.text);
-    assert_eq!(report(&shared.text).quotas[0].used.get("secrets"), Some("1"));
-}
-
-#[test]
-fn a_comparison_lists_what_changed_and_counts_the_rest() {
-    let same = pod("same", &containers(SOUND));
-    let before = report(&(app(SOUND) + &same + &pod("old", &containers(SOUND))));
-    let comparison = Comparison::between(&before, &report(&(app("limits: {cpu: 1, memory: 1024Mi}") + &same)));
-    let objects: Vec<_> = comparison.objects.iter().map(|object| (&*object.name, &*object.change)).collect();
-    assert_eq!((objects, comparison.unchanged), (vec![("default/web", "changed"), ("default/old", "removed")], 1));
-    let fields = &comparison.objects[0].fields;
-    assert!(fields.iter().any(|field| field.after.as_deref() == Some("Guaranteed")), "{fields:?}");
-    assert!(!fields.iter().any(|field| field.field.contains("memory")), "1Gi is 1024Mi: {fields:?}");
 }

@@ -1,6 +1,6 @@
 //! One workload's four answers.
 
-use podcalc_core::view::{Breakdown, Cgroups, Explanation, Fit, Footer, Phrase, Qos, SegmentKind, WaterfallKind};
+use podcalc_view::{Breakdown, Cgroups, Explanation, Fit, Footer, Phrase, Qos, SegmentKind, WaterfallKind};
 
 use crate::row;
 use crate::terminal::Screen;
@@ -48,7 +48,7 @@ pub fn lines(screen: &mut Screen, indent: usize, phrases: &[Phrase]) {
 }
 
 fn joined(pieces: &[Phrase]) -> String {
-    pieces.iter().map(|piece| piece.text.as_str()).collect()
+    pieces.iter().map(|piece| piece.text.to_string()).collect()
 }
 
 fn cells(cell: &str, share: f64) -> String {
@@ -77,7 +77,7 @@ fn write_breakdown(screen: &mut Screen, breakdown: &Breakdown, with_working: boo
                 row![
                     "enforced limit",
                     resource.enforced.text,
-                    enforced.map(|step| step.text.as_str()).collect::<Vec<_>>().join(" ")
+                    enforced.map(|step| step.text.to_string()).collect::<Vec<_>>().join(" ")
                 ],
             ],
         );
@@ -101,7 +101,7 @@ fn write_cgroups(screen: &mut Screen, cgroups: &Cgroups, with_working: bool) {
         screen.annotated_table(
             indent + 2,
             level.files.iter().filter(|file| !file.is_minor || with_working).map(|file| {
-                let working = file.working.iter().filter(|_| with_working).map(|step| step.text.clone());
+                let working = file.working.iter().filter(|_| with_working).map(|step| step.text.to_string());
                 (row![file.name, file.value.as_deref().unwrap_or("?"), file.meaning], working.collect())
             }),
         );
@@ -109,8 +109,11 @@ fn write_cgroups(screen: &mut Screen, cgroups: &Cgroups, with_working: bool) {
 }
 
 fn write_fit(screen: &mut Screen, fit: &Fit) {
-    screen
-        .line(2, if fit.summary.is_empty() { "Add a Node to the input to see whether it fits." } else { &fit.summary });
+    if fit.summary.is_empty() {
+        screen.line(2, "Add a Node to the input to see whether it fits.");
+    } else {
+        screen.line(2, &fit.summary);
+    }
     lines(screen, 2, &fit.outlook);
     fit.message.iter().for_each(|message| screen.line(2, message));
     if let Some(scores) = &fit.scores {
@@ -131,7 +134,7 @@ fn write_fit(screen: &mut Screen, fit: &Fit) {
             row![
                 node.name.text,
                 node.verdict,
-                node.reasons.iter().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join(" ")
+                node.reasons.iter().map(|reason| reason.text.to_string()).collect::<Vec<_>>().join(" ")
             ]
         }),
     );

@@ -3,17 +3,17 @@
 mod answers;
 mod panels;
 
-use podcalc_core::compare::Comparison;
 use podcalc_core::report::Severity;
-use podcalc_core::view::{Notice, Overview, PanelKind, Question};
 use podcalc_core::{Analysis, Options};
+use podcalc_view::compare::Comparison;
+use podcalc_view::{Notice, Overview, PanelKind, Question};
 
 use crate::args::Args;
 use crate::terminal::Screen;
 use crate::{output, row};
 
 pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Options) -> Result<String, String> {
-    let overview = analysis.overview();
+    let overview = podcalc_view::overview(analysis);
     let rows = &overview.rows;
     let in_full = args.in_full(rows)?;
 
@@ -22,7 +22,7 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
     if shows_all {
         table(&mut screen, &overview);
     }
-    for explanation in in_full.iter().filter_map(|index| analysis.explain(*index, None)) {
+    for explanation in in_full.iter().filter_map(|index| podcalc_view::explain(analysis, *index, None)) {
         answers::write(&mut screen, &explanation, args.explain);
     }
     let mut kinds = Vec::new();
@@ -32,7 +32,7 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
             kinds.push(PanelKind::Cluster);
         }
     }
-    let ask = |kind| analysis.panel(&Question { panel: Some(kind), ..Question::default() }, None);
+    let ask = |kind| podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None);
     for panel in kinds.into_iter().filter_map(ask).chain(output::asked_panels(analysis, args, options, &in_full)) {
         panels::write(&mut screen, &panel, args.explain);
     }
@@ -47,7 +47,7 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Op
     if in_full.is_empty() && !rows.is_empty() {
         screen.line(0, "For one workload's four answers, add --workload NAME.");
     }
-    if analysis.has_load() && !args.load {
+    if analysis.facts().has_load() && !args.load {
         screen.line(0, "For what happens under load, add --load.");
     }
     if !hidden.is_empty() {

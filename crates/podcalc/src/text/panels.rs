@@ -1,7 +1,7 @@
 //! The views of the whole input.
 
-use podcalc_core::compare::Comparison;
-use podcalc_core::view::{CapacityView, Cluster, Footer, LoadView, Panel, Quotas};
+use podcalc_view::compare::Comparison;
+use podcalc_view::{CapacityView, Cluster, Footer, LoadView, Panel, Quotas};
 
 use super::answers::lines;
 use crate::row;
@@ -52,7 +52,7 @@ fn cluster(screen: &mut Screen, view: &Cluster) {
     screen.line(0, &view.headline);
     view.pending.iter().for_each(|(_, why)| screen.line(2, &why.text));
     view.remarks.iter().for_each(|remark| screen.line(2, remark));
-    let bars = |node: &podcalc_core::view::ClusterNode| {
+    let bars = |node: &podcalc_view::ClusterNode| {
         node.bars.iter().map(|bar| format!("{} {}", bar.title, bar.caption)).collect()
     };
     screen.table(2, view.nodes.iter().map(|node| [row![node.name.text, node.about], bars(node)].concat()));
@@ -77,7 +77,7 @@ fn load(screen: &mut Screen, view: &LoadView) {
     for section in &view.sections {
         screen.gap();
         screen.line(0, &format!("{}: {}", section.title, section.lead.text));
-        let indented = |bar: &podcalc_core::view::Bar| "  ".repeat(bar.depth.into()) + &bar.label.text;
+        let indented = |bar: &podcalc_view::Bar| "  ".repeat(bar.depth.into()) + &bar.label.text.to_string();
         screen.table(2, section.bars.iter().map(|bar| row![indented(bar), bar.caption]));
         screen.table(2, section.table.iter().cloned());
         section.notes.iter().for_each(|note| screen.line(2, &note.text));

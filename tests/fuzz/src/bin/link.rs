@@ -11,5 +11,5 @@ mod link;
 libfuzzer_sys::fuzz_target!(|json: &str| {
     let (link, _) = link::Link::parse(json);
     podcalc_fuzz::check(&link.text, &link.options);
-    podcalc_core::share::prepare(&link.text, &link.options, false);
+    podcalc_view::share::prepare(&link.text, &link.options, false);
 });

@@ -2,11 +2,11 @@
 
 #![no_main]
 
-use podcalc_core::parse_quantity;
+use podcalc_core::stages::quantity::parse;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(parsed) = parse_quantity(text) {
+    if let Ok(parsed) = parse(text) {
         let spelled = parsed.quantity.to_string();
-        assert_eq!(parse_quantity(&spelled).ok().map(|again| again.quantity), Some(parsed.quantity), "{spelled}");
+        assert_eq!(parse(&spelled).ok().map(|again| again.quantity), Some(parsed.quantity), "{spelled}");
     }
 });

@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use podcalc_yaml::Span;
+
 use super::usage::{self, Usage};
-use crate::admission::{Cause, Pod};
+use crate::admission::{Pod, StatusCause};
 use crate::model::{Amount, Counted, Name, ResourceQuota};
 use crate::quantity::Quantity;
-use crate::release::Switches;
-use crate::source::Span;
+use crate::release::Features;
 
 #[derive(Debug)]
-pub struct Ledger {
+pub struct QuotaStatus {
     pub quota: Arc<ResourceQuota>,
     used: Usage,
 }
 
-impl Ledger {
+impl QuotaStatus {
     pub fn used(&self, key: &str) -> Quantity {
         self.used.amount(key)
     }
@@ -35,7 +36,7 @@ impl Ledger {
         })
     }
 
-    fn exceeded(&self, usage: &Usage, span: Span) -> Option<Cause> {
+    fn exceeded(&self, usage: &Usage, span: Span) -> Option<StatusCause> {
         let over: Vec<_> = self.room(usage).filter(|(.., times)| *times == 0).collect();
         let list = |amount: &dyn Fn(&str, &Amount, Quantity) -> String| {
             over.iter()
@@ -50,21 +51,21 @@ impl Ledger {
             list(&|key, _, _| self.used(key).to_string()),
             list(&|_, hard, _| hard.stored()),
         );
-        Some(Cause { policy: Some(over.first()?.1.span), ..Cause::new(span, message) })
+        Some(StatusCause { policy: Some(over.first()?.1.span), ..StatusCause::new(span, message) })
     }
 
-    fn unspecified(&self, pod: &Pod) -> Option<Cause> {
+    fn unspecified(&self, pod: &Pod) -> Option<StatusCause> {
         let lacking = |(key, hard): (&Name, &Amount)| {
             Some(usage::unspecified(pod, key)).filter(|names| !names.is_empty()).map(|names| {
                 (format!("{key} for: {}", names.iter().map(|name| &***name).collect::<Vec<_>>().join(",")), hard.span)
             })
         };
         let (parts, spans): (Vec<_>, Vec<_>) = self.quota.hard.iter().filter_map(lacking).unzip();
-        let cause = Cause::new(
+        let cause = StatusCause::new(
             pod.workload.meta.span,
             format!("failed quota: {}: must specify {}", self.quota.meta.name, parts.join("; ")),
         );
-        Some(Cause {
+        Some(StatusCause {
             policy: Some(*spans.first()?),
             hint: Some("State them, or add a LimitRange with defaults.".into()),
             ..cause
@@ -80,14 +81,14 @@ impl Ledger {
 }
 
 #[derive(Debug)]
-pub struct Ledgers {
-    pub all: Vec<Ledger>,
+pub struct QuotaStatuses {
+    pub all: Vec<QuotaStatus>,
     by_namespace: BTreeMap<String, Vec<usize>>,
-    pub(super) switches: Switches,
+    pub(super) features: Features,
 }
 
-impl Ledgers {
-    pub fn new(quotas: &[Arc<ResourceQuota>], switches: Switches) -> Self {
+impl QuotaStatuses {
+    pub fn new(quotas: &[Arc<ResourceQuota>], features: Features) -> Self {
         let mut by_namespace: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (index, quota) in quotas.iter().enumerate() {
             by_namespace.entry(quota.meta.namespace().into()).or_default().push(index);
@@ -95,16 +96,16 @@ impl Ledgers {
         let ledger = |quota: &Arc<ResourceQuota>| {
             let used =
                 quota.used.iter().flat_map(|used| used.iter()).map(|(key, amount)| (key.clone(), amount.quantity));
-            Ledger { quota: quota.clone(), used: used.collect() }
+            QuotaStatus { quota: quota.clone(), used: used.collect() }
         };
-        Self { all: quotas.iter().map(ledger).collect(), by_namespace, switches }
+        Self { all: quotas.iter().map(ledger).collect(), by_namespace, features }
     }
 
     fn indexes(&self, namespace: &str) -> impl Iterator<Item = usize> {
         self.by_namespace.get(namespace).into_iter().flatten().copied()
     }
 
-    pub fn of(&self, namespace: &str) -> impl Iterator<Item = &Ledger> {
+    pub fn of(&self, namespace: &str) -> impl Iterator<Item = &QuotaStatus> {
         self.indexes(namespace).map(|index| &self.all[index])
     }
 
@@ -121,12 +122,12 @@ impl Ledgers {
             .chain(
                 self.covering(namespace, Some(pod))
                     .into_iter()
-                    .map(|index| (index, usage::of_pod(pod, &self.switches))),
+                    .map(|index| (index, usage::of_pod(pod, &self.features))),
             )
             .collect()
     }
 
-    fn unspecified(&self, pod: &Pod) -> Option<Cause> {
+    fn unspecified(&self, pod: &Pod) -> Option<StatusCause> {
         self.covering(pod.workload.namespace(), Some(pod))
             .into_iter()
             .find_map(|index| self.all[index].unspecified(pod))
@@ -171,7 +172,7 @@ impl Ledgers {
         self.count_existing(self.object_charges(object), 1);
     }
 
-    pub(in crate::admission) fn admit_object(&mut self, object: &Counted) -> Option<Cause> {
+    pub(in crate::admission) fn admit_object(&mut self, object: &Counted) -> Option<StatusCause> {
         let charges = self.object_charges(object);
         let refusal = charges.iter().find_map(|(index, usage)| self.all[*index].exceeded(usage, object.meta.span));
         charges.iter().filter(|_| refusal.is_none()).for_each(|(index, usage)| self.all[*index].charge(usage, 1));
@@ -218,7 +219,7 @@ impl Ledgers {
     pub fn bounds<'a>(&'a self, pod: &Pod) -> Vec<Bound<'a>> {
         let mut bounds = Vec::new();
         for ledger in self.covering(pod.workload.namespace(), Some(pod)).into_iter().map(|index| &self.all[index]) {
-            let usage = usage::of_pod(pod, &self.switches);
+            let usage = usage::of_pod(pod, &self.features);
             bounds.extend(ledger.room(&usage).map(|(key, hard, charge, room)| Bound {
                 ledger,
                 key: key.clone(),
@@ -232,7 +233,7 @@ impl Ledgers {
 }
 
 pub struct Bound<'a> {
-    pub ledger: &'a Ledger,
+    pub ledger: &'a QuotaStatus,
     pub key: Name,
     pub hard: Amount,
     pub charge: Quantity,

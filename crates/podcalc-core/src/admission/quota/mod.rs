@@ -4,5 +4,5 @@ mod ledger;
 mod plan;
 mod usage;
 
-pub use ledger::{Ledger, Ledgers};
+pub use ledger::{QuotaStatus, QuotaStatuses};
 pub use plan::fitting_quota;

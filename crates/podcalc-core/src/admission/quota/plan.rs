@@ -1,7 +1,7 @@
 //! What the input would take of a quota if nothing were refused.
 
 use super::usage::{self, Usage};
-use super::{Ledger, Ledgers};
+use super::{QuotaStatus, QuotaStatuses};
 use crate::admission::Pod;
 use crate::model::Inventory;
 use crate::quantity::Quantity;
@@ -37,12 +37,12 @@ fn valid_in<'a>(namespace: &str, pods: &'a [Pod], inventory: &'a Inventory) -> i
     inventory.namespaced().get(namespace).workloads.iter().map(|index| &pods[*index]).filter(|pod| pod.is_valid)
 }
 
-impl Ledgers {
-    pub fn demand(&self, ledger: &Ledger, pods: &[Pod], inventory: &Inventory) -> Demand {
+impl QuotaStatuses {
+    pub fn demand(&self, ledger: &QuotaStatus, pods: &[Pod], inventory: &Inventory) -> Demand {
         let mut steady: Usage = ledger.quota.hard.names().map(|key| (key.clone(), ledger.used(key))).collect();
         let (mut rolling, mut scaled) = (Usage::default(), None);
         for pod in valid_in(ledger.quota.meta.namespace(), pods, inventory) {
-            let own = if ledger.covers(Some(pod)) { usage::of_pod(pod, &self.switches) } else { Usage::default() };
+            let own = if ledger.covers(Some(pod)) { usage::of_pod(pod, &self.features) } else { Usage::default() };
             let mut replica =
                 if ledger.covers(None) { usage::of_claims(&pod.workload.claims) } else { Usage::default() };
             replica.add(&own, 1);
@@ -67,7 +67,7 @@ impl Ledgers {
 ///
 /// It leaves out each key that some container does not state, since tracking it would refuse that pod.
 pub fn fitting_quota(
-    ledgers: &Ledgers,
+    ledgers: &QuotaStatuses,
     namespace: &str,
     pods: &[Pod],
     inventory: &Inventory,
@@ -77,7 +77,7 @@ pub fn fitting_quota(
     for pod in &pods {
         // Without nodes, a DaemonSet still needs room for one pod to be admitted.
         let most = range(pod, inventory).1.max(1);
-        sum.add(&usage::of_pod(pod, &ledgers.switches), most.saturating_sub(pod.count.pasted) + surge(pod, most));
+        sum.add(&usage::of_pod(pod, &ledgers.features), most.saturating_sub(pod.count.pasted) + surge(pod, most));
         sum.add(&usage::of_claims(&pod.workload.claims), most.saturating_sub(pod.count.pasted));
     }
     let objects = inventory.namespaced().get(namespace).counted.iter().map(|index| &inventory.counted[*index].1);

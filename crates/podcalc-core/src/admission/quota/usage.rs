@@ -8,33 +8,33 @@ use crate::model::{Claim, Counted, Name, Requirement, Side};
 use crate::order::Order;
 use crate::pod::{self, QosClass, Totals};
 use crate::quantity::{self, Quantity};
-use crate::release::Switches;
+use crate::release::Features;
 
 /// Amounts by the keys of `spec.hard`.
 pub type Usage = Totals;
 
 const ONE: Quantity = Quantity::from_units(1);
 
-pub fn of_pod(pod: &Pod, switches: &Switches) -> Usage {
+pub fn of_pod(pod: &Pod, features: &Features) -> Usage {
     let mut usage = Usage::from_iter([("count/pods".into(), ONE)]);
     if pod.workload.status.finished {
         return usage;
     }
     usage.insert("pods", ONE);
     // Quota does not heed a pod-level resize.
-    let switches = Switches { pod_level_resize_status: false, ..*switches };
+    let features = Features { pod_level_resize_status: false, ..*features };
     let [requests, limits] = Side::BOTH.map(|side| match pod.spec.resources {
-        Some(_) => Cow::Owned(pod::totals(&pod.spec, side, pod.counting(&switches))),
+        Some(_) => Cow::Owned(pod::totals(&pod.spec, side, pod.counting(&features))),
         None => Cow::Borrowed(pod.totals(side)),
     });
     for (resource, amount) in requests.iter() {
         let is_standard = names::CONTAINER_RESOURCES.contains(&&**resource) || quantity::is_hugepages(resource);
         let is_device_class =
-            switches.quota_counts_device_classes && resource.starts_with("deviceclass.resource.kubernetes.io/");
+            features.quota_counts_device_classes && resource.starts_with("deviceclass.resource.kubernetes.io/");
         if is_standard {
             usage.insert(resource.clone(), *amount);
         }
-        if is_standard || is_device_class || names::is_extended(resource, &switches) {
+        if is_standard || is_device_class || names::is_extended(resource, &features) {
             usage.insert(format!("requests.{resource}"), *amount);
         }
     }

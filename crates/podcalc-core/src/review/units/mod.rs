@@ -2,32 +2,27 @@
 
 mod settings;
 
+use podcalc_yaml::{Diagnostic, Markup, code, markup, quoted};
+
 use super::{Check, Fix, Found, Rule};
-use crate::admission::Stored;
+use crate::admission::DefaultedPod;
 use crate::model::{Amount, Origin, Side};
 use crate::quantity::{self, CPU, exact};
-use crate::source::{Problem, quoted};
 
-pub const MEMORY_UNIT: Rule = Rule::new(
-    "memory-unit",
-    Check::Spec(|pod, _| slips(pod, memory)),
-    "A container cannot start in a few bytes, and the API server warns only when a fraction is left.",
-);
-pub const CPU_UNIT: Rule = Rule::new(
-    "cpu-unit",
-    Check::Spec(|pod, _| slips(pod, cpu)),
-    "No node has so many CPUs, so a request never fits and a limit never binds.",
-);
-pub const MEMORY_UNIT_IN_SETTINGS: Rule = Rule::new(
-    MEMORY_UNIT.name,
-    Check::Settings(|context| settings::slips(context.inventory, memory)),
-    "Kubernetes takes the amount as it is written, so this is only a few bytes.",
-);
-pub const CPU_UNIT_IN_SETTINGS: Rule = Rule::new(
-    CPU_UNIT.name,
-    Check::Settings(|context| settings::slips(context.inventory, cpu)),
-    "Kubernetes takes the amount as it is written, so this is far more CPUs than was meant.",
-);
+pub const MEMORY_UNIT: Rule = Rule::new("memory-unit", Check::Spec(|pod, _| slips(pod, memory)), || {
+    markup!["A container cannot start in a few bytes, and the API server warns only when a fraction is left."]
+});
+pub const CPU_UNIT: Rule = Rule::new("cpu-unit", Check::Spec(|pod, _| slips(pod, cpu)), || {
+    markup!["No node has so many CPUs, so a request never fits and a limit never binds."]
+});
+pub const MEMORY_UNIT_IN_SETTINGS: Rule =
+    Rule::new(MEMORY_UNIT.name, Check::Settings(|facts| settings::slips(&facts.inventory, memory)), || {
+        markup!["Kubernetes takes the amount as it is written, so this is only a few bytes."]
+    });
+pub const CPU_UNIT_IN_SETTINGS: Rule =
+    Rule::new(CPU_UNIT.name, Check::Settings(|facts| settings::slips(&facts.inventory, cpu)), || {
+        markup!["Kubernetes takes the amount as it is written, so this is far more CPUs than was meant."]
+    });
 
 /// More than a pod asks for, and less than the millicores that people write.
 const TOO_MANY_CPUS: i128 = 200;
@@ -56,14 +51,14 @@ impl Scale {
 
 struct Slip {
     /// Why the amount is not what it looks like.
-    because: String,
+    because: Markup,
     meant: String,
 }
 
 type Judge = fn(&str, &Amount, Scale) -> Option<Slip>;
 
 /// Of every amount that stands in the text, the LimitRange's and the RuntimeClass's included.
-fn slips(pod: &Stored, judge: Judge) -> Vec<Found> {
+fn slips(pod: &DefaultedPod, judge: Judge) -> Vec<Found> {
     let slip = |resource: &str, amount: &Amount| {
         judge(resource, amount, Scale::Pod)
             .filter(|_| matches!(amount.origin, Origin::Written | Origin::LimitRange | Origin::RuntimeClass))
@@ -95,8 +90,9 @@ fn slips(pod: &Stored, judge: Judge) -> Vec<Found> {
 }
 
 fn finding(resource: &str, amount: &Amount, Slip { because, meant }: &Slip, fix: Option<Fix>) -> Found {
-    let message = format!("{} is {}, because {because}.", quoted(&amount.typed()), exact(resource, amount.quantity));
-    Found(Problem::warning(amount.span, message).hint(format!("Did you mean `{meant}`?")), fix)
+    let message =
+        markup![quoted(&amount.typed()), " is ", exact(resource, amount.quantity), ", because ", because, "."];
+    Found(Diagnostic::warning(amount.span, message).hint(markup!["Did you mean ", code(meant), "?"]), fix)
 }
 
 /// The number and the suffix of an amount, such as `100` and `Mi`.
@@ -113,15 +109,15 @@ fn memory(resource: &str, amount: &Amount, _: Scale) -> Option<Slip> {
     let typed = amount.typed();
     let (number, suffix) = split_suffix(&typed);
     let (because, unit) = match suffix {
-        "m" => ("`m` means thousandths", "Mi"),
-        "u" => ("`u` means millionths", "Mi"),
-        "n" => ("`n` means billionths", "Mi"),
+        "m" => (markup![code("m"), " means thousandths"], "Mi"),
+        "u" => (markup![code("u"), " means millionths"], "Mi"),
+        "n" => (markup![code("n"), " means billionths"], "Mi"),
         "" if number.ends_with(|c: char| c.is_ascii_digit()) && !number.contains(['e', 'E']) => {
-            ("it has no unit", if amount.quantity.value() < 32 { "Gi" } else { "Mi" })
+            ("it has no unit".into(), if amount.quantity.value() < 32 { "Gi" } else { "Mi" })
         }
         _ => return None,
     };
-    Some(Slip { because: because.into(), meant: format!("{number}{unit}") })
+    Some(Slip { because, meant: format!("{number}{unit}") })
 }
 
 fn cpu(resource: &str, amount: &Amount, scale: Scale) -> Option<Slip> {
@@ -132,9 +128,9 @@ fn cpu(resource: &str, amount: &Amount, scale: Scale) -> Option<Slip> {
     let (number, suffix) = split_suffix(&typed);
     let is_small = number.parse().is_ok_and(|number: f64| number < TOO_MANY_CPUS as f64);
     let (because, unit) = match suffix {
-        "M" | "Mi" => ("`M` means millions".into(), "m"),
+        "M" | "Mi" => (markup![code("M"), " means millions"], "m"),
         "Ki" | "G" | "Gi" | "T" | "Ti" | "P" | "Pi" | "E" | "Ei" => {
-            (format!("`{suffix}` is a unit for memory"), if is_small { "" } else { "m" })
+            (markup![code(suffix), " is a unit for memory"], if is_small { "" } else { "m" })
         }
         "" if number.bytes().all(|byte| byte.is_ascii_digit()) && scale.is_too_many_cpus(amount.quantity.value()) => {
             ("it has no unit".into(), "m")

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::ids::{Id, WorkloadId};
-use crate::scheduler::{Holding, NodeInfo, Tenure};
+use crate::scheduler::{NodeInfo, PlacedBy, PodsOnNode};
 use crate::{Analyzer, Options, Source};
 
 const KEYS: [&str; 4] = ["kubernetes.io/hostname", "topology.kubernetes.io/zone", "rack", "serial"];
@@ -71,17 +71,17 @@ fn heaps_agree_with_scoring_every_node() {
         let mut objects: Vec<_> = (0..rng.usize(1..16)).map(|index| node(rng, index)).collect();
         objects.extend((0..6).map(|index| workload(rng, index)));
         let text = json!({"kind": "List", "items": objects}).to_string();
-        let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
-        let (scheduler, mut infos) = (analysis.scheduler(), analysis.placement.before.clone());
-        for (index, pod) in WorkloadId::enumerate(analysis.pods()) {
+        let facts = Analyzer::default().analyze(&[Source::new(&text)], &Options::default()).facts;
+        let (scheduler, mut infos) = (facts.scheduler(), facts.placement.before.clone());
+        for (index, pod) in WorkloadId::enumerate(facts.pods()) {
             for _ in 0..pod.added() {
                 let Some(best) = scheduler.attempt(index, &infos).best().into_iter().min() else { break };
-                infos[best].add(Holding { pod: index, count: 1, tenure: Tenure::Placed }, scheduler);
+                infos[best].add(PodsOnNode { pod: index, count: 1, placed_by: PlacedBy::Placed }, scheduler);
                 placed += 1;
             }
         }
         let held = |infos: &[NodeInfo]| format!("{:?}", infos.iter().map(|info| &info.holdings).collect::<Vec<_>>());
-        assert_eq!(held(&analysis.placement.after), held(&infos), "seed {seed}");
+        assert_eq!(held(&facts.placement.after), held(&infos), "seed {seed}");
     }
     assert!(placed > 5000, "only {placed} pods were placed");
 }

@@ -1,0 +1,73 @@
+//! Which diagnostics and findings are shown, and in which order.
+
+use std::cmp::Reverse;
+
+use podcalc_yaml::{Diagnostic, Markup, Severity, Span, markup};
+
+use super::Facts;
+use crate::analysis::Analysis;
+use crate::order::Order;
+use crate::review::{Finding, Fix, Rule};
+
+/// Beyond this, one more diagnostic says how many were left out.
+const MOST_LISTED_DIAGNOSTICS: usize = 1000;
+
+/// A diagnostic or a finding.
+pub struct NoticeFact<'a> {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: Markup,
+    pub hint: Option<Markup>,
+    /// `None` for a diagnostic.
+    pub rule: Option<&'static Rule>,
+    /// With the finding's place among all findings.
+    pub fix: Option<(usize, &'a Fix)>,
+}
+
+/// In input order.
+pub fn listed_diagnostics(facts: &Facts) -> Vec<Diagnostic> {
+    let mut all: Vec<&Diagnostic> = facts.inventory.diagnostics.iter().collect();
+    all.order_by_cached_key(|diagnostic| facts.map.offset(diagnostic.span));
+    let (listed, unlisted) = all.split_at(all.len().min(MOST_LISTED_DIAGNOSTICS));
+
+    let mut diagnostics: Vec<Diagnostic> = listed.iter().copied().cloned().collect();
+    if let Some(first) = unlisted.first() {
+        let worst = unlisted.iter().map(|diagnostic| diagnostic.severity).max().unwrap_or(Severity::Info);
+        let message = markup![unlisted.len(), " more problems, from here on, are not listed."];
+        diagnostics.push(Diagnostic::new(worst, first.span, message));
+    }
+    diagnostics
+}
+
+/// Each with its place among all findings.
+pub fn shown_findings(findings: &[Finding]) -> Vec<(usize, &Finding)> {
+    let mut shown: Vec<_> = findings.iter().enumerate().collect();
+    // The API server's warning adds nothing where another finding explains the same line.
+    shown.dedup_by(|(_, next), (_, kept)| {
+        next.rule.is_verbatim && next.severity == Severity::Warning && next.span == kept.span
+    });
+    shown
+}
+
+/// Every diagnostic, and no more than `most_findings` findings. The worst come first.
+pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>> {
+    let mut notices = Vec::new();
+    for Diagnostic { severity, span, message, hint, .. } in listed_diagnostics(&analysis.facts) {
+        notices.push(NoticeFact { severity, span, message, hint, rule: None, fix: None });
+    }
+
+    let mut findings = shown_findings(&analysis.findings);
+    findings.order_by_key(|(_, finding)| Reverse(finding.severity));
+    for (number, finding) in findings.into_iter().take(most_findings) {
+        notices.push(NoticeFact {
+            severity: finding.severity,
+            span: finding.span,
+            message: finding.message.clone(),
+            hint: finding.hint.clone(),
+            rule: Some(finding.rule),
+            fix: finding.fix.as_ref().map(|fix| (number, fix)),
+        });
+    }
+    notices.order_by_key(|notice| Reverse(notice.severity));
+    notices
+}

@@ -1,0 +1,74 @@
+//! What an export lacks, because it could not be read.
+
+use podcalc_core::Analysis;
+use podcalc_core::report::Location;
+use podcalc_core::stages::order::Order;
+use podcalc_yaml::{Diagnostic, Markup, Severity, count, listed, markup};
+
+use super::markdown::{code, prose, text};
+
+const MAX_LISTED: usize = 10;
+
+/// A warning for the top of a Markdown export. It is empty if all of `analysis` was read.
+///
+/// `subject` names the input, and `unread_files` has a message for each of its files that could not be opened.
+pub(super) fn in_markdown(analysis: &Analysis, subject: &str, unread_files: &[String]) -> String {
+    let errors = errors(analysis);
+    let all = unread_files.len() + errors.len();
+    if all == 0 {
+        return String::new();
+    }
+    let mut lines = vec![
+        format!(
+            "**Incomplete.** Part of {subject} could not be read. Each object with an error is left out, and the \
+            figures below do not include it:"
+        ),
+        String::new(),
+    ];
+    let files = unread_files.iter().map(|failure| text(failure));
+    let objects = errors.iter().map(|error| item(&analysis.facts().location(error.span), &error.message));
+    lines.extend(files.chain(objects).take(MAX_LISTED).map(|item| format!("- {item}")));
+    if all > MAX_LISTED {
+        lines.push(format!("- and {}", count(all - MAX_LISTED, "more error")));
+    }
+    lines.iter().map(|line| format!("> {line}").trim_end().to_string()).collect::<Vec<_>>().join("\n")
+}
+
+/// The same in one plain sentence, for a format that has no place for it.
+pub fn left_out(analysis: &Analysis, unread_files: &[String]) -> Option<String> {
+    let mut parts = Vec::new();
+    let mut places: Vec<String> =
+        errors(analysis).iter().map(|error| place(&analysis.facts().location(error.span))).collect();
+    places.dedup();
+    if !places.is_empty() {
+        parts.push(markup!["each object that has an error (", listed(places), ")"]);
+    }
+    if !unread_files.is_empty() {
+        parts.push(markup![count(unread_files.len(), "file"), " that could not be read"]);
+    }
+    (!parts.is_empty()).then(|| format!("Its rows and figures leave out {}.", Markup::join(parts, ", and ")))
+}
+
+fn errors(analysis: &Analysis) -> Vec<&Diagnostic> {
+    let problems = analysis.facts().inventory.diagnostics.iter();
+    let mut errors: Vec<_> = problems.filter(|problem| problem.severity == Severity::Error).collect();
+    errors.order_by_cached_key(|error| analysis.facts().map.offset(error.span));
+    errors
+}
+
+fn item(location: &Location, message: &Markup) -> String {
+    let message = prose(message);
+    match (&location.file, location.line) {
+        (_, 0) => format!("The options: {message}"),
+        (Some(file), line) => format!("{} line {line}: {message}", code(file)),
+        (None, line) => format!("Line {line}: {message}"),
+    }
+}
+
+fn place(location: &Location) -> String {
+    match (&location.file, location.line) {
+        (_, 0) => "the options".into(),
+        (Some(file), line) => format!("{file} line {line}"),
+        (None, line) => format!("line {line}"),
+    }
+}

@@ -1,0 +1,177 @@
+//! The views of the whole input as Markdown, with what the page shows in each.
+
+use podcalc_yaml::count;
+
+use super::comparison;
+use super::markdown::{Align, code, fenced, list, notes, prose, table, table_of_rows, text};
+use crate::{
+    CapacityView, Cluster, ClusterNode, Id, Knob, LoadTopic, LoadView, Overview, Panel, PlanView, QuotaKey, QuotaView,
+    Quotas, RolloutRow, Section,
+};
+
+pub(super) fn panel(panel: &Panel, overview: &Overview) -> Vec<String> {
+    match panel {
+        Panel::Quota(view) => quotas(view),
+        Panel::Cluster(view) => cluster(view),
+        Panel::Capacity(view) => capacity(view),
+        Panel::Compare(view) => comparison::blocks(view),
+        Panel::Load(topic, view) => load(*topic, view, overview),
+    }
+}
+
+fn quotas(view: &Quotas) -> Vec<String> {
+    let mut blocks = vec!["### Quota".to_string()];
+    if view.quotas.is_empty() {
+        blocks.push("The input has no ResourceQuota.".into());
+    }
+    blocks.extend(view.quotas.iter().flat_map(quota));
+    if !view.workloads.is_empty() {
+        blocks.push("#### Replicas and rollouts".into());
+        blocks.push(list(view.workloads.iter().map(rollout)));
+    }
+    if !view.fitting.is_empty() {
+        blocks.push("#### A ResourceQuota that would fit this input".into());
+        blocks.push("It has room for every workload to roll at its autoscaler's maximum.".into());
+        blocks.push(fenced("yaml", &view.fitting));
+    }
+    blocks.push(notes(&view.footer));
+    blocks
+}
+
+fn quota(quota: &QuotaView) -> [String; 3] {
+    let columns = [("Key", Align::Left), ("At most", Align::Right), ("Needed", Align::Left)];
+    [
+        format!("#### Quota {} {}", code(&quota.name.text.to_string()), text(&quota.about)),
+        text(&quota.verdict),
+        table(columns, quota.keys.iter().map(quota_key)),
+    ]
+}
+
+fn quota_key(key: &QuotaKey) -> [String; 3] {
+    let demands = key.bars.iter().map(|bar| {
+        let over = if bar.is_over { " (**over**)" } else { "" };
+        format!("{} {}{over}", text(&bar.label), text(&bar.amount.text))
+    });
+    [code(&key.key), text(&key.hard.text), demands.collect::<Vec<_>>().join(", ")]
+}
+
+fn rollout(row: &RolloutRow) -> String {
+    let mut item = format!("{}: {} admitted.", code(&row.name.text.to_string()), text(&row.admitted));
+    if !row.pace.is_empty() {
+        item += &format!(" A rollout **{}** ({}).", text(&row.pace), text(&row.bounds));
+    }
+    if !row.remedy.is_empty() {
+        item += &format!(" {}", prose(&row.remedy));
+    }
+    item
+}
+
+fn cluster(view: &Cluster) -> Vec<String> {
+    let mut blocks = vec!["### Nodes".to_string()];
+    if view.nodes.is_empty() && view.lost_nodes.is_empty() {
+        blocks.push("Add your nodes to the input to see where every pod goes, and what stays Pending.".into());
+        return blocks;
+    }
+    blocks.push(text(&view.headline));
+    blocks.push(list(view.pending.iter().map(|(_, why)| prose(&why.text))));
+    blocks.push(text(&view.remarks.join(" ")));
+    if !view.lost_nodes.is_empty() {
+        let names: Vec<_> = view.lost_nodes.iter().map(|name| code(name)).collect();
+        blocks.push(format!("These figures are with {} taken away: {}.", count(names.len(), "node"), names.join(", ")));
+    }
+    if !view.nodes.is_empty() {
+        let columns =
+            [("Node", Align::Left), ("Resource", Align::Left), ("Requested", Align::Left), ("By", Align::Left)];
+        blocks.push(table(columns, view.nodes.iter().flat_map(node_rows)));
+    }
+    if view.unlisted_nodes > 0 {
+        blocks.push(format!("{} more nodes are not listed.", view.unlisted_nodes));
+    }
+    blocks.push(notes(&view.footer));
+    blocks
+}
+
+/// A row for each resource, of which the first names the node.
+fn node_rows(node: &ClusterNode) -> Vec<[String; 4]> {
+    let mut rows = Vec::new();
+    for bar in &node.bars {
+        let holders = bar.segments.iter().map(|part| format!("{} {}", code(&part.label), text(&part.amount.text)));
+        rows.push([String::new(), text(&bar.title), text(&bar.caption), holders.collect::<Vec<_>>().join(", ")]);
+    }
+    if rows.is_empty() {
+        rows.push(Default::default());
+    }
+    rows[0][0] = format!("{} ({})", code(&node.name.text.to_string()), text(&node.about));
+    rows
+}
+
+fn capacity(view: &CapacityView) -> Vec<String> {
+    let mut blocks = vec!["### Capacity".to_string()];
+    let Some(plan) = &view.plan else {
+        blocks.push("Choose an instance type, or give a size, to see how many such nodes the input needs.".into());
+        return blocks;
+    };
+    blocks.push(prose(&plan.headline));
+    blocks.push(list(view.remarks.iter().map(|remark| prose(&remark.text))));
+    let fill = plan.fill.iter().map(|(title, share)| [text(title), format!("{}%", (share * 100.0).round() as i64)]);
+    blocks.push(table([("Resource", Align::Left), ("Full", Align::Right)], fill));
+    blocks.push(format!("#### Sizes that waste least (this one wastes {}%)", plan.waste_percent));
+    let columns = [
+        ("Type", Align::Left),
+        ("Size", Align::Left),
+        ("Nodes", Align::Right),
+        ("Waste", Align::Right),
+        ("Runs out first", Align::Left),
+    ];
+    blocks.push(table(columns, view.alternatives.iter().map(alternative)));
+    blocks.push(notes(&view.footer));
+    blocks
+}
+
+fn alternative(plan: &PlanView) -> [String; 5] {
+    let misfits = if plan.misfits > 0 { format!(", {} left out", plan.misfits) } else { String::new() };
+    let waste = format!("{}%", plan.waste_percent);
+    [code(&plan.name), text(&plan.size), plan.nodes.to_string(), waste, text(&plan.limited_by) + &misfits]
+}
+
+fn load(topic: LoadTopic, view: &LoadView, overview: &Overview) -> Vec<String> {
+    let title = match topic {
+        LoadTopic::Cpu => "CPU under load",
+        LoadTopic::Memory => "Memory under load",
+        LoadTopic::Autoscalers => "Autoscalers",
+        LoadTopic::RightSize => "Right-sizing",
+    };
+    let mut blocks = vec![format!("### {title}")];
+    if let Some(node) = view.node.and_then(|index| overview.node_names.get(index.index())) {
+        blocks.push(format!("On the node {}.", code(node)));
+    }
+    blocks.extend(view.sections.iter().flat_map(section));
+    blocks.push(notes(&view.footer));
+    blocks
+}
+
+fn section(section: &Section) -> Vec<String> {
+    let mut blocks = Vec::new();
+    if !section.title.is_empty() {
+        blocks.push(format!("#### {}", prose(&section.title)));
+    }
+    if !section.knobs.is_empty() {
+        blocks.push(format!("Settings: {}.", section.knobs.iter().map(setting).collect::<Vec<_>>().join("; ")));
+    }
+    blocks.push(prose(&section.lead.text));
+    let bars = section.bars.iter().map(|bar| {
+        format!("{}- {}: {}", "  ".repeat(bar.depth.into()), code(&bar.label.text.to_string()), text(&bar.caption))
+    });
+    blocks.push(bars.collect::<Vec<_>>().join("\n"));
+    blocks.push(table_of_rows(&section.table));
+    blocks.extend(section.notes.iter().map(|note| prose(&note.text)));
+    blocks
+}
+
+fn setting(knob: &Knob) -> String {
+    let (_, unit) = knob.setting.stops();
+    let gap = if ["", "m", "%"].contains(&unit) { "" } else { " " };
+    // A slider stops there, though the pasted amount may be larger.
+    let value = if knob.value == u32::MAX { "over 4e9".into() } else { knob.value.to_string() };
+    format!("{} {value}{gap}{unit}", text(&knob.label))
+}

@@ -1,0 +1,203 @@
+//! The answers as Markdown, short enough for a comment on a pull request.
+
+use podcalc_core::Analysis;
+use podcalc_core::stages::order::Order;
+use podcalc_yaml::Severity;
+
+use super::answers::{formula, heading};
+use super::markdown::{Align, code, document, list, prose, table, text};
+use super::{left_out, panels};
+use crate::{Explanation, Notice, Overview, Panel, Row, Total};
+
+const MAX_NOTICES: usize = 50;
+const ROWS_ARE_FOR_ONE_POD: &str = "A row's figures are for one pod.";
+
+/// What goes into a summary, beside the problems.
+#[derive(Default)]
+pub struct Summary<'a> {
+    pub with_table: bool,
+    pub explanations: &'a [Explanation],
+    pub panels: &'a [Panel],
+    /// A message for each file that could not be opened.
+    pub unread_files: &'a [String],
+}
+
+pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'_>) -> String {
+    let mut blocks = vec![left_out::in_markdown(analysis, "the input", summary.unread_files)];
+    if summary.with_table && overview.rows.len() > 1 {
+        blocks.push(format!("### {} workloads", overview.rows.len()));
+        blocks.push(workloads(&Vec::from_iter(&overview.rows), &overview.totals));
+        blocks.push(ROWS_ARE_FOR_ONE_POD.into());
+    }
+    blocks.extend(summary.explanations.iter().flat_map(answers));
+    blocks.extend(summary.panels.iter().flat_map(|panel| panels::panel(panel, overview)));
+    blocks.extend(closing(overview));
+    document(blocks)
+}
+
+/// The table as the page opens it: problems first, and with totals unless it is filtered.
+pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
+    let all = overview.rows.len();
+    if all == 0 {
+        return Vec::new();
+    }
+    let mut rows: Vec<_> = overview.rows.iter().filter(|row| row.matches(filter)).collect();
+    rows.order_by_key(|row| std::cmp::Reverse(row.tone));
+    if filter.trim().is_empty() {
+        return vec![format!("### {all} workloads"), workloads(&rows, &overview.totals), ROWS_ARE_FOR_ONE_POD.into()];
+    }
+    let title = format!("### {} of {all} workloads, filtered by {}", rows.len(), code(filter.trim()));
+    if rows.is_empty() {
+        return vec![title, "No workload matches the filter.".into()];
+    }
+    vec![title, workloads(&rows, &[]), ROWS_ARE_FOR_ONE_POD.into()]
+}
+
+/// The problems, and what was read.
+pub(super) fn closing(overview: &Overview) -> Vec<String> {
+    let mut blocks = Vec::new();
+    if !overview.notices.is_empty() {
+        let unlisted = overview.notices.len().saturating_sub(MAX_NOTICES) + overview.omitted;
+        let more = (unlisted > 0).then(|| format!("and {unlisted} more"));
+        blocks.push("### Problems".into());
+        blocks.push(list(overview.notices.iter().take(MAX_NOTICES).map(notice).chain(more)));
+    }
+    let read = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
+    blocks.push(format!("podcalc, for Kubernetes {}. {}", overview.release, text(read)));
+    blocks
+}
+
+fn workloads(rows: &[&Row], totals: &[Total]) -> String {
+    let columns = [
+        ("Workload", Align::Left),
+        ("Namespace", Align::Left),
+        ("Pods", Align::Right),
+        ("CPU request", Align::Right),
+        ("CPU limit", Align::Right),
+        ("Memory request", Align::Right),
+        ("Memory limit", Align::Right),
+        ("QoS", Align::Left),
+        ("Status", Align::Left),
+    ];
+    let rows = rows.iter().map(|row| {
+        let [a, b, c, d] = row.amounts.each_ref().map(|cell| text(&cell.text()));
+        let name = format!("{} {}", text(&row.kind), code(&row.name));
+        [name, code(&row.namespace), row.replicas.to_string(), a, b, c, d, row.qos.to_string(), text(&row.status)]
+    });
+    let totals = totals.iter().map(|total| {
+        let [a, b, c, d] = total.amounts.each_ref().map(|cell| text(&cell.text()));
+        let none = String::new;
+        [format!("**{}**", text(&total.label)), none(), total.pods.to_string(), a, b, c, d, none(), none()]
+    });
+    table(columns, rows.chain(totals))
+}
+
+fn answers(explanation: &Explanation) -> Vec<String> {
+    let Explanation { breakdown, qos, cgroups, fit, .. } = explanation;
+    let mut blocks = heading(explanation);
+
+    let columns = [
+        ("Resource", Align::Left),
+        ("Request", Align::Right),
+        ("Accounted limit", Align::Right),
+        ("Enforced limit", Align::Right),
+        ("Working", Align::Left),
+    ];
+    let rows = breakdown.resources.iter().map(|each| {
+        let [request, accounted, enforced] = [&each.request, &each.accounted, &each.enforced].map(|it| text(&it.text));
+        [text(&each.title), request, accounted, enforced, formula(&each.formula)]
+    });
+    blocks.push(table(columns, rows));
+
+    let mut points = vec![format!("**QoS: {}.** {}", qos.class, prose(&qos.reason.text))];
+    if !fit.summary.is_empty() {
+        let message = fit.message.as_deref().map(code).unwrap_or_default();
+        points.push(format!("**Fit:** {} {message}", prose(&fit.summary)).trim_end().into());
+    }
+    let caveats = [&breakdown.footer, &qos.footer, &cgroups.footer, &fit.footer].map(|footer| &footer.caveats);
+    points.extend(caveats.into_iter().flatten().map(|caveat| format!("Note: {}", prose(&caveat.text))));
+    blocks.push(list(points));
+
+    let files = cgroups.levels.iter().filter(|level| level.is_own).flat_map(|level| {
+        let shown = level.files.iter().filter(|file| !file.is_minor);
+        shown.filter_map(|file| Some([code(&level.title), code(&file.name), code(file.value.as_ref()?)]))
+    });
+    blocks.push("<details><summary>Cgroups</summary>".into());
+    blocks.push(table([("Cgroup", Align::Left), ("File", Align::Left), ("Value", Align::Left)], files));
+    blocks.push("</details>".into());
+    blocks
+}
+
+fn notice(notice: &Notice) -> String {
+    let word = match notice.severity {
+        Severity::Error => "Error",
+        Severity::Warning => "Warning",
+        Severity::Info => "Note",
+    };
+    let file = notice.location.file.as_deref().map(|file| format!("{} ", code(file))).unwrap_or_default();
+    let message = prose(&notice.message);
+    let hint = notice.hint.as_ref().map(|hint| format!(" {}", prose(hint))).unwrap_or_default();
+    format!("**{word}**, {file}line {}: {message}{hint}", notice.location.line)
+}
+
+#[cfg(test)]
+mod tests {
+    use podcalc_core::{Analyzer, Source};
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+
+    use super::*;
+    use crate::Question;
+    use crate::export::markdown;
+
+    fn exported(names: &[&str]) -> String {
+        let pod = |name: &&str| {
+            let container = serde_json::json!({"name": name, "resources": {"requests": {"cpu": "250m"}}});
+            let spec = serde_json::json!({"containers": [container], "priorityClassName": name});
+            serde_json::json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}).to_string()
+        };
+        let input = names.iter().map(pod).collect::<Vec<_>>().join("\n---\n");
+        let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
+        markdown(&analysis, &Question { workload: Some(Default::default()), ..Question::default() }, None)
+    }
+
+    #[test]
+    fn the_table_has_a_row_for_each_workload_and_totals() {
+        let markdown = exported(&["a", "b"]);
+        assert!(markdown.contains("| Pod `b` | `default` | 1 | 250m | – |"), "{markdown}");
+        assert!(markdown.contains("| **All admitted pods** |  | 2 | 500m |"), "{markdown}");
+        assert!(markdown.contains("**QoS: Burstable.**"), "{markdown}");
+    }
+
+    #[test]
+    fn the_problems_that_are_not_listed_are_all_counted() {
+        let input = "kind: Pod\napiVersion: v1\nspec: {containers: [{name: a}]}\n---\n".repeat(700);
+        let analysis = Analyzer::default().analyze(&[Source::new(&input)], &Default::default());
+        let all = crate::notices(&analysis, usize::MAX).len();
+        assert!(all >= 700);
+        assert!(markdown(&analysis, &Question::default(), None).contains(&format!("and {} more", all - MAX_NOTICES)));
+    }
+
+    #[test]
+    fn a_renderer_finds_no_markup_in_any_name() {
+        let pieces = ["<img onerror=x>", "|", "`", "\\", "[a](b)", "![a](b)", "*a*", "~~a~~", "&lt;", "\n# a", "a"];
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..300 {
+            let name: String = (0..random.usize(1..5)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let markdown = exported(&[&name, "plain"]);
+            let mut words = String::new();
+            for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+                match event {
+                    Event::Text(text) | Event::Code(text) => words += &text,
+                    Event::Start(Tag::TableCell) => words.push('\t'),
+                    Event::Html(html) => assert!(html.contains("details>"), "{markdown}"),
+                    Event::InlineHtml(_)
+                    | Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis | Tag::Strikethrough) => {
+                        panic!("{event:?} in {markdown}")
+                    }
+                    _ => {}
+                }
+            }
+            assert!(words.contains(&format!("\tPod {}\tdefault\t1\t250m", crate::export::inert(&name))), "{markdown}");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Cleans the output of `kubectl describe` or `kubectl top`: only the lines that podcalc reads stay.
+
+use std::collections::BTreeSet;
+
+use podcalc_yaml::{Data, DocumentId, Value, count, lines_with_offsets};
+
+use super::LeftOut;
+
+/// `None` if podcalc reads nothing of it, as with a described Secret.
+pub fn clean(text: &str, left_out: &mut LeftOut) -> Option<String> {
+    let mut read_offsets = BTreeSet::new();
+    podcalc_yaml::parse(DocumentId::default(), text, &mut |value| collect_offsets(value, &mut read_offsets));
+    if read_offsets.is_empty() {
+        return None;
+    }
+
+    let lines: Vec<_> = lines_with_offsets(text).collect();
+    let is_read = |&(start, line): &(usize, &str)| read_offsets.range(start..=start + line.len()).next().is_some();
+    let headings = headings(&lines);
+    let mut kept: Vec<_> = lines.iter().map(is_read).collect();
+    for index in (0..lines.len()).rev() {
+        if let Some(heading) = headings[index] {
+            kept[heading] |= kept[index];
+        }
+    }
+    for (index, (_, line)) in lines.iter().enumerate() {
+        let is_in_kept_section = headings[index].is_none_or(|heading| kept[heading]);
+        kept[index] |= is_remark(line) || (is_in_kept_section && (is_table_heading(line) || is_container_state(line)));
+    }
+
+    let dropped = kept.iter().filter(|is_kept| !**is_kept).count();
+    if dropped == 0 {
+        return Some(text.into());
+    }
+    left_out.lines += dropped;
+    let mut clean = String::new();
+    for ((_, line), _) in lines.iter().zip(kept).filter(|(_, is_kept)| *is_kept) {
+        clean.extend([line, "\n"]);
+    }
+    Some(clean + &format!("# Left out: {} that podcalc does not read.\n", count(dropped, "line")))
+}
+
+/// A word that the reader supplied, and did not take from the text, has an empty span at the very start.
+fn collect_offsets(value: &Value<'_>, offsets: &mut BTreeSet<usize>) {
+    match &value.data {
+        Data::List(items) => items.iter().for_each(|item| collect_offsets(item, offsets)),
+        Data::Map(entries) => entries.iter().for_each(|entry| collect_offsets(&entry.value, offsets)),
+        _ if value.span.end > 0 => _ = offsets.insert(value.span.start as usize),
+        _ => {}
+    }
+}
+
+/// For each line, the nearest line above it that is indented less.
+fn headings(lines: &[(usize, &str)]) -> Vec<Option<usize>> {
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    let mut headings = vec![None; lines.len()];
+    for (index, (_, line)) in lines.iter().enumerate().filter(|(_, (_, line))| !is_remark(line)) {
+        let indentation = line.chars().take_while(|c| c.is_whitespace()).count();
+        open.retain(|(_, outer)| *outer < indentation);
+        headings[index] = open.last().map(|(heading, _)| *heading);
+        open.push((index, indentation));
+    }
+    headings
+}
+
+/// An indented `#` may belong to a script in `Args`, so it is no comment.
+fn is_remark(line: &str) -> bool {
+    line.trim().is_empty() || line.starts_with('#')
+}
+
+fn is_table_heading(line: &str) -> bool {
+    const WORDS: &str = "NAMESPACE POD NAME CPU(cores) MEMORY(bytes) SWAP(bytes) Namespace Name CPU Memory Requests Limits Age AGE Resource";
+    line.split_whitespace().all(|word| WORDS.split(' ').any(|known| known == word) || word.bytes().all(|b| b == b'-'))
+}
+
+/// It holds no amount, but it tells a sidecar from an init container.
+fn is_container_state(line: &str) -> bool {
+    let state = line.trim().strip_prefix("State:").map(str::trim);
+    matches!(state, Some("Running" | "Waiting" | "Terminated"))
+}

@@ -1,0 +1,60 @@
+//! Public types leave empty fields out of their JSON. The page reads postcard, which needs every one.
+
+use podcalc_core::{NewNode, Provider, report};
+use serde::{Deserialize, Serialize};
+
+/// A place in the input. Lines and columns count from 1, and columns count UTF-16 units.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: Option<String>,
+    pub line: u32,
+    pub column: u32,
+    pub end_column: u32,
+}
+
+impl From<report::Location> for Location {
+    fn from(report::Location { file, line, column, end_column, .. }: report::Location) -> Self {
+        Self { file, line, column, end_column }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "WholeNewNode", into = "WholeNewNode")]
+pub struct NodeSpec(pub NewNode);
+
+#[derive(Serialize, Deserialize)]
+struct WholeNewNode {
+    instance: Option<String>,
+    provider: Option<Provider>,
+    cpus: Option<u32>,
+    memory_gib: Option<u32>,
+    max_pods: Option<u32>,
+    gpus: Option<u32>,
+    gpu_model: Option<String>,
+    mig_layout: Vec<String>,
+    mig_single: bool,
+}
+
+impl From<NodeSpec> for WholeNewNode {
+    fn from(NodeSpec(node): NodeSpec) -> Self {
+        let NewNode { instance, provider, cpus, memory_gib, max_pods, gpus, gpu_model, mig_layout, mig_single, .. } =
+            node;
+        Self { instance, provider, cpus, memory_gib, max_pods, gpus, gpu_model, mig_layout, mig_single }
+    }
+}
+
+impl From<WholeNewNode> for NodeSpec {
+    fn from(whole: WholeNewNode) -> Self {
+        let mut node = NewNode::default();
+        node.instance = whole.instance;
+        node.provider = whole.provider;
+        node.cpus = whole.cpus;
+        node.memory_gib = whole.memory_gib;
+        node.max_pods = whole.max_pods;
+        node.gpus = whole.gpus;
+        node.gpu_model = whole.gpu_model;
+        node.mig_layout = whole.mig_layout;
+        node.mig_single = whole.mig_single;
+        Self(node)
+    }
+}

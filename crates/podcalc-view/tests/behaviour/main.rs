@@ -1,0 +1,9 @@
+//! What the views, exports and links show, beyond their snapshots.
+
+mod exports;
+mod panels;
+
+#[path = "../../../../tests/support/mod.rs"]
+mod support;
+
+use support::*;

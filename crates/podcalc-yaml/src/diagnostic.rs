@@ -1,0 +1,51 @@
+//! What is said about text that cannot be read as it stands.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Markup, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+/// Something wrong with, or worth saying about, a place in the input.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: Markup,
+    pub hint: Option<Markup>,
+    /// kubectl would refuse the text, but its meaning is plain.
+    pub recovered: bool,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, span: Span, message: impl Into<Markup>) -> Self {
+        Self { severity, span, message: message.into(), hint: None, recovered: false }
+    }
+
+    pub fn error(span: Span, message: impl Into<Markup>) -> Self {
+        Self::new(Severity::Error, span, message)
+    }
+
+    pub fn warning(span: Span, message: impl Into<Markup>) -> Self {
+        Self::new(Severity::Warning, span, message)
+    }
+
+    pub fn info(span: Span, message: impl Into<Markup>) -> Self {
+        Self::new(Severity::Info, span, message)
+    }
+
+    pub fn recovered(span: Span, message: impl Into<Markup>) -> Self {
+        Self { recovered: true, ..Self::warning(span, message) }
+    }
+
+    pub fn hint(self, hint: impl Into<Markup>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
