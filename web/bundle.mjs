@@ -18,9 +18,9 @@ const inPixels = constants.STYLES.replace(/([\d.]+)rem\b/g, (_, rems) => `${rems
 await writeFile(staged("worker.js"), worker);
 await writeFile(staged("page.js"), await bundle("js/page.ts", constants));
 await writeFile(staged("embed.js"), await bundle("js/embed.ts", { ...constants, STYLES: inPixels }, "esm"));
-await writeFile(staged("podcalc.html"), await singleFile(constants));
-// Only `cargo xtask dist` sets it, so that serving stays quick.
+// `cargo xtask serve` leaves it unset, and so skips the single file and the package.
 if (process.env.PODCALC_PACKAGE_DIR) {
+  await writeFile(staged("podcalc.html"), await singleFile(constants));
   const { layOutPackage } = await import("./build/package.mjs");
   await layOutPackage(process.env.PODCALC_PACKAGE_DIR);
 }
