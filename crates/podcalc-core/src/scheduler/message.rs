@@ -6,10 +6,26 @@ use crate::order::Order;
 use super::preemption::Outcome;
 use super::{CycleState, NodeInfo, node_affinity};
 
-pub fn failed_scheduling(cycle: &CycleState<'_>, infos: &[NodeInfo], outcome: &Outcome) -> String {
+#[derive(Clone, Debug)]
+pub struct FitError {
+    text: String,
+    filter_summary: Option<String>,
+}
+
+impl FitError {
+    pub fn message(&self) -> String {
+        self.text.clone()
+    }
+
+    pub fn filter_summary(&self) -> Option<String> {
+        self.filter_summary.clone()
+    }
+}
+
+pub fn failed_scheduling(cycle: &CycleState<'_>, infos: &[NodeInfo], outcome: &Outcome) -> FitError {
     let (nodes, features) = (cycle.scheduler.nodes, cycle.scheduler.features);
     if nodes.is_empty() {
-        return "no nodes available to schedule pods".into();
+        return FitError { text: "no nodes available to schedule pods".into(), filter_summary: None };
     }
     let heading = format!("0/{} nodes are available:", nodes.len());
     let named = node_affinity::named_nodes(&cycle.pod.spec.placement);
@@ -42,7 +58,8 @@ pub fn failed_scheduling(cycle: &CycleState<'_>, infos: &[NodeInfo], outcome: &O
         Outcome::NotEligible => format!("{claims} preemption: not eligible due to preemptionPolicy=Never."),
         Outcome::Failed(words) => format!("{claims} preemption: {heading}{}", tally(words.iter().cloned())),
     };
-    format!("{heading}{filters}{after}")
+    let filter_summary = filters.trim_start().strip_suffix('.').map(String::from);
+    FitError { text: format!("{heading}{filters}{after}"), filter_summary }
 }
 
 /// Sorted as text with their counts in front, so `10 ...` comes before `2 ...`.

@@ -2,6 +2,7 @@
 
 pub mod capacity;
 mod cycle;
+mod diagnose;
 mod image_locality;
 mod inter_pod_affinity;
 mod message;
@@ -23,7 +24,10 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub use cycle::CycleState;
+pub use diagnose::{NodeDiagnoser, ReasonExplanation};
+pub use message::FitError;
 pub use node_info::{NodeInfo, PlacedBy, PodsOnNode};
+pub use node_resources_fit::{Demand as ResourceFit, demands as resource_fits};
 pub use placement::{Placement, PlacementCounts};
 pub use preemption::Preemption;
 pub use reason::Reason;
@@ -54,6 +58,7 @@ pub struct ScheduleResult {
     pub scores: Vec<Score>,
     /// The FailedScheduling event's text.
     pub message: Option<String>,
+    pub fit_error: Option<FitError>,
     pub preemption: Option<Preemption>,
 }
 
@@ -97,11 +102,17 @@ impl<'a> Scheduler<'a> {
         if !feasible.is_empty() {
             let mut scores = if feasible.len() > 1 { cycle.scores(&feasible, infos) } else { Vec::new() };
             scores.order_by_key(|score| (std::cmp::Reverse(score.total), self.nodes[score.node].name()));
-            return ScheduleResult { feasible, scores, message: None, preemption: None };
+            return ScheduleResult { feasible, scores, message: None, fit_error: None, preemption: None };
         }
         let outcome = preemption::preempt(&mut cycle, infos);
-        let message = message::failed_scheduling(&cycle, infos, &outcome);
-        ScheduleResult { feasible, scores: Vec::new(), message: Some(message), preemption: outcome.found() }
+        let error = message::failed_scheduling(&cycle, infos, &outcome);
+        ScheduleResult {
+            feasible,
+            scores: Vec::new(),
+            message: Some(error.message()),
+            fit_error: Some(error),
+            preemption: outcome.found(),
+        }
     }
 }
 

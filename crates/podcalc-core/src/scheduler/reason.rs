@@ -8,7 +8,7 @@ use crate::model::{HostPort, Name, PodAffinityTerm, Spanned, SpreadConstraint, T
 use crate::quantity::PODS;
 use crate::release::Features;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Reason<'a> {
     Cordoned(Span),
     Taint(&'a Taint),
@@ -56,6 +56,10 @@ impl Reason<'_> {
             Self::MissingFeature(_) => "didn't match Pod's required features",
         };
         format!("node(s) {what}")
+    }
+
+    pub fn shortfall(&self) -> Option<Demand<'_>> {
+        if let Self::Resource(demand) = self { Some(*demand) } else { None }
     }
 
     /// It would stand however many pods left the node.
