@@ -2,6 +2,8 @@
 
 use podcalc_yaml::{Markup, Span};
 
+use crate::cgroup::Contents;
+
 #[derive(Clone, Debug)]
 pub struct Step {
     pub text: Markup,
@@ -15,6 +17,8 @@ pub struct Working {
     pub steps: Vec<Step>,
     /// What the figure means, in a line.
     pub meaning: Markup,
+    /// Moves into `cgroup::File` once no view builds a `File` field by field.
+    pub(crate) contents: Contents,
 }
 
 impl Working {

@@ -3,7 +3,7 @@
 use podcalc_yaml::{code, count, markup};
 
 use super::memory_qos::{self, Protected};
-use super::{File, Host, Writer, cpu, memory};
+use super::{Contents, File, Host, Writer, cpu, memory};
 use crate::admission::Pod;
 use crate::model::{Container, Origin, Side};
 use crate::pod::{self, QosClass};
@@ -50,7 +50,7 @@ pub fn container(host: &Host<'_>, pod: &Pod, container: &Container) -> Vec<File>
         working.means(|| {
             markup!["Runs on ", count(cpus, "CPU"), " of its own. Which ones depends on the node's topology."]
         });
-        files.push(File { name: "cpuset.cpus".into(), value: None, is_minor: false, working });
+        files.push(File::new("cpuset.cpus", Contents::Unknown, working));
     }
     files
 }
@@ -126,5 +126,8 @@ fn oom_group(host: &Host<'_>) -> File {
         }
         .into()
     });
-    File { is_minor: single.is_none(), ..File::new("memory.oom.group", u8::from(single.is_none()), working) }
+    File {
+        is_minor: single.is_none(),
+        ..File::new("memory.oom.group", Contents::Number(single.is_none().into()), working)
+    }
 }

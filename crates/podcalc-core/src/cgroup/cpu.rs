@@ -2,7 +2,7 @@
 
 use podcalc_yaml::{code, markup};
 
-use super::{File, Host, Writer};
+use super::{Contents, File, Host, Writer};
 use crate::model::CgroupDriver;
 use crate::node::DEFAULT_PERIOD_MICROS;
 use crate::options::CpuWeight;
@@ -50,7 +50,7 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
     let chain = || format!("Its share of a busy CPU: {}m → {shares} shares", cpu.milli());
     if !host.is_v2() {
         working.means(|| markup![chain(), "."]);
-        return File::new(weight_name(host), shares, working);
+        return File::new(weight_name(host), Contents::CpuWeight(shares), working);
     }
 
     const NEW: &str = "runc 1.3.2, crun 1.23";
@@ -92,7 +92,7 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: Quantity, mut working: Worki
         }
         _ => markup![chain(), " → ", linear, "."],
     });
-    File::new(weight_name(host), if is_quadratic { quadratic } else { linear }, working)
+    File::new(weight_name(host), Contents::CpuWeight(if is_quadratic { quadratic } else { linear }), working)
 }
 
 /// `cpu.max`, or the two files of v1. A cgroup that is given no period keeps the kernel's.
@@ -134,7 +134,7 @@ pub fn bandwidth(
     });
 
     if host.is_v2() {
-        let value = quota.map_or_else(|| format!("max {period}"), |quota| format!("{quota} {period}"));
+        let value = Contents::CpuMax { quota_micros: quota, period_micros: period };
         return vec![File::new("cpu.max", value, working)];
     }
     let mut of_period = host.working();
@@ -143,8 +143,8 @@ pub fn bandwidth(
     });
     of_period.means(|| markup!["The quota starts afresh every ", milliseconds(period), " ms."]);
     vec![
-        File::new("cpu.cfs_quota_us", quota.unwrap_or(-1), working),
-        File::new("cpu.cfs_period_us", period, of_period).minor(),
+        File::new("cpu.cfs_quota_us", Contents::CfsQuota(quota), working),
+        File::new("cpu.cfs_period_us", Contents::CfsPeriod(period), of_period).minor(),
     ]
 }
 

@@ -2,7 +2,7 @@
 
 use podcalc_yaml::{Markup, code, markup};
 
-use super::{File, Host};
+use super::{Contents, File, Host};
 use crate::admission::Pod;
 use crate::model::{Container, Side};
 use crate::pod::QosClass;
@@ -41,8 +41,8 @@ pub fn limit(host: &Host<'_>, limit: Option<Quantity>, mut working: Working) -> 
         None => "No memory cap at this level.".into(),
     });
     match kept {
-        None if host.is_v2() => File::new(limit_name(host), "max", working),
-        _ => File::new(limit_name(host), kept.unwrap_or(UNLIMITED_BYTES), working),
+        None if host.is_v2() => File::new(limit_name(host), Contents::Max, working),
+        _ => File::new(limit_name(host), Contents::Number(kept.unwrap_or(UNLIMITED_BYTES)), working),
     }
 }
 
@@ -51,7 +51,7 @@ pub fn hugetlb(host: &Host<'_>, resource: &str, amount: Quantity, mut working: W
     let (shift, unit) = [(30, "GB"), (20, "MB"), (10, "KB")].into_iter().find(|(shift, _)| page >= 1 << shift)?;
     let name = format!("hugetlb.{}{unit}.{}", page >> shift, if host.is_v2() { "max" } else { "limit_in_bytes" });
     working.means(|| markup!["May use ", amount.value() / page, " huge pages of ", bytes(page), "."]);
-    Some(File::new(name, amount.value(), working))
+    Some(File::new(name, Contents::Number(amount.value()), working))
 }
 
 /// With LimitedSwap: request ÷ node memory × node swap, for Burstable containers that can burst.
@@ -61,7 +61,7 @@ pub fn swap(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
     let none = |mut working: Working, why: Markup| {
         working.step(host.kubelet.limited_swap(), || why);
         working.means(|| "May not use swap.".into());
-        File::new(NAME, 0, working)
+        File::new(NAME, Contents::Number(0), working)
     };
     if host.kubelet.limited_swap().is_none() {
         return none(
@@ -117,5 +117,5 @@ pub fn swap(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
     });
     let kept = in_pages(Quantity::from_bytes(allowed), &mut working);
     working.means(|| markup!["May have ", bytes(kept), " in swap."]);
-    File::new(NAME, kept, working)
+    File::new(NAME, Contents::Number(kept), working)
 }

@@ -3,7 +3,7 @@
 use podcalc_yaml::{Markup, Span, code, markup};
 
 use super::memory::{PAGE_BYTES, bytes, in_pages};
-use super::{File, Host};
+use super::{Contents, File, Host};
 use crate::model::{Container, Side};
 use crate::pod::QosClass;
 use crate::quantity::{MEMORY, Quantity};
@@ -30,7 +30,7 @@ fn switched_off(host: &Host<'_>) -> Option<Working> {
 pub fn protection(host: &Host<'_>, protected: Protected<'_>) -> Vec<File> {
     let nothing = |name, mut working: Working| {
         working.means(|| "None of its memory is protected from reclaim.".into());
-        File::new(name, 0, working).minor()
+        File::new(name, Contents::Number(0), working).minor()
     };
     if !host.is_v2() {
         return Vec::new();
@@ -54,7 +54,7 @@ pub fn protection(host: &Host<'_>, protected: Protected<'_>) -> Vec<File> {
     let kept = in_pages(amount, &mut working);
     let (name, when) = if is_soft { ("memory.low", " while it can reclaim elsewhere") } else { ("memory.min", "") };
     working.means(|| markup!["The kernel does not reclaim its first ", bytes(kept), when, "."]);
-    let file = if kept == 0 { nothing(name, working) } else { File::new(name, kept, working) };
+    let file = if kept == 0 { nothing(name, working) } else { File::new(name, Contents::Number(kept), working) };
     let mut hard = host.working();
     hard.step(tiered, || markup![code("TieredReservation"), " keeps ", code("memory.min"), " for Guaranteed pods."]);
     is_soft.then(|| nothing("memory.min", hard)).into_iter().chain([file]).collect()
@@ -67,7 +67,7 @@ fn unthrottled(host: &Host<'_>, why: Markup) -> File {
         working
     });
     working.means(|| "It is not slowed down before it reaches a limit.".into());
-    File::new("memory.high", "max", working).minor()
+    File::new("memory.high", Contents::Max, working).minor()
 }
 
 /// `memory.high` of any cgroup above a container.
@@ -115,5 +115,5 @@ pub fn throttle(host: &Host<'_>, class: QosClass, container: &Container) -> File
         ]
     });
     working.means(|| markup!["Slowed down above ", bytes(kept), "."]);
-    File::new("memory.high", kept, working)
+    File::new("memory.high", Contents::Number(kept), working)
 }

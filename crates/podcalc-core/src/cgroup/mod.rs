@@ -3,6 +3,7 @@
 mod caveats;
 mod container;
 mod cpu;
+mod file;
 mod memory;
 mod memory_qos;
 mod oom;
@@ -11,11 +12,10 @@ mod pod;
 
 mod tiers;
 
-use std::borrow::Cow;
-
 pub use caveats::{caveats, containers_bind};
 pub use container::container;
-pub use oom::oom_score_adj;
+pub use file::{CfsBandwidth, Contents, File, cpu_bandwidth, cpu_weight};
+pub use oom::{oom_score_adj, oom_score_adj_file};
 pub use path::container_directory;
 pub use pod::{enforcement, pod};
 pub use tiers::{system, tiers};
@@ -50,31 +50,6 @@ impl Host<'_> {
 pub struct Cgroup {
     pub path: String,
     pub files: Vec<File>,
-}
-
-#[derive(Debug)]
-pub struct File {
-    pub name: Cow<'static, str>,
-    /// As `cat` prints it. `None` when it depends on something that was not pasted.
-    pub value: Option<String>,
-    /// Nothing in the input bears on it, so it can stay out of the way.
-    pub is_minor: bool,
-    pub working: Working,
-}
-
-impl File {
-    fn new(name: impl Into<Cow<'static, str>>, value: impl ToString, working: Working) -> Self {
-        Self { name: name.into(), value: Some(value.to_string()), is_minor: false, working }
-    }
-
-    fn needs_node(name: &'static str, mut working: Working) -> Self {
-        working.means(|| "Depends on the node's size. Paste a Node to see it.".into());
-        Self { name: name.into(), value: None, is_minor: false, working }
-    }
-
-    fn minor(self) -> Self {
-        Self { is_minor: true, ..self }
-    }
 }
 
 /// Who writes a cgroup's files.

@@ -2,7 +2,7 @@
 
 use podcalc_yaml::{code, markup};
 
-use super::Host;
+use super::{Contents, File, Host};
 use crate::admission::Pod;
 use crate::model::{Container, Role, Side};
 use crate::pod::{PodResourcesOptions, QosClass, Total};
@@ -36,6 +36,13 @@ pub fn oom_score_adj(host: &Host<'_>, pod: &Pod, container: &Container) -> (Opti
         Some(score) => markup!["The OOM killer adds ", score as f64 / 10.0, "% of node memory to its use."],
     });
     (score.map(|score| score as i32), working)
+}
+
+/// The score as a file, to list beside the container's cgroup files.
+pub fn oom_score_adj_file(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
+    let (score, working) = oom_score_adj(host, pod, container);
+    let contents = score.map_or(Contents::Unknown, |score| Contents::Number(score.into()));
+    File::new("oom_score_adj", contents, working)
 }
 
 fn burstable(host: &Host<'_>, pod: &Pod, container: &Container, working: &mut Working) -> Option<i128> {

@@ -3,7 +3,7 @@
 use podcalc_yaml::{Markup, code, count, markup};
 
 use super::memory_qos::{self, Protected};
-use super::{Cgroup, File, Host, Writer, cpu, memory, path};
+use super::{Cgroup, Contents, File, Host, Writer, cpu, memory, path};
 use crate::admission::Pod;
 use crate::model::Side;
 use crate::pod::{PodResourcesOptions, QosClass, Total};
@@ -178,7 +178,8 @@ pub fn system(host: &Host<'_>) -> Vec<Cgroup> {
             let mut working = host.working();
             working.step([], || "The kernel's default. Kubernetes does not set it.".into());
             working.means(|| "Its share of a busy CPU, against kubepods.".into());
-            let weight = File::new(cpu::weight_name(host), if host.is_v2() { 100 } else { 1024 }, working);
+            let weight =
+                File::new(cpu::weight_name(host), Contents::CpuWeight(if host.is_v2() { 100 } else { 1024 }), working);
             cgroups.push(Cgroup { path: slice.into(), files: vec![weight] });
         }
     }
