@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Policies, StatusCause, defaults, limit_range, priority, runtime_class, validation};
+use super::{ClassKind, Policies, StatusCause, defaults, limit_range, priority, runtime_class, validation};
 use crate::caveat::{Caveat, Topic};
 use crate::model::{Detail, Name, PodSpec, Side, Workload, WorkloadKind};
 use crate::pod::{self, PodResourcesOptions, QosClass, Totals};
@@ -123,7 +123,7 @@ fn unknowns(stages: &[Vec<StatusCause>]) -> Vec<Caveat> {
     for (position, causes) in stages.iter().filter(|causes| !causes.is_empty()).enumerate() {
         for cause in causes {
             let (topic, message) = match &cause.missing_class {
-                Some(("RuntimeClass", _)) => (
+                Some((ClassKind::RuntimeClass, _)) => (
                     Topic::Breakdown,
                     "The RuntimeClass was not pasted, so any overhead that it adds is left out.".into(),
                 ),

@@ -15,6 +15,7 @@ pub use defaulted_pod::DefaultedPod;
 pub use pod::Pod;
 pub use policies::Policies;
 
+use std::fmt;
 use std::sync::Arc;
 
 use podcalc_yaml::{Diagnostic, Markup, Span, code, markup};
@@ -34,8 +35,41 @@ pub struct StatusCause {
     pub policy: Option<Span>,
     pub hint: Option<Markup>,
     /// The kind and name of a class that the pod names, when its absence from the input is all that is wrong.
-    pub missing_class: Option<(&'static str, Name)>,
+    pub missing_class: Option<(ClassKind, Name)>,
 }
+
+/// The cluster-wide objects that a pod can name, and that the API server must find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClassKind {
+    PriorityClass,
+    RuntimeClass,
+}
+
+impl ClassKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::PriorityClass => "PriorityClass",
+            Self::RuntimeClass => "RuntimeClass",
+        }
+    }
+}
+
+impl fmt::Display for ClassKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+// OLD NAME
+impl std::ops::Deref for ClassKind {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+podcalc_yaml::display_as_words!(ClassKind);
 
 impl StatusCause {
     fn new(span: Span, message: impl Into<String>) -> Self {
@@ -131,7 +165,9 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut Memo<Workloa
         }
     }
     for pod in &mut pods {
-        pod.spare = ledgers.spare(pod);
+        pod.replica_headroom = ledgers.replica_headroom(pod);
+        pod.surge_headroom = ledgers.surge_headroom(pod);
+        pod.spare = pod.replica_headroom; // OLD NAME
     }
     Admission { policies, pods, ledgers, refused }
 }

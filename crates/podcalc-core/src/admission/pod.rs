@@ -21,8 +21,13 @@ pub struct Pod {
     pub admitted: u64,
     /// Why the pod after those does not.
     pub out_of_quota: Option<StatusCause>,
-    /// How many more would get in once everything else has, if all of its own do.
-    pub spare: Option<u64>,
+    /// How many more replicas the quotas hold once everything is admitted. A replica is charged its pod and its claims.
+    ///
+    /// It is `None` if some of the desired replicas are refused already, and `u64::MAX` if no quota bounds it.
+    pub replica_headroom: Option<u64>,
+    /// The same for the surge pods of a rollout, which bring no claims of their own.
+    pub surge_headroom: Option<u64>,
+    pub spare: Option<u64>, // OLD NAME
 }
 
 impl Deref for Pod {
@@ -43,7 +48,9 @@ impl Pod {
             is_valid: stored.lacks_only_classes,
             admitted: 0,
             out_of_quota: None,
-            spare: None,
+            replica_headroom: None,
+            surge_headroom: None,
+            spare: None, // OLD NAME
             stored,
         }
     }
@@ -67,6 +74,6 @@ impl Pod {
     }
 
     pub fn rollout(&self) -> Option<(Rollout, Pace)> {
-        Rollout::of(&self.workload, self.count.desired).map(|rollout| (rollout, rollout.pace(self.spare)))
+        Rollout::of(&self.workload, self.count.desired).map(|rollout| (rollout, rollout.pace(self.surge_headroom)))
     }
 }

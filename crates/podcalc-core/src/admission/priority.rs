@@ -1,6 +1,6 @@
 //! The Priority admission plugin.
 
-use super::{Policies, StatusCause};
+use super::{ClassKind, Policies, StatusCause};
 use crate::model::{Name, PodSpec, Spanned};
 
 pub const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -21,7 +21,8 @@ pub fn resolve(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) 
             Some(class) => (class.value, class.preemption_policy.clone()),
             None => {
                 let cause = StatusCause::new(written.span, format!("no PriorityClass with name {name} was found"));
-                let cause = StatusCause { missing_class: Some(("PriorityClass", written.value.clone())), ..cause };
+                let cause =
+                    StatusCause { missing_class: Some((ClassKind::PriorityClass, written.value.clone())), ..cause };
                 return (
                     spec.priority.as_ref().map_or(0, |priority| priority.value),
                     (!admitted_already).then_some(cause),

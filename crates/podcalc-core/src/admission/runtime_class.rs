@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Policies, StatusCause};
+use super::{ClassKind, Policies, StatusCause};
 use crate::model::{Name, Origin, PodSpec, ResourceList, RuntimeClass};
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub fn apply(spec: &mut PodSpec, policies: &Policies, admitted_already: bool) ->
     }
     if let (Some(name), None) = (named, class) {
         let cause = StatusCause::new(name.span, format!("pod rejected: RuntimeClass {:?} not found", name.value));
-        outcome.refusal = Some(StatusCause { missing_class: Some(("RuntimeClass", name.value)), ..cause });
+        outcome.refusal = Some(StatusCause { missing_class: Some((ClassKind::RuntimeClass, name.value)), ..cause });
         return outcome;
     }
 

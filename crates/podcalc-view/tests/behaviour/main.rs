@@ -2,6 +2,7 @@
 
 mod exports;
 mod panels;
+mod quota_headroom;
 
 #[path = "../../../../tests/support/mod.rs"]
 mod support;

@@ -113,18 +113,19 @@ impl QuotaStatuses {
         self.indexes(namespace).filter(|index| self.all[*index].covers(pod)).collect()
     }
 
-    /// What one replica is charged, and to which ledgers: first its claims, then its pod.
+    /// What one replica is charged, and to which quotas: first its claims, then its pod.
     fn charges(&self, pod: &Pod) -> Vec<(usize, Usage)> {
-        let namespace = pod.workload.namespace();
-        let claims =
-            self.covering(namespace, None).into_iter().map(|index| (index, usage::of_claims(&pod.workload.claims)));
-        claims
-            .chain(
-                self.covering(namespace, Some(pod))
-                    .into_iter()
-                    .map(|index| (index, usage::of_pod(pod, &self.features))),
-            )
-            .collect()
+        let mut charges = Vec::new();
+        for index in self.covering(pod.workload.namespace(), None) {
+            charges.push((index, usage::of_claims(&pod.workload.claims)));
+        }
+        charges.extend(self.pod_charges(pod));
+        charges
+    }
+
+    fn pod_charges(&self, pod: &Pod) -> Vec<(usize, Usage)> {
+        let covering = self.covering(pod.workload.namespace(), Some(pod));
+        covering.into_iter().map(|index| (index, usage::of_pod(pod, &self.features))).collect()
     }
 
     fn unspecified(&self, pod: &Pod) -> Option<StatusCause> {
@@ -201,32 +202,47 @@ impl QuotaStatuses {
         }
     }
 
-    pub(in crate::admission) fn spare(&self, pod: &Pod) -> Option<u64> {
+    pub(in crate::admission) fn replica_headroom(&self, pod: &Pod) -> Option<u64> {
+        self.headroom(pod, &self.charges(pod))
+    }
+
+    pub(in crate::admission) fn surge_headroom(&self, pod: &Pod) -> Option<u64> {
+        self.headroom(pod, &self.pod_charges(pod))
+    }
+
+    fn headroom(&self, pod: &Pod, charges: &[(usize, Usage)]) -> Option<u64> {
         if !pod.is_valid || pod.admitted < pod.count.new_pods() || self.unspecified(pod).is_some() {
             return None;
         }
         let uncharged = if pod.errors.is_empty() { 0 } else { pod.admitted };
-        Some(
-            self.bounds(pod)
-                .iter()
-                .map(|bound| bound.room)
-                .min()
-                .map_or(u64::MAX, |room| room.saturating_sub(uncharged)),
-        )
+        match self.room(charges) {
+            u64::MAX => Some(u64::MAX),
+            room => Some(room.saturating_sub(uncharged)),
+        }
     }
 
-    /// Every bound that one more of these pods would be charged against.
-    pub fn bounds<'a>(&'a self, pod: &Pod) -> Vec<Bound<'a>> {
+    /// Every bound that one more replica would be charged against, for its claims and its pod.
+    pub fn replica_bounds(&self, pod: &Pod) -> Vec<Bound<'_>> {
+        self.bounds_of(&self.charges(pod))
+    }
+
+    /// Every bound that a surge pod of a rollout would be charged against.
+    pub fn surge_bounds(&self, pod: &Pod) -> Vec<Bound<'_>> {
+        self.bounds_of(&self.pod_charges(pod))
+    }
+
+    // OLD NAME
+    pub fn bounds(&self, pod: &Pod) -> Vec<Bound<'_>> {
+        self.replica_bounds(pod)
+    }
+
+    fn bounds_of(&self, charges: &[(usize, Usage)]) -> Vec<Bound<'_>> {
         let mut bounds = Vec::new();
-        for ledger in self.covering(pod.workload.namespace(), Some(pod)).into_iter().map(|index| &self.all[index]) {
-            let usage = usage::of_pod(pod, &self.features);
-            bounds.extend(ledger.room(&usage).map(|(key, hard, charge, room)| Bound {
-                ledger,
-                key: key.clone(),
-                hard: hard.clone(),
-                charge,
-                room,
-            }));
+        for (index, usage) in charges {
+            let ledger = &self.all[*index];
+            for (key, hard, charge, room) in ledger.room(usage) {
+                bounds.push(Bound { ledger, key: key.clone(), hard: hard.clone(), charge, room });
+            }
         }
         bounds
     }
