@@ -26,7 +26,7 @@ use repair::Repaired;
 pub use aliases::{AliasAllowance, AliasCost};
 pub use describe::{ALLOCATED, DESCRIBED};
 pub use diagnostic::{Diagnostic, Severity};
-pub use edit::{InsertionPoint, Step, TextEdit, Yaml, scalar};
+pub use edit::{InsertionPoint, Step, TextEdit, Yaml, scalar, write_document};
 pub use encoding::decode;
 pub use list::items;
 pub use markup::{Markup, Piece, ToMarkup, code};

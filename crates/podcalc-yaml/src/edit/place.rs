@@ -1,0 +1,213 @@
+//! Finds where in the text a step of a fix goes, and the style of the text around it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::Yaml;
+use super::write::{Quotes, Writer};
+use crate::{SourceMap, Span};
+
+/// The ways to write an empty value on its key's line.
+const EMPTY_VALUES: [&str; 4] = ["{}", "{ }", "null", "~"];
+
+/// Where a key can be added to a mapping.
+#[derive(Clone, Copy, Debug)]
+pub enum InsertionPoint {
+    /// After an entry whose value is a scalar on one line. `first` is the mapping's first key.
+    After { first: Span, key: Span, value: Span },
+    /// Before the first key, because the end of a nested value is not known.
+    Before { first: Span },
+    /// In place of the `{}` or the null that follows this key.
+    Empty { key: Span },
+}
+
+/// One change that a fix makes.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Replaces a number, a quantity or a percentage.
+    Replace(Span, Yaml),
+    /// Adds entries to a mapping.
+    Insert(InsertionPoint, Vec<(String, Yaml)>),
+}
+
+/// Replaces part of one line. Columns count UTF-16 units from 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TextEdit {
+    pub line: u32,
+    pub column: u32,
+    pub end_column: u32,
+    pub text: String,
+}
+
+/// An edit in the byte offsets of its document.
+struct Splice {
+    range: Range<usize>,
+    text: String,
+}
+
+impl Step {
+    /// Whether the text is written in a way that lets podcalc make this change safely.
+    pub fn applies(&self, map: &SourceMap) -> bool {
+        self.splice(map).is_some()
+    }
+
+    pub fn text_edit(&self, map: &SourceMap) -> Option<TextEdit> {
+        let Splice { range, text } = self.splice(map)?;
+        let at = map.position(Span::new(self.anchor().document, range))?;
+        Some(TextEdit { line: at.line, column: at.column, end_column: at.end_column, text })
+    }
+
+    /// The key or the value whose style the new text follows.
+    fn anchor(&self) -> Span {
+        match self {
+            Self::Replace(value, _) => *value,
+            Self::Insert(InsertionPoint::After { key, .. } | InsertionPoint::Empty { key }, _) => *key,
+            Self::Insert(InsertionPoint::Before { first }, _) => *first,
+        }
+    }
+
+    fn splice(&self, map: &SourceMap) -> Option<Splice> {
+        let span = self.anchor();
+        let document = map.editable_text(span.document)?;
+        let (start, end) = (span.start as usize, span.end as usize);
+        let anchor = Anchor { document, start, end, written: document.get(start..end)? };
+        match self {
+            Self::Replace(_, value) => anchor.replace_with(value),
+            Self::Insert(InsertionPoint::After { first, value, .. }, entries) => {
+                Some(anchor.insert_after(*first, value.end as usize, entries))
+            }
+            Self::Insert(InsertionPoint::Before { first }, entries) => Some(anchor.insert_before(*first, entries)),
+            Self::Insert(InsertionPoint::Empty { .. }, entries) => anchor.fill_empty_value(entries),
+        }
+    }
+}
+
+/// The key or the value that a step starts from, in the text of its document.
+struct Anchor<'a> {
+    document: &'a str,
+    start: usize,
+    end: usize,
+    written: &'a str,
+}
+
+impl Anchor<'_> {
+    fn replace_with(&self, value: &Yaml) -> Option<Splice> {
+        let unquoted = self.written.trim_matches(['"', '\'']);
+        // The span of a null or of a block scalar is not the value's own text.
+        if !unquoted.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+') {
+            return None;
+        }
+        let has_quotes = unquoted.len() < self.written.len();
+        let follows_json_key = self.document[..self.start].trim_end_matches([' ', ':']).ends_with('"');
+        let mut writer = self.writer(if has_quotes || follows_json_key { Quotes::Always } else { Quotes::WhereNeeded });
+        writer.flow(value);
+        Some(Splice { range: self.start..self.end, text: writer.finish() })
+    }
+
+    fn insert_after(&self, first_key: Span, value_end: usize, entries: &[(String, Yaml)]) -> Splice {
+        let mut writer = self.writer(self.key_quotes());
+        if is_flow_mapping(self.document, first_key) {
+            for (key, value) in entries {
+                self.write_comma(&mut writer);
+                writer.flow_entry(key, value);
+            }
+            return Splice { range: value_end..value_end, text: writer.finish() };
+        }
+        writer.new_line(self.column());
+        writer.block_entries(entries, self.column());
+        // The end of the line, so that a comment there stays with its own entry.
+        let at = self.line_end(value_end);
+        Splice { range: at..at, text: writer.finish() }
+    }
+
+    fn insert_before(&self, first_key: Span, entries: &[(String, Yaml)]) -> Splice {
+        let mut writer = self.writer(self.key_quotes());
+        if is_flow_mapping(self.document, first_key) {
+            for (key, value) in entries {
+                writer.flow_entry(key, value);
+                self.write_comma(&mut writer);
+            }
+        } else {
+            writer.block_entries(entries, self.column());
+            writer.new_line(self.column());
+        }
+        Splice { range: self.start..self.start, text: writer.finish() }
+    }
+
+    fn fill_empty_value(&self, entries: &[(String, Yaml)]) -> Option<Splice> {
+        let after_colon = self.document[self.end..].trim_start().strip_prefix(':')?;
+        let start = self.document.len() - after_colon.len();
+        let end = start + self.empty_value_length(start)?;
+        let mut writer = self.writer(self.key_quotes());
+        writer.push(" ");
+        writer.flow_map(entries);
+        Some(Splice { range: start..end, text: writer.finish() })
+    }
+
+    /// The length of the empty value at `start`, with the spaces before it. `None` if something else stands there.
+    fn empty_value_length(&self, start: usize) -> Option<usize> {
+        let line_end = self.line_end(start);
+        let value = self.document[start..line_end].trim_start();
+        for empty in EMPTY_VALUES {
+            if let Some(after) = value.strip_prefix(empty) {
+                return Some(line_end - after.len() - start);
+            }
+        }
+        let is_line_over = value.is_empty() || value.starts_with('#');
+        let is_on_next_line = self.document[line_end..].trim_start().starts_with(['{', '~']);
+        if is_line_over && !is_on_next_line { Some(0) } else { None }
+    }
+
+    /// Entries between brackets get a line each if the anchor has a line to itself.
+    fn write_comma(&self, writer: &mut Writer) {
+        let before = &self.document[self.start - self.column()..self.start];
+        if before.trim().is_empty() {
+            writer.push(",");
+            writer.new_line(self.column());
+        } else {
+            writer.push(", ");
+        }
+    }
+
+    fn key_quotes(&self) -> Quotes {
+        if self.written.starts_with('"') { Quotes::Always } else { Quotes::WhereNeeded }
+    }
+
+    fn writer(&self, quotes: Quotes) -> Writer {
+        let is_crlf = self.document[self.line_end(0)..].starts_with("\r\n");
+        Writer::new(quotes, if is_crlf { "\r\n" } else { "\n" })
+    }
+
+    fn column(&self) -> usize {
+        let line_start = self.document[..self.start].rfind(['\r', '\n']).map_or(0, |line_break| line_break + 1);
+        self.start - line_start
+    }
+
+    fn line_end(&self, from: usize) -> usize {
+        self.document[from..].find(['\r', '\n']).map_or(self.document.len(), |length| from + length)
+    }
+}
+
+/// Whether a `{` opens the mapping that starts with this key.
+fn is_flow_mapping(document: &str, first_key: Span) -> bool {
+    let before = &document[..first_key.start as usize];
+    if before.trim_end_matches([' ', '\t']).ends_with('{') {
+        return true;
+    }
+    for line in before.rsplit(['\n', '\r']) {
+        let content = without_comment(line);
+        if !content.is_empty() {
+            return content.ends_with('{');
+        }
+    }
+    false
+}
+
+fn without_comment(line: &str) -> &str {
+    if line.trim_start().starts_with('#') {
+        return "";
+    }
+    line.split_once(" #").map_or(line, |(content, _)| content).trim()
+}
