@@ -1,17 +1,16 @@
 //! The cgroup tree from the root down to each container.
 
+use podcalc_core::facts::cgroup_assumptions;
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::caveat::Topic;
-use podcalc_core::stages::cgroup::{self, Cgroup, File};
+use podcalc_core::stages::cgroup::{self, Cgroup, File, Host};
 use podcalc_core::stages::ids::{NodeId, WorkloadId};
 use podcalc_core::stages::model::{CgroupDriver, Role};
-use podcalc_core::stages::node::DeductionKind;
-use podcalc_core::stages::order::Order;
 use podcalc_core::stages::pod::QosClass;
 use podcalc_yaml::{Markup, code, markup};
 use serde::{Deserialize, Serialize};
 
-use super::{Footer, Phrase, confirm};
-use crate::Context;
+use crate::{Context, Footer, Phrase, confirm};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cgroups {
@@ -46,99 +45,133 @@ pub struct CgroupFile {
     pub is_minor: bool,
 }
 
-impl Context<'_> {
-    pub(super) fn cgroups(&self, workload: WorkloadId, node: Option<NodeId>) -> Cgroups {
-        let pod = &self.pods()[workload];
-        let host = self.host(node, true);
-        let others = node
-            .into_iter()
-            .flat_map(|node| &self.placement.before[node].holdings)
-            .filter(|holding| holding.pod != workload);
-        let on_node: Vec<_> =
-            others.map(|holding| (&self.pods()[holding.pod], holding.count)).chain([(pod, 1)]).collect();
-        let tiers = cgroup::tiers(&host, &on_node);
-        let mount = if host.is_v2() { "/sys/fs/cgroup" } else { "/sys/fs/cgroup/{cpu,memory}" };
-        let level = |depth, title: &str, about: &str, cgroup: Cgroup| CgroupLevel {
+pub(crate) fn cgroups(context: Context<'_>, workload: WorkloadId, node: Option<NodeId>) -> Cgroups {
+    let pod = &context.pods()[workload];
+    let tree = Tree { context, host: context.host(node, true) };
+    let mut levels = tree.system_levels();
+    levels.extend(tree.tier_levels(pod, &pods_on_node(&context, workload, node)));
+    levels.extend(tree.pod_levels(pod));
+
+    let mut footer = context.footer(pod, Topic::Cgroups, confirm::cgroups(pod, tree.host.is_v2()));
+    for caveat in cgroup_assumptions(&context, tree.host.node) {
+        footer.caveats.push(context.caveat(caveat));
+    }
+    let is_systemd = context.kubelet.driver() == CgroupDriver::Systemd;
+    let version = if tree.host.is_v2() { "v2" } else { "v1" };
+    let driver = if is_systemd { "systemd" } else { "cgroupfs" };
+    let on_node = tree.host.node.map(|node| markup![", on ", code(node.name())]);
+    Cgroups {
+        basis: markup!["cgroup ", version, " with the ", driver, " driver", on_node, "."],
+        is_systemd,
+        has_kubelet: context.kubelet.is_pasted,
+        levels,
+        footer,
+    }
+}
+
+/// One pod of this workload beside the node's other pods, each with its number of copies.
+fn pods_on_node<'a>(context: &'a Context<'_>, workload: WorkloadId, node: Option<NodeId>) -> Vec<(&'a Pod, u64)> {
+    let mut pods = Vec::new();
+    if let Some(node) = node {
+        for other in context.placement.before[node].holdings.iter().filter(|other| other.pod != workload) {
+            pods.push((&context.pods()[other.pod], other.count));
+        }
+    }
+    pods.push((&context.pods()[workload], 1));
+    pods
+}
+
+struct Tree<'a> {
+    context: Context<'a>,
+    host: Host<'a>,
+}
+
+impl Tree<'_> {
+    fn system_levels(&self) -> Vec<CgroupLevel> {
+        let mut levels = Vec::new();
+        for cgroup in cgroup::system(&self.host) {
+            let title = cgroup.path.trim_start_matches('/').to_string();
+            let about = if title == "user.slice" { "login sessions" } else { "the system's daemons" };
+            levels.push(self.level(0, &title, about, cgroup));
+        }
+        levels
+    }
+
+    /// The pod's own tier comes last, so that the pod can follow it.
+    fn tier_levels(&self, pod: &Pod, pods_on_node: &[(&Pod, u64)]) -> [CgroupLevel; 3] {
+        let tiers = cgroup::tiers(&self.host, pods_on_node);
+        let kubepods = self.level(0, "kubepods", "all pods", tiers.kubepods);
+        let besteffort = self.level(1, "besteffort", "BestEffort pods", tiers.besteffort);
+        let burstable = self.level(1, "burstable", "Burstable pods", tiers.burstable);
+        if pod.qos == QosClass::BestEffort {
+            [kubepods, burstable, besteffort]
+        } else {
+            [kubepods, besteffort, burstable]
+        }
+    }
+
+    fn pod_levels(&self, pod: &Pod) -> Vec<CgroupLevel> {
+        // A Guaranteed pod has no tier, and stands directly under kubepods.
+        let depth = if pod.qos == QosClass::Guaranteed { 1 } else { 2 };
+        let own = self.level(depth, &pod.workload.name(), "this pod", cgroup::pod(&self.host, pod));
+        let mut levels = vec![CgroupLevel { is_own: true, ..own }];
+        for container_index in 0..pod.spec.containers.len() {
+            levels.push(self.container_level(depth + 1, pod, container_index));
+        }
+        levels
+    }
+
+    fn container_level(&self, depth: usize, pod: &Pod, container_index: usize) -> CgroupLevel {
+        let container = &pod.spec.containers[container_index];
+        let mut files = self.files(cgroup::container(&self.host, pod, container));
+        let (score, working) = cgroup::oom_score_adj(&self.host, pod, container);
+        files.push(CgroupFile {
+            name: "oom_score_adj".into(),
+            value: score.map(|score| score.to_string()),
+            meaning: working.meaning,
+            working: self.context.steps(working.steps),
+            is_minor: false,
+        });
+        let about = match container.role {
+            Role::Init => "init container, while it runs",
+            Role::Sidecar => "sidecar",
+            Role::App => "container",
+        };
+        CgroupLevel {
+            depth,
+            title: container.name.to_string(),
+            about: about.into(),
+            path: format!("…/{}", cgroup::container_directory(&self.host)),
+            container: Some(container_index),
+            is_own: true,
+            files,
+        }
+    }
+
+    fn level(&self, depth: usize, title: &str, about: &str, cgroup: Cgroup) -> CgroupLevel {
+        let mount = if self.host.is_v2() { "/sys/fs/cgroup" } else { "/sys/fs/cgroup/{cpu,memory}" };
+        CgroupLevel {
             depth,
             title: title.into(),
             about: about.into(),
             path: format!("{mount}{}", cgroup.path),
             container: None,
             is_own: false,
-            files: cgroup.files.into_iter().map(|file| self.cgroup_file(file)).collect(),
-        };
-
-        let mut levels: Vec<_> = cgroup::system(&host)
-            .into_iter()
-            .map(|cgroup| {
-                let title = cgroup.path.trim_start_matches('/').to_string();
-                level(0, &title, if title == "user.slice" { "login sessions" } else { "the system's daemons" }, cgroup)
-            })
-            .collect();
-        levels.push(level(0, "kubepods", "all pods", tiers.kubepods));
-        let mut below = [
-            (QosClass::BestEffort, "besteffort", tiers.besteffort),
-            (QosClass::Burstable, "burstable", tiers.burstable),
-        ];
-        below.order_by_key(|(class, ..)| *class == pod.qos);
-        levels.extend(below.map(|(class, title, cgroup)| level(1, title, &format!("{class} pods"), cgroup)));
-
-        let depth = if pod.qos == QosClass::Guaranteed { 1 } else { 2 };
-        let own = cgroup::pod(&host, pod);
-
-        levels.push(CgroupLevel { is_own: true, ..level(depth, &pod.workload.name(), "this pod", own) });
-        for (index, container) in pod.spec.containers.iter().enumerate() {
-            let mut files = cgroup::container(&host, pod, container);
-            let (score, working) = cgroup::oom_score_adj(&host, pod, container);
-            files.push(File {
-                name: "oom_score_adj".into(),
-                value: score.map(|score| score.to_string()),
-                is_minor: false,
-                working,
-            });
-            let about = match container.role {
-                Role::Init => "init container, while it runs",
-                Role::Sidecar => "sidecar",
-                Role::App => "container",
-            };
-            let level = level(depth + 1, &container.name, about, Cgroup { path: String::new(), files });
-            let path = format!("…/{}", cgroup::container_directory(&host));
-            levels.push(CgroupLevel { container: Some(index), is_own: true, path, ..level });
-        }
-
-        let is_systemd = self.kubelet.driver() == CgroupDriver::Systemd;
-        let driver = if is_systemd { "systemd" } else { "cgroupfs" };
-        let on = host.node.map(|node| markup![", on ", code(node.name())]);
-        let mut footer = self.footer(pod, Topic::Cgroups, vec![confirm::cgroups(pod, host.is_v2())]);
-        if !self.kubelet.is_pasted {
-            let text =
-                "No KubeletConfiguration was pasted, so this assumes the systemd driver and the kubelet's defaults.";
-            footer.caveats.push(self.phrase([], text));
-        }
-        let mut deductions =
-            host.node.iter().flat_map(|node| node.resources.iter()).flat_map(|(_, share)| &share.deductions);
-        if let Some(gap) = deductions.find(|deduction| deduction.kind == DeductionKind::Unitemised) {
-            footer.caveats.push(self.phrase(
-                gap.span,
-                "The reservations behind kubepods' values were inferred from the Node's allocatable.",
-            ));
-        }
-        Cgroups {
-            basis: markup!["cgroup ", if host.is_v2() { "v2" } else { "v1" }, " with the ", driver, " driver", on, "."],
-            is_systemd,
-            has_kubelet: self.kubelet.is_pasted,
-            levels,
-            footer,
+            files: self.files(cgroup.files),
         }
     }
 
-    fn cgroup_file(&self, file: File) -> CgroupFile {
-        CgroupFile {
-            name: file.name.into(),
-            value: file.value,
-            meaning: file.working.meaning,
-            working: self.steps(file.working.steps),
-            is_minor: file.is_minor,
+    fn files(&self, files: Vec<File>) -> Vec<CgroupFile> {
+        let mut shown = Vec::new();
+        for file in files {
+            shown.push(CgroupFile {
+                value: file.text(),
+                name: file.name.into(),
+                meaning: file.working.meaning,
+                working: self.context.steps(file.working.steps),
+                is_minor: file.is_minor,
+            });
         }
+        shown
     }
 }

@@ -1,19 +1,14 @@
 //! Every node with everything placed on it.
 
-use std::collections::BTreeMap;
-
+use podcalc_core::facts::{ClusterUsage, NodeUsage, PendingCause, largest_workloads};
 use podcalc_core::stages::ids::{Id, NodeId, WorkloadId};
-use podcalc_core::stages::model::Side;
 use podcalc_core::stages::order::{Order, distinct};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
-use podcalc_core::stages::scheduler::node_resources_fit::Demand;
-use podcalc_core::stages::scheduler::{NodeInfo, PlacedBy, PlacementCounts, PodsOnNode};
-use podcalc_yaml::{code, count, listed, markup, number, quoted};
+use podcalc_yaml::{Span, code, count, listed, markup, number, quoted};
 use serde::{Deserialize, Serialize};
 
-use super::bar::share;
-use super::{Footer, Phrase, Segment, SegmentKind, Tone};
-use crate::Context;
+use crate::bar::share;
+use crate::{Context, Footer, Phrase, Segment, SegmentKind, Tone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
@@ -48,235 +43,173 @@ pub struct NodeBar {
     pub caption: String,
 }
 
-const MAX_LISTED_NODES: usize = 60;
-const MAX_LISTED_PENDING: usize = 20;
+const MOST_LISTED_NODES: usize = 60;
+const MOST_LISTED_PENDING: usize = 20;
 /// The largest workloads get a colour each, and the rest share one.
-const COLOURED: usize = 6;
-/// A node this full of one resource takes hardly any more pods, so what it has of the others is stranded.
-const FULL: f64 = 0.9;
+const MOST_COLOURED_WORKLOADS: usize = 6;
 
-fn percent(ratio: f64) -> i128 {
-    (ratio * 100.0).round() as i128
+pub(crate) fn cluster(context: Context<'_>) -> Cluster {
+    let usage = ClusterUsage::of(&context);
+    // In input order, so that a colour stays put while an amount is edited.
+    let coloured = largest_workloads(&context, MOST_COLOURED_WORKLOADS);
+    let listed_pending = usage.unplaced.iter().take(MOST_LISTED_PENDING);
+    let listed_nodes = NodeId::all(context.nodes.len()).take(MOST_LISTED_NODES);
+    let inventory = &context.inventory;
+    let zones = inventory.nodes.iter().chain(&inventory.lost_nodes).filter_map(|node| node.zone());
+    Cluster {
+        headline: headline(&usage, context.nodes.len()),
+        tone: if usage.everything_fits() { Tone::Good } else { Tone::Bad },
+        pending: listed_pending.map(|workload| (*workload, why_pending(context, *workload))).collect(),
+        remarks: remarks(&usage),
+        legend: coloured.iter().map(|workload| context.workload_name(*workload)).enumerate().collect(),
+        nodes: listed_nodes.map(|node| cluster_node(context, node, &coloured)).collect(),
+        unlisted_nodes: context.nodes.len().saturating_sub(MOST_LISTED_NODES),
+        lost_nodes: inventory.lost_nodes.iter().map(|node| node.meta.name.to_string()).collect(),
+        zones: distinct(zones.map(|zone| zone.to_string())),
+        footer: footer(context),
+    }
 }
 
-impl Context<'_> {
-    pub(super) fn cluster(&self) -> Cluster {
-        let placement_counts = &self.placement.placement_counts;
-        let sum = |part: fn(&PlacementCounts) -> u64| placement_counts.iter().map(part).sum::<u64>();
-        let (placed, pending, displaced, lost) = (
-            sum(|tally| tally.placed),
-            sum(|tally| tally.pending),
-            sum(|tally| tally.displaced),
-            sum(|tally| tally.lost),
-        );
-        let nodes = count(self.nodes.len(), "node");
-        let (mut headline, tone) = match pending + lost {
-            0 => (format!("Everything fits: {} on {nodes}.", count(placed, "pod")), Tone::Good),
-            _ => (format!("{placed} of {} fit on {nodes}.", count(placed + pending + lost, "pod")), Tone::Bad),
-        };
-        if displaced > 0 {
-            headline += &format!(" {} had to move.", count(displaced, "pod"));
-        }
-        let coloured = self.largest_workloads();
-        let every_node = self.inventory.nodes.iter().chain(&self.inventory.lost_nodes);
-        let mut caveats = vec![self.phrase([], "Pods are placed in input order, a tie goes to the first node, and nothing is preempted. A real cluster breaks ties at random.")];
-        caveats.extend(
-            self.placement
-                .is_cut_short
-                .then(|| self.phrase([], "Placement stopped after 200,000 pods, and the rest count as Pending.")),
-        );
-        Cluster {
-            headline,
-            tone,
-            pending: WorkloadId::all(placement_counts.len())
-                .filter(|index| placement_counts[*index].pending + placement_counts[*index].lost > 0)
-                .take(MAX_LISTED_PENDING)
-                .map(|index| (index, self.why_pending(index)))
-                .collect(),
-            remarks: self.cluster_remarks(),
-            legend: coloured
-                .iter()
-                .enumerate()
-                .map(|(colour, index)| {
-                    (colour, self.phrase([self.pods()[*index].workload.meta.span], self.pods()[*index].workload.name()))
-                })
-                .collect(),
-            nodes: NodeId::all(self.nodes.len())
-                .take(MAX_LISTED_NODES)
-                .map(|node| self.cluster_node(node, &coloured))
-                .collect(),
-            unlisted_nodes: self.nodes.len().saturating_sub(MAX_LISTED_NODES),
-            lost_nodes: self.inventory.lost_nodes.iter().map(|node| node.meta.name.to_string()).collect(),
-            zones: distinct(every_node.filter_map(|node| node.zone()).map(|zone| zone.to_string())),
-            footer: Footer {
-                caveats,
-                confirm: vec![
-                    "kubectl describe nodes".into(),
-                    "kubectl get pods -A --field-selector status.phase=Pending".into(),
-                ],
-            },
-        }
+fn headline(usage: &ClusterUsage, nodes: usize) -> String {
+    let (pods, nodes) = (count(usage.all_pods(), "pod"), count(nodes, "node"));
+    let mut headline = if usage.everything_fits() {
+        format!("Everything fits: {pods} on {nodes}.")
+    } else {
+        format!("{} of {pods} fit on {nodes}.", usage.pods.placed)
+    };
+    if usage.pods.displaced > 0 {
+        headline += &format!(" {} had to move.", count(usage.pods.displaced, "pod"));
     }
+    headline
+}
 
-    /// The workload that a pod belongs to, through any pasted controllers.
-    pub(super) fn root(&self, workload: WorkloadId) -> WorkloadId {
-        std::iter::successors(Some(workload), |index| self.pods()[*index].count.controller).last().unwrap_or(workload)
-    }
-
-    fn largest_workloads(&self) -> Vec<WorkloadId> {
-        let mut sizes = vec![0.0; self.pods().len()];
-        for (node, info) in self.nodes.iter().zip(&self.placement.after) {
-            for holding in &info.holdings {
-                let share =
-                    |resource| holding.amount(&self.pods()[holding.pod], resource).share_of(node.allocatable(resource));
-                sizes[self.root(holding.pod)] += share(CPU) + share(MEMORY);
-            }
-        }
-        let mut largest: Vec<_> = WorkloadId::enumerate(sizes).filter(|(_, size)| *size > 0.0).collect();
-        largest.order_by_key(|(_, size)| std::cmp::Reverse((size * 1e6) as u64));
-        // In input order, so that a colour stays put while an amount is edited.
-        distinct(largest.into_iter().take(COLOURED).map(|(index, _)| index))
-    }
-
-    fn why_pending(&self, index: WorkloadId) -> Phrase {
-        let (workload, tally) = (&self.pods()[index].workload, self.placement.placement_counts[index]);
-        let text = if tally.lost > 0 {
-            "is lost with its node, and nothing would make it again.".into()
-        } else {
-            let message = self.scheduler().attempt(index, &self.placement.after).message.unwrap_or_default();
-            let reasons = message
-                .split_once(": ")
-                .map_or("its own nodes are full", |(_, rest)| rest.split(". ").next().unwrap_or(rest));
-            markup![
-                "has ",
-                count(tally.pending, "pod"),
-                " Pending: ",
-                code(reasons.trim_end_matches('.').replace('`', "'"))
-            ]
-        };
-        self.phrase([workload.meta.span], markup![quoted(&workload.name()), " ", text])
-    }
-
-    fn limits_on(&self, info: &NodeInfo, resource: &str) -> Quantity {
-        let limits = info
-            .holdings
-            .iter()
-            .map(|holding| self.pods()[holding.pod].totals(Side::Limits).amount(resource).times(holding.count));
-        limits.sum::<Quantity>() + info.unattributed[1].amount(resource)
-    }
-
-    fn cluster_remarks(&self) -> Vec<String> {
-        let nodes = || self.nodes.iter().zip(&self.placement.after);
-        let shares = |amount: &dyn Fn(&NodeInfo, &str) -> Quantity| {
-            [CPU, MEMORY].map(|resource| {
-                percent(
-                    nodes()
-                        .map(|(_, info)| amount(info, resource))
-                        .sum::<Quantity>()
-                        .share_of(nodes().map(|(node, _)| node.allocatable(resource)).sum()),
-                )
-            })
-        };
-        let ([cpu, memory], [cpu_limits, memory_limits]) = (
-            shares(&|info, resource| info.requested(resource)),
-            shares(&|info, resource| self.limits_on(info, resource)),
-        );
-        let stranded = [CPU, MEMORY].into_iter().filter_map(|resource| {
-            let is_full = |node: &podcalc_core::stages::node::Node, info: &NodeInfo, of| {
-                node.allocatable(of).is_positive()
-                    && info.requested(of).share_of(node.allocatable(of)) >= if of == PODS { 1.0 } else { FULL }
-            };
-            let blocked = nodes().filter(|(node, info)| {
-                !is_full(node, info, resource)
-                    && [CPU, MEMORY, PODS].into_iter().any(|other| is_full(node, info, other))
+fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
+    let workload = &context.pods()[id].workload;
+    let name = quoted(&workload.name());
+    let text = match PendingCause::of(&context, id) {
+        PendingCause::LostWithNode => markup![name, " is lost with its node, and nothing would make it again."],
+        PendingCause::Unschedulable { pods, error } => {
+            let reasons = code(&match error {
+                Some(error) => error.filter_summary().unwrap_or_else(|| error.message()),
+                None => "its own nodes are full".into(),
             });
-            let free: Quantity =
-                blocked.map(|(node, info)| Demand::new(resource, Quantity::ZERO, node, info).free()).sum();
-            free.is_positive().then(|| format!("{} of {}", say(resource, free), quantity::noun(resource)))
-        });
-        let stranded = Some(listed(stranded)).filter(|stranded| !stranded.is_empty());
-        let overcommit =
-            if memory_limits > 100 { " If the pods use their memory limits together, some are evicted." } else { "" };
-        [
-            Some(format!("Requests take {}% of the CPU and {}% of the memory.", number(cpu), number(memory))),
-            (cpu_limits > 0 || memory_limits > 0)
-                .then(|| format!("Limits come to {}% and {}%.{overcommit}", number(cpu_limits), number(memory_limits))),
-            stranded.map(|stranded| {
-                markup!["Stranded on nodes that are full of something else: ", stranded, "."].to_string()
-            }),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+            markup![name, " has ", count(pods, "pod"), " Pending: ", reasons]
+        }
+    };
+    context.phrase([workload.meta.span], text)
+}
+
+fn remarks(usage: &ClusterUsage) -> Vec<String> {
+    let ClusterUsage { cpu, memory, .. } = usage;
+    let (of_cpu, of_memory) = (number(cpu.requested_percent()), number(memory.requested_percent()));
+    let mut remarks = vec![format!("Requests take {of_cpu}% of the CPU and {of_memory}% of the memory.")];
+
+    if cpu.limits_percent() > 0 || memory.limits_percent() > 0 {
+        let (of_cpu, of_memory) = (number(cpu.limits_percent()), number(memory.limits_percent()));
+        let mut remark = format!("Limits come to {of_cpu}% and {of_memory}%.");
+        if memory.is_overcommitted() {
+            remark += " If the pods use their memory limits together, some are evicted.";
+        }
+        remarks.push(remark);
     }
 
-    fn cluster_node(&self, index: NodeId, coloured: &[WorkloadId]) -> ClusterNode {
-        let (node, info) = (&self.nodes[index], &self.placement.after[index]);
-        let mut by_workload: BTreeMap<(bool, WorkloadId), Vec<&PodsOnNode>> = BTreeMap::new();
-        for holding in &info.holdings {
-            by_workload
-                .entry((holding.placed_by != PlacedBy::DaemonSet, self.root(holding.pod)))
-                .or_default()
-                .push(holding);
+    let mut stranded = Vec::new();
+    for (resource, amount) in [(CPU, cpu.stranded), (MEMORY, memory.stranded)] {
+        if amount.is_positive() {
+            stranded.push(format!("{} of {}", say(resource, amount), quantity::noun(resource)));
         }
-        let bar = |resource: &str| {
-            let allocatable = node.allocatable(resource);
-            let segment = |label, kind, spans: Vec<_>, amount: Quantity| Segment {
+    }
+    if !stranded.is_empty() {
+        remarks.push(format!("Stranded on nodes that are full of something else: {}.", listed(stranded)));
+    }
+    remarks
+}
+
+fn footer(context: Context<'_>) -> Footer {
+    let method = "Pods are placed in input order, a tie goes to the first node, and nothing is preempted. \
+        A real cluster breaks ties at random.";
+    let mut caveats = vec![method.into()];
+    if context.placement.is_cut_short {
+        caveats.push("Placement stopped after 200,000 pods, and the rest count as Pending.".into());
+    }
+    let commands = ["kubectl describe nodes", "kubectl get pods -A --field-selector status.phase=Pending"];
+    Footer { caveats, confirm: commands.map(String::from).into() }
+}
+
+fn cluster_node(context: Context<'_>, node: NodeId, coloured: &[WorkloadId]) -> ClusterNode {
+    let usage = NodeUsage::of(&context, node);
+    let names = usage.node.resources.names().map(|name| &**name);
+    let mut resources: Vec<&str> = names.filter(|resource| is_drawn(usage, resource)).collect();
+    resources.order_by_key(|resource| quantity::reading_order(resource));
+    ClusterNode {
+        name: context.node_name(node),
+        about: about(usage),
+        bars: resources.into_iter().map(|resource| node_bar(context, usage, resource, coloured)).collect(),
+    }
+}
+
+/// GPUs are drawn even while they are idle, because they cost so much.
+fn is_drawn(usage: NodeUsage<'_>, resource: &str) -> bool {
+    if resource == PODS {
+        return false;
+    }
+    let is_gpu = resource.contains("nvidia.com/") && usage.node.allocatable(resource).is_positive();
+    quantity::is_cpu_or_memory(resource) || usage.requested(resource).is_positive() || is_gpu
+}
+
+fn about(usage: NodeUsage<'_>) -> String {
+    let object = &usage.node.written;
+    let mut parts = Vec::new();
+    if let Some(zone) = object.zone() {
+        parts.push(zone.to_string());
+    }
+    let slots = number(usage.node.allocatable(PODS).value());
+    parts.push(format!("{} of {slots} pods", usage.requested(PODS).value()));
+    if object.unschedulable.is_some() {
+        parts.push("cordoned".into());
+    }
+    if !object.taints.is_empty() {
+        parts.push("tainted".into());
+    }
+    parts.join(", ")
+}
+
+fn node_bar(context: Context<'_>, usage: NodeUsage<'_>, resource: &str, coloured: &[WorkloadId]) -> NodeBar {
+    let allocatable = usage.node.allocatable(resource);
+    let mut bar = StackedBar { context, resource, allocatable, segments: Vec::new() };
+    for group in usage.by_workload(resource) {
+        let workload = &context.pods()[group.workload].workload;
+        let label = if group.pods > 1 { format!("{} ×{}", workload.name(), group.pods) } else { workload.name() };
+        let colour = coloured.iter().position(|each| *each == group.workload);
+        bar.add(label, colour, Some(workload.meta.span), group.requested);
+    }
+    bar.add("its pods".into(), None, None, usage.unattributed_request(resource));
+
+    let mut caption = format!("{} of {}", say(resource, usage.requested(resource)), say(resource, allocatable));
+    if quantity::is_cpu_or_memory(resource) && usage.limits(resource).is_positive() {
+        caption += &format!(", limits {}%", number(usage.limits_percent(resource)));
+    }
+    NodeBar { title: quantity::title(resource).into(), segments: bar.segments, caption }
+}
+
+struct StackedBar<'a> {
+    context: Context<'a>,
+    resource: &'a str,
+    allocatable: Quantity,
+    segments: Vec<Segment>,
+}
+
+impl StackedBar<'_> {
+    fn add(&mut self, label: String, colour: Option<usize>, span: Option<Span>, amount: Quantity) {
+        let width = share(amount, self.allocatable);
+        if width > 0.0 {
+            let kind = colour.map_or(SegmentKind::Plain, SegmentKind::Coloured);
+            self.segments.push(Segment {
                 label,
                 kind,
-                amount: self.figure(spans, resource, Some(amount)),
-                width: share(amount, allocatable),
-            };
-            let segments = by_workload.iter().map(|((_, root), holdings)| {
-                let (workload, pods) =
-                    (&self.pods()[*root].workload, holdings.iter().map(|holding| holding.count).sum::<u64>());
-                let label = if pods > 1 { format!("{} ×{pods}", workload.name()) } else { workload.name() };
-                let kind =
-                    coloured.iter().position(|each| each == root).map_or(SegmentKind::Plain, SegmentKind::Coloured);
-                segment(
-                    label,
-                    kind,
-                    vec![workload.meta.span],
-                    holdings.iter().map(|holding| holding.amount(&self.pods()[holding.pod], resource)).sum(),
-                )
+                amount: self.context.figure(span, self.resource, Some(amount)),
+                width,
             });
-            let rest =
-                segment("its pods".into(), SegmentKind::Plain, Vec::new(), info.unattributed[0].amount(resource));
-            let limits = Some(self.limits_on(info, resource))
-                .filter(|limits| limits.is_positive() && quantity::is_cpu_or_memory(resource));
-            let limits = limits
-                .map(|limits| format!(", limits {}%", number(percent(limits.share_of(allocatable)))))
-                .unwrap_or_default();
-            NodeBar {
-                title: quantity::title(resource).into(),
-                segments: segments.chain([rest]).filter(|segment| segment.width > 0.0).collect(),
-                caption: format!(
-                    "{} of {}{limits}",
-                    say(resource, info.requested(resource)),
-                    say(resource, allocatable)
-                ),
-            }
-        };
-        let is_drawn = |resource: &str| {
-            quantity::is_cpu_or_memory(resource)
-                || (resource != PODS
-                    && (info.requested(resource).is_positive()
-                        || (resource.contains("nvidia.com/") && node.allocatable(resource).is_positive())))
-        };
-        let mut resources: Vec<&str> =
-            node.resources.names().map(|name| &**name).filter(|name| is_drawn(name)).collect();
-        resources.order_by_key(|resource| quantity::reading_order(resource));
-        let written = &node.written;
-        let about = [
-            written.zone().map(|zone| zone.to_string()),
-            Some(format!("{} of {} pods", info.requested(PODS).value(), number(node.allocatable(PODS).value()))),
-            written.unschedulable.map(|_| "cordoned".into()),
-            (!written.taints.is_empty()).then(|| "tainted".into()),
-        ];
-        ClusterNode {
-            name: self.phrase([written.meta.span], &**node.name()),
-            about: about.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            bars: resources.into_iter().map(bar).collect(),
         }
     }
 }

@@ -3,13 +3,16 @@
 use std::ops::Deref;
 
 use podcalc_core::Analysis;
-use podcalc_core::facts::Facts;
+use podcalc_core::facts::{self, Facts};
+use podcalc_core::stages::admission::Pod;
+use podcalc_core::stages::caveat::{Caveat, Topic};
+use podcalc_core::stages::ids::{NodeId, WorkloadId};
 use podcalc_core::stages::order::distinct;
 use podcalc_core::stages::quantity::{self, Quantity};
 use podcalc_core::stages::working::Step;
 use podcalc_yaml::{Markup, Span};
 
-use crate::{Figure, Phrase};
+use crate::{Figure, Footer, Phrase};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
@@ -45,5 +48,30 @@ impl<'a> Context<'a> {
         let lines = self.lines(spans);
         let Some(amount) = amount else { return Figure { text: "none".into(), exact: String::new(), lines } };
         Figure { text: quantity::say(resource, amount), exact: quantity::exact(resource, amount), lines }
+    }
+
+    pub fn workload_name(&self, workload: WorkloadId) -> Phrase {
+        let workload = &self.pods()[workload].workload;
+        self.phrase([workload.meta.span], workload.name())
+    }
+
+    pub fn node_name(&self, node: NodeId) -> Phrase {
+        let node = &self.nodes[node];
+        self.phrase([node.written.meta.span], &**node.name())
+    }
+
+    pub fn caveat(&self, caveat: Caveat) -> Phrase {
+        self.phrase(caveat.span, caveat.message)
+    }
+
+    /// The pod's caveats on one topic, and a command that confirms the answer.
+    pub fn footer(&self, pod: &Pod, topic: Topic, confirm: String) -> Footer {
+        let caveats = facts::caveats(self, pod).into_iter().filter(|caveat| caveat.topic == topic);
+        Footer { caveats: caveats.map(|caveat| self.caveat(caveat)).collect(), confirm: vec![confirm] }
+    }
+
+    // OLD NAME
+    pub fn root(&self, workload: WorkloadId) -> WorkloadId {
+        self.top_controller(workload)
     }
 }

@@ -1,18 +1,19 @@
 //! The verdict for each node, and one node in detail.
 
+use podcalc_core::facts::{
+    BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, node_assumptions, pod_level_unseen_by_kubectl,
+    request_spans, shown_resource_fits,
+};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::caveat::Topic;
-use podcalc_core::stages::ids::{Id, NodeId, WorkloadId};
-use podcalc_core::stages::node::{DeductionKind, Node};
-use podcalc_core::stages::order::Order;
-use podcalc_core::stages::quantity::{self, CPU, MEMORY, PODS, Quantity};
-use podcalc_core::stages::scheduler::node_resources_fit::{Demand, demands};
-use podcalc_core::stages::scheduler::{CycleState, NodeInfo, Reason, ScheduleResult};
-use podcalc_yaml::{Markup, code, count, listed, markup, number, quoted};
+use podcalc_core::stages::ids::{NodeId, WorkloadId};
+use podcalc_core::stages::quantity::{self, PODS, Quantity};
+use podcalc_core::stages::scheduler::{NodeInfo, Preemption, ResourceFit, ScheduleResult};
+use podcalc_yaml::{Markup, count, listed, markup, number, quoted};
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Footer, Phrase, Scores, Tone, Waterfall, bar, confirm};
-use crate::Context;
+use crate::waterfall::{Waterfall, waterfall};
+use crate::{Context, Figure, Footer, Phrase, Scores, Tone, bar, confirm};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fit {
@@ -58,277 +59,189 @@ pub struct NodeDetail {
     pub waterfalls: Vec<Waterfall>,
 }
 
-const MAX_LISTED_NODES: usize = 100;
+const MOST_LISTED_NODES: usize = 100;
 
-impl Context<'_> {
-    pub(super) fn fit_view(&self, workload: WorkloadId, chosen: Option<NodeId>) -> Fit {
-        let (pod, infos) = (&self.pods()[workload], self.nodes_before(workload));
-        let cycle = CycleState::new(self.scheduler(), workload, &infos);
-        let (is_bound, assigned) = (self.is_bound(pod), self.assigned_node(pod));
-        let attempt = (!is_bound && !self.nodes.is_empty()).then(|| self.scheduler().attempt(workload, &infos));
-        let with_reasons = |node: NodeId| {
-            let mut reasons = cycle.reasons(node, &infos[node]);
-            // The kubelet runs a bound pod whatever the scheduler would have said, if it has room.
-            reasons.retain(|reason| !is_bound || matches!(reason, Reason::Resource(_)));
-            (node, reasons)
-        };
-        let mut nodes: Vec<_> = if is_bound {
-            assigned.into_iter().map(with_reasons).collect()
-        } else {
-            NodeId::all(self.nodes.len()).map(with_reasons).collect()
-        };
-        let mut ranks = vec![usize::MAX; self.nodes.len()];
-        attempt
-            .iter()
-            .flat_map(|attempt| &attempt.scores)
-            .enumerate()
-            .for_each(|(rank, score)| ranks[score.node] = rank);
-        nodes.order_by_cached_key(|(node, reasons)| (super::reasons::distance(reasons), ranks[*node]));
-
-        let (verdict, tone, summary) = self.fit_words(pod, &nodes, attempt.as_ref());
-        let shown = nodes
-            .iter()
-            .map(|(node, _)| *node)
-            .find(|node| Some(*node) == chosen)
-            .or(nodes.first().map(|(node, _)| *node));
-        let shown = shown.map(|node| (&self.nodes[node], &infos[node]));
-        let mut footer = self.footer(pod, Topic::Fit, vec![confirm::fit(shown.map(|(node, _)| &**node.name()))]);
-        footer
-            .confirm
-            .extend(attempt.as_ref().filter(|attempt| attempt.feasible.is_empty()).map(|_| confirm::events(pod)));
-        footer.caveats.extend(shown.into_iter().flat_map(|(node, _)| self.node_assumptions(node)));
-        footer.caveats.extend(shown.and_then(|(_, info)| self.unseen_by_kubectl(info)));
-        Fit {
-            verdict,
-            tone,
-            summary,
-            outlook: attempt.as_ref().map(|attempt| self.outlook(workload, attempt, &nodes)).unwrap_or_default(),
-            scores: attempt.as_ref().and_then(|attempt| self.scores(attempt)),
-            message: attempt.and_then(|attempt| attempt.message),
-            unlisted_nodes: nodes.len().saturating_sub(MAX_LISTED_NODES),
-            nodes: nodes
-                .iter()
-                .take(MAX_LISTED_NODES)
-                .map(|(node, reasons)| self.node_verdict(pod, *node, reasons, &cycle, &infos))
-                .collect(),
-            detail: shown.map(|(node, info)| NodeDetail {
-                name: node.name().to_string(),
-                waterfalls: shown_demands(pod, node, info)
-                    .iter()
-                    .map(|demand| self.waterfall(pod, node, info, demand))
-                    .collect(),
-            }),
-            footer,
-        }
-    }
-
-    /// The card's words and tone, and the sentence that opens the view.
-    fn fit_words(
-        &self,
-        pod: &Pod,
-        nodes: &[(NodeId, Vec<Reason<'_>>)],
-        attempt: Option<&ScheduleResult>,
-    ) -> (String, Tone, Markup) {
-        let Some(attempt) = attempt else {
-            let Some(name) = pod.spec.node_name.as_ref().filter(|_| self.is_bound(pod)) else {
-                return ("No nodes".into(), Tone::Plain, Markup::default());
-            };
-            let (tone, rest) = match nodes.first() {
-                None => (Tone::Plain, "which was not pasted"),
-                Some(_) if pod.workload.status.finished => (Tone::Plain, "but has finished, so it holds nothing there"),
-                Some((_, reasons)) if reasons.is_empty() => (Tone::Plain, "so the scheduler has no say"),
-                Some(_) => (Tone::Caution, "which has no room for it beside its other pods"),
-            };
-            return ("Bound".into(), tone, markup!["It is bound to ", quoted(&name.value), ", ", rest, "."]);
-        };
-        let reasons = || nodes.iter().flat_map(|(_, reasons)| reasons);
-        let best = listed(attempt.best().iter().map(|node| quoted(self.nodes[*node].name())));
-        match (attempt.feasible.len(), attempt.best().len()) {
-            (0, _) if attempt.preemption.is_some() => {
-                ("Preempts".into(), Tone::Caution, "No node has room, so it makes some.".into())
-            }
-            (0, _) => {
-                let verdict = match nodes.iter().all(|(_, reasons)| reasons.iter().any(Reason::is_permanent)) {
-                    true => "Never fits",
-                    false if reasons().all(|reason| matches!(reason, Reason::Resource(_))) => "Full now",
-                    false => "Pending",
-                };
-                let is_short = reasons().any(|reason| matches!(reason, Reason::Resource(demand) if quantity::is_cpu_or_memory(demand.resource) && !demand.never_fits()));
-                let aside = if is_short {
-                    " The scheduler adds up requests, so what pods really use plays no part."
-                } else {
-                    ""
-                };
-                (verdict.into(), Tone::Bad, markup!["It stays Pending.", aside])
-            }
-            (fitting, tied) => {
-                let verdict =
-                    if nodes.len() == 1 { "Fits".into() } else { format!("{fitting} of {} nodes", nodes.len()) };
-                (
-                    verdict,
-                    Tone::Good,
-                    if tied == 1 {
-                        markup!["It goes to ", best, "."]
-                    } else {
-                        markup!["It goes to one of ", best, ", which tie."]
-                    },
-                )
-            }
-        }
-    }
-
-    fn outlook(
-        &self,
-        workload: WorkloadId,
-        attempt: &ScheduleResult,
-        nodes: &[(NodeId, Vec<Reason<'_>>)],
-    ) -> Vec<Phrase> {
-        let (pod, tally) = (&self.pods()[workload], self.placement_counts[workload]);
-        let mut outlook = Vec::new();
-        if let Some(found) = &attempt.preemption {
-            let victims = || found.victims.iter().map(|victim| &self.pods()[*victim]);
-            let names = listed(
-                victims().map(|victim| markup![quoted(&victim.workload.name()), " (priority ", victim.priority, ")"]),
-            );
-            let budget = if found.violations > 0 { ", though that breaks a disruption budget" } else { "" };
-            let text = markup![
-                "At priority ",
-                pod.priority,
-                ", it evicts ",
-                names,
-                " from ",
-                quoted(self.nodes[found.node].name()),
-                budget,
-                "."
-            ];
-            outlook.push(self.phrase(victims().map(|victim| victim.workload.meta.span), text));
-        }
-        outlook.extend(
-            nodes
-                .first()
-                .filter(|_| attempt.feasible.is_empty())
-                .map(|(node, reasons)| self.remedy(pod, *node, reasons)),
-        );
-        if tally.placed + tally.pending > 1 || (tally.pending > 0 && !attempt.feasible.is_empty()) {
-            let text = format!(
-                "With everything in the input placed in turn, {} of its {} a node.",
-                tally.placed,
-                count(tally.placed + tally.pending, "pod") + if tally.placed == 1 { " gets" } else { " get" }
-            );
-            outlook.push(self.phrase([], text));
-        }
-        outlook
-    }
-
-    fn node_verdict<'a>(
-        &self,
-        pod: &Pod,
-        index: NodeId,
-        reasons: &[Reason<'a>],
-        cycle: &CycleState<'a>,
-        infos: &[NodeInfo],
-    ) -> NodeVerdict {
-        let node = &self.nodes[index];
-        let demands = shown_demands(pod, node, &infos[index]);
-        let is_about_room = reasons.iter().all(|reason| matches!(reason, Reason::Resource(_)));
-        let (verdict, tone) = match reasons.iter().any(Reason::is_permanent) {
-            _ if reasons.is_empty() => ("Fits", Tone::Good),
-            true if is_about_room => ("Never fits", Tone::Bad),
-            true => ("Ruled out", Tone::Bad),
-            false if is_about_room => ("Full now", Tone::Caution),
-            false => ("Blocked now", Tone::Caution),
-        };
-        let mut reasons: Vec<_> =
-            reasons.iter().map(|reason| self.reason(pod, node, reason, cycle.rival(reason, index, infos))).collect();
-        if let Some(tightest) = demands.iter().min_by_key(|demand| demand.copies()).filter(|_| reasons.is_empty()) {
-            let verb = if tightest.resource == PODS { "run" } else { "runs" };
-            reasons.push(self.phrase(
-                [],
-                format!(
-                    "Room for {}, then {} {verb} out.",
-                    number(tightest.copies().into()),
-                    quantity::noun(tightest.resource)
-                ),
-            ));
-        }
-        let gauge = |demand: &Demand<'_>| Gauge {
-            title: quantity::title(demand.resource).into(),
-            needed: self.figure(self.request_spans(pod, demand.resource), demand.resource, Some(demand.needed)),
-            free: self.figure([], demand.resource, Some(demand.free().max(Quantity::ZERO))),
-            fits: demand.fits(),
-            held_share: bar::share(demand.requested, demand.allocatable),
-            needed_share: if demand.allocatable.is_zero() && !demand.fits() {
-                1.0
-            } else {
-                bar::share(demand.needed, demand.allocatable)
-            },
-        };
-        NodeVerdict {
-            name: self.phrase([node.written.meta.span], &**node.name()),
-            verdict: verdict.into(),
-            tone,
-            reasons,
-            gauges: demands.iter().map(gauge).collect(),
-        }
-    }
-
-    fn unseen_by_kubectl(&self, info: &NodeInfo) -> Option<Phrase> {
-        let mut pods = info.holdings.iter().map(|holding| &self.pods()[holding.pod]);
-        let pod = pods.find(|pod| pod.spec.resources.as_ref().is_some_and(|block| !block.is_empty()))?;
-        let text = markup![
-            "These are the scheduler's figures. Before kubectl 1.36, ",
-            code("describe node"),
-            " shows less, because it leaves out the pod-level resources of ",
-            quoted(&pod.workload.name()),
-            "."
-        ];
-        Some(self.phrase([pod.workload.meta.span], text))
-    }
-
-    fn node_assumptions(&self, node: &Node) -> Vec<Phrase> {
-        let (written, name) = (&node.written, node.name());
-        let lacks = |resource| !written.capacity.contains(resource) && !written.allocatable.contains(resource);
-        let unexplained = node
-            .resources
-            .iter()
-            .filter(|(_, share)| share.deductions.iter().any(|each| each.kind == DeductionKind::Unitemised));
-        let unexplained = listed(unexplained.map(|(resource, _)| quantity::noun(resource).to_string()));
-        let source = if self.kubelet.is_pasted {
-            "the KubeletConfiguration"
-        } else {
-            "the kubelet's defaults, which reserve nothing"
-        };
-        let assumptions = [
-            written.allocatable.is_empty().then(|| {
-                markup![code(name), " states no allocatable, so it was derived from its capacity and ", source, "."]
-            }),
-            (written.capacity.is_empty() && !written.allocatable.is_empty())
-                .then(|| markup![code(name), " states no capacity, so it was taken to equal allocatable."]),
-            lacks(PODS).then(|| {
-                markup![code(name), " states no pod slots, so ", node.allocatable(PODS).value(), " were assumed."]
-            }),
-            (self.kubelet.is_pasted && !unexplained.is_empty()).then(|| {
-                markup![
-                    "For ",
-                    unexplained,
-                    ", the KubeletConfiguration does not add up to the allocatable that ",
-                    code(name),
-                    " states. The Node's figure was used."
-                ]
-            }),
-        ];
-        assumptions.into_iter().flatten().map(|text| self.phrase([written.meta.span], text)).collect()
+pub(crate) fn fit(context: Context<'_>, workload: WorkloadId, chosen_node: Option<NodeId>) -> Fit {
+    let pod = &context.pods()[workload];
+    let infos = context.nodes_before(workload);
+    let fit = PodFit::of(&context, workload, MOST_LISTED_NODES);
+    let chosen = fit.ranked_nodes.iter().find(|ranked| Some(ranked.node) == chosen_node);
+    let shown_node = chosen.or(fit.ranked_nodes.first()).map(|ranked| ranked.node);
+    let result = fit.result.as_ref();
+    let (verdict, tone) = card(&fit);
+    Fit {
+        verdict,
+        tone,
+        summary: summary(context, pod, &fit),
+        message: result.and_then(|result| result.fit_error.as_ref()).map(|error| error.message()),
+        outlook: outlook(context, workload, &fit),
+        scores: result.and_then(|result| context.scores(result)),
+        nodes: fit.explained_nodes.iter().map(|node| node_verdict(context, pod, node, &infos[node.node])).collect(),
+        unlisted_nodes: fit.ranked_nodes.len() - fit.explained_nodes.len(),
+        detail: shown_node.map(|node| detail(context, pod, node, &infos[node])),
+        footer: footer(context, pod, &fit, shown_node, &infos),
     }
 }
 
-/// What the pod needs, with CPU and memory there even when it requests none.
-fn shown_demands<'a>(pod: &'a Pod, node: &Node, info: &NodeInfo) -> Vec<Demand<'a>> {
-    let mut shown: Vec<_> = demands(pod, node, info).collect();
-    for resource in [CPU, MEMORY] {
-        if shown.iter().all(|demand| demand.resource != resource) {
-            shown.push(Demand::new(resource, Quantity::ZERO, node, info));
+fn card(fit: &PodFit) -> (String, Tone) {
+    match fit.verdict {
+        FitVerdict::NoNodes => ("No nodes".into(), Tone::Plain),
+        FitVerdict::Bound(BoundState::NoRoom) => ("Bound".into(), Tone::Caution),
+        FitVerdict::Bound(_) => ("Bound".into(), Tone::Plain),
+        FitVerdict::Fits { feasible_nodes } => match fit.ranked_nodes.len() {
+            1 => ("Fits".into(), Tone::Good),
+            nodes => (format!("{feasible_nodes} of {nodes} nodes"), Tone::Good),
+        },
+        FitVerdict::Preempts => ("Preempts".into(), Tone::Caution),
+        FitVerdict::NeverFits => ("Never fits".into(), Tone::Bad),
+        FitVerdict::FullNow => ("Full now".into(), Tone::Bad),
+        FitVerdict::Blocked => ("Pending".into(), Tone::Bad),
+    }
+}
+
+/// The sentence that opens the view.
+fn summary(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
+    match fit.verdict {
+        FitVerdict::NoNodes => Markup::default(),
+        FitVerdict::Bound(state) => bound_summary(pod, state),
+        FitVerdict::Fits { .. } => fit.result.as_ref().map(|result| destination(context, result)).unwrap_or_default(),
+        FitVerdict::Preempts => "No node has room, so it makes some.".into(),
+        FitVerdict::NeverFits | FitVerdict::FullNow | FitVerdict::Blocked => {
+            let mut summary = Markup::from("It stays Pending.");
+            if fit.is_crowded_out {
+                summary.push(" The scheduler adds up requests, so what pods really use plays no part.");
+            }
+            summary
         }
     }
-    shown.order_by_key(|demand| quantity::reading_order(demand.resource));
-    shown
+}
+
+fn bound_summary(pod: &Pod, state: BoundState) -> Markup {
+    let node = pod.spec.node_name.as_ref().map(|name| quoted(&name.value));
+    let consequence = match state {
+        BoundState::NodeNotPasted => "which was not pasted",
+        BoundState::Finished => "but has finished, so it holds nothing there",
+        BoundState::HasRoom => "so the scheduler has no say",
+        BoundState::NoRoom => "which has no room for it beside its other pods",
+    };
+    markup!["It is bound to ", node, ", ", consequence, "."]
+}
+
+fn destination(context: Context<'_>, result: &ScheduleResult) -> Markup {
+    let best = result.best();
+    let names = listed(best.iter().map(|node| quoted(context.nodes[*node].name())));
+    if best.len() == 1 {
+        markup!["It goes to ", names, "."]
+    } else {
+        markup!["It goes to one of ", names, ", which tie."]
+    }
+}
+
+fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit) -> Vec<Phrase> {
+    let Some(result) = &fit.result else { return Vec::new() };
+    let mut outlook = Vec::new();
+    if let Some(preemption) = &result.preemption {
+        outlook.push(evictions(context, &context.pods()[workload], preemption));
+    }
+    if let Some((node, steps)) = fit.smallest_change() {
+        let node = &context.nodes[node];
+        let text =
+            markup!["The smallest change that lets it in is for ", quoted(node.name()), ": ", listed(steps), "."];
+        outlook.push(context.phrase([node.written.meta.span], text));
+    }
+    let counts = context.placement_counts[workload];
+    let pods = counts.placed + counts.pending;
+    let loses_its_place = counts.pending > 0 && !fit.finds_no_node();
+    if pods > 1 || loses_its_place {
+        let verb = if counts.placed == 1 { "gets" } else { "get" };
+        let (placed, pods) = (counts.placed, count(pods, "pod"));
+        outlook
+            .push(format!("With everything in the input placed in turn, {placed} of its {pods} {verb} a node.").into());
+    }
+    outlook
+}
+
+fn evictions(context: Context<'_>, pod: &Pod, preemption: &Preemption) -> Phrase {
+    let (mut names, mut spans) = (Vec::new(), Vec::new());
+    for victim in &preemption.victims {
+        let victim = &context.pods()[*victim];
+        names.push(markup![quoted(&victim.workload.name()), " (priority ", victim.priority, ")"]);
+        spans.push(victim.workload.meta.span);
+    }
+    let node = quoted(context.nodes[preemption.node].name());
+    let budget = if preemption.violations > 0 { ", though that breaks a disruption budget" } else { "" };
+    context.phrase(
+        spans,
+        markup!["At priority ", pod.priority, ", it evicts ", listed(names), " from ", node, budget, "."],
+    )
+}
+
+fn node_verdict(context: Context<'_>, pod: &Pod, fit: &NodeFit, info: &NodeInfo) -> NodeVerdict {
+    let (verdict, tone) = match fit.verdict {
+        NodeFitVerdict::Fits => ("Fits", Tone::Good),
+        NodeFitVerdict::NeverFits => ("Never fits", Tone::Bad),
+        NodeFitVerdict::RuledOut => ("Ruled out", Tone::Bad),
+        NodeFitVerdict::FullNow => ("Full now", Tone::Caution),
+        NodeFitVerdict::BlockedNow => ("Blocked now", Tone::Caution),
+    };
+    let resources = shown_resource_fits(pod, &context.nodes[fit.node], info);
+    let mut reasons = Vec::new();
+    for reason in &fit.reasons {
+        reasons.push(context.phrase(reason.spans.iter().copied(), reason.text.clone()));
+    }
+    if fit.verdict == NodeFitVerdict::Fits
+        && let Some(tightest) = resources.iter().min_by_key(|resource| resource.copies())
+    {
+        reasons.push(room(tightest));
+    }
+    NodeVerdict {
+        name: context.node_name(fit.node),
+        verdict: verdict.into(),
+        tone,
+        reasons,
+        gauges: resources.iter().map(|resource| gauge(context, pod, resource)).collect(),
+    }
+}
+
+fn room(tightest: &ResourceFit<'_>) -> Phrase {
+    let verb = if tightest.resource == PODS { "run" } else { "runs" };
+    let (copies, noun) = (number(tightest.copies().into()), quantity::noun(tightest.resource));
+    format!("Room for {copies}, then {noun} {verb} out.").into()
+}
+
+fn gauge(context: Context<'_>, pod: &Pod, fit: &ResourceFit<'_>) -> Gauge {
+    let resource = fit.resource;
+    // A node that has none of the resource shows the need as a whole bar.
+    let is_lacking = fit.allocatable.is_zero() && !fit.fits();
+    Gauge {
+        title: quantity::title(resource).into(),
+        needed: context.figure(request_spans(&context, pod, resource), resource, Some(fit.needed)),
+        free: context.figure([], resource, Some(fit.free().max(Quantity::ZERO))),
+        fits: fit.fits(),
+        held_share: bar::share(fit.requested, fit.allocatable),
+        needed_share: if is_lacking { 1.0 } else { bar::share(fit.needed, fit.allocatable) },
+    }
+}
+
+fn detail(context: Context<'_>, pod: &Pod, node: NodeId, info: &NodeInfo) -> NodeDetail {
+    let node = &context.nodes[node];
+    let resources = shown_resource_fits(pod, node, info);
+    let waterfalls = resources.iter().map(|resource| waterfall(context, pod, node, info, resource)).collect();
+    NodeDetail { name: node.name().to_string(), waterfalls }
+}
+
+fn footer(context: Context<'_>, pod: &Pod, fit: &PodFit, shown_node: Option<NodeId>, infos: &[NodeInfo]) -> Footer {
+    let node_name = shown_node.map(|node| &**context.nodes[node].name());
+    let mut footer = context.footer(pod, Topic::Fit, confirm::fit(node_name));
+    if fit.finds_no_node() {
+        footer.confirm.push(confirm::events(pod));
+    }
+    let Some(node) = shown_node else { return footer };
+    for caveat in node_assumptions(&context, &context.nodes[node]) {
+        footer.caveats.push(context.caveat(caveat));
+    }
+    if let Some(caveat) = pod_level_unseen_by_kubectl(&context, &infos[node]) {
+        footer.caveats.push(context.caveat(caveat));
+    }
+    footer
 }

@@ -1,13 +1,12 @@
 //! Where each request and limit comes from.
 
 use podcalc_core::stages::admission::Pod;
-use podcalc_core::stages::model::{Origin, Side};
+use podcalc_core::stages::model::{Origin, Requirements, Side};
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::quantity::reading_order;
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Phrase};
-use crate::Context;
+use crate::{Context, Figure, Phrase};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Value {
@@ -20,33 +19,39 @@ pub struct Value {
     pub is_written: bool,
 }
 
-impl Context<'_> {
-    pub(super) fn values(&self, pod: &Pod) -> Vec<Value> {
-        let containers = pod
-            .spec
-            .containers
-            .iter()
-            .enumerate()
-            .map(|(index, container)| (&*container.name, Some(index), &container.resources));
-        let mut values = Vec::new();
-        for (holder, container, block) in
-            pod.spec.resources.iter().map(|block| ("pod-level", None, block)).chain(containers)
-        {
-            for side in Side::BOTH {
-                let mut amounts: Vec<_> = block.side(side).iter().collect();
-                amounts.order_by_key(|(resource, _)| reading_order(resource));
-                values.extend(amounts.into_iter().map(|(resource, amount)| Value {
-                    holder: holder.into(),
-                    container,
-                    field: format!("{}.{resource}", side.key()),
-                    amount: self.figure([amount.span], resource, Some(amount.quantity)),
-                    origin: self.phrase([amount.span], words(amount.origin)),
-                    is_written: amount.origin == Origin::Written,
-                }));
-            }
-        }
-        values
+pub(crate) fn values(context: Context<'_>, pod: &Pod) -> Vec<Value> {
+    let mut values = Vec::new();
+    if let Some(block) = &pod.spec.resources {
+        values.extend(values_of_block(context, "pod-level", None, block));
     }
+    for (container_index, container) in pod.spec.containers.iter().enumerate() {
+        values.extend(values_of_block(context, &container.name, Some(container_index), &container.resources));
+    }
+    values
+}
+
+fn values_of_block(
+    context: Context<'_>,
+    owner: &str,
+    container_index: Option<usize>,
+    block: &Requirements,
+) -> Vec<Value> {
+    let mut values = Vec::new();
+    for side in Side::BOTH {
+        let mut amounts: Vec<_> = block.side(side).iter().collect();
+        amounts.order_by_key(|(resource, _)| reading_order(resource));
+        for (resource, amount) in amounts {
+            values.push(Value {
+                holder: owner.into(),
+                container: container_index,
+                field: format!("{}.{resource}", side.key()),
+                amount: context.figure([amount.span], resource, Some(amount.quantity)),
+                origin: context.phrase([amount.span], words(amount.origin)),
+                is_written: amount.origin == Origin::Written,
+            });
+        }
+    }
+    values
 }
 
 fn words(origin: Origin) -> &'static str {

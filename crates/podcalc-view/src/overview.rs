@@ -1,18 +1,16 @@
-//! The whole input at a glance: its problems, and a row for each workload.
+//! The whole input at a glance: its notices, and a row for each workload.
 
-use std::collections::BTreeMap;
-
-use podcalc_core::Release;
+use podcalc_core::facts::{Facts, InputTotals, PodTotals, WorkloadStatus, shown_findings};
 use podcalc_core::stages::ids::{Id, WorkloadId};
-use podcalc_core::stages::model::{Side, WorkloadKind};
-use podcalc_core::stages::pod::QosClass;
+use podcalc_core::stages::pod::{QosClass, Totals};
 use podcalc_core::stages::quantity::{self, CPU, Format, MEMORY, Quantity};
-use podcalc_core::stages::workload::Pace;
-use podcalc_yaml::{Severity, count, listed, markup};
+use podcalc_core::{Analysis, Release};
+use podcalc_yaml::{Severity, count, listed};
 use serde::{Deserialize, Serialize};
 
-use super::{Notice, Tone};
-use crate::Context;
+use crate::{Notice, Tone, notices};
+
+const MOST_LISTED_FINDINGS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
@@ -80,128 +78,131 @@ pub struct Cell {
 }
 
 impl Cell {
+    fn new(resource: &str, totals: &Totals, copies: u64) -> Self {
+        let amount = totals.amount(resource).times(copies);
+        Self { milli: amount.milli(), is_cpu: resource == CPU, is_binary: amount.format() == Format::BinarySI }
+    }
+
     pub fn text(&self) -> String {
-        if self.milli == 0 { "–".into() } else { self.spelled(quantity::say) }
+        if self.milli == 0 { "–".into() } else { quantity::say(self.resource(), self.amount()) }
     }
 
     pub fn exact(&self) -> String {
-        self.spelled(quantity::exact)
+        quantity::exact(self.resource(), self.amount())
     }
 
-    fn spelled(&self, spell: fn(&str, Quantity) -> String) -> String {
+    fn resource(&self) -> &'static str {
+        if self.is_cpu { CPU } else { MEMORY }
+    }
+
+    fn amount(&self) -> Quantity {
         let format = if self.is_binary { Format::BinarySI } else { Format::DecimalSI };
-        spell(if self.is_cpu { CPU } else { MEMORY }, Quantity::from_milli(self.milli).in_format(format))
+        Quantity::from_milli(self.milli).in_format(format)
     }
 }
 
-const COLUMNS: [(&str, Side); 4] =
-    [(CPU, Side::Requests), (CPU, Side::Limits), (MEMORY, Side::Requests), (MEMORY, Side::Limits)];
-const MAX_FINDINGS: usize = 500;
-
-fn cells(amounts: [Quantity; 4]) -> [Cell; 4] {
-    std::array::from_fn(|index| Cell {
-        milli: amounts[index].milli(),
-        is_cpu: COLUMNS[index].0 == CPU,
-        is_binary: amounts[index].format() == Format::BinarySI,
-    })
+/// In the order of the table's columns.
+fn cells(requests: &Totals, limits: &Totals, copies: u64) -> [Cell; 4] {
+    [
+        Cell::new(CPU, requests, copies),
+        Cell::new(CPU, limits, copies),
+        Cell::new(MEMORY, requests, copies),
+        Cell::new(MEMORY, limits, copies),
+    ]
 }
 
-impl Context<'_> {
-    pub fn overview(&self) -> Overview {
-        let mut warnings = vec![0_usize; self.pods().len()];
-        let findings = podcalc_core::facts::shown_findings(self.analysis.findings());
-        for index in findings
-            .iter()
-            .map(|(_, finding)| finding)
-            .filter(|finding| finding.severity >= Severity::Warning)
-            .filter_map(|finding| finding.workload)
-        {
-            warnings[index] += 1;
-        }
-        Overview {
-            release: self.features.release,
-            objects: self.inventory.objects,
-            errors: self.inventory.diagnostics.iter().filter(|problem| problem.severity == Severity::Error).count(),
-            summary: self.summary(),
-            notices: crate::notices(self.analysis, MAX_FINDINGS),
-            omitted: findings.len().saturating_sub(MAX_FINDINGS),
-            suggestions: findings.iter().filter(|(_, finding)| finding.severity == Severity::Info).count(),
-            rows: WorkloadId::enumerate(warnings).map(|(index, warnings)| self.row(index, warnings)).collect(),
-            totals: self.totals(),
-            node_names: self.nodes.iter().map(|node| node.name().to_string()).collect(),
+pub fn overview(analysis: &Analysis) -> Overview {
+    let facts = analysis.facts();
+    let findings = shown_findings(analysis.findings());
+    let mut warnings = vec![0; facts.pods().len()];
+    let mut suggestions = 0;
+    for (_, finding) in &findings {
+        if finding.severity == Severity::Info {
+            suggestions += 1;
+        } else if let Some(workload) = finding.workload {
+            warnings[workload] += 1;
         }
     }
-
-    fn amounts(&self, index: WorkloadId) -> [Quantity; 4] {
-        COLUMNS.map(|(resource, side)| self.pods()[index].totals(side).amount(resource))
+    let diagnostics = &facts.inventory.diagnostics;
+    Overview {
+        release: facts.features.release,
+        objects: facts.inventory.objects,
+        errors: diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count(),
+        summary: summary(facts),
+        notices: notices(analysis, MOST_LISTED_FINDINGS),
+        omitted: findings.len().saturating_sub(MOST_LISTED_FINDINGS),
+        suggestions,
+        rows: WorkloadId::enumerate(warnings).map(|(workload, warnings)| row(facts, workload, warnings)).collect(),
+        totals: totals(facts),
+        node_names: facts.nodes.iter().map(|node| node.name().to_string()).collect(),
     }
+}
 
-    fn row(&self, index: WorkloadId, warnings: usize) -> Row {
-        let (pod, amounts) = (&self.pods()[index], self.amounts(index));
-        let (status, tone) = self.status(index, warnings);
-        Row {
-            kind: pod.workload.kind_name.to_string(),
-            namespace: pod.workload.namespace().into(),
-            name: pod.workload.name(),
-            line: self.location(pod.workload.meta.span).line,
-            replicas: pod.count.desired,
-            amounts: cells(amounts),
-            totals: (pod.count.desired != 1).then(|| cells(amounts.map(|amount| amount.times(pod.count.desired)))),
-            qos: pod.qos,
-            status,
-            tone,
+fn row(facts: &Facts, workload: WorkloadId, warnings: usize) -> Row {
+    let pod = &facts.pods()[workload];
+    let replicas = pod.count.desired;
+    let (status, tone) = status_words(WorkloadStatus::of(facts, workload, warnings));
+    Row {
+        kind: pod.workload.kind_name.to_string(),
+        namespace: pod.workload.namespace().into(),
+        name: pod.workload.name(),
+        line: facts.location(pod.workload.meta.span).line,
+        replicas,
+        amounts: cells(&pod.requests, &pod.limits, 1),
+        totals: if replicas == 1 { None } else { Some(cells(&pod.requests, &pod.limits, replicas)) },
+        qos: pod.qos,
+        status,
+        tone,
+    }
+}
+
+fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
+    match status {
+        WorkloadStatus::Refused => ("Refused".into(), Tone::Bad),
+        WorkloadStatus::OutOfQuota { admitted } => (format!("{admitted} admitted"), Tone::Bad),
+        WorkloadStatus::LostWithNode => ("Lost with its node".into(), Tone::Bad),
+        WorkloadStatus::Pending { is_only_pod: true, .. } => ("Pending".into(), Tone::Bad),
+        WorkloadStatus::Pending { pods, .. } => (format!("{pods} Pending"), Tone::Bad),
+        WorkloadStatus::NeedsClass(kind, _) => (format!("Paste its {kind}"), Tone::Caution),
+        WorkloadStatus::RolloutStalls => ("Rollout stalls".into(), Tone::Caution),
+        WorkloadStatus::HasWarnings(warnings) => (count(warnings, "warning"), Tone::Caution),
+        WorkloadStatus::Finished => ("Finished".into(), Tone::Plain),
+        WorkloadStatus::Bound => ("Bound".into(), Tone::Plain),
+        WorkloadStatus::OnEachNode => ("One on each node".into(), Tone::Plain),
+        WorkloadStatus::Fits => ("Fits".into(), Tone::Good),
+        WorkloadStatus::Admitted => ("Admitted".into(), Tone::Plain),
+    }
+}
+
+fn totals(facts: &Facts) -> Vec<Total> {
+    let totals = InputTotals::of(facts);
+    let mut rows = Vec::new();
+    if totals.by_namespace.len() > 1 {
+        for (namespace, in_namespace) in &totals.by_namespace {
+            rows.push(total(namespace, in_namespace));
         }
     }
+    let label = if totals.assumes_classes { "All pods, if their classes exist" } else { "All admitted pods" };
+    rows.push(total(label, &totals.all));
+    rows
+}
 
-    fn status(&self, index: WorkloadId, warnings: usize) -> (String, Tone) {
-        let (pod, tally, has_nodes) = (&self.pods()[index], self.placement_counts[index], !self.nodes.is_empty());
-        match pod.errors.first().map(|cause| &cause.missing_class) {
-            Some(None) => ("Refused".into(), Tone::Bad),
-            _ if pod.out_of_quota.is_some() => (format!("{} admitted", pod.admitted_replicas()), Tone::Bad),
-            _ if tally.lost > 0 => ("Lost with its node".into(), Tone::Bad),
-            _ if has_nodes && tally.pending > 0 => (
-                if tally.placed + tally.pending == 1 { "Pending".into() } else { format!("{} Pending", tally.pending) },
-                Tone::Bad,
-            ),
-            Some(Some((kind, _))) => (format!("Paste its {kind}"), Tone::Caution),
-            None if pod.spare.is_some() && matches!(pod.rollout(), Some((_, Pace::Stalls))) => {
-                ("Rollout stalls".into(), Tone::Caution)
-            }
-            None if warnings > 0 => (count(warnings, "warning"), Tone::Caution),
-            None if pod.workload.status.finished => ("Finished".into(), Tone::Plain),
-            None if self.is_bound(pod) => ("Bound".into(), Tone::Plain),
-            None if pod.workload.kind == WorkloadKind::DaemonSet && !has_nodes => {
-                ("One on each node".into(), Tone::Plain)
-            }
-            None if has_nodes && tally.placed > 0 => ("Fits".into(), Tone::Good),
-            None => ("Admitted".into(), Tone::Plain),
-        }
+fn total(label: &str, totals: &PodTotals) -> Total {
+    Total { label: label.into(), pods: totals.pods, amounts: cells(&totals.requests, &totals.limits, 1) }
+}
+
+fn summary(facts: &Facts) -> String {
+    let counts = [
+        (facts.pods().len(), "workload"),
+        (facts.nodes.len(), "node"),
+        (facts.inventory.other_objects(), "other object"),
+    ];
+    let read = listed(counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));
+    if read.is_empty() {
+        return String::new();
     }
-
-    fn totals(&self) -> Vec<Total> {
-        type Sum = (u64, [Quantity; 4]);
-        let (mut by_namespace, mut all) = (BTreeMap::<&str, Sum>::new(), Sum::default());
-        for (index, pod) in WorkloadId::enumerate(self.pods()) {
-            let added = self.amounts(index).map(|amount| amount.times(pod.added()));
-            for sum in [by_namespace.entry(pod.workload.namespace()).or_default(), &mut all] {
-                *sum = (sum.0 + pod.added(), std::array::from_fn(|column| sum.1[column] + added[column]));
-            }
-        }
-        let several = by_namespace.len() > 1;
-        let sums = by_namespace.into_iter().filter(|_| several).chain([("All admitted pods", all)]);
-        sums.map(|(label, (pods, amounts))| Total { label: label.into(), pods, amounts: cells(amounts) }).collect()
-    }
-
-    fn summary(&self) -> String {
-        let read =
-            [(self.pods().len(), "workload"), (self.nodes.len(), "node")].into_iter().filter(|(number, _)| *number > 0);
-        let others = self.inventory.other_objects();
-        let read = listed(
-            read.map(|(number, noun)| count(number, noun)).chain((others > 0).then(|| count(others, "other object"))),
-        );
-        let lost = Some(self.inventory.lost_nodes.len())
-            .filter(|lost| *lost > 0)
-            .map(|lost| format!(" {} taken away.", count(lost, "node")));
-        if read.is_empty() { String::new() } else { markup!["Read ", read, ".", lost].to_string() }
+    match facts.inventory.lost_nodes.len() {
+        0 => format!("Read {read}."),
+        lost => format!("Read {read}. {} taken away.", count(lost, "node")),
     }
 }

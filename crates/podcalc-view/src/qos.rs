@@ -1,18 +1,15 @@
 //! The QoS class, what decides it, and the way to Guaranteed.
 
+use podcalc_core::facts::{RequestChange, WayToGuaranteed};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::caveat::Topic;
-use podcalc_core::stages::model::{PodSpec, Role, Side};
-use podcalc_core::stages::pod::{
-    self, Change, Holder, PodResourcesOptions, QosClass, Shortcoming, ShortcomingKind, Total,
-};
+use podcalc_core::stages::model::{Amount, PodSpec, Role, Side};
+use podcalc_core::stages::pod::{self, Change, Holder, QosClass, Shortcoming, ShortcomingKind};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, say};
-use podcalc_core::stages::review::Fix;
 use podcalc_yaml::{Markup, Span, code, listed, markup};
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Footer, Phrase, confirm};
-use crate::Context;
+use crate::{Context, Figure, Footer, Phrase, confirm};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Qos {
@@ -41,99 +38,119 @@ pub struct QosRow {
     pub shortcoming: Option<String>,
 }
 
-impl Context<'_> {
-    pub(super) fn qos(&self, pod: &Pod) -> Qos {
-        let spec = &pod.spec;
-        let holders = Holder::judged(spec, &self.features);
-        let shortcomings = pod::shortcomings(spec, &self.features);
-        let row = |holder: Holder, resource: &str| {
-            let figure = |side| {
-                let amount = holder.block(spec).and_then(|block| block.side(side).get(resource));
-                self.figure(
-                    amount.map(|amount| amount.span).or(span_of(spec, holder)),
-                    resource,
-                    amount.map(|amount| amount.quantity),
-                )
-            };
-            let found = shortcomings.iter().find(|each| each.holder == holder && each.resource == resource);
-            let container = if let Holder::Container(index) = holder { Some(index) } else { None };
-            QosRow {
-                holder: container.map_or("pod-level", |index| &spec.containers[index].name).into(),
-                container,
-                resource: quantity::title(resource).into(),
-                request: figure(Side::Requests),
-                limit: figure(Side::Limits),
-                shortcoming: found.map(|each| match each.kind {
-                    ShortcomingKind::NeitherSet => "not set".into(),
-                    ShortcomingKind::NoLimit => "no limit".into(),
-                    ShortcomingKind::Unequal => "unequal".into(),
-                }),
-            }
-        };
-        let mut guarantee = pod::guarantee(spec, &self.features);
-        // A row of `kubectl describe node` has no containers to change.
-        guarantee.changes.retain(|_| pod.workload.meta.detail != podcalc_core::stages::model::Detail::Totals);
-        Qos {
-            class: pod.qos,
-            reason: self.qos_reason(pod, &holders, &shortcomings),
-            consequence: consequence(pod.qos).into(),
-            rows: holders.iter().flat_map(|holder| [CPU, MEMORY].map(|resource| row(*holder, resource))).collect(),
-            changes: guarantee
-                .changes
-                .iter()
-                .map(|change| self.phrase([change.span], instruction(spec, change)))
-                .collect(),
-            cost: if guarantee.changes.is_empty() { String::new() } else { cost(spec, &guarantee.spec) },
-            is_fixable: self.guarantee_fix(pod).is_some(),
-            footer: self.footer(pod, Topic::Qos, vec![confirm::qos(pod)]),
+pub(crate) fn qos(context: Context<'_>, pod: &Pod) -> Qos {
+    let spec = &pod.spec;
+    let owners = Holder::judged(spec, &context.features);
+    let gaps = pod::shortcomings(spec, &context.features);
+    let mut rows = Vec::new();
+    for owner in &owners {
+        rows.push(row(context, spec, *owner, CPU, &gaps));
+        rows.push(row(context, spec, *owner, MEMORY, &gaps));
+    }
+    let way = WayToGuaranteed::of(&context, pod);
+    Qos {
+        class: pod.qos,
+        reason: reason(context, pod, &owners, &gaps),
+        consequence: consequence(pod.qos).into(),
+        rows,
+        changes: way.changes.iter().map(|change| context.phrase([change.span], instruction(spec, change))).collect(),
+        cost: cost(&way),
+        is_fixable: way.fix.is_some(),
+        footer: context.footer(pod, Topic::Qos, confirm::qos(pod)),
+    }
+}
+
+fn row(context: Context<'_>, spec: &PodSpec, owner: Holder, resource: &str, gaps: &[Shortcoming]) -> QosRow {
+    let (name, container_index) = match owner {
+        Holder::Pod => ("pod-level", None),
+        Holder::Container(index) => (&*spec.containers[index].name, Some(index)),
+    };
+    let gap = gaps.iter().find(|gap| gap.holder == owner && gap.resource == resource);
+    QosRow {
+        holder: name.into(),
+        container: container_index,
+        resource: quantity::title(resource).into(),
+        request: figure(context, spec, owner, Side::Requests, resource),
+        limit: figure(context, spec, owner, Side::Limits, resource),
+        shortcoming: gap.map(|gap| gap_in_short(gap.kind).into()),
+    }
+}
+
+/// An absent amount points at the block that lacks it.
+fn figure(context: Context<'_>, spec: &PodSpec, owner: Holder, side: Side, resource: &str) -> Figure {
+    match amount(spec, owner, side, resource) {
+        Some(amount) => context.figure([amount.span], resource, Some(amount.quantity)),
+        None => context.figure(block_span(spec, owner), resource, None),
+    }
+}
+
+fn amount<'a>(spec: &'a PodSpec, owner: Holder, side: Side, resource: &str) -> Option<&'a Amount> {
+    owner.block(spec)?.side(side).get(resource)
+}
+
+fn block_span(spec: &PodSpec, owner: Holder) -> Option<Span> {
+    owner.block(spec).map(|block| block.span)
+}
+
+fn gap_in_short(kind: ShortcomingKind) -> &'static str {
+    match kind {
+        ShortcomingKind::NeitherSet => "not set",
+        ShortcomingKind::NoLimit => "no limit",
+        ShortcomingKind::Unequal => "unequal",
+    }
+}
+
+fn reason(context: Context<'_>, pod: &Pod, owners: &[Holder], gaps: &[Shortcoming]) -> Phrase {
+    let is_pod_level = owners == [Holder::Pod];
+    let mut reason = match (pod.qos, gaps.first()) {
+        (QosClass::Burstable, Some(first)) => burstable_reason(context, &pod.spec, first),
+        (class, _) => {
+            let text = if is_pod_level { pod_level_reason(class) } else { containers_reason(class).into() };
+            context.phrase(owners.iter().filter_map(|owner| block_span(&pod.spec, *owner)), text)
         }
+    };
+    if is_pod_level {
+        reason.text.push(" With pod-level resources, the containers' own values do not count.");
     }
-
-    pub(super) fn guarantee_fix(&self, pod: &Pod) -> Option<Fix> {
-        Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, &self.features).changes)
-            .filter(|fix| fix.applies(&self.map))
-    }
-
-    fn qos_reason(&self, pod: &Pod, holders: &[Holder], shortcomings: &[Shortcoming]) -> Phrase {
-        let spec = &pod.spec;
-        let is_pod_level = holders == [Holder::Pod];
-        let aside =
-            if is_pod_level { " With pod-level resources, the containers' own values do not count." } else { "" };
-        let Some(first) = shortcomings.first().filter(|_| pod.qos == QosClass::Burstable) else {
-            let text = match (pod.qos, is_pod_level) {
-                (QosClass::Guaranteed, false) => {
-                    markup!["Every container has CPU and memory limits, and requests that equal them."]
-                }
-                (QosClass::Guaranteed, true) => {
-                    markup![code("spec.resources"), " has CPU and memory limits, and requests that equal them."]
-                }
-                (_, false) => "No container has a CPU or memory request or limit above zero.".into(),
-                (_, true) => markup![code("spec.resources"), " has no CPU or memory above zero."],
-            };
-            return self.phrase(holders.iter().filter_map(|holder| span_of(spec, *holder)), markup![text, aside]);
-        };
-        let (resource, noun) = (first.resource, quantity::noun(first.resource));
-        let amounts = Side::BOTH.map(|side| first.holder.block(spec).and_then(|block| block.side(side).get(resource)));
-        let [request, limit] =
-            amounts.map(|amount| say(resource, amount.map(|amount| amount.quantity).unwrap_or_default()));
-        let what = match first.kind {
-            ShortcomingKind::NeitherSet => format!("has no {noun} request or limit"),
-            ShortcomingKind::NoLimit => format!("has no {noun} limit"),
-            ShortcomingKind::Unequal => format!("has a {noun} request of {request} and a limit of {limit}"),
-        };
-        let mut spans: Vec<Span> = amounts.iter().flatten().map(|amount| amount.span).collect();
-        spans.extend(span_of(spec, first.holder).filter(|_| spans.is_empty()));
-        let subject = called(spec, first.holder).capitalized();
-        self.phrase(spans, markup![subject, " ", what, ".", aside])
-    }
+    reason
 }
 
-fn span_of(spec: &PodSpec, holder: Holder) -> Option<Span> {
-    holder.block(spec).map(|block| block.span)
+fn containers_reason(class: QosClass) -> &'static str {
+    if class == QosClass::Guaranteed {
+        return "Every container has CPU and memory limits, and requests that equal them.";
+    }
+    "No container has a CPU or memory request or limit above zero."
 }
 
-fn called(spec: &PodSpec, holder: Holder) -> Markup {
-    let Holder::Container(index) = holder else { return code("spec.resources") };
+fn pod_level_reason(class: QosClass) -> Markup {
+    if class == QosClass::Guaranteed {
+        return markup![code("spec.resources"), " has CPU and memory limits, and requests that equal them."];
+    }
+    markup![code("spec.resources"), " has no CPU or memory above zero."]
+}
+
+fn burstable_reason(context: Context<'_>, spec: &PodSpec, gap: &Shortcoming) -> Phrase {
+    let noun = quantity::noun(gap.resource);
+    let request = amount(spec, gap.holder, Side::Requests, gap.resource);
+    let limit = amount(spec, gap.holder, Side::Limits, gap.resource);
+    let what_it_has = match gap.kind {
+        ShortcomingKind::NeitherSet => format!("has no {noun} request or limit"),
+        ShortcomingKind::NoLimit => format!("has no {noun} limit"),
+        ShortcomingKind::Unequal => {
+            let request = say(gap.resource, request.map(|amount| amount.quantity).unwrap_or_default());
+            let limit = say(gap.resource, limit.map(|amount| amount.quantity).unwrap_or_default());
+            format!("has a {noun} request of {request} and a limit of {limit}")
+        }
+    };
+    let text = markup![called(spec, gap.holder).capitalized(), " ", what_it_has, "."];
+    if request.is_none() && limit.is_none() {
+        return context.phrase(block_span(spec, gap.holder), text);
+    }
+    context.phrase(request.into_iter().chain(limit).map(|amount| amount.span), text)
+}
+
+fn called(spec: &PodSpec, owner: Holder) -> Markup {
+    let Holder::Container(index) = owner else { return code("spec.resources") };
     let container = &spec.containers[index];
     let role = match container.role {
         Role::Init => "init container",
@@ -145,23 +162,22 @@ fn called(spec: &PodSpec, holder: Holder) -> Markup {
 
 fn instruction(spec: &PodSpec, change: &Change) -> Markup {
     let fields = listed(change.sides.iter().map(|side| code(format!("{}.{}", side.key(), change.resource))));
-    let amount = if change.is_placeholder { "any amount, such as " } else { "" };
-    markup!["In ", called(spec, change.holder), ", set ", fields, " to ", amount, code(change.to), "."]
+    let freedom = if change.is_placeholder { "any amount, such as " } else { "" };
+    markup!["In ", called(spec, change.holder), ", set ", fields, " to ", freedom, code(change.to), "."]
 }
 
-fn cost(before: &PodSpec, after: &PodSpec) -> String {
-    let rise = |resource| {
-        let [from, to] =
-            [before, after].map(|spec| Total::of(spec, Side::Requests, resource, PodResourcesOptions::SPEC).or_zero());
-        (to != from)
-            .then(|| format!("{} from {} to {}", quantity::noun(resource), say(resource, from), say(resource, to)))
-    };
-    let rises: Vec<_> = [CPU, MEMORY].into_iter().filter_map(rise).collect();
-    if rises.is_empty() {
-        "This is free: the pod's request stays the same.".into()
-    } else {
-        markup!["This moves the pod's request: ", listed(rises), "."].to_string()
+fn cost(way: &WayToGuaranteed) -> String {
+    if way.changes.is_empty() {
+        return String::new();
     }
+    if way.request_changes.is_empty() {
+        return "This is free: the pod's request stays the same.".into();
+    }
+    format!("This moves the pod's request: {}.", listed(way.request_changes.iter().map(request_change)))
+}
+
+fn request_change(&RequestChange { resource, from, to }: &RequestChange) -> String {
+    format!("{} from {} to {}", quantity::noun(resource), say(resource, from), say(resource, to))
 }
 
 fn consequence(class: QosClass) -> &'static str {

@@ -1,12 +1,16 @@
 //! What the page asks of an analysis, and what it gets.
 
+use podcalc_core::facts::WayToGuaranteed;
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::{Analysis, Options, Release};
 use serde::{Deserialize, Serialize};
 
-use super::{CapacityView, Cluster, Explanation, LoadTopic, LoadView, Overview, Quotas, TextEdit};
-use crate::Context;
+use crate::capacity::{CapacityView, capacity};
+use crate::cluster::{Cluster, cluster};
 use crate::compare::Comparison;
+use crate::load::{LoadTopic, LoadView};
+use crate::quota::{Quotas, quotas};
+use crate::{Context, Explanation, Overview, TextEdit, explain, overview};
 
 /// Which detail the page is showing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,37 +83,42 @@ pub enum Change {
     Append(String),
 }
 
-impl Context<'_> {
-    /// `baseline` is the analysis of the question's baseline.
-    pub fn answer(&self, question: &Question, baseline: Option<&Analysis>) -> Answer {
-        let workload = if self.pods().len() == 1 { Some(WorkloadId::default()) } else { question.workload };
-        Answer {
-            overview: self.overview(),
-            explanation: workload.and_then(|index| self.explain(index, question.node.as_deref())),
-            panel: self.panel(question, baseline),
-        }
+/// `baseline` is the analysis of the question's baseline.
+pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> Answer {
+    let is_lone = analysis.facts().pods().len() == 1;
+    let workload = if is_lone { Some(WorkloadId::from_index(0)) } else { question.workload };
+    Answer {
+        overview: overview(analysis),
+        explanation: workload.and_then(|workload| explain(analysis, workload, question.node.as_deref())),
+        panel: panel(analysis, question, baseline),
     }
+}
 
-    pub fn panel(&self, question: &Question, baseline: Option<&Analysis>) -> Option<Panel> {
-        Some(match question.panel? {
-            PanelKind::Load(topic) => Panel::Load(topic, self.load_view(topic, question)),
-            PanelKind::Quota => Panel::Quota(self.quotas()),
-            PanelKind::Cluster => Panel::Cluster(self.cluster()),
-            PanelKind::Capacity => Panel::Capacity(Box::new(self.capacity())),
-            PanelKind::Compare => Panel::Compare(Comparison::between(&baseline?.report(), &self.analysis.report())),
-        })
-    }
+pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> Option<Panel> {
+    let context = Context::new(analysis);
+    Some(match question.panel? {
+        PanelKind::Load(topic) => Panel::Load(topic, context.load_view(topic, question)),
+        PanelKind::Quota => Panel::Quota(quotas(context)),
+        PanelKind::Cluster => Panel::Cluster(cluster(context)),
+        PanelKind::Capacity => Panel::Capacity(Box::new(capacity(context))),
+        PanelKind::Compare => Panel::Compare(Comparison::between(&baseline?.report(), &analysis.report())),
+    })
+}
 
-    pub fn fix(&self, request: FixRequest) -> Option<Change> {
-        let fix = match request {
-            FixRequest::Finding(number) => self.analysis.findings().get(number)?.fix.clone(),
-            FixRequest::Guarantee(workload) => self.guarantee_fix(self.pods().get(workload.index())?),
-            FixRequest::RightSize(workload) => self.right_size_fix(workload),
-            FixRequest::AddNodes(count) => {
-                let is_taken = |name: &str| self.inventory.node_named(name).is_some() || self.inventory.is_lost(name);
-                return Some(Change::Append(self.node_template.as_ref()?.yaml(count, is_taken)));
-            }
-        };
-        fix?.edits(&self.map).map(Change::Edits)
-    }
+/// `None` if the text no longer has what the request is for.
+pub fn fix(analysis: &Analysis, request: FixRequest) -> Option<Change> {
+    let context = Context::new(analysis);
+    let fix = match request {
+        FixRequest::Finding(number) => analysis.findings().get(number)?.fix.clone(),
+        FixRequest::Guarantee(workload) => WayToGuaranteed::of(&context, context.pods().get(workload.index())?).fix,
+        FixRequest::RightSize(workload) => context.right_size_fix(workload),
+        FixRequest::AddNodes(count) => return new_nodes(context, count).map(Change::Append),
+    };
+    fix?.edits(&context.map).map(Change::Edits)
+}
+
+fn new_nodes(context: Context<'_>, count: usize) -> Option<String> {
+    let inventory = &context.inventory;
+    let template = context.node_template.as_ref()?;
+    Some(template.yaml(count, |name| inventory.node_named(name).is_some() || inventory.is_lost(name)))
 }

@@ -1,18 +1,21 @@
 //! Each quota against what the input would take of it, and what that means for replicas and rollouts.
 
+use std::cmp::Reverse;
+
+use podcalc_core::facts::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::admission::quota::{QuotaStatus, fitting_quota};
 use podcalc_core::stages::ids::{Id, WorkloadId};
-use podcalc_core::stages::model::WorkloadKind;
-use podcalc_core::stages::order::Order;
+use podcalc_core::stages::model::ResourceQuota;
+use podcalc_core::stages::order::{Order, distinct};
 use podcalc_core::stages::quantity::{Quantity, reading_order};
+use podcalc_core::stages::review::Finding;
 use podcalc_core::stages::workload::Pace;
-use podcalc_yaml::{Markup, count, listed, markup};
+use podcalc_yaml::{Markup, count, listed, markup, quoted, scalar};
 use serde::{Deserialize, Serialize};
 
-use super::bar::share;
-use super::{Figure, Footer, Phrase, Tone};
-use crate::Context;
+use crate::bar::share;
+use crate::{Context, Figure, Footer, Phrase, Tone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quotas {
@@ -66,144 +69,94 @@ pub struct RolloutRow {
     pub fix: Option<(usize, String)>,
 }
 
-const MAX_ROWS: usize = 200;
+const MOST_ROWS: usize = 200;
+/// The rules whose hint says what would free a workload that a quota holds back.
+const QUOTA_RULES: [&str; 3] = ["quota-exceeded", "rollout-stalls", "rollout-crawls"];
 
-impl Context<'_> {
-    pub(super) fn quotas(&self) -> Quotas {
-        let ledgers = &self.admission.ledgers.all;
-        let is_bounded = |pod: &Pod| {
-            pod.count.controller.is_none() && self.admission.ledgers.of(pod.workload.namespace()).next().is_some()
-        };
-        let mut rows: Vec<_> = WorkloadId::enumerate(self.pods()).filter(|(_, pod)| is_bounded(pod)).collect();
-        rows.order_by_cached_key(|(_, pod)| std::cmp::Reverse(verdict(pod).1));
-        let workloads: Vec<_> = rows.iter().take(MAX_ROWS).map(|(index, pod)| self.rollout_row(*index, pod)).collect();
+pub(crate) fn quotas(context: Context<'_>) -> Quotas {
+    let mut rows: Vec<_> = WorkloadId::enumerate(context.pods()).filter(|(_, pod)| has_row(context, pod)).collect();
+    rows.order_by_cached_key(|(_, pod)| Reverse(tone(RolloutVerdict::of(pod))));
+    let workloads: Vec<_> = rows.iter().take(MOST_ROWS).map(|(workload, _)| rollout_row(context, *workload)).collect();
 
-        let mut caveats = Vec::new();
-        if self.nodes.is_empty() && self.pods().iter().any(|pod| pod.workload.kind == WorkloadKind::DaemonSet) {
-            caveats.push(self.phrase([], "A DaemonSet takes quota for each node. Paste the nodes to count it."));
-        }
-        if workloads.iter().any(|row| !row.pace.is_empty()) {
-            caveats.push(self.phrase([], "The rollout peak has every workload rolling at once, and each verdict has one rolling alone. Terminating pods hold quota too, until they have gone."));
-        }
-        Quotas {
-            quotas: ledgers.iter().map(|ledger| self.quota_view(ledger)).collect(),
-            workloads,
-            fitting: self.fitting_quotas(),
-            footer: Footer { caveats, confirm: vec!["kubectl describe resourcequota -A".into()] },
-        }
+    let mut caveats = Vec::new();
+    if QuotaUsage::lacks_daemon_set_pods(&context) {
+        caveats.push("A DaemonSet takes quota for each node. Paste the nodes to count it.".into());
     }
-
-    fn quota_view(&self, ledger: &QuotaStatus) -> QuotaView {
-        let (quota, demand) = (&ledger.quota, self.admission.ledgers.demand(ledger, self.pods(), &self.inventory));
-        let stages = [
-            ("steady", Some(&demand.steady)),
-            ("rollout peak", Some(&demand.rollout)),
-            ("autoscaled", demand.autoscaled.as_ref()),
-        ];
-        let mut hard: Vec<_> = quota.hard.iter().collect();
-        hard.order_by_key(|(key, _)| (reading_order(resource_of(key)), key.starts_with("limits.")));
-        let keys: Vec<_> = hard
-            .into_iter()
-            .map(|(key, hard)| {
-                let amounts = stages.iter().filter_map(|(label, usage)| Some((*label, usage.as_ref()?.amount(key))));
-                let amounts: Vec<_> = amounts
-                    .enumerate()
-                    .filter(|(index, (_, amount))| *index == 0 || *amount > demand.steady.amount(key))
-                    .map(|(_, stage)| stage)
-                    .collect();
-                let scale = amounts.iter().map(|(_, amount)| *amount).fold(hard.quantity, Quantity::max);
-                let figure = |spans: Vec<_>, amount| self.figure(spans, resource_of(key), Some(amount));
-                let bar = |(label, amount): (&str, Quantity)| QuotaBar {
-                    label: label.into(),
-                    amount: figure(Vec::new(), amount),
-                    share: share(amount, scale),
-                    is_over: amount > hard.quantity,
-                };
-                QuotaKey {
-                    key: key.to_string(),
-                    hard: figure(vec![hard.span], hard.quantity),
-                    hard_share: share(hard.quantity, scale),
-                    bars: amounts.into_iter().map(bar).collect(),
-                }
-            })
-            .collect();
-        let is_over = |label: &str| keys.iter().flat_map(|key| &key.bars).any(|bar| bar.is_over && bar.label == label);
-        let (verdict, tone) = match stages.map(|(label, _)| is_over(label)) {
-            [true, ..] => ("Too small for the replicas.", Tone::Bad),
-            [_, true, _] => ("Holds the replicas, but not the rollout peak.", Tone::Caution),
-            [.., true] => ("Holds the replicas, but not the autoscalers' maximum.", Tone::Caution),
-            _ => ("Large enough.", Tone::Good),
-        };
-        let scopes = Some(listed(quota.scopes.iter().map(|scope| scope.key.to_string())))
-            .filter(|scopes| !scopes.is_empty())
-            .map(|scopes| markup!["scoped by ", scopes].to_string());
-        let about = [
-            Some(format!("in {}", quota.meta.namespace())),
-            scopes,
-            quota.used.as_ref().map(|_| "on top of its status.used".into()),
-        ];
-        QuotaView {
-            name: self.phrase([quota.meta.span], &*quota.meta.name),
-            about: about.into_iter().flatten().collect::<Vec<_>>().join(", "),
-            verdict: verdict.into(),
-            tone,
-            keys,
-        }
+    if rows.iter().any(|(_, pod)| pod.rollout().is_some()) {
+        let method = "The rollout peak has every workload rolling at once, and each verdict has one rolling alone. \
+            Terminating pods hold quota too, until they have gone.";
+        caveats.push(method.into());
     }
-
-    fn rollout_row(&self, index: WorkloadId, pod: &Pod) -> RolloutRow {
-        let (rollout, (pace, tone)) = (pod.rollout(), verdict(pod));
-        let is_about_it = |(_, finding): &(usize, &podcalc_core::stages::review::Finding)| {
-            finding.workload == Some(index)
-                && (finding.rule.name.starts_with("rollout-") || finding.rule.name == "quota-exceeded")
-        };
-        let finding =
-            (tone >= Tone::Caution).then(|| self.analysis.findings().iter().enumerate().find(is_about_it)).flatten();
-        RolloutRow {
-            workload: index,
-            name: self.phrase([pod.workload.meta.span], pod.workload.name()),
-            admitted: format!(
-                "{} of {}",
-                pod.count.pasted + pod.count.running + pod.admitted,
-                count(pod.count.desired, "pod")
-            ),
-            bounds: rollout
-                .map(|(rollout, _)| format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable))
-                .unwrap_or_default(),
-            pace: pace.into(),
-            tone,
-            remedy: finding.and_then(|(_, finding)| finding.hint.clone()).unwrap_or_default(),
-            fix: finding.and_then(|(number, finding)| Some((number, finding.fix.as_ref()?.title.clone()))),
-        }
-    }
-
-    fn fitting_quotas(&self) -> String {
-        let namespaces = podcalc_core::stages::order::distinct(
-            self.pods().iter().filter(|pod| pod.is_valid).map(|pod| pod.workload.namespace()),
-        );
-        let document = |namespace: &str| {
-            // Under the name of the quota that is there, it takes that one's place.
-            let existing =
-                self.admission.ledgers.of(namespace).map(|ledger| &ledger.quota).find(|quota| quota.scopes.is_empty());
-            let name = existing.map_or("compute", |quota| &quota.meta.name);
-            let hard = fitting_quota(&self.admission.ledgers, namespace, self.pods(), &self.inventory);
-            let hard: String = hard.iter().map(|(key, amount)| format!("    {}: \"{amount}\"\n", yaml(key))).collect();
-            format!(
-                "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: {}\n  namespace: {}\nspec:\n  hard:\n{hard}",
-                yaml(name),
-                yaml(namespace)
-            )
-        };
-        namespaces.into_iter().map(document).collect::<Vec<_>>().join("---\n")
+    Quotas {
+        quotas: context.admission.ledgers.all.iter().map(|status| quota_view(context, status)).collect(),
+        workloads,
+        fitting: fitting_quotas(context),
+        footer: Footer { caveats, confirm: vec!["kubectl describe resourcequota -A".into()] },
     }
 }
 
-fn verdict(pod: &Pod) -> (&'static str, Tone) {
-    match pod.rollout().map(|(_, pace)| pace) {
-        None => ("", if pod.spare.is_none() { Tone::Bad } else { Tone::Plain }),
-        Some(Pace::Proceeds) => ("proceeds", Tone::Good),
-        Some(Pace::Crawls) => ("crawls", Tone::Caution),
-        Some(Pace::Stalls) => ("stalls", Tone::Bad),
+fn has_row(context: Context<'_>, pod: &Pod) -> bool {
+    pod.count.controller.is_none() && context.admission.ledgers.of(pod.workload.namespace()).next().is_some()
+}
+
+fn quota_view(context: Context<'_>, status: &QuotaStatus) -> QuotaView {
+    let mut usage = QuotaUsage::of(&context, status);
+    usage.keys.order_by_key(|key| (reading_order(resource_of(key.key)), key.key.starts_with("limits.")));
+    let (verdict, tone) = match usage.exceeded_by() {
+        Some(DemandKind::Steady) => ("Too small for the replicas.", Tone::Bad),
+        Some(DemandKind::RolloutPeak) => ("Holds the replicas, but not the rollout peak.", Tone::Caution),
+        Some(DemandKind::Autoscaled) => ("Holds the replicas, but not the autoscalers' maximum.", Tone::Caution),
+        None => ("Large enough.", Tone::Good),
+    };
+    QuotaView {
+        name: context.phrase([status.quota.meta.span], &*status.quota.meta.name),
+        about: about(&status.quota),
+        verdict: verdict.into(),
+        tone,
+        keys: usage.keys.iter().map(|key| quota_key(context, key)).collect(),
+    }
+}
+
+fn about(quota: &ResourceQuota) -> String {
+    let mut about = format!("in {}", quota.meta.namespace());
+    if !quota.scopes.is_empty() {
+        about += &format!(", scoped by {}", listed(quota.scopes.iter().map(|scope| &*scope.key)));
+    }
+    if quota.used.is_some() {
+        about += ", on top of its status.used";
+    }
+    about
+}
+
+fn quota_key(context: Context<'_>, key: &KeyDemand<'_>) -> QuotaKey {
+    let resource = resource_of(key.key);
+    let scale = DemandKind::ALL.map(|kind| key.demand(kind)).into_iter().fold(key.hard.quantity, Quantity::max);
+    let mut bars = Vec::new();
+    for kind in DemandKind::ALL {
+        let amount = key.demand(kind);
+        if kind != DemandKind::Steady && amount <= key.demand(DemandKind::Steady) {
+            continue;
+        }
+        bars.push(QuotaBar {
+            label: demand_label(kind).into(),
+            amount: context.figure([], resource, Some(amount)),
+            share: share(amount, scale),
+            is_over: key.is_exceeded_by(kind),
+        });
+    }
+    QuotaKey {
+        key: key.key.to_string(),
+        hard: context.figure([key.hard.span], resource, Some(key.hard.quantity)),
+        hard_share: share(key.hard.quantity, scale),
+        bars,
+    }
+}
+
+fn demand_label(kind: DemandKind) -> &'static str {
+    match kind {
+        DemandKind::Steady => "steady",
+        DemandKind::RolloutPeak => "rollout peak",
+        DemandKind::Autoscaled => "autoscaled",
     }
 }
 
@@ -212,6 +165,74 @@ fn resource_of(key: &str) -> &str {
     key.trim_start_matches("requests.").trim_start_matches("limits.")
 }
 
-fn yaml(text: &str) -> String {
-    podcalc_yaml::scalar(text, false)
+fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
+    let pod = &context.pods()[workload];
+    let verdict = RolloutVerdict::of(pod);
+    let mut row = RolloutRow {
+        workload,
+        name: context.workload_name(workload),
+        admitted: format!("{} of {}", pod.admitted_replicas(), count(pod.count.desired, "pod")),
+        bounds: String::new(),
+        pace: pace(verdict),
+        tone: tone(verdict),
+        remedy: Markup::default(),
+        fix: None,
+    };
+    if let Some((rollout, _)) = pod.rollout() {
+        row.bounds = format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable);
+    }
+    if let RolloutVerdict::NeedsClass(kind, name) = verdict {
+        row.remedy = markup!["The API server refuses its pods unless the ", kind, " ", quoted(name), " exists."];
+    } else if row.tone >= Tone::Caution
+        && let Some((number, finding)) = quota_finding(context, workload)
+    {
+        row.remedy = finding.hint.clone().unwrap_or_default();
+        row.fix = finding.fix.as_ref().map(|fix| (number, fix.title.clone()));
+    }
+    row
+}
+
+/// With its place among all findings.
+fn quota_finding(context: Context<'_>, workload: WorkloadId) -> Option<(usize, &Finding)> {
+    let mut findings = context.analysis.findings().iter().enumerate();
+    findings.find(|(_, finding)| finding.workload == Some(workload) && QUOTA_RULES.contains(&finding.rule.name))
+}
+
+fn pace(verdict: RolloutVerdict<'_>) -> String {
+    match verdict {
+        RolloutVerdict::NeedsClass(kind, _) => format!("paste its {kind}"),
+        RolloutVerdict::Rolls(Pace::Proceeds) => "proceeds".into(),
+        RolloutVerdict::Rolls(Pace::Crawls) => "crawls".into(),
+        RolloutVerdict::Rolls(Pace::Stalls) => "stalls".into(),
+        RolloutVerdict::DoesNotRoll { .. } => String::new(),
+    }
+}
+
+fn tone(verdict: RolloutVerdict<'_>) -> Tone {
+    match verdict {
+        RolloutVerdict::DoesNotRoll { is_all_admitted: true } => Tone::Plain,
+        RolloutVerdict::Rolls(Pace::Proceeds) => Tone::Good,
+        RolloutVerdict::Rolls(Pace::Crawls) | RolloutVerdict::NeedsClass(..) => Tone::Caution,
+        RolloutVerdict::Rolls(Pace::Stalls) | RolloutVerdict::DoesNotRoll { is_all_admitted: false } => Tone::Bad,
+    }
+}
+
+fn fitting_quotas(context: Context<'_>) -> String {
+    let namespaces = distinct(context.pods().iter().filter(|pod| pod.is_valid).map(|pod| pod.workload.namespace()));
+    let documents: Vec<_> = namespaces.into_iter().map(|namespace| fitting_quota_yaml(context, namespace)).collect();
+    documents.join("---\n")
+}
+
+fn fitting_quota_yaml(context: Context<'_>, namespace: &str) -> String {
+    let quotas = &context.admission.ledgers;
+    // Under the name of the quota that is there, the new one takes its place.
+    let existing = quotas.of(namespace).map(|status| &status.quota).find(|quota| quota.scopes.is_empty());
+    let name = existing.map_or("compute", |quota| &quota.meta.name);
+    let hard = fitting_quota(quotas, namespace, context.pods(), &context.inventory);
+    let hard: String = hard.iter().map(|(key, amount)| format!("    {}: \"{amount}\"\n", scalar(key, false))).collect();
+    format!(
+        "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: {}\n  namespace: {}\nspec:\n  hard:\n{hard}",
+        scalar(name, false),
+        scalar(namespace, false)
+    )
 }

@@ -1,18 +1,14 @@
 //! One resource of one node, from capacity down to what is left.
 
+use podcalc_core::facts::{request_spans, resource_holders};
 use podcalc_core::stages::admission::Pod;
-use podcalc_core::stages::model::Side;
 use podcalc_core::stages::node::{Deduction, DeductionKind, Node};
-use podcalc_core::stages::order::Order;
-use podcalc_core::stages::pod::Total;
 use podcalc_core::stages::quantity::{self, PODS, Quantity};
-use podcalc_core::stages::scheduler::node_resources_fit::Demand;
-use podcalc_core::stages::scheduler::{NodeInfo, PlacedBy};
+use podcalc_core::stages::scheduler::{NodeInfo, ResourceFit};
 use podcalc_yaml::{Span, count};
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, bar};
-use crate::Context;
+use crate::{Context, Figure, bar};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waterfall {
@@ -41,97 +37,109 @@ pub enum WaterfallKind {
     Short,
 }
 
-/// Smaller holders are drawn as one.
-const MAX_HOLDERS: usize = 4;
+/// With more workloads than this on the node, the smaller ones are drawn as one row.
+const MOST_WORKLOAD_ROWS: usize = 4;
 
-impl Context<'_> {
-    pub(super) fn waterfall(&self, pod: &Pod, node: &Node, info: &NodeInfo, demand: &Demand<'_>) -> Waterfall {
-        let resource = demand.resource;
-        let left = demand.free() - demand.needed;
-        let floor = left.min(Quantity::ZERO);
-        let range = node.capacity(resource).max(demand.allocatable) - floor;
-        let mut rows = Vec::new();
-        // Each bar ends at `top`. A shortfall reaches to the left of zero.
-        let mut row = |label: String, kind, spans: Vec<Span>, top: Quantity, amount: Quantity| {
-            let (start, width) = (bar::share(top - amount - floor, range), bar::share(amount, range));
-            rows.push(WaterfallRow { label, kind, amount: self.figure(spans, resource, Some(amount)), start, width });
-            top - amount
-        };
+pub(crate) fn waterfall(
+    context: Context<'_>,
+    pod: &Pod,
+    node: &Node,
+    info: &NodeInfo,
+    fit: &ResourceFit<'_>,
+) -> Waterfall {
+    let resource = fit.resource;
+    let left = fit.free() - fit.needed;
+    let floor = left.min(Quantity::ZERO);
+    let range = node.capacity(resource).max(fit.allocatable) - floor;
+    let mut chart = Chart { context, resource, floor, range, top: Quantity::ZERO, rows: Vec::new() };
 
-        let share = node.resources.get(resource);
-        if let Some(share) = share.filter(|share| !share.deductions.is_empty()) {
-            let mut top = share.capacity;
-            row("Capacity".into(), WaterfallKind::Level, Vec::from_iter(share.capacity_span), top, top);
-            for deduction in &share.deductions {
-                top = row(
-                    label(deduction),
-                    WaterfallKind::Reserved,
-                    Vec::from_iter(deduction.span),
-                    top,
-                    deduction.amount,
-                );
+    chart.add_capacity_and_allocatable(node, fit.allocatable);
+    chart.add_other_pods(info);
+    chart.take("this pod", WaterfallKind::ThisPod, request_spans(&context, pod, resource), fit.needed);
+    if left < Quantity::ZERO {
+        // A shortfall reaches to the left of zero.
+        chart.top = Quantity::ZERO;
+        let label = if fit.fits() { "Overfull by" } else { "Short by" };
+        chart.take(label, WaterfallKind::Short, Vec::new(), Quantity::ZERO - left);
+    } else {
+        chart.level("Left", WaterfallKind::Left, None, left);
+    }
+    Waterfall { title: quantity::title(resource).into(), rows: chart.rows }
+}
+
+struct Chart<'a> {
+    context: Context<'a>,
+    resource: &'a str,
+    /// The amount at the chart's left edge, which is below zero if the pod does not fit.
+    floor: Quantity,
+    range: Quantity,
+    /// Where the next bar ends.
+    top: Quantity,
+    rows: Vec<WaterfallRow>,
+}
+
+impl Chart<'_> {
+    fn add_capacity_and_allocatable(&mut self, node: &Node, allocatable: Quantity) {
+        let mut allocatable_span = node.written.meta.span;
+        if let Some(offered) = node.resources.get(self.resource) {
+            if !offered.deductions.is_empty() {
+                self.level("Capacity", WaterfallKind::Level, offered.capacity_span, offered.capacity);
             }
+            for deduction in &offered.deductions {
+                let spans = deduction.span.into_iter().collect();
+                self.take(&label(deduction), WaterfallKind::Reserved, spans, deduction.amount);
+            }
+            allocatable_span = offered.allocatable_span.or(offered.capacity_span).unwrap_or(allocatable_span);
         }
-        let mut top = demand.allocatable;
-        let span =
-            share.and_then(|share| share.allocatable_span.or(share.capacity_span)).unwrap_or(node.written.meta.span);
-        row("Allocatable".into(), WaterfallKind::Level, vec![span], top, top);
-        for (label, spans, amount) in self.holders(info, resource) {
-            top = row(label, WaterfallKind::Held, spans, top, amount);
-        }
-        row("this pod".into(), WaterfallKind::ThisPod, self.request_spans(pod, resource), top, demand.needed);
-        if left < Quantity::ZERO {
-            row(
-                if demand.fits() { "Overfull by" } else { "Short by" }.into(),
-                WaterfallKind::Short,
-                Vec::new(),
-                Quantity::ZERO,
-                Quantity::ZERO - left,
-            );
-        } else {
-            row("Left".into(), WaterfallKind::Left, Vec::new(), left, left);
-        }
-        Waterfall { title: quantity::title(resource).into(), rows }
+        self.level("Allocatable", WaterfallKind::Level, Some(allocatable_span), allocatable);
     }
 
-    pub(super) fn request_spans(&self, pod: &Pod, resource: &str) -> Vec<Span> {
-        match resource {
-            PODS => vec![pod.workload.meta.span],
-            _ => Total::of(&pod.spec, Side::Requests, resource, pod.counting(&self.features)).spans(&pod.spec),
+    fn add_other_pods(&mut self, info: &NodeInfo) {
+        let context = self.context;
+        let (holders, unattributed) = resource_holders(&context, info, self.resource);
+        let (large, small) = holders.split_at(self.rows_for_workloads(holders.len()));
+        for holder in large {
+            let pod = &context.pods()[holder.workload];
+            let suffix = if holder.is_daemon_set { " (DaemonSet)" } else { "" };
+            let spans = request_spans(&context, pod, self.resource);
+            self.take(&format!("{}{suffix}", pod.workload.name()), WaterfallKind::Held, spans, holder.requested);
         }
-    }
-
-    /// Who holds the resource, largest first.
-    fn holders(&self, info: &NodeInfo, resource: &str) -> Vec<(String, Vec<Span>, Quantity)> {
-        let mut held: Vec<_> = info
-            .holdings
-            .iter()
-            .map(|holding| (holding, holding.amount(&self.pods()[holding.pod], resource)))
-            .collect();
-        held.retain(|(_, amount)| amount.is_positive());
-        held.order_by_key(|(_, amount)| std::cmp::Reverse(*amount));
-        let named = match held.len() {
-            _ if resource == PODS => 0,
-            all @ ..=MAX_HOLDERS => all,
-            _ => MAX_HOLDERS - 1,
-        };
-        let (large, small) = held.split_at(named);
-        let mut rows: Vec<_> = large
-            .iter()
-            .map(|(holding, amount)| {
-                let pod = &self.pods()[holding.pod];
-                let suffix = if holding.placed_by == PlacedBy::DaemonSet { " (DaemonSet)" } else { "" };
-                (format!("{}{suffix}", pod.workload.name()), self.request_spans(pod, resource), *amount)
-            })
-            .collect();
-        let rest = info.unattributed[0].amount(resource);
-        rows.extend(rest.is_positive().then(|| ("pods on it".into(), Vec::new(), rest)));
+        if unattributed.is_positive() {
+            self.take("pods on it", WaterfallKind::Held, Vec::new(), unattributed);
+        }
         if !small.is_empty() {
-            let pods: u64 = small.iter().map(|(holding, _)| holding.count).sum();
-            let spans = small.iter().map(|(holding, _)| self.pods()[holding.pod].workload.meta.span).collect();
-            rows.push((count(pods, "other pod"), spans, small.iter().map(|(_, amount)| *amount).sum()));
+            let pods: u64 = small.iter().map(|holder| holder.pods).sum();
+            let spans = small.iter().map(|holder| context.pods()[holder.workload].workload.meta.span).collect();
+            let requested = small.iter().map(|holder| holder.requested).sum();
+            self.take(&count(pods, "other pod"), WaterfallKind::Held, spans, requested);
         }
-        rows
+    }
+
+    /// How many workloads get a row of their own.
+    fn rows_for_workloads(&self, workloads: usize) -> usize {
+        if self.resource == PODS {
+            return 0;
+        }
+        if workloads <= MOST_WORKLOAD_ROWS { workloads } else { MOST_WORKLOAD_ROWS - 1 }
+    }
+
+    /// A bar from zero, which the next rows take from.
+    fn level(&mut self, label: &str, kind: WaterfallKind, span: Option<Span>, amount: Quantity) {
+        self.top = amount;
+        self.take(label, kind, span.into_iter().collect(), amount);
+        self.top = amount;
+    }
+
+    /// A bar that hangs from the end of what is left.
+    fn take(&mut self, label: &str, kind: WaterfallKind, spans: Vec<Span>, amount: Quantity) {
+        self.top = self.top - amount;
+        self.rows.push(WaterfallRow {
+            label: label.into(),
+            kind,
+            amount: self.context.figure(spans, self.resource, Some(amount)),
+            start: bar::share(self.top - self.floor, self.range),
+            width: bar::share(amount, self.range),
+        });
     }
 }
 

@@ -1,9 +1,32 @@
-//! What the stages worked out. The report, the review and the views only read this.
+//! What was worked out from one input. The report, the review and the views only read this.
+//!
+//! [`Facts`] holds the result of each stage. What follows from several stages is a typed value with a file of its
+//! own here, and is worked out when it is asked for.
 
+mod breakdown;
+mod caveats;
+mod cluster;
+mod fit;
+mod guarantee;
+mod node_usage;
 mod notices;
+mod quota;
+mod status;
+mod totals;
 
-pub use crate::report::streamed::streamed_report;
+pub use breakdown::{PhaseAmount, PhaseSum, ResourceTotals, request_spans};
+pub use caveats::{caveats, cgroup_assumptions, node_assumptions, pod_level_unseen_by_kubectl};
+pub use cluster::{ClusterResource, ClusterUsage, PendingCause, largest_workloads};
+pub use fit::{BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, RankedNode, schedule_one, shown_resource_fits};
+pub use guarantee::{RequestChange, WayToGuaranteed};
+pub use node_usage::{BoundPods, NodeUsage, ResourceHolder, WorkloadOnNode, resource_holders};
 pub use notices::{NoticeFact, listed_diagnostics, notices, shown_findings};
+pub use quota::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict};
+pub use status::WorkloadStatus;
+pub use totals::{InputTotals, PodTotals};
+
+pub use crate::report::build::workloads as report_workloads;
+pub use crate::report::streamed::streamed_report;
 
 use std::borrow::Cow;
 
@@ -21,7 +44,6 @@ use crate::scheduler::{NodeInfo, Placement, PlacementCounts, Scheduler, Topologi
 use crate::simulate::Simulation;
 use crate::simulate::usage::Usage;
 
-/// What was worked out from one input.
 #[derive(Debug)]
 pub struct Facts {
     pub options: Options,
@@ -30,12 +52,12 @@ pub struct Facts {
     pub inventory: Inventory,
     pub kubelet: Kubelet,
     pub nodes: Vec<Node>,
-    /// Each resource that some node shares, with where the first such node says so.
+    /// Each resource that some node time-slices, with the line where the first such node says so.
     pub time_sliced: ByName<Span>,
     pub topologies: Topologies,
     pub admission: Admission,
     pub placement: Placement,
-    /// For each workload, all its pods, those that were pasted beside it included.
+    /// For each workload, the counts of all its pods, including those that were pasted beside it.
     pub placement_counts: Vec<PlacementCounts>,
     pub node_template: Option<NodeTemplate>,
     pub usage: Usage,
@@ -53,8 +75,23 @@ impl Facts {
         &self.inventory.objects_by_source
     }
 
+    /// One for each workload. Index it with a [`WorkloadId`].
     pub fn pods(&self) -> &[Pod] {
         &self.admission.pods
+    }
+
+    /// `namespace/name`.
+    pub fn qualified_name(&self, workload: WorkloadId) -> String {
+        let workload = &self.pods()[workload].workload;
+        format!("{}/{}", workload.namespace(), workload.name())
+    }
+
+    /// The topmost pasted controller of a workload, or the workload itself if it has none.
+    pub fn top_controller(&self, mut workload: WorkloadId) -> WorkloadId {
+        while let Some(controller) = self.pods()[workload].count.controller {
+            workload = controller;
+        }
+        workload
     }
 
     pub fn scheduler(&self) -> Scheduler<'_> {
@@ -80,23 +117,25 @@ impl Facts {
         }
     }
 
+    /// The machine that cgroup values are for. `explain` asks for their working too.
     pub fn host(&self, node: Option<NodeId>, explain: bool) -> Host<'_> {
-        let node = node.and_then(|index| self.nodes.get(index.index()));
+        let node = node.and_then(|node| self.nodes.get(node.index()));
         Host { options: &self.options, features: &self.features, kubelet: &self.kubelet, node, explain }
     }
 
-    /// It has a node, and the scenario has not taken that away.
+    /// The pod has a `nodeName`, and the scenario has not taken that node away.
     pub fn is_bound(&self, pod: &Pod) -> bool {
         pod.spec.node_name.as_ref().is_some_and(|name| !self.inventory.is_lost(&name.value))
     }
 
+    /// The node that the pod's `nodeName` names, if it was pasted.
     pub fn assigned_node(&self, pod: &Pod) -> Option<NodeId> {
         self.inventory.node_named(&pod.spec.node_name.as_ref()?.value)
     }
 
-    /// The node that a pod's figures are for: its own, else the first.
+    /// The node that a pod's figures are for: the one that it is assigned to, else the first.
     pub fn home(&self, pod: &Pod) -> Option<NodeId> {
-        self.assigned_node(pod).or((!self.nodes.is_empty()).then_some(NodeId::default()))
+        self.assigned_node(pod).or(NodeId::all(self.nodes.len()).next())
     }
 
     /// The nodes as one new pod of this workload finds them.

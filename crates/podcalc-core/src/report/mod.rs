@@ -1,7 +1,6 @@
 //! The result that programs read. Fields are added over time, and never renamed or removed.
 
-mod build;
-mod caveats;
+pub(crate) mod build;
 mod entries;
 mod load;
 mod notices;
@@ -38,6 +37,7 @@ pub struct Report {
     pub workloads: Vec<Workload>,
     pub nodes: Vec<Node>,
     pub quotas: Vec<Quota>,
+    pub totals: Totals,
     /// Null unless the scenario has a `newNode`.
     pub capacity: Option<Capacity>,
     /// The simulations. Null unless the input has usage or the scenario has a `load`.
@@ -51,6 +51,20 @@ impl Report {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
+}
+
+/// Of every unfinished pod, each counted once: those that were pasted, and those that would be admitted.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Totals {
+    pub pods: u64,
+    /// Those that no node takes. Null if the input has no nodes.
+    pub pending: Option<u64>,
+    pub requests: Entries,
+    pub limits: Entries,
+    /// False if the input shows that pods are missing from it.
+    pub complete: bool,
 }
 
 /// A place in the input. Lines and columns count from 1, and columns count UTF-16 units.

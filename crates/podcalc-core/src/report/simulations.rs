@@ -19,7 +19,7 @@ impl Facts {
         self.options.scenario.load.is_some() || !self.usage.is_empty()
     }
 
-    pub(super) fn autoscaling(&self, workload: WorkloadId) -> Option<Autoscaling> {
+    pub(crate) fn autoscaling(&self, workload: WorkloadId) -> Option<Autoscaling> {
         let (horizontal, vertical) = (self.horizontal(workload), self.vertical(workload));
         (horizontal.is_some() || vertical.is_some()).then_some(Autoscaling { horizontal, vertical })
     }
@@ -79,7 +79,7 @@ impl Facts {
         })
     }
 
-    pub(super) fn eviction_order(&self, node: NodeId, resource: &str) -> Vec<String> {
+    pub(crate) fn eviction_order(&self, node: NodeId, resource: &str) -> Vec<String> {
         let tenants = if self.has_load() { self.simulation().tenants(node) } else { Vec::new() };
         if !tenants.iter().any(|tenant| tenant.sample.has(resource)) {
             return Vec::new();
@@ -92,7 +92,7 @@ impl Facts {
         format!("{}/{}", self.pods()[tenant.workload].workload.namespace(), self.simulation().tenant_name(tenant))
     }
 
-    pub(super) fn simulations(&self) -> Option<Simulations> {
+    pub(crate) fn simulations(&self) -> Option<Simulations> {
         let workloads = || WorkloadId::all(self.pods().len());
         let right_sizing = |workload| {
             let found = self.simulation().right_size(workload)?;

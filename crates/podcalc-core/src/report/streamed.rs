@@ -2,7 +2,7 @@
 //! outgrow memory.
 
 use crate::Analysis;
-use crate::report::Report;
+use crate::report::{Report, build};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 /// It serializes exactly as [`Analysis::report`] does.
@@ -23,11 +23,12 @@ impl Serialize for Streamed<'_> {
             workloads: _,
             nodes,
             quotas,
+            totals,
             capacity,
             load,
             skipped,
-        } = self.0.facts.report_with(&self.0.findings, Vec::new());
-        let mut report = serializer.serialize_struct("Report", 10)?;
+        } = build::report(self.0, Vec::new());
+        let mut report = serializer.serialize_struct("Report", 11)?;
         report.serialize_field("schemaVersion", &schema_version)?;
         report.serialize_field("kubernetes", &kubernetes)?;
         report.serialize_field("diagnostics", &diagnostics)?;
@@ -35,6 +36,7 @@ impl Serialize for Streamed<'_> {
         report.serialize_field("workloads", &Workloads(self.0))?;
         report.serialize_field("nodes", &nodes)?;
         report.serialize_field("quotas", &quotas)?;
+        report.serialize_field("totals", &totals)?;
         report.serialize_field("capacity", &capacity)?;
         report.serialize_field("load", &load)?;
         report.serialize_field("skipped", &skipped)?;
@@ -44,7 +46,7 @@ impl Serialize for Streamed<'_> {
 
 impl Serialize for Workloads<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.facts.workloads())
+        serializer.collect_seq(build::workloads(&self.0.facts))
     }
 }
 

@@ -1,6 +1,7 @@
 //! A row for each workload, with amounts as plain numbers that a spreadsheet can add.
 
 use podcalc_core::Analysis;
+use podcalc_core::facts::report_workloads;
 use podcalc_core::report::{Entries, Workload};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
 
@@ -29,7 +30,7 @@ pub fn csv(analysis: &Analysis) -> String {
     let has_nodes = !analysis.facts().nodes.is_empty();
     // With every node taken away, it is still known that no pod is placed.
     let knows_placement = has_nodes || !analysis.facts().inventory.lost_nodes.is_empty();
-    let rows = analysis.facts().workloads().map(|workload| row(&workload, has_nodes, knows_placement));
+    let rows = report_workloads(analysis.facts()).map(|workload| row(&workload, has_nodes, knows_placement));
     write([HEADER.map(String::from)].into_iter().chain(rows))
 }
 

@@ -1,0 +1,217 @@
+//! What was assumed about a workload or a node, or is not modelled.
+
+use podcalc_yaml::{Markup, Span, code, listed, markup, quoted};
+
+use super::Facts;
+use crate::admission::Pod;
+use crate::caveat::{Caveat, Topic};
+use crate::cgroup;
+use crate::model::{Detail, Role};
+use crate::node::{DeductionKind, Node, Share};
+use crate::order::Order;
+use crate::quantity::{self, PODS};
+use crate::scheduler::NodeInfo;
+
+/// Above this many nodes, the scheduler stops filtering once it has found enough.
+const NODES_ALWAYS_SCORED: usize = 100;
+
+pub fn caveats(facts: &Facts, pod: &Pod) -> Vec<Caveat> {
+    let mut caveats = pod.caveats.clone();
+    add_workload_caveats(facts, pod, &mut caveats);
+    match pod.workload.meta.detail {
+        Detail::Totals => add_node_table_caveats(pod, &mut caveats),
+        Detail::Described => add_described_pod_caveats(pod, &mut caveats),
+        Detail::Manifest => {}
+    }
+    caveats.extend(cgroup::caveats(&facts.host(facts.home(pod), false), pod));
+    if !facts.is_bound(pod) && !facts.nodes.is_empty() {
+        add_scheduling_caveats(facts, pod, &mut caveats);
+    }
+    if let Some(caveat) = time_slicing(facts, pod) {
+        caveats.push(caveat);
+    }
+    caveats
+}
+
+fn has_pod_level_resources(pod: &Pod) -> bool {
+    pod.spec.resources.as_ref().is_some_and(|block| !block.is_empty())
+}
+
+fn add_workload_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
+    let span = pod.workload.meta.span;
+    if has_pod_level_resources(pod) && !facts.features.kubectl_counts_pod_level {
+        let message = markup![
+            "The scheduler and quota count pod-level resources, but ",
+            code("kubectl describe node"),
+            " leaves them out before 1.36."
+        ];
+        caveats.push(Caveat::new(Topic::Breakdown, span, message));
+    }
+    if pod.workload.may_overlap {
+        let message = markup![
+            "Its runs may overlap, so there can be more pods than this. ",
+            code("concurrencyPolicy: Forbid"),
+            " prevents that."
+        ];
+        caveats.push(Caveat::new(Topic::Breakdown, span, message));
+    }
+    if pod.spec.containers.iter().any(|container| container.is_injected) {
+        let message = markup![code("queue-proxy"), " is the container that Knative adds, with its default request."];
+        caveats.push(Caveat::new(Topic::Breakdown, span, message));
+    }
+}
+
+/// For a pod that is only a row in the table of `kubectl describe node`.
+fn add_node_table_caveats(pod: &Pod, caveats: &mut Vec<Caveat>) {
+    let message = markup![
+        code("kubectl describe node"),
+        " gives only this pod's CPU and memory totals, so it is shown as one container."
+    ];
+    for topic in [Topic::Breakdown, Topic::Qos, Topic::Cgroups] {
+        caveats.push(Caveat::new(topic, pod.workload.meta.span, message.clone()));
+    }
+}
+
+fn add_described_pod_caveats(pod: &Pod, caveats: &mut Vec<Caveat>) {
+    let (spec, span) = (&pod.spec, pod.workload.meta.span);
+    let describe = code("kubectl describe");
+    if spec.containers.iter().any(|container| container.role == Role::Init) {
+        let message = markup![
+            describe,
+            " does not mark sidecars. An init container counts as one only if it is seen running beside a later one."
+        ];
+        caveats.push(Caveat::new(Topic::Breakdown, span, message));
+    }
+    if spec.runtime_class_name.is_some() && spec.overhead.is_empty() {
+        let message = markup![describe, " leaves overhead out. Paste the RuntimeClass to count it."];
+        caveats.push(Caveat::new(Topic::Breakdown, span, message));
+    }
+    let message =
+        markup![describe, " leaves affinity out, so it is not checked. ", code("kubectl get pod -o yaml"), " has it."];
+    caveats.push(Caveat::new(Topic::Fit, span, message));
+}
+
+fn add_scheduling_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
+    let unchecked = unchecked_constraints(facts, pod);
+    if let Some(&(_, span)) = unchecked.first() {
+        let names = listed(unchecked.into_iter().map(|(name, _)| name));
+        let message = markup!["Not checked: ", names, ". They can keep the pod off a node that has room."];
+        caveats.push(Caveat::new(Topic::Fit, span, message));
+    }
+    if let Some(name) = &pod.spec.scheduler_name
+        && facts.scheduler().own_profile(pod).is_none()
+    {
+        let message = markup![
+            "The scheduler ",
+            quoted(&name.value),
+            " has no profile in the input, so these are the default scheduler's answers."
+        ];
+        caveats.push(Caveat::new(Topic::Fit, name.span, message));
+    }
+    if facts.nodes.iter().any(|node| node.written.meta.detail == Detail::Described) {
+        let message = markup![
+            code("kubectl describe node"),
+            " gives no labels, ports or priorities of its pods, and no images. ",
+            "Rules between pods, preemption and scores leave them out."
+        ];
+        caveats.push(Caveat::new(Topic::Fit, None, message));
+    }
+    if facts.nodes.len() > NODES_ALWAYS_SCORED {
+        let message = markup![
+            "With more than ",
+            NODES_ALWAYS_SCORED,
+            " nodes, the scheduler scores only a sample of them. podcalc scores them all."
+        ];
+        caveats.push(Caveat::new(Topic::Fit, None, message));
+    }
+}
+
+/// The constraints that podcalc does not evaluate, each once and sorted by name.
+fn unchecked_constraints(facts: &Facts, pod: &Pod) -> Vec<(Markup, Span)> {
+    let mut unchecked = Vec::new();
+    for constraint in &pod.spec.placement.unchecked {
+        unchecked.push((constraint.value.into(), constraint.span));
+    }
+    if let Some(claim) = pod.workload.claims.first() {
+        unchecked.push(("volume claims".into(), claim.span));
+    }
+    unchecked.extend(facts.scheduler().profile(pod).unmodelled.iter().cloned());
+    unchecked.order_by_cached_key(|(name, _): &(Markup, Span)| name.to_string());
+    unchecked.dedup_by(|(name, _), (earlier, _)| name == earlier);
+    unchecked
+}
+
+fn time_slicing(facts: &Facts, pod: &Pod) -> Option<Caveat> {
+    let resource = pod.requests.names().find(|resource| facts.time_sliced.contains(resource))?;
+    let message = markup![
+        quoted(resource),
+        " is time-sliced. Pods on one GPU share its memory and its faults, with no isolation."
+    ];
+    Some(Caveat::new(Topic::Fit, *facts.time_sliced.get(resource)?, message))
+}
+
+/// What was filled in for a Node that leaves something out.
+pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
+    let object = &node.written;
+    let name = code(node.name());
+    let mut messages = Vec::new();
+    if object.allocatable.is_empty() {
+        let source = if facts.kubelet.is_pasted {
+            "the KubeletConfiguration"
+        } else {
+            "the kubelet's defaults, which reserve nothing"
+        };
+        messages.push(markup![name, " states no allocatable, so it was derived from its capacity and ", source, "."]);
+    } else if object.capacity.is_empty() {
+        messages.push(markup![name, " states no capacity, so it was taken to equal allocatable."]);
+    }
+    if !object.capacity.contains(PODS) && !object.allocatable.contains(PODS) {
+        messages.push(markup![name, " states no pod slots, so ", node.allocatable(PODS).value(), " were assumed."]);
+    }
+    let unexplained = node.resources.iter().filter(|(_, resource)| unexplained_reservation(resource).is_some());
+    let unexplained = listed(unexplained.map(|(resource, _)| quantity::noun(resource)));
+    if facts.kubelet.is_pasted && !unexplained.is_empty() {
+        messages.push(markup![
+            "For ",
+            unexplained,
+            ", the KubeletConfiguration does not add up to the allocatable that ",
+            name,
+            " states. The Node's figure was used."
+        ]);
+    }
+    messages.into_iter().map(|message| Caveat::new(Topic::Fit, object.meta.span, message)).collect()
+}
+
+/// The line of an allocatable that no pasted configuration adds up to.
+fn unexplained_reservation(resource: &Share) -> Option<Span> {
+    resource.deductions.iter().find(|deduction| deduction.kind == DeductionKind::Unitemised)?.span
+}
+
+/// What the cgroups above the pod assume about the kubelet.
+pub fn cgroup_assumptions(facts: &Facts, node: Option<&Node>) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    if !facts.kubelet.is_pasted {
+        let message =
+            "No KubeletConfiguration was pasted, so this assumes the systemd driver and the kubelet's defaults.";
+        caveats.push(Caveat::new(Topic::Cgroups, None, message));
+    }
+    let mut resources = node.into_iter().flat_map(|node| node.resources.iter());
+    if let Some(span) = resources.find_map(|(_, resource)| unexplained_reservation(resource)) {
+        let message = "The reservations behind kubepods' values were inferred from the Node's allocatable.";
+        caveats.push(Caveat::new(Topic::Cgroups, span, message));
+    }
+    caveats
+}
+
+/// Why an older `kubectl describe node` shows less on this node than podcalc does.
+pub fn pod_level_unseen_by_kubectl(facts: &Facts, info: &NodeInfo) -> Option<Caveat> {
+    let pod = info.holdings.iter().map(|pods| &facts.pods()[pods.pod]).find(|pod| has_pod_level_resources(pod))?;
+    let message = markup![
+        "These are the scheduler's figures. Before kubectl 1.36, ",
+        code("describe node"),
+        " shows less, because it leaves out the pod-level resources of ",
+        quoted(&pod.workload.name()),
+        "."
+    ];
+    Some(Caveat::new(Topic::Fit, pod.workload.meta.span, message))
+}

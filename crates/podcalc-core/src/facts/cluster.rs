@@ -1,0 +1,119 @@
+//! All nodes together, once every pod of the input has been placed.
+
+use std::cmp::Reverse;
+
+use super::node_usage::requested_by;
+use super::{Facts, NodeUsage};
+use crate::ids::{Id, NodeId, WorkloadId};
+use crate::order::{Order, distinct};
+use crate::quantity::{CPU, MEMORY, Quantity};
+use crate::scheduler::{FitError, PlacementCounts};
+
+pub struct ClusterUsage {
+    /// Of all workloads together.
+    pub pods: PlacementCounts,
+    /// The workloads that have pods without a node, in input order.
+    pub unplaced: Vec<WorkloadId>,
+    pub cpu: ClusterResource,
+    pub memory: ClusterResource,
+}
+
+#[derive(Default)]
+pub struct ClusterResource {
+    pub allocatable: Quantity,
+    pub requested: Quantity,
+    pub limits: Quantity,
+    /// Free, but on nodes that are full of another resource.
+    pub stranded: Quantity,
+}
+
+impl ClusterUsage {
+    pub fn of(facts: &Facts) -> Self {
+        let mut pods = PlacementCounts::default();
+        let mut unplaced = Vec::new();
+        for (workload, counts) in WorkloadId::enumerate(&facts.placement.placement_counts) {
+            pods.placed += counts.placed;
+            pods.pending += counts.pending;
+            pods.displaced += counts.displaced;
+            pods.lost += counts.lost;
+            if counts.pending + counts.lost > 0 {
+                unplaced.push(workload);
+            }
+        }
+        Self { pods, unplaced, cpu: ClusterResource::of(facts, CPU), memory: ClusterResource::of(facts, MEMORY) }
+    }
+
+    pub fn all_pods(&self) -> u64 {
+        self.pods.placed + self.pods.pending + self.pods.lost
+    }
+
+    pub fn everything_fits(&self) -> bool {
+        self.unplaced.is_empty()
+    }
+}
+
+impl ClusterResource {
+    fn of(facts: &Facts, resource: &str) -> Self {
+        let mut sum = Self::default();
+        for node in NodeId::all(facts.nodes.len()) {
+            let usage = NodeUsage::of(facts, node);
+            sum.allocatable = sum.allocatable + usage.node.allocatable(resource);
+            sum.requested = sum.requested + usage.requested(resource);
+            sum.limits = sum.limits + usage.limits(resource);
+            sum.stranded = sum.stranded + usage.stranded(resource);
+        }
+        sum
+    }
+
+    pub fn requested_percent(&self) -> i128 {
+        percent(self.requested, self.allocatable)
+    }
+
+    pub fn limits_percent(&self) -> i128 {
+        percent(self.limits, self.allocatable)
+    }
+
+    pub fn is_overcommitted(&self) -> bool {
+        self.limits_percent() > 100
+    }
+}
+
+/// To the nearest whole percent.
+pub(super) fn percent(part: Quantity, whole: Quantity) -> i128 {
+    (part.share_of(whole) * 100.0).round() as i128
+}
+
+/// Why some pods of a workload have no node.
+pub enum PendingCause {
+    /// Its node was taken away, and no controller would make the pod again.
+    LostWithNode,
+    /// `error` is `None` for a DaemonSet whose pod would fit a node that has one already.
+    Unschedulable { pods: u64, error: Option<FitError> },
+}
+
+impl PendingCause {
+    pub fn of(facts: &Facts, workload: WorkloadId) -> Self {
+        let counts = facts.placement.placement_counts[workload];
+        if counts.lost > 0 {
+            return Self::LostWithNode;
+        }
+        let result = facts.scheduler().attempt(workload, &facts.placement.after);
+        Self::Unschedulable { pods: counts.pending, error: result.fit_error }
+    }
+}
+
+/// The top-level workloads that take the largest shares of their nodes' CPU and memory, in input order.
+pub fn largest_workloads(facts: &Facts, most: usize) -> Vec<WorkloadId> {
+    const MILLIONTHS: f64 = 1e6;
+    let mut shares = vec![0.0; facts.pods().len()];
+    for (node, info) in facts.nodes.iter().zip(&facts.placement.after) {
+        for pods in &info.holdings {
+            let of_cpu = requested_by(facts, pods, CPU).share_of(node.allocatable(CPU));
+            let of_memory = requested_by(facts, pods, MEMORY).share_of(node.allocatable(MEMORY));
+            shares[facts.top_controller(pods.pod)] += of_cpu + of_memory;
+        }
+    }
+    let mut ranked: Vec<_> = WorkloadId::enumerate(shares).filter(|(_, share)| *share > 0.0).collect();
+    ranked.order_by_key(|(_, share)| Reverse((share * MILLIONTHS) as u64));
+    distinct(ranked.into_iter().take(most).map(|(workload, _)| workload))
+}

@@ -1,0 +1,112 @@
+//! Each ResourceQuota against what the input would take of it, and what that means for a workload's rollout.
+
+use super::Facts;
+use super::totals::has_daemon_set_without_nodes;
+use crate::admission::quota::QuotaStatus;
+use crate::admission::{ClassKind, Pod};
+use crate::model::{Amount, Name};
+use crate::quantity::Quantity;
+use crate::workload::Pace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DemandKind {
+    /// Every replica, if none were refused.
+    Steady,
+    /// The same with every workload rolling at once.
+    RolloutPeak,
+    /// The same with every autoscaler at its maximum.
+    Autoscaled,
+}
+
+pub struct QuotaUsage<'a> {
+    /// Sorted by key.
+    pub keys: Vec<KeyDemand<'a>>,
+    /// Some workload that the quota covers has an autoscaler with room to grow.
+    pub has_autoscaler: bool,
+}
+
+/// One key of `spec.hard`.
+pub struct KeyDemand<'a> {
+    pub key: &'a Name,
+    pub hard: &'a Amount,
+    /// By what is admitted.
+    pub used: Quantity,
+    steady: Quantity,
+    rollout_peak: Quantity,
+    autoscaled: Quantity,
+}
+
+impl DemandKind {
+    pub const ALL: [Self; 3] = [Self::Steady, Self::RolloutPeak, Self::Autoscaled];
+}
+
+impl KeyDemand<'_> {
+    pub fn demand(&self, kind: DemandKind) -> Quantity {
+        match kind {
+            DemandKind::Steady => self.steady,
+            DemandKind::RolloutPeak => self.rollout_peak,
+            DemandKind::Autoscaled => self.autoscaled,
+        }
+    }
+
+    pub fn is_exceeded_by(&self, kind: DemandKind) -> bool {
+        self.demand(kind) > self.hard.quantity
+    }
+}
+
+impl<'a> QuotaUsage<'a> {
+    pub fn of(facts: &Facts, status: &'a QuotaStatus) -> Self {
+        let demand = facts.admission.ledgers.demand(status, facts.pods(), &facts.inventory);
+        let autoscaled = demand.autoscaled.as_ref().unwrap_or(&demand.steady);
+        let mut keys = Vec::new();
+        for (key, hard) in status.quota.hard.iter() {
+            keys.push(KeyDemand {
+                key,
+                hard,
+                used: status.used(key),
+                steady: demand.steady.amount(key),
+                rollout_peak: demand.rollout.amount(key),
+                autoscaled: autoscaled.amount(key),
+            });
+        }
+        Self { keys, has_autoscaler: demand.autoscaled.is_some() }
+    }
+
+    /// The first kind of demand that the quota does not hold. `None` if it is large enough.
+    pub fn exceeded_by(&self) -> Option<DemandKind> {
+        DemandKind::ALL.into_iter().find(|kind| self.keys.iter().any(|key| key.is_exceeded_by(*kind)))
+    }
+
+    /// The demand leaves out the pods of a DaemonSet, because the input has no nodes to count them by.
+    pub fn lacks_daemon_set_pods(facts: &Facts) -> bool {
+        has_daemon_set_without_nodes(facts)
+    }
+}
+
+/// How a workload fares under the quotas of its namespace.
+#[derive(Clone, Copy, Debug)]
+pub enum RolloutVerdict<'a> {
+    /// It is reported as refused until this class is pasted.
+    NeedsClass(ClassKind, &'a Name),
+    Rolls(Pace),
+    /// Its kind does not replace its pods.
+    DoesNotRoll {
+        is_all_admitted: bool,
+    },
+}
+
+impl<'a> RolloutVerdict<'a> {
+    pub fn of(pod: &'a Pod) -> Self {
+        let pace = pod.rollout().map(|(_, pace)| pace);
+        // What would go wrong even with the class there is the worse news.
+        let is_otherwise_sound = pod.surge_headroom.is_some() && pace != Some(Pace::Stalls);
+        let missing_class = pod.errors.first().and_then(|cause| cause.missing_class.as_ref());
+        if is_otherwise_sound && let Some((kind, name)) = missing_class {
+            return Self::NeedsClass(*kind, name);
+        }
+        match pace {
+            Some(pace) => Self::Rolls(pace),
+            None => Self::DoesNotRoll { is_all_admitted: pod.surge_headroom.is_some() },
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What all pods of the input come to, each counted once.
+
+use std::collections::BTreeMap;
+
+use podcalc_yaml::Severity;
+
+use super::Facts;
+use crate::admission::Pod;
+use crate::model::WorkloadKind;
+use crate::pod::Totals;
+
+/// Of the unfinished pods that were pasted, and those that would be admitted.
+#[derive(Debug, Default)]
+pub struct PodTotals {
+    pub pods: u64,
+    pub requests: Totals,
+    pub limits: Totals,
+}
+
+#[derive(Debug)]
+pub struct InputTotals<'a> {
+    pub all: PodTotals,
+    pub by_namespace: BTreeMap<&'a str, PodTotals>,
+    /// The pods that no node takes, or that are lost with their node. `None` if the input has no node to try them on.
+    pub pending: Option<u64>,
+    /// Some pods count only on the assumption that a class which was not pasted exists in the cluster.
+    pub assumes_classes: bool,
+    /// Nothing in the input shows that pods are missing from it.
+    pub is_complete: bool,
+}
+
+impl PodTotals {
+    fn add(&mut self, pod: &Pod) {
+        self.pods += pod.added();
+        self.requests.add(&pod.requests, pod.added());
+        self.limits.add(&pod.limits, pod.added());
+    }
+}
+
+impl<'a> InputTotals<'a> {
+    pub fn of(facts: &'a Facts) -> Self {
+        let mut all = PodTotals::default();
+        let mut by_namespace: BTreeMap<&str, PodTotals> = BTreeMap::new();
+        let mut assumes_classes = false;
+        for pod in facts.pods() {
+            let in_namespace = by_namespace.entry(pod.workload.namespace()).or_default();
+            if pod.added() > 0 {
+                in_namespace.add(pod);
+                all.add(pod);
+                assumes_classes |= !pod.errors.is_empty() && pod.admitted > 0;
+            }
+        }
+        Self { all, by_namespace, pending: pending_pods(facts), assumes_classes, is_complete: !lacks_pods(facts) }
+    }
+}
+
+fn pending_pods(facts: &Facts) -> Option<u64> {
+    if facts.nodes.is_empty() && facts.inventory.lost_nodes.is_empty() {
+        return None;
+    }
+    Some(facts.placement.placement_counts.iter().map(|counts| counts.pending + counts.lost).sum())
+}
+
+fn lacks_pods(facts: &Facts) -> bool {
+    let inventory = &facts.inventory;
+    let has_unread_objects = inventory.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+    let has_unseen_pods = inventory.counted.iter().any(|(_, object)| object.hides_pods);
+    has_unread_objects || has_unseen_pods || has_daemon_set_without_nodes(facts)
+}
+
+/// A DaemonSet has a pod on each node, so without nodes its pods cannot be counted.
+pub(super) fn has_daemon_set_without_nodes(facts: &Facts) -> bool {
+    facts.nodes.is_empty() && facts.pods().iter().any(|pod| pod.workload.kind == WorkloadKind::DaemonSet)
+}

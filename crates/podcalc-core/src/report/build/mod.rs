@@ -1,0 +1,105 @@
+//! Copies the facts into the report's plain types.
+
+mod node;
+mod workload;
+
+pub use workload::workloads;
+
+use super::{Capacity, Entries, Plan, Quota, Report, Totals, Workload, notices};
+use crate::admission::quota::QuotaStatus;
+use crate::analysis::Analysis;
+use crate::cgroup::{self, File};
+use crate::facts::{DemandKind, Facts, InputTotals, QuotaUsage};
+use crate::ids::{Id, NodeId};
+use crate::model::ResourceList;
+use crate::pod;
+use crate::scheduler::capacity;
+
+const SCHEMA_VERSION: u32 = 1;
+
+impl Analysis {
+    pub fn report(&self) -> Report {
+        report(self, workloads(&self.facts).collect())
+    }
+}
+
+/// The workloads are handed in, so that a caller can stream them instead.
+pub(super) fn report(analysis: &Analysis, workloads: Vec<Workload>) -> Report {
+    let facts = &analysis.facts;
+    Report {
+        schema_version: SCHEMA_VERSION,
+        kubernetes: facts.features.release,
+        diagnostics: notices::diagnostics(facts),
+        findings: analysis.findings.iter().map(|finding| notices::finding(facts, finding)).collect(),
+        workloads,
+        nodes: NodeId::all(facts.nodes.len()).map(|node| node::node(facts, node)).collect(),
+        quotas: facts.admission.ledgers.all.iter().map(|status| quota(facts, status)).collect(),
+        totals: totals(facts),
+        capacity: capacity(facts),
+        load: facts.simulations(),
+        skipped: facts.inventory.skipped().into_iter().map(|(kind, count)| (kind.into(), count)).collect(),
+    }
+}
+
+fn totals(facts: &Facts) -> Totals {
+    let totals = InputTotals::of(facts);
+    Totals {
+        pods: totals.all.pods,
+        pending: totals.pending,
+        requests: amounts(&totals.all.requests),
+        limits: amounts(&totals.all.limits),
+        complete: totals.is_complete,
+    }
+}
+
+fn quota(facts: &Facts, status: &QuotaStatus) -> Quota {
+    let usage = QuotaUsage::of(facts, status);
+    Quota {
+        namespace: status.quota.meta.namespace().into(),
+        name: status.quota.meta.name.to_string(),
+        hard: stored(&status.quota.hard),
+        used: Entries::new(usage.keys.iter().map(|key| (key.key, key.used.to_string()))),
+        steady: demand(&usage, DemandKind::Steady),
+        rollout_peak: demand(&usage, DemandKind::RolloutPeak),
+        autoscaled: usage.has_autoscaler.then(|| demand(&usage, DemandKind::Autoscaled)),
+    }
+}
+
+fn demand(usage: &QuotaUsage<'_>, kind: DemandKind) -> Entries {
+    Entries::new(usage.keys.iter().map(|key| (key.key, key.demand(kind).to_string())))
+}
+
+fn capacity(facts: &Facts) -> Option<Capacity> {
+    let (chosen, alternatives) = facts.scheduler().plan(facts.node_template.as_ref()?, &facts.kubelet);
+    let alternatives = alternatives.iter().map(|alternative| plan(facts, alternative)).collect();
+    Some(Capacity { plan: plan(facts, &chosen), alternatives })
+}
+
+fn plan(facts: &Facts, plan: &capacity::Plan) -> Plan {
+    Plan {
+        name: plan.node_template.name(),
+        nodes: plan.nodes,
+        is_lower_bound: !plan.is_tried,
+        limited_by: plan.fill.first().map(|(resource, _)| resource.clone()).unwrap_or_default(),
+        waste_percent: (plan.waste * 100.0).round() as u8,
+        misfits: plan.misfits.iter().map(|(workload, _)| facts.qualified_name(*workload)).collect(),
+    }
+}
+
+/// Spelled as the API server stores them.
+pub(super) fn stored(list: &ResourceList) -> Entries {
+    Entries::new(list.iter().map(|(resource, amount)| (resource, amount.stored())))
+}
+
+fn amounts(totals: &pod::Totals) -> Entries {
+    Entries::new(totals.iter().map(|(resource, total)| (resource, total.to_string())))
+}
+
+/// A file whose value needs a node is left out when there is none.
+fn files(files: &[File]) -> Entries {
+    Entries::new(files.iter().filter_map(|file| Some((&file.name, file.text()?))))
+}
+
+fn cgroup(cgroup: cgroup::Cgroup) -> super::Cgroup {
+    super::Cgroup { files: files(&cgroup.files), path: cgroup.path }
+}
