@@ -89,7 +89,7 @@ pub fn swap(host: &Host<'_>, pod: &Pod, container: &Container) -> File {
         );
     }
     let Some(node) = host.node else { return File::needs_node(NAME, working) };
-    let (capacity, swap) = (node.capacity(MEMORY), node.written.swap.as_ref());
+    let (capacity, swap) = (node.capacity(MEMORY), node.object.swap.as_ref());
     let Some(swap) = swap.filter(|_| request <= capacity) else {
         return none(
             working,

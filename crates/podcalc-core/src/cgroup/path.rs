@@ -45,7 +45,7 @@ fn runs_crio(host: &Host<'_>) -> bool {
 }
 
 fn runtime<'a>(host: &Host<'a>) -> &'a str {
-    host.node.and_then(|node| node.written.container_runtime.as_deref()).unwrap_or("containerd")
+    host.node.and_then(|node| node.object.container_runtime.as_deref()).unwrap_or("containerd")
 }
 
 /// The name of a container's cgroup under its pod's.

@@ -8,7 +8,7 @@ use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 
 /// How one resource of a node divides between the system and the pods.
 #[derive(Clone, Debug)]
-pub struct Share {
+pub struct NodeResource {
     pub capacity: Quantity,
     /// `None` if the Node does not state it.
     pub capacity_span: Option<Span>,
@@ -36,10 +36,10 @@ pub enum DeductionKind {
     EvictionThreshold(Option<f32>),
     Hugepages,
     /// The gap below a stated allocatable that no pasted configuration accounts for.
-    Unitemised,
+    Unexplained,
 }
 
-impl Share {
+impl NodeResource {
     /// What the kubelet calls allocatable when it sizes cgroups: the eviction threshold is still in it.
     pub fn unreserved(&self) -> Quantity {
         (self.capacity - self.reserved).max(Quantity::ZERO)
@@ -48,7 +48,7 @@ impl Share {
 
 impl DeductionKind {
     pub fn is_reservation(self) -> bool {
-        matches!(self, Self::KubeReserved | Self::SystemReserved | Self::Unitemised)
+        matches!(self, Self::KubeReserved | Self::SystemReserved | Self::Unexplained)
     }
 }
 
@@ -57,15 +57,15 @@ pub fn percent_of(bytes: i128, percent: f32) -> i128 {
     (bytes as f64 * f64::from(percent / 100.0)) as i128
 }
 
-pub fn shares(node: &model::Node, kubelet: &Kubelet) -> ByName<Share> {
+pub fn shares(node: &model::Node, kubelet: &Kubelet) -> ByName<NodeResource> {
     let names = node.capacity.names().chain(node.allocatable.names());
-    let mut shares: ByName<Share> = names.map(|name| (name.clone(), share(node, kubelet, name))).collect();
+    let mut shares: ByName<NodeResource> = names.map(|name| (name.clone(), share(node, kubelet, name))).collect();
     if !shares.contains(PODS) {
         let cpus = shares.get(CPU).map_or(Quantity::ZERO, |cpu| cpu.capacity);
         let (pods, span) = kubelet.max_pods(cpus);
         shares.insert(
             PODS,
-            Share {
+            NodeResource {
                 capacity: pods,
                 capacity_span: span,
                 deductions: Vec::new(),
@@ -78,7 +78,7 @@ pub fn shares(node: &model::Node, kubelet: &Kubelet) -> ByName<Share> {
     shares
 }
 
-fn share(node: &model::Node, kubelet: &Kubelet, resource: &Name) -> Share {
+fn share(node: &model::Node, kubelet: &Kubelet, resource: &Name) -> NodeResource {
     let (written, stated) = (node.capacity.get(resource), node.allocatable.get(resource));
     let mut capacity = written.or(stated).map_or(Quantity::ZERO, |amount| amount.quantity);
     let mut capacity_span = written.map(|amount| amount.span);
@@ -106,11 +106,11 @@ fn share(node: &model::Node, kubelet: &Kubelet, resource: &Name) -> Share {
         let gap = capacity - stated.quantity - deductions.iter().map(|deduction| deduction.amount).sum();
         reserved = (gap - threshold).max(Quantity::ZERO);
         if gap.is_positive() {
-            deductions.insert(0, Deduction { kind: DeductionKind::Unitemised, amount: gap, span: Some(stated.span) });
+            deductions.insert(0, Deduction { kind: DeductionKind::Unexplained, amount: gap, span: Some(stated.span) });
         }
     }
     let allocatable = stated.map_or(derived, |stated| stated.quantity);
-    Share {
+    NodeResource {
         capacity,
         capacity_span,
         deductions,

@@ -1,60 +1,75 @@
 //! From a node's capacity to what pods may have of it.
 
 mod allocatable;
-mod amounts;
 pub mod instances;
 mod kubelet;
 pub mod mig;
 mod node_template;
 mod presets;
+mod resource_units;
 mod time_slicing;
 
 use std::sync::Arc;
 
-pub use allocatable::{Deduction, DeductionKind, Share, kubelet_reservations};
-pub use amounts::{Amounts, Key};
+pub use allocatable::{Deduction, DeductionKind, NodeResource, kubelet_reservations};
 pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet};
 pub use node_template::NodeTemplate;
 pub use presets::{PROVIDERS, provider_source, provider_title};
+pub use resource_units::{ResourceKey, ResourceUnits};
 
 use podcalc_yaml::Span;
 
 use crate::model::{self, ByName, Name, TimeSlicing};
 use crate::quantity::Quantity;
 
-/// A Node with whatever it left out filled in.
+pub type Share = NodeResource; // OLD NAME
+pub type Amounts = ResourceUnits; // OLD NAME
+pub type Key<'a> = ResourceKey<'a>; // OLD NAME
+#[rustfmt::skip] #[allow(non_upper_case_globals)] impl DeductionKind { pub const Unitemised: Self = Self::Unexplained; } // OLD NAME
+
+/// A Node, with the figures that it does not state worked out from the kubelet's settings.
 #[derive(Debug)]
 pub struct Node {
-    pub written: Arc<model::Node>,
-    pub resources: ByName<Share>,
+    /// The Node object from the input.
+    pub object: Arc<model::Node>,
+    pub written: Arc<model::Node>, // OLD NAME
+    pub resources: ByName<NodeResource>,
     /// Allocatable, in the scheduler's units.
-    pub room: Amounts,
-    /// It has a taint or a cordon. Asked for each pod, and quicker to reach here.
+    pub allocatable_units: ResourceUnits,
+    pub room: ResourceUnits, // OLD NAME
+    /// The node has a taint or is cordoned. The scheduler asks this for every pod, so it is worked out once.
     pub is_tainted: bool,
     /// The resources that are slices of time on a shared device, with the line that says so.
     pub time_sliced: ByName<Span>,
 }
 
 impl Node {
-    pub fn new(written: &Arc<model::Node>, kubelet: &Kubelet, slicing: Option<&TimeSlicing>) -> Self {
-        let (resources, time_sliced) = time_slicing::apply(allocatable::shares(written, kubelet), written, slicing);
-        let mut room = Amounts::default();
-        for (resource, share) in resources.iter() {
-            room.add(resource, share.allocatable, 1);
+    pub fn new(object: &Arc<model::Node>, kubelet: &Kubelet, slicing: Option<&TimeSlicing>) -> Self {
+        let (resources, time_sliced) = time_slicing::apply(allocatable::shares(object, kubelet), object, slicing);
+        let mut allocatable_units = ResourceUnits::default();
+        for (name, resource) in resources.iter() {
+            allocatable_units.add(name, resource.allocatable, 1);
         }
-        let is_tainted = !written.taints.is_empty() || written.unschedulable.is_some();
-        Self { written: written.clone(), resources, room, is_tainted, time_sliced }
+        Self {
+            written: object.clone(),         // OLD NAME
+            room: allocatable_units.clone(), // OLD NAME
+            object: object.clone(),
+            resources,
+            allocatable_units,
+            is_tainted: !object.taints.is_empty() || object.unschedulable.is_some(),
+            time_sliced,
+        }
     }
 
     pub fn name(&self) -> &Name {
-        &self.written.meta.name
+        &self.object.meta.name
     }
 
     pub fn capacity(&self, resource: &str) -> Quantity {
-        self.resources.get(resource).map_or(Quantity::ZERO, |share| share.capacity)
+        self.resources.get(resource).map_or(Quantity::ZERO, |resource| resource.capacity)
     }
 
     pub fn allocatable(&self, resource: &str) -> Quantity {
-        self.resources.get(resource).map_or(Quantity::ZERO, |share| share.allocatable)
+        self.resources.get(resource).map_or(Quantity::ZERO, |resource| resource.allocatable)
     }
 }

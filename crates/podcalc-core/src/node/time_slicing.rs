@@ -2,15 +2,15 @@
 
 use podcalc_yaml::Span;
 
-use super::Share;
+use super::NodeResource;
 use crate::model::{self, ByName, TimeSlicing};
 
 /// The node's resources with the configuration applied, and which of them are slices.
 pub fn apply(
-    shares: ByName<Share>,
+    shares: ByName<NodeResource>,
     node: &model::Node,
     slicing: Option<&TimeSlicing>,
-) -> (ByName<Share>, ByName<Span>) {
+) -> (ByName<NodeResource>, ByName<Span>) {
     let Some(slicing) = slicing else { return (shares, labelled(node)) };
     let (mut applied, mut sliced) = (ByName::default(), labelled(node));
     for (resource, share) in shares.iter() {
@@ -29,7 +29,7 @@ pub fn apply(
         };
         applied.insert(
             name.clone(),
-            Share {
+            NodeResource {
                 capacity: share.capacity.times(times),
                 allocatable: share.allocatable.times(times),
                 ..share.clone()

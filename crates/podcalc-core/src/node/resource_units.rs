@@ -8,13 +8,13 @@ const COMMON: [&str; 4] = [CPU, MEMORY, EPHEMERAL_STORAGE, PODS];
 
 /// A resource's name, looked up once for all nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Key<'a> {
+pub struct ResourceKey<'a> {
     pub name: &'a str,
     /// Past the end for a resource that is not common.
     index: usize,
 }
 
-impl<'a> Key<'a> {
+impl<'a> ResourceKey<'a> {
     pub fn new(name: &'a str) -> Self {
         Self { name, index: COMMON.iter().position(|common| *common == name).unwrap_or(COMMON.len()) }
     }
@@ -34,20 +34,20 @@ impl<'a> Key<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Amounts {
+pub struct ResourceUnits {
     common: [i64; COMMON.len()],
     others: ByName<i64>,
 }
 
-impl Amounts {
+impl ResourceUnits {
     #[inline]
-    pub fn get(&self, key: Key<'_>) -> i64 {
+    pub fn get(&self, key: ResourceKey<'_>) -> i64 {
         self.common.get(key.index).or_else(|| self.others.get(key.name)).copied().unwrap_or(0)
     }
 
     /// `copies` is negative to take them away.
     pub fn add(&mut self, resource: &str, amount: Quantity, copies: i64) {
-        let key = Key::new(resource);
+        let key = ResourceKey::new(resource);
         let total =
             self.common.get_mut(key.index).unwrap_or_else(|| self.others.get_or_insert(&Name::from(resource), || 0));
         *total = total.saturating_add(key.units(amount).saturating_mul(copies));
