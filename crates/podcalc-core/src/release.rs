@@ -115,7 +115,7 @@ impl From<Release> for String {
 }
 
 /// A release's behaviour with its feature gates at their defaults.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features {
     /// For messages only.
     pub release: Release,

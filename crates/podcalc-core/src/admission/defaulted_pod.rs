@@ -79,7 +79,7 @@ impl DefaultedPod {
             )
         }));
 
-        let counting = PodResourcesOptions::with_status(&workload.status, features);
+        let options = PodResourcesOptions::with_status(&workload.status, features);
         Self {
             workload: workload.clone(),
             priority,
@@ -87,16 +87,21 @@ impl DefaultedPod {
             lacks_only_classes: stages.iter().flatten().all(|cause| cause.missing_class.is_some()),
             refusals: stages.into_iter().find(|errors| !errors.is_empty()).unwrap_or_default(),
             warnings,
-            requests: pod::totals(&spec, Side::Requests, counting),
-            limits: pod::totals(&spec, Side::Limits, counting),
-            qos: pod::qos_class(&spec, features),
+            requests: pod::totals(&spec, Side::Requests, options),
+            limits: pod::totals(&spec, Side::Limits, options),
+            qos: pod::compute_pod_qos(&spec, features),
             caveats,
             spec,
         }
     }
 
-    pub fn counting<'a>(&'a self, features: &'a Features) -> PodResourcesOptions<'a> {
+    pub fn resources_options<'a>(&'a self, features: &'a Features) -> PodResourcesOptions<'a> {
         PodResourcesOptions::with_status(&self.workload.status, features)
+    }
+
+    // OLD NAME
+    pub fn counting<'a>(&'a self, features: &'a Features) -> PodResourcesOptions<'a> {
+        self.resources_options(features)
     }
 
     pub fn totals(&self, side: Side) -> &Totals {

@@ -11,9 +11,10 @@ pub mod quota;
 mod runtime_class;
 mod validation;
 
+pub use RefusedObject as Refused;
 pub use defaulted_pod::DefaultedPod;
 pub use pod::Pod;
-pub use policies::Policies;
+pub use policies::Policies; // OLD NAME
 
 use std::fmt;
 use std::sync::Arc;
@@ -79,7 +80,7 @@ impl StatusCause {
 
 /// An object other than a pod that the API server would not store.
 #[derive(Clone, Debug)]
-pub struct Refused {
+pub struct RefusedObject {
     pub kind: Name,
     pub meta: Meta,
     pub causes: Vec<StatusCause>,
@@ -87,11 +88,14 @@ pub struct Refused {
 
 #[derive(Debug)]
 pub struct Admission {
-    pub policies: Policies,
+    pub policies: Arc<Policies>,
+    /// The policy objects that fail validation, and so are not applied.
+    pub invalid_policies: Vec<RefusedObject>,
     /// One for each of the inventory's workloads.
     pub pods: Vec<Pod>,
-    pub ledgers: QuotaStatuses,
-    pub refused: Vec<Refused>,
+    pub quotas: QuotaStatuses,
+    pub ledgers: QuotaStatuses, // OLD NAME
+    pub refused: Vec<RefusedObject>,
 }
 
 /// Removes the workloads that this release cannot decode, and warns of fields that it drops.
@@ -121,26 +125,25 @@ pub fn decode(inventory: &mut Inventory, features: &Features) {
     }
 }
 
-/// Admits every object in input order, each against the quota that those before it have left.
-pub fn admit(inventory: &Inventory, features: &Features, memo: &mut Memo<Workload, Arc<DefaultedPod>>) -> Admission {
-    let policies = Policies::new(inventory, features);
-    let counts = workload::counts(inventory);
-    let mut pods: Vec<Pod> = inventory
-        .workloads
-        .iter()
-        .zip(counts)
-        .map(|(workload, count)| {
-            let stored = memo.get(workload, || DefaultedPod::new(workload, &policies, features).into());
-            Pod::new(stored.clone(), count, inventory)
-        })
-        .collect();
-    memo.sweep();
-    let mut ledgers = QuotaStatuses::new(&policies.quotas, *features);
-    let (existing, new): (Vec<_>, Vec<_>) = inventory.counted.iter().partition(|(_, object)| object.meta.live);
-    existing.iter().for_each(|(_, object)| ledgers.count_existing_object(object));
-    pods.iter().for_each(|pod| ledgers.count_existing_pods(pod));
+/// Keeps each workload's defaulted pod between analyses. It empties itself when a policy or the release changes.
+pub type AdmissionMemo = Memo<Workload, Arc<DefaultedPod>, (Arc<Policies>, Features)>;
 
-    let mut refused: Vec<Refused> = Vec::new();
+/// Admits every object in input order, each against the quota that those before it have left.
+pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMemo) -> Admission {
+    let policies = Arc::new(Policies::new(inventory, features));
+    let defaulted = memo.map(&inventory.workloads, (policies.clone(), *features), |workload, (policies, features)| {
+        Arc::new(DefaultedPod::new(workload, policies, features))
+    });
+    let mut pods = Vec::with_capacity(defaulted.len());
+    for (defaulted, count) in defaulted.into_iter().zip(workload::counts(inventory)) {
+        pods.push(Pod::new(defaulted, count, inventory));
+    }
+    let mut quotas = QuotaStatuses::new(&policies.quotas, *features);
+    let (existing, new): (Vec<_>, Vec<_>) = inventory.counted.iter().partition(|(_, object)| object.meta.live);
+    existing.iter().for_each(|(_, object)| quotas.count_existing_object(object));
+    pods.iter().for_each(|pod| quotas.count_existing_pods(pod));
+
+    let mut refused: Vec<RefusedObject> = Vec::new();
     let mut objects = new.into_iter().peekable();
     for index in 0..=pods.len() {
         while let Some((_, object)) = objects.next_if(|(before, _)| *before <= index) {
@@ -150,9 +153,9 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut Memo<Workloa
                 .flat_map(|claim| limit_range::check_claim(claim, policies.limit_ranges(object.meta.namespace())))
                 .collect::<Vec<_>>();
             if causes.is_empty() {
-                causes.extend(ledgers.admit_object(object));
+                causes.extend(quotas.admit_object(object));
             }
-            refused.extend((!causes.is_empty()).then(|| Refused {
+            refused.extend((!causes.is_empty()).then(|| RefusedObject {
                 kind: object.kind.clone(),
                 meta: object.meta.clone(),
                 causes,
@@ -161,13 +164,20 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut Memo<Workloa
         let Some(pod) = pods.get_mut(index) else { break };
         match refused.pop_if(|object| object.meta.span == pod.workload.meta.span) {
             Some(controller) => pod.refuse(controller.causes),
-            None => ledgers.admit_pods(pod),
+            None => quotas.admit_pods(pod),
         }
     }
     for pod in &mut pods {
-        pod.replica_headroom = ledgers.replica_headroom(pod);
-        pod.surge_headroom = ledgers.surge_headroom(pod);
+        pod.replica_headroom = quotas.replica_headroom(pod);
+        pod.surge_headroom = quotas.surge_headroom(pod);
         pod.spare = pod.replica_headroom; // OLD NAME
     }
-    Admission { policies, pods, ledgers, refused }
+    Admission {
+        ledgers: quotas.clone(), // OLD NAME
+        invalid_policies: policies.invalid.clone(),
+        policies,
+        pods,
+        quotas,
+        refused,
+    }
 }

@@ -9,7 +9,7 @@ use crate::workload::{Pace, ReplicaCounts, Rollout};
 
 #[derive(Debug)]
 pub struct Pod {
-    pub stored: Arc<DefaultedPod>,
+    pub defaulted: Arc<DefaultedPod>,
     /// The workload whose labels it has: its controller, if only its totals are known, and otherwise itself.
     labelled_as: Arc<Workload>,
     pub count: ReplicaCounts,
@@ -27,31 +27,33 @@ pub struct Pod {
     pub replica_headroom: Option<u64>,
     /// The same for the surge pods of a rollout, which bring no claims of their own.
     pub surge_headroom: Option<u64>,
-    pub spare: Option<u64>, // OLD NAME
+    pub spare: Option<u64>,        // OLD NAME
+    pub stored: Arc<DefaultedPod>, // OLD NAME
 }
 
 impl Deref for Pod {
     type Target = DefaultedPod;
 
     fn deref(&self) -> &DefaultedPod {
-        &self.stored
+        &self.defaulted
     }
 }
 
 impl Pod {
-    pub fn new(stored: Arc<DefaultedPod>, count: ReplicaCounts, inventory: &Inventory) -> Self {
-        let controller = count.controller.filter(|_| stored.workload.meta.detail == Detail::Totals);
+    pub fn new(defaulted: Arc<DefaultedPod>, count: ReplicaCounts, inventory: &Inventory) -> Self {
+        let controller = count.controller.filter(|_| defaulted.workload.meta.detail == Detail::Totals);
         Self {
-            labelled_as: controller.map_or(&stored.workload, |index| &inventory.workloads[index]).clone(),
+            labelled_as: controller.map_or(&defaulted.workload, |index| &inventory.workloads[index]).clone(),
             count,
-            errors: stored.refusals.clone(),
-            is_valid: stored.lacks_only_classes,
+            errors: defaulted.refusals.clone(),
+            is_valid: defaulted.lacks_only_classes,
             admitted: 0,
             out_of_quota: None,
             replica_headroom: None,
             surge_headroom: None,
-            spare: None, // OLD NAME
-            stored,
+            spare: None,               // OLD NAME
+            stored: defaulted.clone(), // OLD NAME
+            defaulted,
         }
     }
 
@@ -61,8 +63,13 @@ impl Pod {
     }
 
     /// The pods that it brings to the cluster beyond those that other workloads stand for.
-    pub fn added(&self) -> u64 {
+    pub fn own_pods(&self) -> u64 {
         if self.workload.status.finished { 0 } else { self.count.running + self.admitted }
+    }
+
+    // OLD NAME
+    pub fn added(&self) -> u64 {
+        self.own_pods()
     }
 
     pub fn labels(&self) -> &Labels {

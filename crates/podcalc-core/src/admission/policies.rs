@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::validation::Validator;
-use super::{Refused, names};
+use super::{RefusedObject, names};
+use crate::memo::same_objects;
 use crate::model::*;
 use crate::quantity::{self, Quantity};
 use crate::release::Features;
@@ -14,8 +15,25 @@ pub struct Policies {
     pub runtime_classes: BTreeMap<Name, Arc<RuntimeClass>>,
     pub priority_classes: BTreeMap<Name, Arc<PriorityClass>>,
     pub quotas: Vec<Arc<ResourceQuota>>,
-    pub invalid: Vec<Refused>,
+    pub invalid: Vec<RefusedObject>,
     limit_ranges: BTreeMap<String, Vec<Arc<LimitRange>>>,
+}
+
+/// Equal policies are the very same objects, so a pod that was defaulted by the one need not be defaulted again.
+impl PartialEq for Policies {
+    fn eq(&self, other: &Self) -> bool {
+        // There is no `..` in this pattern, so that a new field cannot be left out of the comparison.
+        let Self {
+            runtime_classes,
+            priority_classes,
+            limit_ranges,
+            quotas: _,  // OLD NAME
+            invalid: _, // OLD NAME
+        } = self;
+        same_objects(runtime_classes.values(), other.runtime_classes.values())
+            && same_objects(priority_classes.values(), other.priority_classes.values())
+            && same_objects(limit_ranges.values().flatten(), other.limit_ranges.values().flatten())
+    }
 }
 
 impl Policies {
@@ -25,7 +43,7 @@ impl Policies {
             let mut validator = Validator { features, causes: Vec::new() };
             check(&mut validator);
             let is_valid = validator.causes.is_empty();
-            invalid.extend((!is_valid).then(|| Refused {
+            invalid.extend((!is_valid).then(|| RefusedObject {
                 kind: kind.into(),
                 meta: meta.clone(),
                 causes: validator.causes,

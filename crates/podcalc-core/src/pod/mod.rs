@@ -6,7 +6,9 @@ mod resize;
 mod total;
 
 pub use guarantee::{Change, guarantee};
-pub use qos::{Holder, QosClass, Shortcoming, ShortcomingKind, qos_class, shortcomings};
+pub use qos::{QosClass, QosMismatch, QosMismatchKind, ResourcesLevel, compute_pod_qos, qos_mismatches};
+pub use qos::{QosMismatch as Shortcoming, QosMismatchKind as ShortcomingKind, ResourcesLevel as Holder}; // OLD NAME
+pub use qos::{compute_pod_qos as qos_class, qos_mismatches as shortcomings}; // OLD NAME
 pub use total::{Phase, PodResourcesOptions, Total};
 
 use crate::model::{ByName, Name, PodSpec, Side};
@@ -40,16 +42,36 @@ pub fn resources(spec: &PodSpec) -> Vec<Name> {
 }
 
 /// The total of every resource that has one.
-pub fn totals(spec: &PodSpec, side: Side, counting: PodResourcesOptions<'_>) -> Totals {
+pub fn totals(spec: &PodSpec, side: Side, options: PodResourcesOptions<'_>) -> Totals {
     let mut names = resources(spec);
-    names.extend(counting.resized_resources().cloned());
+    names.extend(options.resized_resources().cloned());
     names
         .into_iter()
-        .filter_map(|name| Total::of(spec, side, &name, counting).quantity.map(|total| (name, total)))
+        .filter_map(|name| Total::of(spec, side, &name, options).quantity.map(|total| (name, total)))
         .collect()
 }
 
-/// Whether `spec.resources` names anything that it may.
+pub fn is_pod_level_resources_set(spec: &PodSpec) -> bool {
+    has_pod_level(spec, &Side::BOTH)
+}
+
+pub fn is_pod_level_requests_set(spec: &PodSpec) -> bool {
+    has_pod_level(spec, &[Side::Requests])
+}
+
+pub fn is_pod_level_limits_set(spec: &PodSpec) -> bool {
+    has_pod_level(spec, &[Side::Limits])
+}
+
+pub fn pod_requests(spec: &PodSpec, options: PodResourcesOptions<'_>) -> Totals {
+    totals(spec, Side::Requests, options)
+}
+
+pub fn pod_limits(spec: &PodSpec, options: PodResourcesOptions<'_>) -> Totals {
+    totals(spec, Side::Limits, options)
+}
+
+// OLD NAME
 pub fn has_pod_level(spec: &PodSpec, sides: &[Side]) -> bool {
     let mut lists = spec.resources.iter().flat_map(|block| sides.iter().map(|side| block.side(*side)));
     lists.any(|list| list.names().any(|name| quantity::is_supported_at_pod_level(name)))

@@ -24,36 +24,47 @@ impl fmt::Display for QosClass {
 
 /// Whose `resources` block is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holder {
+pub enum ResourcesLevel {
     Pod,
     Container(usize),
 }
 
 /// A reason why the pod is not Guaranteed.
 #[derive(Clone, Copy, Debug)]
-pub struct Shortcoming {
-    pub holder: Holder,
+pub struct QosMismatch {
+    pub level: ResourcesLevel,
+    pub holder: ResourcesLevel, // OLD NAME
     pub resource: &'static str,
-    pub kind: ShortcomingKind,
+    pub kind: QosMismatchKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ShortcomingKind {
+pub enum QosMismatchKind {
     NeitherSet,
     NoLimit,
     Unequal,
 }
 
-impl Holder {
+impl ResourcesLevel {
     /// Pod-level resources decide alone when they are there.
-    pub fn judged(spec: &PodSpec, features: &Features) -> Vec<Self> {
+    pub fn deciding_qos(spec: &PodSpec, features: &Features) -> Vec<Self> {
         match &spec.resources {
             Some(block) if !(features.pod_level_fixes && block.is_empty()) => vec![Self::Pod],
             _ => (0..spec.containers.len()).map(Self::Container).collect(),
         }
     }
 
+    // OLD NAME
+    pub fn judged(spec: &PodSpec, features: &Features) -> Vec<Self> {
+        Self::deciding_qos(spec, features)
+    }
+
+    // OLD NAME
     pub fn block(self, spec: &PodSpec) -> Option<&Requirements> {
+        self.resources(spec)
+    }
+
+    pub fn resources(self, spec: &PodSpec) -> Option<&Requirements> {
         match self {
             Self::Pod => spec.resources.as_ref(),
             Self::Container(index) => spec.containers.get(index).map(|container| &container.resources),
@@ -61,29 +72,34 @@ impl Holder {
     }
 }
 
-pub fn shortcomings(spec: &PodSpec, features: &Features) -> Vec<Shortcoming> {
-    let judge = |holder: Holder, resource| {
-        let amount = |side| holder.block(spec)?.positive(side, resource).map(|amount| amount.quantity);
+pub fn qos_mismatches(spec: &PodSpec, features: &Features) -> Vec<QosMismatch> {
+    let judge = |level: ResourcesLevel, resource| {
+        let amount = |side| level.resources(spec)?.positive(side, resource).map(|amount| amount.quantity);
         let kind = match (amount(Side::Requests), amount(Side::Limits)) {
-            (None, None) => ShortcomingKind::NeitherSet,
-            (Some(_), None) => ShortcomingKind::NoLimit,
-            (request, limit) if request != limit => ShortcomingKind::Unequal,
+            (None, None) => QosMismatchKind::NeitherSet,
+            (Some(_), None) => QosMismatchKind::NoLimit,
+            (request, limit) if request != limit => QosMismatchKind::Unequal,
             _ => return None,
         };
-        Some(Shortcoming { holder, resource, kind })
+        Some(QosMismatch {
+            level,
+            holder: level, // OLD NAME
+            resource,
+            kind,
+        })
     };
-    Holder::judged(spec, features)
+    ResourcesLevel::deciding_qos(spec, features)
         .into_iter()
-        .flat_map(|holder| [CPU, MEMORY].map(|resource| judge(holder, resource)))
+        .flat_map(|level| [CPU, MEMORY].map(|resource| judge(level, resource)))
         .flatten()
         .collect()
 }
 
-pub fn qos_class(spec: &PodSpec, features: &Features) -> QosClass {
-    let found = shortcomings(spec, features);
-    let unset = found.iter().filter(|shortcoming| shortcoming.kind == ShortcomingKind::NeitherSet).count();
+pub fn compute_pod_qos(spec: &PodSpec, features: &Features) -> QosClass {
+    let found = qos_mismatches(spec, features);
+    let unset = found.iter().filter(|mismatch| mismatch.kind == QosMismatchKind::NeitherSet).count();
     match found.len() {
-        _ if unset == 2 * Holder::judged(spec, features).len() => QosClass::BestEffort,
+        _ if unset == 2 * ResourcesLevel::deciding_qos(spec, features).len() => QosClass::BestEffort,
         0 => QosClass::Guaranteed,
         _ => QosClass::Burstable,
     }

@@ -14,8 +14,8 @@ pub enum Reading {
 
 impl Reading {
     /// The pod is summed once for each of these, and the largest sum counts.
-    pub fn all(counting: PodResourcesOptions<'_>) -> &'static [Self] {
-        match counting.status {
+    pub fn all(options: PodResourcesOptions<'_>) -> &'static [Self] {
+        match options.status {
             Some((status, _)) if status.containers.is_empty() => &[Self::Spec],
             Some((_, features)) if !features.resize_aggregates_first => &[Self::Largest],
             Some((status, _)) if status.is_resize_infeasible() => &[Self::Actuated, Self::Allocated],
@@ -29,12 +29,12 @@ pub fn of_container(
     container: &Container,
     side: Side,
     resource: &str,
-    counting: PodResourcesOptions<'_>,
+    options: PodResourcesOptions<'_>,
     reading: Reading,
 ) -> Option<Amount> {
     let written = container.resources.side(side).get(resource);
     let Some((status, resize)) =
-        counting.status.and_then(|(status, _)| Some((status, status.of_container(&container.name)?)))
+        options.status.and_then(|(status, _)| Some((status, status.of_container(&container.name)?)))
     else {
         return written.cloned();
     };
@@ -53,9 +53,9 @@ pub fn of_container(
     }
 }
 
-pub fn of_pod(block: &Requirements, side: Side, resource: &str, counting: PodResourcesOptions<'_>) -> Option<Amount> {
+pub fn of_pod(block: &Requirements, side: Side, resource: &str, options: PodResourcesOptions<'_>) -> Option<Amount> {
     let written = block.side(side).get(resource)?;
-    match counting.status.filter(|(_, features)| features.pod_level_resize_status) {
+    match options.status.filter(|(_, features)| features.pod_level_resize_status) {
         Some((status, _)) => largest(Some(written), &status.pod, status.is_resize_infeasible(), side, resource)
             .or_else(|| Some(Amount::new(Default::default(), written.span, Origin::Status))),
         None => Some(written.clone()),

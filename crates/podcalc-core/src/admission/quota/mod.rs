@@ -1,8 +1,8 @@
 //! The ResourceQuota admission plugin, and planning against it.
 
-mod ledger;
 mod plan;
+mod status;
 mod usage;
 
-pub use ledger::{QuotaStatus, QuotaStatuses};
 pub use plan::fitting_quota;
+pub use status::{Bound, QuotaStatus, QuotaStatuses};

@@ -38,13 +38,13 @@ fn valid_in<'a>(namespace: &str, pods: &'a [Pod], inventory: &'a Inventory) -> i
 }
 
 impl QuotaStatuses {
-    pub fn demand(&self, ledger: &QuotaStatus, pods: &[Pod], inventory: &Inventory) -> Demand {
-        let mut steady: Usage = ledger.quota.hard.names().map(|key| (key.clone(), ledger.used(key))).collect();
+    pub fn demand(&self, status: &QuotaStatus, pods: &[Pod], inventory: &Inventory) -> Demand {
+        let mut steady: Usage = status.quota.hard.names().map(|key| (key.clone(), status.used(key))).collect();
         let (mut rolling, mut scaled) = (Usage::default(), None);
-        for pod in valid_in(ledger.quota.meta.namespace(), pods, inventory) {
-            let own = if ledger.covers(Some(pod)) { usage::of_pod(pod, &self.features) } else { Usage::default() };
+        for pod in valid_in(status.quota.meta.namespace(), pods, inventory) {
+            let own = if status.covers(Some(pod)) { usage::of_pod(pod, &self.features) } else { Usage::default() };
             let mut replica =
-                if ledger.covers(None) { usage::of_claims(&pod.workload.claims) } else { Usage::default() };
+                if status.covers(None) { usage::of_claims(&pod.workload.claims) } else { Usage::default() };
             replica.add(&own, 1);
             let (least, most) = range(pod, inventory);
             let charged = pod.count.pasted + pod.count.running + if pod.errors.is_empty() { pod.admitted } else { 0 };
@@ -67,7 +67,7 @@ impl QuotaStatuses {
 ///
 /// It leaves out each key that some container does not state, since tracking it would refuse that pod.
 pub fn fitting_quota(
-    ledgers: &QuotaStatuses,
+    quotas: &QuotaStatuses,
     namespace: &str,
     pods: &[Pod],
     inventory: &Inventory,
@@ -77,7 +77,7 @@ pub fn fitting_quota(
     for pod in &pods {
         // Without nodes, a DaemonSet still needs room for one pod to be admitted.
         let most = range(pod, inventory).1.max(1);
-        sum.add(&usage::of_pod(pod, &ledgers.features), most.saturating_sub(pod.count.pasted) + surge(pod, most));
+        sum.add(&usage::of_pod(pod, &quotas.features), most.saturating_sub(pod.count.pasted) + surge(pod, most));
         sum.add(&usage::of_claims(&pod.workload.claims), most.saturating_sub(pod.count.pasted));
     }
     let objects = inventory.namespaced().get(namespace).counted.iter().map(|index| &inventory.counted[*index].1);

@@ -24,7 +24,7 @@ pub fn of_pod(pod: &Pod, features: &Features) -> Usage {
     // Quota does not heed a pod-level resize.
     let features = Features { pod_level_resize_status: false, ..*features };
     let [requests, limits] = Side::BOTH.map(|side| match pod.spec.resources {
-        Some(_) => Cow::Owned(pod::totals(&pod.spec, side, pod.counting(&features))),
+        Some(_) => Cow::Owned(pod::totals(&pod.spec, side, pod.resources_options(&features))),
         None => Cow::Borrowed(pod.totals(side)),
     });
     for (resource, amount) in requests.iter() {

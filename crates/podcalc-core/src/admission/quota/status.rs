@@ -11,7 +11,7 @@ use crate::model::{Amount, Counted, Name, ResourceQuota};
 use crate::quantity::Quantity;
 use crate::release::Features;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)] // OLD NAME
 pub struct QuotaStatus {
     pub quota: Arc<ResourceQuota>,
     used: Usage,
@@ -80,7 +80,7 @@ impl QuotaStatus {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)] // OLD NAME
 pub struct QuotaStatuses {
     pub all: Vec<QuotaStatus>,
     by_namespace: BTreeMap<String, Vec<usize>>,
@@ -93,12 +93,12 @@ impl QuotaStatuses {
         for (index, quota) in quotas.iter().enumerate() {
             by_namespace.entry(quota.meta.namespace().into()).or_default().push(index);
         }
-        let ledger = |quota: &Arc<ResourceQuota>| {
+        let status = |quota: &Arc<ResourceQuota>| {
             let used =
                 quota.used.iter().flat_map(|used| used.iter()).map(|(key, amount)| (key.clone(), amount.quantity));
             QuotaStatus { quota: quota.clone(), used: used.collect() }
         };
-        Self { all: quotas.iter().map(ledger).collect(), by_namespace, features }
+        Self { all: quotas.iter().map(status).collect(), by_namespace, features }
     }
 
     fn indexes(&self, namespace: &str) -> impl Iterator<Item = usize> {
@@ -239,9 +239,16 @@ impl QuotaStatuses {
     fn bounds_of(&self, charges: &[(usize, Usage)]) -> Vec<Bound<'_>> {
         let mut bounds = Vec::new();
         for (index, usage) in charges {
-            let ledger = &self.all[*index];
-            for (key, hard, charge, room) in ledger.room(usage) {
-                bounds.push(Bound { ledger, key: key.clone(), hard: hard.clone(), charge, room });
+            let status = &self.all[*index];
+            for (key, hard, charge, room) in status.room(usage) {
+                bounds.push(Bound {
+                    status,
+                    ledger: status, // OLD NAME
+                    key: key.clone(),
+                    hard: hard.clone(),
+                    charge,
+                    room,
+                });
             }
         }
         bounds
@@ -249,7 +256,8 @@ impl QuotaStatuses {
 }
 
 pub struct Bound<'a> {
-    pub ledger: &'a QuotaStatus,
+    pub status: &'a QuotaStatus,
+    pub ledger: &'a QuotaStatus, // OLD NAME
     pub key: Name,
     pub hard: Amount,
     pub charge: Quantity,
@@ -260,6 +268,6 @@ pub struct Bound<'a> {
 impl Bound<'_> {
     /// What it would have to be for this many more pods.
     pub fn needed_for(&self, pods: u64) -> Quantity {
-        self.ledger.used(&self.key) + self.charge.times(pods)
+        self.status.used(&self.key) + self.charge.times(pods)
     }
 }
