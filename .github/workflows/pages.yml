@@ -1,4 +1,5 @@
-# Publishes dist/ to GitHub Pages. In the repository's settings, set the source of Pages to GitHub Actions.
+# Publishes dist/ to GitHub Pages, once it has passed the tests.
+# In the repository's settings, set the source of Pages to GitHub Actions.
 name: Pages
 
 on:
@@ -13,27 +14,11 @@ concurrency:
   group: pages
 
 jobs:
-  build:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      - uses: actions/cache@v4
-        with:
-          path: target/tools
-          key: tools-${{ runner.os }}-${{ hashFiles('crates/xtask/src/setup.rs', 'Cargo.toml') }}
-      - run: rustup update stable
-      - run: cargo xtask dist
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: dist
+  test:
+    uses: ./.github/workflows/test.yml
 
   deploy:
-    needs: build
+    needs: test
     runs-on: ubuntu-latest
     permissions:
       pages: write

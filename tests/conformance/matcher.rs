@@ -7,23 +7,25 @@ use serde_json::Value;
 const NAMED_LISTS: [&str; 4] = ["workloads", "containers", "nodes", "quotas"];
 const RESOURCE_MAPS: [&str; 8] =
     ["requests", "limits", "overhead", "capacity", "allocatable", "hard", "used", "requestPerPod"];
+const MOST_FAILURES_SHOWN: usize = 10;
+
+pub fn read_cases(suite: &str) -> Vec<Value> {
+    suite.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
 
 /// Panics unless `analyze` gives every case's answer.
-pub fn check_suite(cases: &str, analyze: impl Fn(&str, &Value) -> Value) {
-    let cases: Vec<Value> = cases.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+pub fn check_cases(cases: &[Value], analyze: impl Fn(&str, &Value) -> Value) {
     assert!(!cases.is_empty());
-    let failure = |case: &Value| {
-        let found = check(&case["expect"], &analyze(case["input"].as_str().unwrap(), &case["options"]));
-        (!found.is_empty()).then(|| format!("{} {}\n  {}", case["name"], case["options"], found.join("\n  ")))
-    };
-    let failures: Vec<String> = cases.iter().filter_map(failure).collect();
-    assert!(
-        failures.is_empty(),
-        "{} of {} failed:\n{}",
-        failures.len(),
-        cases.len(),
-        failures[..failures.len().min(10)].join("\n")
-    );
+    let mut failures = Vec::new();
+    for case in cases {
+        let report = analyze(case["input"].as_str().unwrap(), &case["options"]);
+        let differences = check(&case["expect"], &report);
+        if !differences.is_empty() {
+            failures.push(format!("{} {}\n  {}", case["name"], case["options"], differences.join("\n  ")));
+        }
+    }
+    let shown = &failures[..failures.len().min(MOST_FAILURES_SHOWN)];
+    assert!(failures.is_empty(), "{} of {} failed:\n{}", failures.len(), cases.len(), shown.join("\n"));
 }
 
 fn items(value: &Value) -> &[Value] {
@@ -32,13 +34,13 @@ fn items(value: &Value) -> &[Value] {
 
 fn check(expect: &Value, report: &Value) -> Vec<String> {
     let mut expect = expect.as_object().unwrap().clone();
-    let mut found = Vec::new();
+    let mut differences = Vec::new();
     let diagnostics = items(&report["diagnostics"]);
     let errors: Vec<_> = diagnostics.iter().filter(|each| each["severity"] == "error").collect();
     if expect.remove("unreadable").is_none() {
-        found.extend(errors.iter().map(|error| format!("unexpected error: {}", error["message"])));
+        differences.extend(errors.iter().map(|error| format!("unexpected error: {}", error["message"])));
     } else if errors.is_empty() && diagnostics.iter().all(|each| each["recovered"] != true) {
-        found.push("expected an error or a recovery".into());
+        differences.push("expected an error or a recovery".into());
     }
     let said: String = diagnostics
         .iter()
@@ -47,14 +49,14 @@ fn check(expect: &Value, report: &Value) -> Vec<String> {
         .collect();
     for word in items(&expect.remove("mentions").unwrap_or_default()) {
         if !said.contains(word.as_str().unwrap()) {
-            found.push(format!("nothing mentions {word}"));
+            differences.push(format!("nothing mentions {word}"));
         }
     }
-    compare(&Value::Object(expect), report, "", "", "", &mut found);
-    found
+    compare(&Value::Object(expect), report, "", "", "", &mut differences);
+    differences
 }
 
-fn compare(want: &Value, got: &Value, path: &str, key: &str, owner: &str, found: &mut Vec<String>) {
+fn compare(want: &Value, got: &Value, path: &str, key: &str, owner: &str, differences: &mut Vec<String>) {
     let same = match want {
         Value::Array(wanted) if NAMED_LISTS.contains(&key) => {
             for item in wanted {
@@ -63,8 +65,8 @@ fn compare(want: &Value, got: &Value, path: &str, key: &str, owner: &str, found:
                 };
                 let place = format!("{path}[{}]", item["name"]);
                 match items(got).iter().find(is_it) {
-                    Some(candidate) => compare(item, candidate, &place, "", key, found),
-                    None => found.push(format!("{place}: missing")),
+                    Some(candidate) => compare(item, candidate, &place, "", key, differences),
+                    None => differences.push(format!("{place}: missing")),
                 }
             }
             true
@@ -76,15 +78,15 @@ fn compare(want: &Value, got: &Value, path: &str, key: &str, owner: &str, found:
             set(want) == set(got)
         }
         Value::Object(fields) if got.is_object() => {
-            fields
-                .iter()
-                .for_each(|(name, value)| compare(value, &got[name], &format!("{path}.{name}"), name, owner, found));
+            for (name, value) in fields {
+                compare(value, &got[name], &format!("{path}.{name}"), name, owner, differences);
+            }
             true
         }
         _ => want == got,
     };
     if !same {
-        found.push(format!("{path}: expected {want}, got {got}"));
+        differences.push(format!("{path}: expected {want}, got {got}"));
     }
 }
 

@@ -47,7 +47,7 @@ pub struct Analyzer {
     analysis: Option<Analysis>,
     text: String,
     options: Options,
-    /// It has a cache of its own, which the edits to the main text leave alone.
+    /// The baseline has a cache of its own, which edits to the main text leave alone.
     of_baseline: podcalc_core::Analyzer,
 }
 
@@ -86,20 +86,23 @@ impl Analyzer {
     /// The text of a file, by its extension. Not public API.
     pub fn export(&mut self, extension: &str, question: JsValue) -> Result<String, JsError> {
         let question: Question = from_js(question)?;
-        let baseline = self.baseline(&question).filter(|_| extension == "md");
-        let analysis = self.analysis()?;
         match extension {
-            "md" => Ok(export::markdown(analysis, &question, baseline.as_ref())),
-            "csv" => Ok(export::csv(analysis)),
-
+            "md" => {
+                let baseline = self.baseline(&question);
+                Ok(export::markdown(self.analysis()?, &question, baseline.as_ref()))
+            }
+            "csv" => Ok(export::csv(self.analysis()?)),
             _ => Err(JsError::new("there is no such export")),
         }
     }
 
     fn baseline(&mut self, question: &Question) -> Option<Analysis> {
-        let mut on_release = self.options.clone();
         let is_comparing = question.panel == Some(PanelKind::Compare) || question.view.as_deref() == Some("compare");
-        let (text, options) = match question.baseline.as_ref().filter(|_| is_comparing)? {
+        if !is_comparing {
+            return None;
+        }
+        let mut on_release = self.options.clone();
+        let (text, options) = match question.baseline.as_ref()? {
             Baseline::Pinned { text, options } => (text, &**options),
             Baseline::Release(release) => {
                 on_release.kubernetes = Some(*release);

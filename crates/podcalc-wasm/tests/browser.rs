@@ -24,7 +24,10 @@ macro_rules! suites {
     ($($name:ident),*) => {$(
         #[wasm_bindgen_test]
         fn $name() {
-            matcher::check_suite(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/", stringify!($name), ".jsonl")), analyze);
+            let suite = include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/", stringify!($name), ".jsonl"
+            ));
+            matcher::check_cases(&matcher::read_cases(suite), analyze);
         }
     )*};
 }

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 
-use crate::browser::Browser;
+use crate::browser::{BROWSER_TESTS, Browser};
 use crate::shell::{Run, Shell};
-use crate::test::BROWSER_TESTS;
+use crate::trunk::Profile;
+use crate::{dist, setup};
 
-pub fn run(shell: &Shell, groups: &[String]) -> Result<()> {
-    crate::dist::run(shell)?;
-    crate::setup::npm_packages(shell, BROWSER_TESTS)?;
+pub fn run(shell: &Shell, groups: &[&str]) -> Result<()> {
+    dist::build(shell, Profile::Release)?;
+    setup::npm_packages(shell, BROWSER_TESTS)?;
     shell.run("cargo build --release --locked --package podcalc")?;
     shell
         .command("node")?

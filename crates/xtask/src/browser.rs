@@ -8,6 +8,8 @@ use serde_json::json;
 
 use crate::shell::Shell;
 
+pub const BROWSER_TESTS: &str = "tests/browser";
+
 const HOW_TO_GET_ONE: &str = "the browser tests need Chromium or Chrome, and the chromedriver of the same version.
   Debian:     sudo apt-get install chromium chromium-driver
   Fedora:     sudo dnf install chromium chromedriver

@@ -3,26 +3,34 @@
 mod bench;
 mod browser;
 mod dist;
+mod lint;
 mod python;
 mod setup;
 mod shell;
 mod test;
+mod trunk;
 
+use std::env;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
 use shell::{Run, Shell};
+use trunk::Profile;
 
 const USAGE: &str = "\
-cargo xtask serve [--port N]   serve the page on loopback, and rebuild it on change
-cargo xtask test               run the linters and every test
-cargo xtask bench [GROUP...]   measure speed and size: engine, page, command, limits
-cargo xtask dist               write the site, the single file and the npm tarball to dist/
-cargo xtask setup              only get the tools, and print where they are";
+cargo xtask serve [--port N]     serve a quick build of the page on loopback, and rebuild it on change
+cargo xtask test                 run the linters and every test
+cargo xtask test STAGE [NAME]    run one stage: lint, rust, wasm or browser. NAME is a test file or part of a test's name
+cargo xtask test browser --quick [NAME]
+                                 run browser tests on the quick build
+cargo xtask bench [GROUP...]     measure speed and size: engine, page, command, limits
+cargo xtask dist                 write the site, the single file and the npm tarball to dist/
+cargo xtask setup                only get the tools, and print where they are";
 
 fn main() -> ExitCode {
-    let args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<String> = env::args().skip(1).collect();
+    let args: Vec<&str> = args.iter().map(String::as_str).collect();
     match run(&args) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -32,28 +40,40 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(args: &[String]) -> Result<()> {
+fn run(args: &[&str]) -> Result<()> {
     let shell = Shell::new()?;
-    match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
-        Some(("serve", rest)) => {
-            setup::for_page(&shell)?;
-            trunk(&shell, "serve")?.args(["--dist", "target/serve"]).args(rest).run()
+    match args {
+        ["serve", trunk_args @ ..] => serve(&shell, trunk_args),
+        ["test"] => test::everything(&shell),
+        ["test", "lint"] => lint::run(&shell),
+        ["test", "rust", rest @ ..] => test::rust(&shell, test_name(rest)?),
+        ["test", "wasm", rest @ ..] => test::wasm(&shell, test_name(rest)?),
+        ["test", "browser", "--quick", rest @ ..] | ["test", "browser", rest @ .., "--quick"] => {
+            test::browser(&shell, Profile::Quick, test_name(rest)?)
         }
-        Some(("dist", [])) => dist::run(&shell),
-        Some(("bench", groups)) => bench::run(&shell, groups),
-        Some(("test", [])) => test::run(&shell),
-        Some(("setup", [])) => {
-            setup::for_page(&shell)?;
-            println!("For plain `trunk serve`, add this to PATH: {}", shell.tools_path()?.display());
-            Ok(())
-        }
+        ["test", "browser", rest @ ..] => test::browser(&shell, Profile::Release, test_name(rest)?),
+        ["bench", groups @ ..] => bench::run(&shell, groups),
+        ["dist"] => dist::build(&shell, Profile::Release),
+        ["setup"] => get_tools(&shell),
         _ => bail!("choose a task:\n{USAGE}"),
     }
 }
 
-/// Offline, so that Trunk uses the tools on PATH and downloads none.
-fn trunk(shell: &Shell, subcommand: &str) -> Result<std::process::Command> {
-    let mut command = shell.command("trunk")?;
-    command.args([subcommand, "--release", "--offline", "--skip-version-check"]);
-    Ok(command)
+fn test_name<'a>(args: &[&'a str]) -> Result<Option<&'a str>> {
+    match args {
+        [] => Ok(None),
+        [name] if !name.starts_with('-') => Ok(Some(name)),
+        _ => bail!("a stage takes one name. Put quotes around a name that has spaces.\n{USAGE}"),
+    }
+}
+
+fn serve(shell: &Shell, trunk_args: &[&str]) -> Result<()> {
+    setup::for_page(shell)?;
+    trunk::command(shell, "serve", Profile::Quick)?.args(["--dist", "target/serve"]).args(trunk_args).run()
+}
+
+fn get_tools(shell: &Shell) -> Result<()> {
+    setup::for_page(shell)?;
+    println!("For plain `trunk serve`, add this to PATH: {}", shell.tools_path()?.display());
+    Ok(())
 }

@@ -22,8 +22,8 @@ impl Shell {
         Ok(Self { root, tools })
     }
 
-    fn tool_folders(&self) -> [PathBuf; 3] {
-        ["cargo/bin", "conda/bin", "npm/node_modules/.bin"].map(|folder| self.tools.join(folder))
+    fn tool_folders(&self) -> [PathBuf; 4] {
+        ["cargo/bin", "conda/bin", "deny/bin", "npm/node_modules/.bin"].map(|folder| self.tools.join(folder))
     }
 
     pub fn tools_path(&self) -> Result<OsString> {
@@ -45,10 +45,11 @@ impl Shell {
             Command::new(self.find(program).with_context(|| format!("{} is not on PATH", program.display()))?);
         command.current_dir(&self.root).env("PATH", self.path()?);
         // Cargo sets these for xtask, and a build script that saw them come and go would run again.
-        for (name, _) in env::vars_os().filter(|(name, _)| {
-            name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
-        }) {
-            command.env_remove(name);
+        for (name, _) in env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+                command.env_remove(&name);
+            }
         }
         Ok(command)
     }

@@ -1,0 +1,52 @@
+//! The formatters and linters of every language, and the check of the dependencies.
+
+use anyhow::Result;
+
+use crate::browser::BROWSER_TESTS;
+use crate::python;
+use crate::setup::{self, WASM_TARGET};
+use crate::shell::{Run, Shell};
+
+const FUZZ_MANIFEST: &str = "tests/fuzz/Cargo.toml";
+
+pub fn run(shell: &Shell) -> Result<()> {
+    shell.run("cargo fmt --all --check")?;
+    shell.run(&format!("cargo fmt --manifest-path {FUZZ_MANIFEST} --check"))?;
+    python::lint(shell)?;
+    dependencies(shell)?;
+    rust(shell)?;
+    scripts(shell)
+}
+
+/// Advisories are not checked, because their database needs the internet.
+fn dependencies(shell: &Shell) -> Result<()> {
+    setup::cargo_deny(shell)?;
+    shell.run("cargo-deny --workspace --locked check licenses bans")
+}
+
+fn rust(shell: &Shell) -> Result<()> {
+    setup::wasm_target(shell)?;
+    clippy(shell, "--workspace --all-targets")?;
+    // Alone, the core is built as its users get it. In the workspace, the other crates turn its `facts` feature on.
+    clippy(shell, "--package podcalc-core")?;
+    // The tests of podcalc-wasm compile only for wasm.
+    clippy(shell, &format!("--package podcalc-wasm --all-targets --target {WASM_TARGET}"))?;
+    clippy(shell, &format!("--manifest-path {FUZZ_MANIFEST} --target-dir target --no-default-features"))
+}
+
+fn clippy(shell: &Shell, args: &str) -> Result<()> {
+    shell.run(&format!("cargo clippy {args} --locked -- -D warnings"))
+}
+
+fn scripts(shell: &Shell) -> Result<()> {
+    setup::npm_packages(shell, "web")?;
+    shell.run("web/node_modules/.bin/tsc --project web")?;
+    for folder in ["web", BROWSER_TESTS] {
+        shell
+            .command(shell.root.join("web/node_modules/.bin/biome"))?
+            .args(["ci", "--error-on-warnings"])
+            .current_dir(shell.root.join(folder))
+            .run()?;
+    }
+    Ok(())
+}
