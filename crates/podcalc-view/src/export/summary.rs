@@ -164,7 +164,7 @@ mod tests {
     fn the_table_has_a_row_for_each_workload_and_totals() {
         let markdown = exported(&["a", "b"]);
         assert!(markdown.contains("| Pod `b` | `default` | 1 | 250m | – |"), "{markdown}");
-        assert!(markdown.contains("| **All admitted pods** |  | 2 | 500m |"), "{markdown}");
+        assert!(markdown.contains("| **All pods, if their classes exist** |  | 2 | 500m |"), "{markdown}");
         assert!(markdown.contains("**QoS: Burstable.**"), "{markdown}");
     }
 

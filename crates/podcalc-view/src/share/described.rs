@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use podcalc_core::stages::quantity;
 use podcalc_yaml::{Data, DocumentId, Value, count, lines_with_offsets};
 
 use super::LeftOut;
@@ -9,7 +10,11 @@ use super::LeftOut;
 /// `None` if podcalc reads nothing of it, as with a described Secret.
 pub fn clean(text: &str, left_out: &mut LeftOut) -> Option<String> {
     let mut read_offsets = BTreeSet::new();
-    podcalc_yaml::parse(DocumentId::default(), text, &mut |value| collect_offsets(value, &mut read_offsets));
+    podcalc_yaml::parse(DocumentId::default(), text, &mut |object| {
+        if !has_unreadable_usage(object) {
+            collect_offsets(object, &mut read_offsets);
+        }
+    });
     if read_offsets.is_empty() {
         return None;
     }
@@ -23,7 +28,8 @@ pub fn clean(text: &str, left_out: &mut LeftOut) -> Option<String> {
             kept[heading] |= kept[index];
         }
     }
-    for (index, (_, line)) in lines.iter().enumerate() {
+    let data_start = lines.iter().position(|(_, line)| opens_data(line)).unwrap_or(lines.len());
+    for (index, (_, line)) in lines.iter().enumerate().take(data_start) {
         let is_in_kept_section = headings[index].is_none_or(|heading| kept[heading]);
         kept[index] |= is_remark(line) || (is_in_kept_section && (is_table_heading(line) || is_container_state(line)));
     }
@@ -38,6 +44,19 @@ pub fn clean(text: &str, left_out: &mut LeftOut) -> Option<String> {
         clean.extend([line, "\n"]);
     }
     Some(clean + &format!("# Left out: {} that podcalc does not read.\n", count(dropped, "line")))
+}
+
+/// kubectl prints the files of a ConfigMap as they are, below this line. A `#` there is data, and no comment.
+pub fn opens_data(line: &str) -> bool {
+    line.trim() == "===="
+}
+
+/// Any line with the right number of words passes for a row of `kubectl top`, such as the next command.
+fn has_unreadable_usage(object: &Value<'_>) -> bool {
+    let Some(Data::List(containers)) = object.entry("containers").map(|entry| &entry.value.data) else { return false };
+    let usage = containers.iter().filter_map(|container| container.entry("usage"));
+    let mut amounts = usage.flat_map(|usage| usage.value.entries()).filter_map(|entry| entry.value.text());
+    amounts.any(|amount| quantity::parse(amount).is_err())
 }
 
 /// A word that the reader supplied, and did not take from the text, has an empty span at the very start.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use podcalc_yaml::{DocumentId, Extent, Tokens};
 
 use super::LeftOut;
-use super::prune::{Replacement, prune};
+use super::prune::{Replacement, is_mistaken_value, prune};
 
 pub enum Cleaned {
     /// The document's own text, with some values replaced or with none.
@@ -80,7 +80,12 @@ impl<'a> Edits<'a> {
             range.end = extent.trailing_comment.as_ref().map_or(range.end, |comment| comment.end);
             return (range, new);
         }
-        for comment in &extent.comments {
+        if let Some(comment) = &extent.trailing_comment
+            && is_mistaken_value(self.text, comment.start)
+        {
+            range.end = comment.end;
+        }
+        for comment in extent.comments.iter().filter(|comment| !is_mistaken_value(self.text, comment.start)) {
             new.extend(["\n", self.indentation_at(comment.start), &self.text[comment.clone()]]);
         }
         if extent.is_in_flow && !extent.comments.is_empty() {

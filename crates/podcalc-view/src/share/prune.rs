@@ -1,6 +1,9 @@
 //! Decides, on the parsed tree, which values a link keeps.
 
+use std::borrow::Cow;
+
 use podcalc_core::stages::model::{Reads, Use};
+use podcalc_core::stages::quantity;
 use podcalc_yaml::{Data, DocumentId, Entry, Span, Value};
 
 use super::typed_fields;
@@ -61,14 +64,14 @@ impl Pruner<'_> {
     fn prune_value<'a>(&mut self, key: &str, value: &Value<'a>, place: Place) -> Value<'a> {
         let data = match &value.data {
             Data::List(items) => Data::List(items.iter().map(|item| self.prune_value(key, item, place)).collect()),
-            Data::Map(_) => Data::Map(self.prune_entries(value, place)),
+            Data::Map(_) => Data::Map(self.prune_entries(key, value, place)),
             _ if self.keeps_scalar(key, value, place) => value.data.clone(),
             _ => self.leave_out(value, place),
         };
         Value { data, span: value.span }
     }
 
-    fn prune_entries<'a>(&mut self, mapping: &Value<'a>, outer: Place) -> Vec<Entry<'a>> {
+    fn prune_entries<'a>(&mut self, key: &str, mapping: &Value<'a>, outer: Place) -> Vec<Entry<'a>> {
         let place = self.place_of(mapping, outer);
         let replaced_before = self.replacements.len();
         let mut kept = Vec::new();
@@ -78,7 +81,12 @@ impl Pruner<'_> {
                 self.values += 1;
                 continue;
             }
-            let value = self.prune_entry(entry, place_under(&entry.key, place));
+            let value = if typed_fields::is_resource_list(key) && is_stray_text(entry) {
+                let placeholder = self.leave_out(&entry.value, place);
+                self.replace(entry, placeholder, place)
+            } else {
+                self.prune_entry(entry, place_under(&entry.key, place))
+            };
             kept.push(Entry { key: entry.key.clone(), key_span: entry.key_span, value, merged: entry.merged });
         }
         if place == Place::Secret && outer != Place::Secret && self.replacements.len() > replaced_before {
@@ -91,15 +99,31 @@ impl Pruner<'_> {
         let Entry { key, value, .. } = entry;
         let data = if self.reads.has(key, Use::Document) {
             self.prune_embedded_document(value)
+        } else if self.has_value_in_comment(entry) {
+            self.values += 1;
+            Data::Null
         } else if self.keeps_whole_or_part(key, value, place) {
             return self.prune_value(key, value, place);
         } else {
             self.leave_out(value, place)
         };
-        let replaced = Value { data, span: value.span };
+        self.replace(entry, data, place)
+    }
+
+    fn replace<'a>(&mut self, entry: &Entry<'_>, data: Data<'a>, place: Place) -> Value<'a> {
+        let replaced = Value { data, span: entry.value.span };
         let is_in_secret = place == Place::Secret;
         self.replacements.push(Replacement { key: entry.key_span, json: replaced.to_json(), is_in_secret });
         replaced
+    }
+
+    fn has_value_in_comment(&self, entry: &Entry<'_>) -> bool {
+        if !matches!(entry.value.data, Data::Null) || self.is_read(&entry.key, &entry.value) {
+            return false;
+        }
+        let after_key = self.text.get(entry.key_span.end as usize..).unwrap_or_default();
+        let from_value = after_key.trim_start_matches([':', ' ', '\t']);
+        is_mistaken_value(self.text, self.text.len() - from_value.len())
     }
 
     fn keeps_whole_or_part(&self, key: &str, value: &Value<'_>, place: Place) -> bool {
@@ -115,7 +139,7 @@ impl Pruner<'_> {
 
     fn keeps_scalar(&self, key: &str, value: &Value<'_>, place: Place) -> bool {
         if self.reads.has(key, Use::Value) || value.text().is_some_and(|text| self.reads.has(text, Use::Value)) {
-            return true;
+            return !has_more_than_its_value(value);
         }
         // A password that starts with `!` or `&` parses as a tag or an anchor on an empty value.
         if self.text.get(value.span.start as usize..).is_some_and(|typed| typed.starts_with(['!', '&'])) {
@@ -177,6 +201,31 @@ impl Pruner<'_> {
             _ => outer,
         }
     }
+}
+
+/// Whether a comment that starts at this offset is probably a value that starts with `#`, as in `password: #x7`.
+pub fn is_mistaken_value(text: &str, offset: usize) -> bool {
+    let Some((before, after)) = text.split_at_checked(offset) else { return false };
+    let is_one_word = after.strip_prefix('#').is_some_and(|rest| rest.starts_with(|c: char| !c.is_whitespace()));
+    is_one_word && before.trim_end_matches([' ', '\t']).ends_with([':', '-'])
+}
+
+/// A line that is indented too far is folded into the value above it, such as an argument into `image`.
+fn has_more_than_its_value(value: &Value<'_>) -> bool {
+    // The parser copies a string only to fold or unescape it.
+    match &value.data {
+        Data::Text(Cow::Owned(text)) => text.trim().contains(char::is_whitespace),
+        Data::Text(Cow::Borrowed(text)) => text.contains('=') && text.contains(' '),
+        _ => false,
+    }
+}
+
+/// An entry of a resource list that has neither a resource's name nor a quantity, such as a misplaced variable.
+fn is_stray_text(entry: &Entry<'_>) -> bool {
+    let Some(text) = entry.value.text() else { return false };
+    let name = entry.key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let names_resource = ["cpu", "memory", "storage", "/", "hugepages-"].iter().any(|part| name.contains(part));
+    !names_resource && text != PLACEHOLDER && quantity::parse(text).is_err()
 }
 
 fn place_under(key: &str, outer: Place) -> Place {

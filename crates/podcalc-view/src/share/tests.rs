@@ -139,6 +139,9 @@ fn no_place_for_free_text_leaks_and_the_answers_stay() {
         "db:\n  password: &hunter2\n  resources: {limits: {cpu: 1}}\n",
         "db:\n  password: \"a\n# hunter2\"\n  resources: {limits: {cpu: 1}}\n",
         "db:\n  script:\n    a: b\n      \"c\n    d: \"e # hunter2\"\n  resources: {limits: {cpu: 1}}\n",
+        "db:\n  password: #hunter2\n  resources: {limits: {cpu: 1}}\n",
+        "containers:\n- name: a\n  args:\n  - #hunter2\n  env:\n  - value: #hunter2\n    name: A\n",
+        &format!("{DESCRIBED_POD}\nData\n====\nrun.sh:\n#hunter2\n# hunter2\n"),
         &described("Annotations:  kubectl.kubernetes.io/last-applied-configuration:\n    {\"a\":\"hunter2\"}"),
         &DESCRIBED_POD.replacen("    Limits:", "    Args:\n      hunter2\n        ---\n    Limits:", 1),
         &DESCRIBED_POD.replacen("    Limits:", "    Environment:\n      State:  hunter2\n    Limits:", 1),
@@ -165,6 +168,20 @@ fn text_that_podcalc_cannot_read_is_left_out_and_is_still_an_error() {
         let errors = report.diagnostics.iter().filter(|it| it.message.starts_with("The link left out some text here"));
         assert_eq!((errors.count(), report.workloads.len()), (1, 2), "{}", shared.text);
         assert!(report.has_errors() && shared.changes_result);
+    }
+}
+
+#[test]
+fn free_text_that_strays_into_what_podcalc_reads_is_left_out() {
+    for text in [
+        "NAME   CPU(cores)   MEMORY(bytes)\nweb    1m           2Mi\nmysql -uroot -phunter2\n",
+        "resources:\n  requests:\n    cpu: 1\n    DB_PASSWORD: hunter2\n",
+        "containers:\n- name: a\n  image: shop:1\n    --password=hunter2\n",
+        "containers:\n- name: a\n  image: shop:1\n    hunter2\n",
+        "containers:\n- name: a\n  image: shop:1 --password=hunter2\n",
+        "Name:         db\nNamespace:    shop\nLabels:       <none>\n\nData\n====\nrun.sh:\n----\n#hunter2\na: b # hunter2\n",
+    ] {
+        assert_clean(text);
     }
 }
 

@@ -17,6 +17,7 @@ pub fn clean(text: &str, keeps_secret_names: bool) -> (String, LeftOut) {
         left_out: LeftOut::default(),
         is_in_document: false,
         lost_a_boundary: false,
+        is_in_described_data: false,
     };
     let mut done = 0;
     for range in podcalc_yaml::split(DocumentId::default(), text).documents {
@@ -37,6 +38,8 @@ struct Cleaner {
     is_in_document: bool,
     /// Text that ended the last document was left out, so the next one needs a `---`.
     lost_a_boundary: bool,
+    /// The text is the files of a described ConfigMap. The `----` under each file's name has cut them apart.
+    is_in_described_data: bool,
 }
 
 impl Cleaner {
@@ -46,7 +49,9 @@ impl Cleaner {
         for line in starts.windows(2).map(|pair| &gap[pair[0]..pair[1]]) {
             let content = line.trim_start_matches('\u{FEFF}').trim();
             let is_boundary = is_boundary(content);
-            if !is_boundary && !content.is_empty() && !content.starts_with('#') {
+            self.is_in_described_data &= content != "---";
+            let is_comment = content.starts_with('#') && !self.is_in_described_data;
+            if !is_boundary && !content.is_empty() && !is_comment {
                 dropped += 1;
                 continue;
             }
@@ -71,10 +76,15 @@ impl Cleaner {
 
     fn add_document(&mut self, text: &str) {
         if podcalc_yaml::is_description(text) {
+            self.is_in_described_data = text.lines().any(described::opens_data);
             return match described::clean(text, &mut self.left_out) {
                 Some(clean) => self.write(&clean),
                 None => self.write_unreadable(text),
             };
+        }
+        self.is_in_described_data &= !text.contains("apiVersion");
+        if self.is_in_described_data {
+            return self.write_unreadable(text);
         }
         if let Some(items) = podcalc_yaml::items(text) {
             let list = self.clean_list(text, &items);

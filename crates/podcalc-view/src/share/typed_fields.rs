@@ -16,6 +16,14 @@ const SCALAR_ENDINGS: [&str; 8] = ["Name", "Policy", "Port", "Replicas", "Second
 /// Mappings in which the user chooses the keys, so that a key says nothing about its value.
 const FREE_FORM: [&str; 4] = ["annotations", "data", "binaryData", "stringData"];
 
+/// Mappings from a resource's name to a quantity.
+const RESOURCE_LISTS: &str = "allocatable capacity default defaultRequest hard kubeReserved limits max maxAllowed \
+    maxLimitRequestRatio min minAllowed overhead podFixed requests systemReserved usage used";
+
+pub fn is_resource_list(key: &str) -> bool {
+    RESOURCE_LISTS.split_whitespace().any(|known| known == key)
+}
+
 pub fn is_structure(key: &str) -> bool {
     STRUCTURES.split_whitespace().any(|known| known == key)
 }
