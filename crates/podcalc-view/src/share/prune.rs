@@ -225,7 +225,8 @@ fn is_stray_text(entry: &Entry<'_>) -> bool {
     let Some(text) = entry.value.text() else { return false };
     let name = entry.key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let names_resource = ["cpu", "memory", "storage", "/", "hugepages-"].iter().any(|part| name.contains(part));
-    !names_resource && text != PLACEHOLDER && quantity::parse(text).is_err()
+    // The `limits` of a LimitRange are items with a `type`.
+    !names_resource && entry.key != "type" && text != PLACEHOLDER && quantity::parse(text).is_err()
 }
 
 fn place_under(key: &str, outer: Place) -> Place {

@@ -3,6 +3,7 @@
 mod exports;
 mod panels;
 mod quota_headroom;
+mod totals;
 
 #[path = "../../../../tests/support/mod.rs"]
 mod support;

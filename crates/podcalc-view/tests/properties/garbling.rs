@@ -1,9 +1,9 @@
 //! Text in the middle of being typed never stops the engine.
 
-use podcalc_core::{Analyzer, Source};
-use podcalc_view::{FixRequest, LoadTopic, PanelKind, Question, WorkloadId};
+use podcalc_core::{Analysis, Analyzer, Source};
+use podcalc_view::{Change, FixRequest, LoadTopic, PanelKind, Question, TextEdit, WorkloadId};
 
-use crate::{agreement, analysis, fixes, for_seeds, pick, placement, styles};
+use crate::{agreement, analysis, examples, fixes, for_seeds, pick, placement, styles};
 
 const SPLINTERS: &[&str] = &[
     "",
@@ -59,14 +59,26 @@ fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
         let lines = text.replace("\r\n", "\n").split(['\n', '\r']).count() as u32;
         for notice in podcalc_view::notices(&analysis, usize::MAX) {
             assert!((1..=lines).contains(&notice.location.line), "{notice:?}\n{text}");
-            assert!(
-                notice
-                    .fix
-                    .is_none_or(|(number, _)| podcalc_view::fix(&analysis, FixRequest::Finding(number)).is_some())
-            );
+            if let Some((number, _)) = notice.fix {
+                check_fix(&analysis, number, &text);
+            }
         }
         agreement::check(&analysis, &text);
     });
+}
+
+/// A fix that is offered changes something, and only inside the text.
+fn check_fix(analysis: &Analysis, finding: usize, text: &str) {
+    let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, FixRequest::Finding(finding)) else {
+        panic!("finding {finding} offers a fix and has no edits:\n{text}")
+    };
+    let text = text.replace("\r\n", "\n");
+    let lines: Vec<Vec<u16>> = text.split(['\n', '\r']).map(|line| line.encode_utf16().collect()).collect();
+    let changes_the_text = |edit: &TextEdit| {
+        let replaced = &lines[edit.line as usize - 1][edit.column as usize - 1..edit.end_column as usize - 1];
+        String::from_utf16(replaced).unwrap() != edit.text
+    };
+    assert_ne!(edits.iter().filter(|edit| changes_the_text(edit)).count(), 0, "{edits:?}\n{text}");
 }
 
 /// postcard has no field names, so one that is skipped garbles all that follows.
@@ -76,8 +88,7 @@ fn every_answer_reaches_the_page_as_it_was_sent() {
     let options = serde_json::from_value(options).unwrap();
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
     let baseline = analysis("limits: {cpu: 1}");
-    for example in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/examples")).unwrap() {
-        let text = std::fs::read_to_string(example.unwrap().path()).unwrap();
+    for text in examples() {
         let analysis = Analyzer::default().analyze(&[Source::new(&text)], &options);
         for kind in
             [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity, PanelKind::Compare].into_iter().chain(loads)

@@ -1,34 +1,22 @@
 //! A link gives the answers of the text that it was made from, and holds no other free text.
 
-use std::path::Path;
-
 use fastrand::Rng;
 use podcalc_core::Options;
 use podcalc_view::share;
 use serde_json::{Value, json};
 
-use crate::{for_seeds, pick, styles};
+use crate::{Case, conformance_cases, for_seeds, pick, styles};
 
 const PASSWORD: &str = "hunter2";
 
 #[test]
 fn a_link_to_any_readable_conformance_input_gives_the_same_report() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance");
-    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut checked = 0;
-    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "jsonl")) {
-        for line in std::fs::read_to_string(file).unwrap().lines() {
-            let case: Value = serde_json::from_str(line).unwrap();
-            let input = case["input"].as_str().unwrap();
-            let options: Options = serde_json::from_value(case["options"].clone()).unwrap_or_default();
-            let shared = share::prepare(input, &options, false);
-            // The warning about text after `...` goes with that text.
-            let is_excused = || input.contains("\n...") || podcalc_core::analyze(input, &options).has_errors();
-            assert!(!shared.changes_result || is_excused(), "{}\n{input}\nbecame\n{}", case["name"], shared.text);
-            checked += 1;
-        }
+    for Case { name, input, options } in conformance_cases() {
+        let shared = share::prepare(&input, &options, false);
+        // The warning about text after `...` goes with that text.
+        let is_excused = || input.contains("\n...") || podcalc_core::analyze(&input, &options).has_errors();
+        assert!(!shared.changes_result || is_excused(), "{name}\n{input}\nbecame\n{}", shared.text);
     }
-    assert!(checked > 2000);
 }
 
 #[test]

@@ -1,0 +1,103 @@
+//! The views of the whole input: quotas, nodes and the capacity plan.
+
+use podcalc_core::report::{Plan, Quota, Report, Workload};
+use podcalc_core::stages::quantity::{self, CPU, MEMORY};
+use podcalc_view::{Cluster, Panel, PanelKind, PlanView, Question, QuotaView, RolloutRow, Tone};
+use podcalc_yaml::{count, number};
+
+use super::{Checker, amount};
+
+pub fn check(checker: &Checker<'_>, report: &Report) {
+    let Panel::Quota(quotas) = panel(checker, PanelKind::Quota) else { unreachable!() };
+    checker.same("the number of quotas", quotas.quotas.len(), report.quotas.len());
+    for (shown, reported) in quotas.quotas.iter().zip(&report.quotas) {
+        check_quota(checker, shown, reported);
+    }
+    for row in &quotas.workloads {
+        check_rollout(checker, row, &report.workloads[row.workload]);
+    }
+
+    if !report.nodes.is_empty() {
+        let Panel::Cluster(cluster) = panel(checker, PanelKind::Cluster) else { unreachable!() };
+        check_cluster(checker, &cluster, report);
+    }
+
+    if let Some(capacity) = &report.capacity {
+        let Panel::Capacity(shown) = panel(checker, PanelKind::Capacity) else { unreachable!() };
+        check_plan(checker, shown.plan.as_ref().unwrap(), &capacity.plan);
+        checker.same("the number of alternatives", shown.alternatives.len(), capacity.alternatives.len());
+        for (shown, reported) in shown.alternatives.iter().zip(&capacity.alternatives) {
+            check_plan(checker, shown, reported);
+        }
+    }
+}
+
+fn panel(checker: &Checker<'_>, kind: PanelKind) -> Panel {
+    let question = Question { panel: Some(kind), ..Question::default() };
+    let panel = podcalc_view::panel(checker.analysis, &question, None).unwrap();
+    checker.has_typed_markup(&panel);
+    panel
+}
+
+fn check_quota(checker: &Checker<'_>, shown: &QuotaView, reported: &Quota) {
+    let mut is_ever_over = false;
+    for key in &shown.keys {
+        let resource = key.key.trim_start_matches("requests.").trim_start_matches("limits.");
+        let hard = amount(&reported.hard, &key.key);
+        checker.same_amount("the quota", resource, &key.hard, hard);
+        for bar in &key.bars {
+            let demands = match bar.label.as_str() {
+                "steady" => &reported.steady,
+                "rollout peak" => &reported.rollout_peak,
+                _ => reported.autoscaled.as_ref().unwrap(),
+            };
+            let demand = amount(demands, &key.key);
+            checker.same_amount(&bar.label, resource, &bar.amount, demand);
+            checker.same("whether a bar is over", bar.is_over, demand > hard);
+            is_ever_over |= demand > hard;
+        }
+    }
+    checker.same("whether the quota is large enough", shown.tone == Tone::Good, !is_ever_over);
+}
+
+fn check_rollout(checker: &Checker<'_>, row: &RolloutRow, workload: &Workload) {
+    let admitted = format!("{} of {}", workload.admission.admitted_replicas, count(workload.replicas, "pod"));
+    checker.same("admitted replicas", &row.admitted, &admitted);
+    let Some(rollout) = &workload.rollout else { return };
+    let bounds = format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable);
+    checker.same("the rollout's bounds", &row.bounds, &bounds);
+    if !row.pace.starts_with("paste") {
+        checker.same("whether the rollout stalls", row.pace == "stalls", !rollout.completes);
+    }
+}
+
+fn check_cluster(checker: &Checker<'_>, cluster: &Cluster, report: &Report) {
+    let pending = report.totals.pending.unwrap();
+    checker.same("whether everything fits", cluster.tone == Tone::Good, pending == 0);
+    if let Some((placed, rest)) = cluster.headline.split_once(" of ") {
+        let all_pods = format!("{} pod", number(placed.parse::<i128>().unwrap() + i128::from(pending)));
+        checker.same(&format!("whether \"{}\" has {all_pods}s", cluster.headline), rest.starts_with(&all_pods), true);
+    }
+    checker.same("the number of nodes", cluster.nodes.len() + cluster.unlisted_nodes, report.nodes.len());
+    for (shown, node) in cluster.nodes.iter().zip(&report.nodes) {
+        for resource in [CPU, MEMORY] {
+            let Some(bar) = shown.bars.iter().find(|bar| bar.title == quantity::title(resource)) else { continue };
+            let (_, allocatable) = bar.caption.split(", limits").next().unwrap().split_once(" of ").unwrap();
+            let reported = amount(&node.allocatable, resource);
+            // The report spells an amount anew, so it may be in the other family of units.
+            let spellings = [quantity::Format::BinarySI, quantity::Format::DecimalSI]
+                .map(|format| quantity::say(resource, reported.in_format(format)));
+            checker.same(
+                &format!("whether {allocatable} is allocatable"),
+                true,
+                spellings.contains(&allocatable.into()),
+            );
+        }
+    }
+}
+
+fn check_plan(checker: &Checker<'_>, shown: &PlanView, reported: &Plan) {
+    checker.same("the plan", (&shown.name, shown.nodes), (&reported.name, reported.nodes));
+    checker.same("the waste", shown.waste_percent, reported.waste_percent.into());
+    checker.same("the misfits", shown.misfits, reported.misfits.len());
+}
