@@ -1,188 +1,242 @@
-//! Fills the report's simulations.
+//! Copies the results of the simulations into the report.
 
 use podcalc_yaml::LARGEST_EXACT;
 
 use super::Entries;
 use super::build::stored;
-use super::load::*;
+use super::load::{
+    Autoscaling, CpuShare, Horizontal, HorizontalMetric, LoadStep, NodeUnderLoad, OomVictim, OverLimit, Resized,
+    ResizedContainer, RightSizing, Simulations, Throttling, Vertical,
+};
 use crate::admission::Pod;
 use crate::facts::Facts;
 use crate::ids::{Id, NodeId, WorkloadId};
-use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
-use crate::simulate::contention::{Group, Member};
-use crate::simulate::usage::PodUsage;
-use crate::simulate::{running, vertical};
+use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY};
+use crate::simulate::burst::Burst;
+use crate::simulate::contention::{CgroupKind, Contention, CpuCgroup};
+use crate::simulate::eviction::EvictionCandidate;
+use crate::simulate::horizontal::{self, MetricStatus, ResourceMetric};
+use crate::simulate::limits::LimitCheck;
+use crate::simulate::oom::OomCandidate;
+use crate::simulate::pod_usage::PodUsage;
+use crate::simulate::replica_calculator::Level;
+use crate::simulate::replica_room::{ReplicaRoom, Room};
+use crate::simulate::resize::ResizeVerdict;
+use crate::simulate::right_size::RightSize;
+use crate::simulate::{CpuAndMemory, load_step, throttling, vertical};
 
 impl Facts {
-    /// Whether the input or the scenario says anything about load.
+    // OLD NAME
     pub fn has_load(&self) -> bool {
-        self.options.scenario.load.is_some() || !self.usage.is_empty()
+        self.simulation().has_load()
     }
 
+    // OLD NAME
     pub(crate) fn autoscaling(&self, workload: WorkloadId) -> Option<Autoscaling> {
-        let (horizontal, vertical) = (self.horizontal(workload), self.vertical(workload));
-        (horizontal.is_some() || vertical.is_some()).then_some(Autoscaling { horizontal, vertical })
+        autoscaling(self, workload)
     }
 
-    fn horizontal(&self, workload: WorkloadId) -> Option<Horizontal> {
-        let simulation = self.simulation();
-        let found = simulation.horizontal(workload)?;
-        let requests = found
-            .metrics
-            .iter()
-            .filter_map(|(metric, working)| Some((metric.resource.clone(), working.as_ref().ok()?.request?)));
-        let requests: crate::pod::Totals = requests.rev().collect();
-        let metrics = found.metrics.iter().map(|(metric, result)| {
-            let working = result.as_ref().ok();
-            HorizontalMetric {
-                resource: metric.resource.to_string(),
-                container: metric.container.as_deref().map(String::from),
-                errors: result.as_ref().err().into_iter().flatten().map(|fault| fault.message.clone()).collect(),
-                scales_up_from: working.and_then(|it| it.up_from).map(|usage| usage.to_string()),
-                scales_down_below: working.and_then(|it| it.down_below).map(|usage| usage.to_string()),
-                utilization: working.filter(|it| it.request.is_some()).and_then(|it| {
-                    let (reading, _) = it.reading?;
-                    let (percent, _) = it.calculator.level(reading.usage, reading.ready);
-                    (percent <= LARGEST_EXACT).then_some(percent as i64)
-                }),
-            }
-        });
-        let step = self.has_load().then(|| simulation.load_step(workload, &found)).flatten();
-        Some(Horizontal {
-            name: found.autoscaler.meta.name.to_string(),
-            min_replicas: found.autoscaler.min_replicas,
-            max_replicas: found.autoscaler.max_replicas.value,
-            current_replicas: found.current,
-            request_per_pod: Entries::new(requests.iter().map(|(name, request)| (name, request.to_string()))),
-            metrics: metrics.collect(),
-            desired_replicas: found.desired,
-            next_replicas: found.next,
-            quota_holds: found.quota_holds,
-            nodes_hold: found.nodes_hold,
-            load_step: step.map(|step| LoadStep {
-                timeline: step.moments,
-                new_nodes: step.new_nodes,
-                headroom_pods: step.headroom_pods,
-                headroom: cpu_and_memory(step.headroom),
-            }),
-        })
-    }
-
-    fn vertical(&self, workload: WorkloadId) -> Option<Vertical> {
-        let found = vertical::vertical(self.scheduler(), &self.admission.policies, &self.pods()[workload])?;
-        let feasible = found.pod.as_ref().and_then(|pod| self.simulation().feasible_as(workload, pod));
-        Some(Vertical {
-            name: found.autoscaler.meta.name.to_string(),
-            update_mode: found.autoscaler.update_mode.value.to_string(),
-            result: found.pod.as_ref().map(resized),
-            feasible: feasible.map(|nodes| nodes.iter().map(|node| self.nodes[*node].name().to_string()).collect()),
-        })
-    }
-
-    pub(crate) fn eviction_order(&self, node: NodeId, resource: &str) -> Vec<String> {
-        let tenants = if self.has_load() { self.simulation().tenants(node) } else { Vec::new() };
-        if !tenants.iter().any(|tenant| tenant.sample.has(resource)) {
-            return Vec::new();
-        }
-        let order = self.simulation().eviction_order(&tenants, resource);
-        order.iter().map(|candidate| self.qualified_tenant(&tenants[candidate.tenant])).collect()
-    }
-
-    fn qualified_tenant(&self, tenant: &PodUsage) -> String {
-        format!("{}/{}", self.pods()[tenant.workload].workload.namespace(), self.simulation().tenant_name(tenant))
-    }
-
+    // OLD NAME
     pub(crate) fn simulations(&self) -> Option<Simulations> {
-        let workloads = || WorkloadId::all(self.pods().len());
-        let right_sizing = |workload| {
-            let found = self.simulation().right_size(workload)?;
-            let (result, freed) = (resized(&found.pod), cpu_and_memory(found.freed));
-            Some(RightSizing { workload: self.qualified_name(workload), result, freed })
-        };
-        self.has_load().then(|| Simulations {
-            throttling: workloads().flat_map(|workload| self.throttled(workload)).collect(),
-            over_limit: workloads().flat_map(|workload| self.over_limit(workload)).collect(),
-            nodes: NodeId::all(self.nodes.len()).map(|node| self.node_under_load(node)).collect(),
-            right_sizing: workloads().filter_map(right_sizing).collect(),
-        })
+        simulations(self)
     }
 
-    fn throttled(&self, workload: WorkloadId) -> Vec<Throttling> {
-        let (simulation, pod) = (self.simulation(), &self.pods()[workload]);
-        let ms = |micros: i128| micros as f64 / 1000.0;
-        let throttled = running(pod).filter_map(|(index, container)| {
-            let found = simulation.throttling(workload, index, self.home(pod), simulation.load().threads)?;
-            Some(Throttling {
-                workload: self.qualified_name(workload),
-                container: container.name.to_string(),
-                quota_ms: ms(found.bandwidth.quota),
-                period_ms: ms(found.bandwidth.period),
-                throttled_periods: found.throttled_periods as u64,
-                latency_ms: ms(found.latency),
-                unlimited_latency_ms: ms(found.unlimited_latency),
-                stall_ms: ms(found.stall),
-                counted_ms: ms(found.throttled_usec),
-            })
-        });
-        throttled.collect()
-    }
-
-    fn over_limit(&self, workload: WorkloadId) -> Vec<OverLimit> {
-        let (simulation, mut over) = (self.simulation(), Vec::new());
-        for (_, sample) in simulation.samples(workload).into_iter().filter(|(holder, _)| *holder == workload) {
-            let tenant = PodUsage { workload, copies: 1, sample };
-            for resource in [MEMORY, EPHEMERAL_STORAGE].into_iter().filter(|resource| tenant.sample.has(resource)) {
-                let standings = simulation.against_limits(workload, &tenant.sample, resource);
-                over.extend(standings.iter().filter(|each| each.is_over()).map(|each| OverLimit {
-                    pod: self.qualified_tenant(&tenant),
-                    container: each.container.map(|index| self.container_name(workload, index)),
-                    resource: resource.into(),
-                    usage: each.usage.to_string(),
-                    limit: each.limit.to_string(),
-                }));
-            }
-        }
-        over
-    }
-
-    pub fn container_name(&self, workload: WorkloadId, container: usize) -> String {
-        self.pods()[workload].spec.containers[container].name.to_string()
-    }
-
-    fn node_under_load(&self, node: NodeId) -> NodeUnderLoad {
-        let simulation = self.simulation();
-        let tenants = simulation.tenants(node);
-        let burst = simulation.burst(node, &tenants);
-        let victims = simulation.oom_order(node, &tenants).into_iter().map(|victim| OomVictim {
-            pod: self.qualified_tenant(&tenants[victim.tenant]),
-            container: self.container_name(tenants[victim.tenant].workload, victim.container),
-            badness: victim.badness.clamp(-LARGEST_EXACT, LARGEST_EXACT) as i64,
-        });
-        NodeUnderLoad {
-            name: self.nodes[node].name().to_string(),
-            contention: self.shares(&simulation.contention(node)),
-            oom_order: victims.collect(),
-            storage_eviction_order: self.eviction_order(node, EPHEMERAL_STORAGE),
-            burst_percent: burst.percent.map(|percent| percent.clamp(0, 100) as u8),
-            burst_victim: burst.order.first().map(|first| self.qualified_tenant(&tenants[first.tenant])),
-        }
-    }
-
-    fn shares(&self, groups: &[Group]) -> Vec<CpuShare> {
-        let shares = groups.iter().flat_map(|group| match group.member {
-            Member::Container(workload, index) => vec![CpuShare {
-                workload: self.qualified_name(workload),
-                container: self.container_name(workload, index),
-                cpu: group.cpu().to_string(),
-            }],
-            _ => self.shares(&group.children),
-        });
-        shares.collect()
+    // OLD NAME
+    pub(crate) fn eviction_order(&self, node: NodeId, resource: &str) -> Vec<String> {
+        eviction_order(self, node, resource)
     }
 }
 
-fn cpu_and_memory(amounts: [Quantity; 2]) -> Entries {
-    Entries::new([CPU, MEMORY].into_iter().zip(amounts).map(|(name, amount)| (name, amount.to_string())))
+/// `None` if no autoscaler targets the workload.
+pub(super) fn autoscaling(facts: &Facts, workload: WorkloadId) -> Option<Autoscaling> {
+    let horizontal = horizontal_autoscaler(facts, workload);
+    let vertical = vertical_autoscaler(facts, workload);
+    if horizontal.is_none() && vertical.is_none() {
+        return None;
+    }
+    Some(Autoscaling { horizontal, vertical })
+}
+
+/// `None` unless the input or the scenario says something about load.
+pub(super) fn simulations(facts: &Facts) -> Option<Simulations> {
+    if !facts.simulation().has_load() {
+        return None;
+    }
+    let workloads: Vec<WorkloadId> = WorkloadId::all(facts.pods().len()).collect();
+    Some(Simulations {
+        throttling: throttlings(facts, &workloads),
+        over_limit: over_limit(facts, &workloads),
+        nodes: NodeId::all(facts.nodes.len()).map(|node| node_under_load(facts, node)).collect(),
+        right_sizing: workloads.iter().filter_map(|workload| right_sizing(facts, *workload)).collect(),
+    })
+}
+
+/// Empty unless the usage of this resource is known for some pod on the node.
+pub(super) fn eviction_order(facts: &Facts, node: NodeId, resource: &str) -> Vec<String> {
+    let simulation = facts.simulation();
+    if !simulation.has_load() {
+        return Vec::new();
+    }
+    let pods = PodUsage::on_node(simulation, node);
+    if !pods.iter().any(|pod| pod.has_reading(resource)) {
+        return Vec::new();
+    }
+    let candidates = EvictionCandidate::ranked(simulation, &pods, resource);
+    candidates.iter().map(|candidate| qualified_pod_name(candidate.pod)).collect()
+}
+
+fn horizontal_autoscaler(facts: &Facts, workload: WorkloadId) -> Option<Horizontal> {
+    let hpa = horizontal::Horizontal::new(facts.simulation(), workload)?;
+    let room = ReplicaRoom::new(facts.simulation(), &hpa);
+    let requests = hpa.request_per_pod();
+    Some(Horizontal {
+        name: hpa.autoscaler.meta.name.to_string(),
+        min_replicas: hpa.autoscaler.min_replicas,
+        max_replicas: hpa.autoscaler.max_replicas.value,
+        current_replicas: hpa.current_replicas,
+        request_per_pod: Entries::new(requests.iter().map(|(resource, request)| (resource, request.to_string()))),
+        metrics: hpa.metrics.iter().map(horizontal_metric).collect(),
+        desired_replicas: hpa.decision.map(|decision| decision.desired_replicas),
+        next_replicas: hpa.decision.map(|decision| decision.next_replicas),
+        quota_holds: room.in_quota.map(Room::replicas),
+        nodes_hold: room.on_nodes.map(Room::replicas),
+        load_step: step_in_load(facts, &hpa, room),
+    })
+}
+
+fn horizontal_metric(metric: &ResourceMetric<'_>) -> HorizontalMetric {
+    let status = metric.status.as_ref().ok();
+    let errors = match &metric.status {
+        Ok(_) => Vec::new(),
+        Err(errors) => errors.iter().map(|error| error.message.clone()).collect(),
+    };
+    HorizontalMetric {
+        resource: metric.spec.resource.to_string(),
+        container: metric.spec.container.as_deref().map(String::from),
+        errors,
+        scales_up_from: status.and_then(|status| status.scales_up_from).map(|usage| usage.to_string()),
+        scales_down_below: status.and_then(|status| status.scales_down_below).map(|usage| usage.to_string()),
+        utilization: status.and_then(utilization),
+    }
+}
+
+fn utilization(status: &MetricStatus) -> Option<i64> {
+    match status.current?.usage.level {
+        Level::Utilization(percent) if percent <= LARGEST_EXACT => Some(percent as i64),
+        Level::Utilization(_) | Level::AverageValue(_) => None,
+    }
+}
+
+fn step_in_load(facts: &Facts, hpa: &horizontal::Horizontal<'_>, room: ReplicaRoom) -> Option<LoadStep> {
+    if !facts.simulation().has_load() {
+        return None;
+    }
+    let step = load_step::LoadStep::new(facts.simulation(), hpa, room).ok()?;
+    Some(LoadStep {
+        timeline: step.moments,
+        new_nodes: step.new_nodes,
+        headroom_pods: step.headroom_pods,
+        headroom: cpu_and_memory(step.headroom),
+    })
+}
+
+fn vertical_autoscaler(facts: &Facts, workload: WorkloadId) -> Option<Vertical> {
+    let vpa = vertical::Vertical::new(facts.scheduler(), &facts.admission.policies, &facts.pods()[workload])?;
+    Some(Vertical {
+        name: vpa.autoscaler.meta.name.to_string(),
+        update_mode: vpa.autoscaler.update_mode.value.to_string(),
+        result: vpa.pod.as_ref().map(resized),
+        feasible: vpa.pod.as_ref().and_then(|pod| feasible_node_names(facts, workload, pod)),
+    })
+}
+
+fn feasible_node_names(facts: &Facts, workload: WorkloadId, resized: &Pod) -> Option<Vec<String>> {
+    let feasible = ResizeVerdict::new(facts.simulation(), workload, resized).feasible?;
+    Some(feasible.iter().map(|node| facts.nodes[*node].name().to_string()).collect())
+}
+
+fn throttlings(facts: &Facts, workloads: &[WorkloadId]) -> Vec<Throttling> {
+    let mut throttlings = Vec::new();
+    for &workload in workloads {
+        let node = facts.home(&facts.pods()[workload]);
+        for throttling in throttling::Throttling::of_containers(facts.simulation(), workload, node) {
+            throttlings.push(Throttling {
+                workload: facts.qualified_name(workload),
+                container: throttling.container.name.to_string(),
+                quota_ms: milliseconds(throttling.bandwidth.quota_micros),
+                period_ms: milliseconds(throttling.bandwidth.period_micros),
+                throttled_periods: throttling.throttled_periods as u64,
+                latency_ms: milliseconds(throttling.latency_micros),
+                unlimited_latency_ms: milliseconds(throttling.unlimited_latency_micros),
+                stall_ms: milliseconds(throttling.stall_micros()),
+                counted_ms: milliseconds(throttling.counted_micros()),
+            });
+        }
+    }
+    throttlings
+}
+
+fn over_limit(facts: &Facts, workloads: &[WorkloadId]) -> Vec<OverLimit> {
+    let mut over = Vec::new();
+    for &workload in workloads {
+        for check in LimitCheck::exceeded_by_readings(facts.simulation(), workload) {
+            over.push(OverLimit {
+                pod: format!("{}/{}", facts.pods()[check.workload].workload.namespace(), check.pod_name),
+                container: check.container.map(|container| container.name.to_string()),
+                resource: check.resource.into(),
+                usage: check.usage.to_string(),
+                limit: check.limit.to_string(),
+            });
+        }
+    }
+    over
+}
+
+fn node_under_load(facts: &Facts, node: NodeId) -> NodeUnderLoad {
+    let simulation = facts.simulation();
+    let pods = PodUsage::on_node(simulation, node);
+    let burst = Burst::new(simulation, node, &pods);
+    let mut contention = Vec::new();
+    push_cpu_shares(facts, &Contention::new(simulation, node).cgroups, &mut contention);
+    NodeUnderLoad {
+        name: facts.nodes[node].name().to_string(),
+        contention,
+        oom_order: OomCandidate::ranked(simulation, node, &pods).iter().map(oom_victim).collect(),
+        storage_eviction_order: eviction_order(facts, node, EPHEMERAL_STORAGE),
+        burst_percent: burst.percent.map(|percent| percent.clamp(0, 100) as u8),
+        burst_victim: burst.victim.map(qualified_pod_name),
+    }
+}
+
+/// The report lists only the containers, which are the leaves of the cgroup tree.
+fn push_cpu_shares(facts: &Facts, cgroups: &[CpuCgroup<'_>], shares: &mut Vec<CpuShare>) {
+    for cgroup in cgroups {
+        if let CgroupKind::Container(workload, container) = cgroup.kind {
+            shares.push(CpuShare {
+                workload: facts.qualified_name(workload),
+                container: container.name.to_string(),
+                cpu: cgroup.cpu().to_string(),
+            });
+        }
+        push_cpu_shares(facts, &cgroup.children, shares);
+    }
+}
+
+fn oom_victim(candidate: &OomCandidate<'_>) -> OomVictim {
+    OomVictim {
+        pod: qualified_pod_name(candidate.pod),
+        container: candidate.container.name.to_string(),
+        badness: candidate.badness.clamp(-LARGEST_EXACT, LARGEST_EXACT) as i64,
+    }
+}
+
+fn right_sizing(facts: &Facts, workload: WorkloadId) -> Option<RightSizing> {
+    let right_size = RightSize::new(facts.simulation(), workload)?;
+    Some(RightSizing {
+        workload: facts.qualified_name(workload),
+        result: resized(&right_size.pod),
+        freed: cpu_and_memory(right_size.freed),
+    })
 }
 
 fn resized(pod: &Pod) -> Resized {
@@ -191,6 +245,18 @@ fn resized(pod: &Pod) -> Resized {
         requests: stored(&container.resources.requests),
         limits: stored(&container.resources.limits),
     });
-    let errors = pod.errors.iter().map(|cause| cause.message.clone()).collect();
-    Resized { containers: containers.collect(), qos_class: pod.qos, errors }
+    let errors = pod.errors.iter().map(|cause| cause.message.clone());
+    Resized { containers: containers.collect(), qos_class: pod.qos, errors: errors.collect() }
+}
+
+fn qualified_pod_name(pod: &PodUsage<'_>) -> String {
+    format!("{}/{}", pod.pod.workload.namespace(), pod.name())
+}
+
+fn cpu_and_memory(amounts: CpuAndMemory) -> Entries {
+    Entries::new([(CPU, amounts.cpu.to_string()), (MEMORY, amounts.memory.to_string())])
+}
+
+fn milliseconds(micros: i128) -> f64 {
+    micros as f64 / 1000.0
 }

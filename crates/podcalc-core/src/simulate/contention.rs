@@ -1,103 +1,160 @@
 //! Who gets how much CPU when every container on a node is busy.
 
-use super::throttling::Bandwidth;
-use super::{Simulation, number, running, scaled};
+use super::amounts::scaled;
+use super::throttling::quota_millicores;
+use super::{Simulation, running_containers};
 use crate::cgroup::{self, File};
 use crate::ids::{NodeId, WorkloadId};
+use crate::model::Container;
 use crate::order::Order;
 use crate::pod::QosClass;
 use crate::quantity::{CPU, Quantity};
 
-/// Shares are split in millionths of a CPU, so that rounding at each level does not show.
-const PER_MILLICORE: i128 = 1000;
+/// CPU is split in millionths, so that the rounding at each level does not show.
+const MICROCORES_PER_MILLICORE: i128 = 1000;
+const MICROCORES_PER_CPU: i128 = 1_000_000;
+/// A cgroup's cap is multiplied by this before it is divided by its weight, to keep the fraction.
+const RATIO_PRECISION: i128 = 1 << 20;
+
+/// A saturated node. System daemons are taken to be idle, so the pods have its whole capacity.
+pub struct Contention<'a> {
+    pub capacity: Quantity,
+    /// The busy threads of each container.
+    pub busy_threads: i128,
+    /// The children of the kubepods cgroup.
+    pub cgroups: Vec<CpuCgroup<'a>>,
+}
+
+impl<'a> Contention<'a> {
+    pub fn new(simulation: Simulation<'a>, node: NodeId) -> Self {
+        let capacity = simulation.scheduler.nodes[node].capacity(CPU);
+        let busy_threads = simulation.load().busy_threads.map_or(capacity.value(), i128::from).max(1);
+        let mut cgroups = kubepods_children(simulation, node, busy_threads);
+        split_by_weight(&mut cgroups, capacity.milli().max(0).saturating_mul(MICROCORES_PER_MILLICORE));
+        Self { capacity, busy_threads, cgroups }
+    }
+
+    /// What the pods get together.
+    pub fn used(&self) -> Quantity {
+        self.cgroups.iter().map(CpuCgroup::cpu_of_all_copies).sum()
+    }
+
+    /// Whether limits and thread counts leave some CPU idle, in which case weights decide nothing.
+    pub fn is_held_below_capacity(&self) -> bool {
+        self.cgroups.iter().all(CpuCgroup::is_capped) && self.used() < self.capacity
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
-pub enum Member {
-    Tier(&'static str),
+pub enum CgroupKind<'a> {
+    /// The cgroup that holds all pods of a QoS class, by its name.
+    Qos(&'static str),
     Pod(WorkloadId),
-    /// A workload, and a place in its spec.
-    Container(WorkloadId, usize),
+    Container(WorkloadId, &'a Container),
 }
 
 /// A cgroup under kubepods.
 #[derive(Debug)]
-pub struct Group {
-    pub member: Member,
+pub struct CpuCgroup<'a> {
+    pub kind: CgroupKind<'a>,
     pub weight: i128,
+    /// How many cgroups it stands for. Replicas on one node are alike.
     pub copies: u64,
-    pub children: Vec<Group>,
+    pub children: Vec<Self>,
     /// The most that one copy can use, by its quota and its threads.
-    cap: i128,
-    share: i128,
-}
-
-impl Group {
-    fn new(member: Member, files: &[File], copies: u64, children: Vec<Self>, threads: i128) -> Self {
-        let of_children = children.iter().map(|child| child.cap.saturating_mul(child.copies.into()));
-        let demand = match member {
-            Member::Container(..) => threads.saturating_mul(1000 * PER_MILLICORE),
-            _ => of_children.fold(0, i128::saturating_add),
-        };
-        let quota = Bandwidth::of(files).map(|bandwidth| bandwidth.millicores().saturating_mul(PER_MILLICORE));
-        let weight = number(files, "cpu.weight", 0).or(number(files, "cpu.shares", 0)).unwrap_or(1).max(1);
-        Self { member, weight, copies, children, cap: demand.min(quota.unwrap_or(demand)), share: 0 }
-    }
-
+    cap_microcores: i128,
     /// What one copy gets.
-    pub fn cpu(&self) -> Quantity {
-        Quantity::from_milli(self.share.saturating_add(PER_MILLICORE / 2) / PER_MILLICORE)
-    }
-
-    pub fn is_capped(&self) -> bool {
-        self.share == self.cap
-    }
+    share_microcores: i128,
 }
 
-/// Splits by weight. Those that reach their cap first are served first, so their surplus goes to the rest.
-fn split(groups: &mut [Group], mut left: i128) {
-    let mut order: Vec<&mut Group> = groups.iter_mut().collect();
-    order.order_by_key(|group| scaled(group.cap, 1 << 20, group.weight));
-    let mut weights: i128 = order.iter().map(|group| group.weight * i128::from(group.copies)).sum();
-    for group in order {
-        group.share = scaled(left, group.weight, weights).min(group.cap);
-        left -= group.share * i128::from(group.copies);
-        weights -= group.weight * i128::from(group.copies);
-        split(&mut group.children, group.share);
-    }
-}
-
-impl Simulation<'_> {
-    pub fn busy_threads(self, node: NodeId) -> i128 {
-        self.load().busy_threads.map_or(self.scheduler.nodes[node].capacity(CPU).value(), i128::from).max(1)
-    }
-
-    /// The children of kubepods. System daemons are taken to be idle, so pods have the node's whole capacity.
-    pub fn contention(self, node: NodeId) -> Vec<Group> {
-        let (host, threads) = (self.host(Some(node)), self.busy_threads(node));
-        let holdings = &self.placement.after[node].holdings;
-        let of_class = |class| -> Vec<Group> {
-            let group = |holding: &crate::scheduler::PodsOnNode| {
-                let pod = self.pod(holding.pod);
-                let containers = running(pod).map(|(index, container)| {
-                    let files = cgroup::container(&host, pod, container);
-                    Group::new(Member::Container(holding.pod, index), &files, 1, Vec::new(), threads)
-                });
-                let files = cgroup::pod(&host, pod).files;
-                Group::new(Member::Pod(holding.pod), &files, holding.count, containers.collect(), threads)
-            };
-            holdings.iter().filter(|holding| self.pod(holding.pod).qos == class).map(group).collect()
-        };
-        let pods: Vec<_> = holdings.iter().map(|holding| (self.pod(holding.pod), holding.count)).collect();
-        let tiers = cgroup::tiers(&host, &pods);
-        let mut groups = of_class(QosClass::Guaranteed);
-        for (name, tier, class) in [
-            ("burstable", tiers.burstable, QosClass::Burstable),
-            ("besteffort", tiers.besteffort, QosClass::BestEffort),
-        ] {
-            let pods = of_class(class);
-            groups.extend((!pods.is_empty()).then(|| Group::new(Member::Tier(name), &tier.files, 1, pods, threads)));
+impl<'a> CpuCgroup<'a> {
+    fn new(kind: CgroupKind<'a>, files: &[File], demand_microcores: i128) -> Self {
+        let mut cap_microcores = demand_microcores;
+        if let Some(bandwidth) = cgroup::cpu_bandwidth(files) {
+            cap_microcores = cap_microcores.min(quota_millicores(bandwidth).saturating_mul(MICROCORES_PER_MILLICORE));
         }
-        split(&mut groups, self.scheduler.nodes[node].capacity(CPU).milli().max(0).saturating_mul(PER_MILLICORE));
-        groups
+        let weight = cgroup::cpu_weight(files).unwrap_or(1).max(1);
+        Self { kind, weight, copies: 1, children: Vec::new(), cap_microcores, share_microcores: 0 }
+    }
+
+    /// A parent wants what its children can use together.
+    fn parent(kind: CgroupKind<'a>, files: &[File], copies: u64, children: Vec<Self>) -> Self {
+        let mut demand: i128 = 0;
+        for child in &children {
+            demand = demand.saturating_add(child.cap_microcores.saturating_mul(child.copies.into()));
+        }
+        Self { copies, children, ..Self::new(kind, files, demand) }
+    }
+
+    /// What one copy gets, to the nearest millicore.
+    pub fn cpu(&self) -> Quantity {
+        let half_up = self.share_microcores.saturating_add(MICROCORES_PER_MILLICORE / 2);
+        Quantity::from_milli(half_up / MICROCORES_PER_MILLICORE)
+    }
+
+    pub fn cpu_of_all_copies(&self) -> Quantity {
+        self.cpu().times(self.copies)
+    }
+
+    /// Whether it gets all that its quota and its threads let it use.
+    pub fn is_capped(&self) -> bool {
+        self.share_microcores == self.cap_microcores
+    }
+
+    fn weight_of_all_copies(&self) -> i128 {
+        self.weight * i128::from(self.copies)
+    }
+}
+
+/// Guaranteed pods sit directly under kubepods. The other two classes have a cgroup each.
+fn kubepods_children(simulation: Simulation<'_>, node: NodeId, busy_threads: i128) -> Vec<CpuCgroup<'_>> {
+    let on_node = &simulation.placement.after[node].holdings;
+    let pods: Vec<_> = on_node.iter().map(|pods| (simulation.pod(pods.pod), pods.count)).collect();
+    let tiers = cgroup::tiers(&simulation.host(Some(node)), &pods);
+
+    let mut children = pod_cgroups(simulation, node, QosClass::Guaranteed, busy_threads);
+    let burstable = pod_cgroups(simulation, node, QosClass::Burstable, busy_threads);
+    if !burstable.is_empty() {
+        children.push(CpuCgroup::parent(CgroupKind::Qos("burstable"), &tiers.burstable.files, 1, burstable));
+    }
+    let best_effort = pod_cgroups(simulation, node, QosClass::BestEffort, busy_threads);
+    if !best_effort.is_empty() {
+        children.push(CpuCgroup::parent(CgroupKind::Qos("besteffort"), &tiers.besteffort.files, 1, best_effort));
+    }
+    children
+}
+
+fn pod_cgroups(simulation: Simulation<'_>, node: NodeId, class: QosClass, busy_threads: i128) -> Vec<CpuCgroup<'_>> {
+    let host = simulation.host(Some(node));
+    let demand = busy_threads.saturating_mul(MICROCORES_PER_CPU);
+    let mut cgroups = Vec::new();
+    for pods in &simulation.placement.after[node].holdings {
+        let workload = pods.pod;
+        let pod = simulation.pod(workload);
+        if pod.qos != class {
+            continue;
+        }
+        let mut containers = Vec::new();
+        for (_, container) in running_containers(pod) {
+            let files = cgroup::container(&host, pod, container);
+            containers.push(CpuCgroup::new(CgroupKind::Container(workload, container), &files, demand));
+        }
+        let files = cgroup::pod(&host, pod).files;
+        cgroups.push(CpuCgroup::parent(CgroupKind::Pod(workload), &files, pods.count, containers));
+    }
+    cgroups
+}
+
+/// The cgroups that reach their cap soonest are served first, so that what they cannot use goes to the others.
+fn split_by_weight(siblings: &mut [CpuCgroup<'_>], microcores: i128) {
+    let mut siblings: Vec<_> = siblings.iter_mut().collect();
+    siblings.order_by_key(|cgroup| scaled(cgroup.cap_microcores, RATIO_PRECISION, cgroup.weight));
+    let mut microcores_left = microcores;
+    let mut weight_left: i128 = siblings.iter().map(|cgroup| cgroup.weight_of_all_copies()).sum();
+    for cgroup in siblings {
+        cgroup.share_microcores = scaled(microcores_left, cgroup.weight, weight_left).min(cgroup.cap_microcores);
+        microcores_left -= cgroup.share_microcores * i128::from(cgroup.copies);
+        weight_left -= cgroup.weight_of_all_copies();
+        split_by_weight(&mut cgroup.children, cgroup.share_microcores);
     }
 }

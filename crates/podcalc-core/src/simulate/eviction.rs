@@ -1,104 +1,117 @@
-//! The kubelet's eviction order: over request, then lower priority, then more bytes over.
+//! Whom the kubelet evicts when a node runs short of memory or disk.
 
-use std::cmp::Reverse;
-
-use super::usage::{PodUsage, in_units_of};
-use super::{Simulation, scaled};
-use crate::admission::Pod;
-use crate::cgroup;
+use super::Simulation;
+use super::pod_usage::PodUsage;
 use crate::ids::NodeId;
-use crate::model::{Role, Side};
+use crate::model::{PodSpec, Role, Side};
 use crate::order::Order;
 use crate::pod::{self, PodResourcesOptions, Total};
 use crate::quantity::{MEMORY, Quantity};
+use crate::release::Features;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Candidate {
-    /// An index into the node's tenants.
-    pub tenant: usize,
+/// One resource of one node, as the eviction manager sees it.
+#[derive(Clone, Copy)]
+pub struct NodePressure {
+    /// What the node's pods use together.
+    pub used: Quantity,
+    /// `None` if the node states none of this resource.
+    pub allocatable: Option<Quantity>,
+}
+
+impl NodePressure {
+    pub fn of_node(simulation: Simulation<'_>, node: NodeId, resource: &str) -> Self {
+        let allocatable = simulation.scheduler.nodes[node].allocatable(resource);
+        let pods = PodUsage::on_node(simulation, node);
+        Self {
+            used: pods.iter().map(|pod| pod.total(resource).times(pod.copies)).sum(),
+            allocatable: allocatable.is_positive().then_some(allocatable),
+        }
+    }
+
+    /// Eviction begins when the pods together use more than is allocatable.
+    pub fn is_short(self) -> bool {
+        self.allocatable.is_some_and(|allocatable| self.used > allocatable)
+    }
+}
+
+pub struct EvictionCandidate<'a> {
+    pub pod: &'a PodUsage<'a>,
     pub request: Quantity,
     pub usage: Quantity,
 }
 
-impl Candidate {
+impl<'a> EvictionCandidate<'a> {
+    /// These pods, with the first to be evicted first. Critical pods are never evicted, and are left out.
+    pub fn ranked(simulation: Simulation<'_>, pods: &'a [PodUsage<'a>], resource: &str) -> Vec<Self> {
+        let mut candidates = Vec::new();
+        for pod in pods.iter().filter(|pod| !pod.pod.is_critical()) {
+            let request = get_resource_request_quantity(&pod.pod.spec, resource, simulation.scheduler.features);
+            candidates.push(Self { pod, request, usage: pod.total(resource) });
+        }
+        rank_memory_pressure(&mut candidates);
+        candidates
+    }
+
+    /// How far the pod is over its request. It is negative for a pod under its request.
     pub fn excess(&self) -> Quantity {
         self.usage - self.request
     }
 }
 
-/// Every pod growing at once from its request towards its limit.
-pub struct Burst {
-    pub allocatable: Quantity,
-    pub requests: Quantity,
-    /// A pod without a limit counts as the whole of allocatable.
-    pub limits: Quantity,
-    /// How far along that way they get before eviction begins. `None` if they can go all of it.
-    pub percent: Option<i128>,
-    /// The eviction order at that point.
-    pub order: Vec<Candidate>,
+/// Pods over their request come first, then those of lower priority, then those more bytes over. The kubelet
+/// ranks pods under disk pressure by the same three keys, so this serves for disk too.
+///
+/// Upstream: `pkg/kubelet/eviction/helpers.go`
+#[doc(alias = "rankMemoryPressure", alias = "rankDiskPressureFunc")]
+pub(super) fn rank_memory_pressure(candidates: &mut [EvictionCandidate<'_>]) {
+    candidates.order_by(|a, b| {
+        let over_request_first = exceed_memory_requests(b).cmp(&exceed_memory_requests(a));
+        let lower_priority_first = a.pod.pod.priority.cmp(&b.pod.pod.priority);
+        let further_over_first = b.excess().cmp(&a.excess());
+        over_request_first.then(lower_priority_first).then(further_over_first)
+    });
 }
 
-impl Simulation<'_> {
-    /// The request as the eviction manager adds it up, which was not always the scheduler's way.
-    fn eviction_request(self, pod: &Pod, resource: &str) -> Quantity {
-        let spec = &pod.spec;
-        let of_role = |is_app: bool| {
-            let containers = spec.containers.iter().filter(move |each| (each.role == Role::App) == is_app);
-            containers.map(|container| container.resources.quantity(Side::Requests, resource))
-        };
-        let request = match &spec.resources {
-            _ if !self.scheduler.features.eviction_adds_sidecars => of_role(false).fold(of_role(true).sum(), Ord::max),
-            Some(own) if resource == MEMORY && pod::has_pod_level(spec, &Side::BOTH) => {
-                own.quantity(Side::Requests, resource)
-            }
-            _ => Total::of(spec, Side::Requests, resource, PodResourcesOptions::CONTAINERS).or_zero(),
-        };
-        let overhead = spec.overhead.get(resource).filter(|_| !request.is_zero());
-        request + overhead.map_or(Quantity::ZERO, |amount| amount.quantity)
-    }
+/// Whether the pod uses more than it requests, of memory or of disk.
+///
+/// Upstream: `pkg/kubelet/eviction/helpers.go`
+#[doc(alias = "exceedMemoryRequests", alias = "exceedDiskRequests")]
+pub fn exceed_memory_requests(candidate: &EvictionCandidate<'_>) -> bool {
+    candidate.excess().is_positive()
+}
 
-    /// First to go first. Critical pods are never evicted, and are left out.
-    pub fn eviction_order(self, tenants: &[PodUsage], resource: &str) -> Vec<Candidate> {
-        self.ranked(tenants, resource, |tenant| tenant.sample.total(self.pod(tenant.workload), resource))
+/// A pod's request as the eviction manager adds it up, which was not always the scheduler's way.
+///
+/// Upstream: `pkg/api/v1/resource/helpers.go`
+#[doc(alias = "GetResourceRequestQuantity")]
+pub(super) fn get_resource_request_quantity(spec: &PodSpec, resource: &str, features: &Features) -> Quantity {
+    let request = request_without_overhead(spec, resource, features);
+    if request.is_zero() {
+        return request;
     }
+    request + spec.overhead.get(resource).map_or(Quantity::ZERO, |overhead| overhead.quantity)
+}
 
-    fn ranked(self, tenants: &[PodUsage], resource: &str, usage: impl Fn(&PodUsage) -> Quantity) -> Vec<Candidate> {
-        let evictable = tenants.iter().enumerate().filter(|(_, tenant)| !self.pod(tenant.workload).is_critical());
-        let mut order: Vec<_> = evictable
-            .map(|(index, tenant)| Candidate {
-                tenant: index,
-                request: self.eviction_request(self.pod(tenant.workload), resource),
-                usage: usage(tenant),
-            })
-            .collect();
-        order.order_by_key(|each| {
-            (!each.excess().is_positive(), self.pod(tenants[each.tenant].workload).priority, Reverse(each.excess()))
-        });
-        order
+fn request_without_overhead(spec: &PodSpec, resource: &str, features: &Features) -> Quantity {
+    if !features.eviction_adds_sidecars {
+        return request_with_sidecars_as_init_containers(spec, resource);
     }
+    if let Some(pod_level) = &spec.resources
+        && resource == MEMORY
+        && pod::is_pod_level_resources_set(spec)
+    {
+        return pod_level.quantity(Side::Requests, resource);
+    }
+    Total::of(spec, Side::Requests, resource, PodResourcesOptions::CONTAINERS).or_zero()
+}
 
-    /// What the node's pods use together. Eviction begins when that passes allocatable.
-    pub fn used(self, tenants: &[PodUsage], resource: &str) -> Quantity {
-        tenants.iter().map(|each| each.sample.total(self.pod(each.workload), resource).times(each.copies)).sum()
+/// The sum of the app containers, or the largest other container if that is more.
+fn request_with_sidecars_as_init_containers(spec: &PodSpec, resource: &str) -> Quantity {
+    let mut request: Quantity = spec.apps().map(|app| app.resources.quantity(Side::Requests, resource)).sum();
+    for container in &spec.containers {
+        if container.role != Role::App {
+            request = request.max(container.resources.quantity(Side::Requests, resource));
+        }
     }
-
-    pub fn burst(self, node: NodeId, tenants: &[PodUsage]) -> Burst {
-        let (host, allocatable) = (self.host(Some(node)), self.scheduler.nodes[node].allocatable(MEMORY));
-        let request = |tenant: &PodUsage| self.eviction_request(self.pod(tenant.workload), MEMORY);
-        let limit = |tenant: &PodUsage| {
-            let enforced = cgroup::enforcement(&host, self.pod(tenant.workload), MEMORY).limit;
-            enforced.unwrap_or(allocatable).max(request(tenant))
-        };
-        let sum = |each: &dyn Fn(&PodUsage) -> Quantity| -> Quantity {
-            tenants.iter().map(|tenant| each(tenant).times(tenant.copies)).sum()
-        };
-        let (requests, limits) = (sum(&request), sum(&limit));
-        let (room, wanted) = ((allocatable - requests).milli().max(0), (limits - requests).milli());
-        let grown = |tenant: &PodUsage| {
-            request(tenant) + in_units_of(MEMORY, scaled((limit(tenant) - request(tenant)).milli(), room, wanted))
-        };
-        let percent = (limits > allocatable).then(|| scaled(room, 100, wanted));
-        let order = if percent.is_some() { self.ranked(tenants, MEMORY, grown) } else { Vec::new() };
-        Burst { allocatable, requests, limits, percent, order }
-    }
+    request
 }

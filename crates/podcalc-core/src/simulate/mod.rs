@@ -1,22 +1,44 @@
 //! What happens under load. Each simulation is a model, and is worked out only when it is asked for.
+//!
+//! Each file has a typed result with its constructor. The report and the views only read those.
 
-pub mod behavior;
+// What the simulations are about, and what each pod uses.
+mod amounts;
+pub mod focus;
+mod pod_stats;
+pub mod pod_usage;
+pub mod usage;
+
+// CPU.
 pub mod contention;
+pub mod throttling;
+
+// Memory and disk.
+pub mod burst;
 pub mod eviction;
-pub mod horizontal;
 pub mod limits;
-pub mod load_step;
 pub mod oom;
+
+// The HorizontalPodAutoscaler and the Cluster Autoscaler.
+mod behavior;
+pub mod horizontal;
+pub mod load_step;
+pub mod node_group;
+pub mod replica_calculator;
+pub mod replica_room;
+
+// Other requests and limits.
 pub mod resize;
 pub mod right_size;
-pub mod throttling;
-pub mod usage;
 pub mod vertical;
 
+use std::iter::successors;
 use std::sync::LazyLock;
 
+pub use amounts::CpuAndMemory;
+
 use crate::admission::{Admission, Pod};
-use crate::cgroup::{File, Host};
+use crate::cgroup::Host;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Container, Role};
 use crate::node::{Kubelet, NodeTemplate};
@@ -24,6 +46,7 @@ use crate::options::{Load, Options};
 use crate::scheduler::{Placement, Scheduler};
 use usage::Usage;
 
+/// The results of the earlier stages, which every simulation starts from.
 #[derive(Clone, Copy)]
 pub struct Simulation<'a> {
     pub scheduler: Scheduler<'a>,
@@ -36,6 +59,11 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
+    /// Whether the input or the scenario says anything about load.
+    pub fn has_load(self) -> bool {
+        self.options.scenario.load.is_some() || !self.usage.is_empty()
+    }
+
     pub fn load(self) -> &'a Load {
         static DEFAULT: LazyLock<Load> = LazyLock::new(Load::default);
         self.options.scenario.load.as_ref().unwrap_or(&DEFAULT)
@@ -47,26 +75,22 @@ impl<'a> Simulation<'a> {
 
     fn host(self, node: Option<NodeId>) -> Host<'a> {
         let Scheduler { nodes, features, .. } = self.scheduler;
-        let node = node.and_then(|index| nodes.get(index.index()));
+        let node = node.and_then(|node| nodes.get(node.index()));
         Host { options: self.options, features, kubelet: self.kubelet, node, explain: false }
     }
 }
 
-/// The containers that run once the pod has started, each with its place in the spec.
-pub fn running(pod: &Pod) -> impl Iterator<Item = (usize, &Container)> {
+/// The containers that run once the pod has started, each with its index in the spec.
+pub fn running_containers(pod: &Pod) -> impl Iterator<Item = (usize, &Container)> {
     pod.spec.containers.iter().enumerate().filter(|(_, container)| container.role != Role::Init)
 }
 
-/// A number in one of a cgroup's files, so that a simulation runs on the very values that are shown.
-fn number(files: &[File], name: &str, word: usize) -> Option<i128> {
-    files.iter().find(|file| file.name == name)?.value.as_ref()?.split(' ').nth(word)?.parse().ok()
+fn running_container_index(pod: &Pod, name: &str) -> Option<usize> {
+    let (index, _) = running_containers(pod).find(|(_, container)| &*container.name == name)?;
+    Some(index)
 }
 
-/// `amount` × `numerator` ÷ `denominator`, rounded down. It is 0 when the denominator is not positive.
-fn scaled(amount: i128, numerator: i128, denominator: i128) -> i128 {
-    if denominator > 0 { amount.saturating_mul(numerator) / denominator } else { 0 }
-}
-
-fn divide_up(amount: i128, by: i128) -> i128 {
-    amount.saturating_add(by - 1) / by
+/// The workload, and then each controller above it: a Pod, its ReplicaSet, its Deployment.
+fn with_controllers(pods: &[Pod], workload: WorkloadId) -> impl Iterator<Item = WorkloadId> {
+    successors(Some(workload), |workload| pods[*workload].count.controller)
 }

@@ -1,42 +1,59 @@
-//! The kernel's choice when the node runs out: pages used + `oom_score_adj` × a thousandth of all pages.
+//! Whom the kernel kills when the whole node runs out of memory.
 
 use std::cmp::Reverse;
 
-use super::usage::PodUsage;
-use super::{Simulation, running};
+use super::pod_usage::PodUsage;
+use super::{Simulation, running_containers};
 use crate::cgroup;
 use crate::ids::NodeId;
+use crate::model::Container;
+use crate::node::Node;
 use crate::order::Order;
 use crate::quantity::{MEMORY, Quantity};
 
 const PAGE_BYTES: i128 = 4096;
+/// `oom_score_adj` counts thousandths of the machine's pages.
+const OOM_SCORE_ADJ_MAX: i128 = 1000;
 
-pub struct Victim {
-    /// An index into the node's tenants.
-    pub tenant: usize,
-    pub container: usize,
+/// A container that the OOM killer could choose. Each is taken to be one process.
+pub struct OomCandidate<'a> {
+    pub pod: &'a PodUsage<'a>,
+    pub container: &'a Container,
     pub usage: Quantity,
-    pub adjustment: i32,
+    pub oom_score_adj: i32,
+    /// In pages.
     pub badness: i128,
 }
 
-impl Simulation<'_> {
-    /// First to die first. Each container is taken to be one process.
-    pub fn oom_order(self, node: NodeId, tenants: &[PodUsage]) -> Vec<Victim> {
-        let (host, machine) = (self.host(Some(node)), &self.scheduler.nodes[node]);
-        let swap = machine.written.swap.as_ref().map_or(Quantity::ZERO, |swap| Quantity::from_bytes(swap.value.into()));
-        let pages = (machine.capacity(MEMORY) + swap).value() / PAGE_BYTES;
-        let mut order = Vec::new();
-        for (index, tenant) in tenants.iter().enumerate() {
-            let pod = self.pod(tenant.workload);
-            for (container, spec) in running(pod) {
-                let Some(adjustment) = cgroup::oom_score_adj(&host, pod, spec).0 else { continue };
-                let usage = tenant.sample.or_request(pod, container, MEMORY);
-                let badness = usage.value() / PAGE_BYTES + i128::from(adjustment) * (pages / 1000);
-                order.push(Victim { tenant: index, container, usage, adjustment, badness });
+impl<'a> OomCandidate<'a> {
+    /// The containers of these pods, with the first to be killed first.
+    pub fn ranked(simulation: Simulation<'_>, node: NodeId, pods: &'a [PodUsage<'a>]) -> Vec<Self> {
+        let host = simulation.host(Some(node));
+        let total_pages = total_pages(&simulation.scheduler.nodes[node]);
+        let mut candidates = Vec::new();
+        for pod in pods {
+            for (index, container) in running_containers(pod.pod) {
+                let (Some(oom_score_adj), _) = cgroup::oom_score_adj(&host, pod.pod, container) else { continue };
+                let usage = pod.container_usage(index, MEMORY);
+                let badness = oom_badness(usage, oom_score_adj, total_pages);
+                candidates.push(Self { pod, container, usage, oom_score_adj, badness });
             }
         }
-        order.order_by_key(|victim| Reverse(victim.badness));
-        order
+        candidates.order_by_key(|candidate| Reverse(candidate.badness));
+        candidates
     }
+}
+
+/// The process with the highest result is killed.
+///
+/// Upstream: `mm/oom_kill.c` in Linux, under the same name.
+fn oom_badness(usage: Quantity, oom_score_adj: i32, total_pages: i128) -> i128 {
+    let pages_used = usage.value() / PAGE_BYTES;
+    pages_used + i128::from(oom_score_adj) * (total_pages / OOM_SCORE_ADJ_MAX)
+}
+
+/// The kernel counts swap as well as memory.
+fn total_pages(node: &Node) -> i128 {
+    let swap = node.object.swap.as_ref().map_or(Quantity::ZERO, |swap| Quantity::from_bytes(swap.value.into()));
+    (node.capacity(MEMORY) + swap).value() / PAGE_BYTES
 }

@@ -1,12 +1,15 @@
-//! Requests from the busiest replica's usage, and memory limits 20% above that.
+//! Requests that match the busiest replica's usage, and memory limits a little above that.
 
-use super::resize::{NewAmount, resized};
-use super::{Simulation, divide_up, running};
+use super::amounts::{MEBIBYTE, divide_up, from_mebibytes};
+use super::pod_usage::PodUsage;
+use super::resize::{NewAmount, NewResources, resized_pod};
+use super::{CpuAndMemory, Simulation, running_containers};
 use crate::admission::Pod;
 use crate::ids::WorkloadId;
-use crate::model::{Detail, Side};
+use crate::model::{Container, Detail, Side};
 use crate::quantity::{CPU, MEMORY, Quantity};
 
+/// How far a memory limit is above its request.
 pub const HEADROOM_PERCENT: i128 = 20;
 const MILLICORE_STEP: i128 = 5;
 const LEAST_MILLICORES: i128 = 10;
@@ -14,50 +17,104 @@ const LEAST_MILLICORES: i128 = 10;
 const LEAST_MEBIBYTES: i128 = 16;
 
 pub struct RightSize {
-    /// Each with the usage that it comes from.
-    pub amounts: Vec<(NewAmount, Quantity)>,
+    pub suggestions: Vec<Suggestion>,
+    /// The same, as the single amounts to write.
+    pub amounts: Vec<NewAmount>,
+    /// The pod with those amounts.
     pub pod: Pod,
+    /// Whether that pod's requests or limits differ from today's.
+    pub changes_pod: bool,
     pub replicas: u64,
-    /// The CPU and memory requests that all replicas give back. It is negative where they need more.
-    pub freed: [Quantity; 2],
+    /// The requests that all replicas give back together. An amount is negative where they need more.
+    pub freed: CpuAndMemory,
 }
 
-impl Simulation<'_> {
-    /// `None` for a workload that something else makes, or without the usage of any container.
-    pub fn right_size(self, workload: WorkloadId) -> Option<RightSize> {
-        let pod = self.pod(workload);
-        if pod.count.controller.is_some() || pod.workload.meta.detail == Detail::Totals {
+pub struct Suggestion {
+    /// The busiest replica's usage, which the new amounts come from.
+    pub usage: Quantity,
+    pub new: NewResources,
+}
+
+impl RightSize {
+    /// `None` for a workload that another workload controls, or without the usage of any container.
+    pub fn new(simulation: Simulation<'_>, workload: WorkloadId) -> Option<Self> {
+        let before = simulation.pod(workload);
+        if before.count.controller.is_some() || !has_known_containers(before) {
             return None;
         }
-        let (samples, mut amounts) = (self.samples(workload), Vec::new());
-        for (container, spec) in running(pod).filter(|(_, spec)| !spec.is_injected) {
-            let peak = |resource| {
-                let readings = samples.iter().filter_map(|(holder, sample)| {
-                    let (index, _) = running(self.pod(*holder)).find(|(_, other)| other.name == spec.name)?;
-                    sample.of_container(index, resource)
-                });
-                readings.max()
-            };
-            let new = |side, resource, quantity| NewAmount { container, side, resource, quantity };
-            if let Some(usage) = peak(CPU) {
-                let rounded = divide_up(usage.milli(), MILLICORE_STEP) * MILLICORE_STEP;
-                let request = Quantity::from_milli(rounded.max(LEAST_MILLICORES));
-                let limit = spec.resources.positive(Side::Limits, CPU).map_or(request, |limit| limit.quantity);
-                amounts.push((new(Side::Requests, CPU, request.min(limit)), usage));
-            }
-            if let Some(usage) = peak(MEMORY) {
-                let request = divide_up(usage.value(), 1 << 20).max(LEAST_MEBIBYTES);
-                let limit = divide_up(request.saturating_mul(100 + HEADROOM_PERCENT), 100);
-                for (side, mebibytes) in [(Side::Requests, request), (Side::Limits, limit)] {
-                    amounts.push((new(side, MEMORY, Quantity::from_bytes(mebibytes.saturating_mul(1 << 20))), usage));
-                }
-            }
+        let replicas = PodUsage::of_replicas(simulation, workload);
+        let suggestions = suggest(before, &replicas);
+        if suggestions.is_empty() {
+            return None;
         }
-        amounts.first()?;
-        let changes: Vec<_> = amounts.iter().map(|(amount, _)| *amount).collect();
-        let after = resized(self.scheduler, &self.admission.policies, pod, &changes);
-        let replicas = pod.count.desired.max(samples.len() as u64);
-        let freed = [CPU, MEMORY].map(|name| (pod.requests.amount(name) - after.requests.amount(name)).times(replicas));
-        Some(RightSize { amounts, pod: after, replicas, freed })
+        let mut amounts = Vec::new();
+        for suggestion in &suggestions {
+            suggestion.new.append_to(&mut amounts);
+        }
+        let after = resized_pod(simulation.scheduler, &simulation.admission.policies, before, &amounts);
+        let replicas = before.count.desired.max(replicas.len() as u64);
+        let freed = CpuAndMemory {
+            cpu: (before.requests.amount(CPU) - after.requests.amount(CPU)).times(replicas),
+            memory: (before.requests.amount(MEMORY) - after.requests.amount(MEMORY)).times(replicas),
+        };
+        let changes_pod = after.requests != before.requests || after.limits != before.limits;
+        Some(Self { suggestions, amounts, pod: after, changes_pod, replicas, freed })
+    }
+
+    /// Whether the pod would request more CPU or more memory than it does today.
+    pub fn raises_requests(&self) -> bool {
+        let needed = self.extra_needed();
+        needed.cpu.is_positive() || needed.memory.is_positive()
+    }
+
+    /// The requests that all replicas need in addition. An amount is negative where they give some back.
+    pub fn extra_needed(&self) -> CpuAndMemory {
+        CpuAndMemory { cpu: Quantity::ZERO - self.freed.cpu, memory: Quantity::ZERO - self.freed.memory }
+    }
+}
+
+/// A pod that `kubectl describe node` lists has only totals, so it has no containers to size.
+pub fn has_known_containers(pod: &Pod) -> bool {
+    pod.workload.meta.detail != Detail::Totals
+}
+
+fn suggest(pod: &Pod, replicas: &[PodUsage<'_>]) -> Vec<Suggestion> {
+    let mut suggestions = Vec::new();
+    for (container_index, container) in running_containers(pod) {
+        if container.is_injected {
+            continue;
+        }
+        if let Some(usage) = peak_reading(replicas, container, CPU) {
+            suggestions.push(Suggestion { usage, new: cpu_for(container_index, container, usage) });
+        }
+        if let Some(usage) = peak_reading(replicas, container, MEMORY) {
+            suggestions.push(Suggestion { usage, new: memory_for(container_index, usage) });
+        }
+    }
+    suggestions
+}
+
+fn peak_reading(replicas: &[PodUsage<'_>], container: &Container, resource: &str) -> Option<Quantity> {
+    replicas.iter().filter_map(|replica| replica.container_reading(&container.name, resource)).max()
+}
+
+/// A CPU limit is left as it is, so the request must stay within it.
+fn cpu_for(container_index: usize, container: &Container, usage: Quantity) -> NewResources {
+    let millicores = divide_up(usage.milli(), MILLICORE_STEP) * MILLICORE_STEP;
+    let mut request = Quantity::from_milli(millicores.max(LEAST_MILLICORES));
+    if let Some(limit) = container.resources.positive(Side::Limits, CPU) {
+        request = request.min(limit.quantity);
+    }
+    NewResources { container_index, resource: CPU, request, limit: None }
+}
+
+fn memory_for(container_index: usize, usage: Quantity) -> NewResources {
+    let request = divide_up(usage.value(), MEBIBYTE).max(LEAST_MEBIBYTES);
+    let limit = divide_up(request.saturating_mul(100 + HEADROOM_PERCENT), 100);
+    NewResources {
+        container_index,
+        resource: MEMORY,
+        request: from_mebibytes(request),
+        limit: Some(from_mebibytes(limit)),
     }
 }

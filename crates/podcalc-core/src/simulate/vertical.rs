@@ -1,132 +1,250 @@
-//! A VPA's recommendation, capped by the Pod LimitRange, the Container LimitRange, `minAllowed` and `maxAllowed`.
+//! What a VPA's recommendation makes of a pod.
+//!
+//! The recommendation is capped by the Pod LimitRange, then by the Container LimitRange, then by the VPA's own
+//! policy. Upstream paths are in kubernetes/autoscaler, under `vertical-pod-autoscaler`.
 
 use podcalc_yaml::Span;
 
-use super::resize::{NewAmount, resized};
-use super::scaled;
-use super::usage::in_units_of;
+use super::amounts::{in_units_of, scaled, smallest_step_milli};
+use super::resize::{NewResources, resized_pod};
 use crate::admission::{Pod, Policies};
-use crate::model::{Container, LimitRangeItem, ResourceList, Role, Side, VerticalAutoscaler};
-use crate::order::Order;
+use crate::model::{Amount, Container, ResourceList, Role, Side, VerticalAutoscaler};
 use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::scheduler::Scheduler;
 
-pub struct Applied {
-    pub container: usize,
-    pub resource: &'static str,
-    pub target: Quantity,
-    pub request: Quantity,
-    pub limit: Option<Quantity>,
-    /// The last cap that moved the request, and its line.
-    pub capped_by: Option<(&'static str, Span)>,
-}
-
 pub struct Vertical<'a> {
     pub autoscaler: &'a VerticalAutoscaler,
-    pub applied: Vec<Applied>,
-    /// `None` without a recommendation.
+    /// In the order of the containers.
+    pub recommendations: Vec<Recommendation>,
+    /// The pod with the new amounts. `None` without a recommendation.
     pub pod: Option<Pod>,
 }
 
-impl Applied {
-    fn cap(&mut self, bound: fn(Quantity, Quantity) -> Quantity, to: Quantity, by: (&'static str, Span)) {
-        let capped = bound(self.request, to);
-        if capped != self.request {
-            (self.request, self.capped_by) = (capped, Some(by));
+/// The recommendation for one resource of one container.
+pub struct Recommendation {
+    /// What the VPA's status recommends.
+    pub target: Quantity,
+    /// What the container gets.
+    pub new: NewResources,
+    /// The last cap that moved the request.
+    pub capped_by: Option<Cap>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cap {
+    pub kind: CapKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum CapKind {
+    PodLimitRange,
+    LimitRangeMax,
+    LimitRangeMin,
+    MinAllowed,
+    MaxAllowed,
+    /// With `controlledValues: RequestsOnly` the limit stays, so the request cannot pass it.
+    ContainerLimit,
+}
+
+impl<'a> Vertical<'a> {
+    /// `None` if no VPA targets the pod's workload.
+    pub fn new(scheduler: Scheduler<'a>, policies: &Policies, pod: &Pod) -> Option<Self> {
+        let autoscaler = autoscaler_of(scheduler, pod)?;
+        let mut recommendations = uncapped_recommendations(autoscaler, pod);
+        if recommendations.is_empty() {
+            return Some(Self { autoscaler, recommendations, pod: None });
         }
+        for resource in [CPU, MEMORY] {
+            let bounds = Bounds::of_limit_ranges(policies, pod, "Pod", resource);
+            apply_pod_limit_range(&mut recommendations, pod, resource, &bounds);
+        }
+        let mut amounts = Vec::new();
+        for recommendation in &mut recommendations {
+            let container = &pod.spec.containers[recommendation.new.container_index];
+            let resource = recommendation.new.resource;
+            let bounds = Bounds::of_limit_ranges(policies, pod, "Container", resource);
+            apply_container_limit_range(recommendation, container, &bounds);
+            let policy = autoscaler.policy(&container.name, resource).unwrap_or_default();
+            apply_vpa_policy(recommendation, &policy.min_allowed, &policy.max_allowed);
+            if policy.requests_only {
+                cap_recommendation_to_container_limit(recommendation, container);
+            } else {
+                recommendation.new.limit = get_proportional_limit(container, resource, recommendation.new.request);
+            }
+            recommendation.new.append_to(&mut amounts);
+        }
+        Some(Self { autoscaler, recommendations, pod: Some(resized_pod(scheduler, policies, pod, &amounts)) })
     }
+}
+
+// OLD NAME
+pub fn vertical<'a>(scheduler: Scheduler<'a>, policies: &Policies, pod: &Pod) -> Option<Vertical<'a>> {
+    Vertical::new(scheduler, policies, pod)
 }
 
 pub fn autoscaler_of<'a>(scheduler: Scheduler<'a>, pod: &Pod) -> Option<&'a VerticalAutoscaler> {
     Some(&scheduler.inventory.vertical_autoscalers[pod.count.vertical_autoscaler?])
 }
 
-pub fn vertical<'a>(scheduler: Scheduler<'a>, policies: &Policies, pod: &Pod) -> Option<Vertical<'a>> {
-    let autoscaler = autoscaler_of(scheduler, pod)?;
-    let ranges = policies.limit_ranges(pod.workload.namespace());
-    let items: Vec<&LimitRangeItem> = ranges.iter().flat_map(|range| &range.items).collect();
-    let mut applied: Vec<_> =
-        [CPU, MEMORY].into_iter().flat_map(|resource| apply(autoscaler, pod, &items, resource)).collect();
-    applied.order_by_key(|each| each.container);
-    let amounts = applied.iter().flat_map(|each| {
-        let new = |side, quantity| NewAmount { container: each.container, side, resource: each.resource, quantity };
-        [Some(new(Side::Requests, each.request)), each.limit.map(|limit| new(Side::Limits, limit))]
-    });
-    let amounts: Vec<_> = amounts.flatten().collect();
-    let pod = (!amounts.is_empty()).then(|| resized(scheduler, policies, pod, &amounts));
-    Some(Vertical { autoscaler, applied, pod })
-}
-
-/// The limit that keeps the container's ratio of limit to request.
-fn limit_for(container: &Container, resource: &str, request: Quantity) -> Option<Quantity> {
-    let limit = container.resources.positive(Side::Limits, resource)?.quantity;
-    let in_ratio = |old: Quantity| in_units_of(resource, scaled(limit.milli(), request.milli(), old.milli()));
-    Some(container.resources.positive(Side::Requests, resource).map_or(request, |old| in_ratio(old.quantity)))
-}
-
-fn apply(
-    autoscaler: &VerticalAutoscaler,
-    pod: &Pod,
-    items: &[&LimitRangeItem],
-    resource: &'static str,
-) -> Vec<Applied> {
-    let containers = &pod.spec.containers;
-    let apps = containers.iter().enumerate().filter(|(_, container)| container.role == Role::App);
-    let (mut applied, policies): (Vec<_>, Vec<_>) = apps
-        .filter_map(|(container, spec)| {
-            let target = autoscaler.recommendations.get(&spec.name)?.get(resource)?.quantity;
-            let applied = Applied { container, resource, target, request: target, limit: None, capped_by: None };
-            Some((applied, autoscaler.policy(&spec.name, resource)?))
-        })
-        .unzip();
-    let bounds = |kind: &'static str, list: fn(&LimitRangeItem) -> &ResourceList| {
-        let of_kind = items.iter().filter(move |item| &*item.kind.value == kind);
-        of_kind.filter_map(move |item| list(item).get(resource)).map(|amount| (amount.quantity, amount.span))
-    };
-
-    // A bound on the pod scales every container's recommendation alike.
-    let limit = |each: &Applied| limit_for(&containers[each.container], resource, each.request);
-    let limits: Quantity = applied.iter().map(|each| limit(each).unwrap_or(each.request)).sum();
-    let requests: Quantity = applied.iter().map(|each| each.request).sum();
-    let least = bounds("Pod", |item| &item.min).max().filter(|(min, _)| requests < *min);
-    let most = bounds("Pod", |item| &item.max).min().filter(|(max, _)| limits > *max);
-    if let Some(((bound, span), sum)) = least.map(|min| (min, requests)).or(most.map(|max| (max, limits))) {
-        // Up towards a minimum, so that the parts do not fall short of it.
-        let unit = i128::from(sum < bound) * if resource == CPU { 1 } else { 1000 };
-        for each in &mut applied {
-            let part = scaled(each.request.milli(), bound.milli(), sum.milli());
-            let is_exact = part.saturating_mul(sum.milli()) == each.request.milli().saturating_mul(bound.milli());
-            let part = in_units_of(resource, part.saturating_add(if is_exact { 0 } else { unit }));
-            each.cap(|_, part| part, part, ("the Pod LimitRange", span));
+impl Recommendation {
+    fn move_request(&mut self, request: Quantity, kind: CapKind, span: Span) {
+        if request != self.new.request {
+            self.new.request = request;
+            self.capped_by = Some(Cap { kind, span });
         }
     }
 
-    for (each, policy) in applied.iter_mut().zip(policies) {
-        let container = &containers[each.container];
-        let old_limit = container.resources.positive(Side::Limits, resource);
-        let old_request = container.resources.positive(Side::Requests, resource);
-        for (max, span) in bounds("Container", |item| &item.max) {
-            let fitting = old_request.zip(old_limit).map(|(request, limit)| {
-                in_units_of(resource, scaled(max.milli(), request.quantity.milli(), limit.quantity.milli()))
-            });
-            each.cap(Ord::min, fitting.unwrap_or(max), ("the LimitRange's max", span));
+    fn raise_to(&mut self, min: Quantity, kind: CapKind, span: Span) {
+        self.move_request(self.new.request.max(min), kind, span);
+    }
+
+    fn lower_to(&mut self, max: Quantity, kind: CapKind, span: Span) {
+        self.move_request(self.new.request.min(max), kind, span);
+    }
+}
+
+fn uncapped_recommendations(autoscaler: &VerticalAutoscaler, pod: &Pod) -> Vec<Recommendation> {
+    let mut recommendations = Vec::new();
+    for (container_index, container) in pod.spec.containers.iter().enumerate() {
+        if container.role != Role::App {
+            continue;
         }
-        for (min, span) in bounds("Container", |item| &item.min) {
-            each.cap(Ord::max, min, ("the LimitRange's min", span));
-        }
-        if let Some(min) = policy.min_allowed.get(resource) {
-            each.cap(Ord::max, min.quantity, ("minAllowed", min.span));
-        }
-        if let Some(max) = policy.max_allowed.get(resource).filter(|max| max.quantity.is_positive()) {
-            each.cap(Ord::min, max.quantity, ("maxAllowed", max.span));
-        }
-        each.limit = match old_limit {
-            Some(limit) if policy.requests_only => {
-                each.cap(Ord::min, limit.quantity, ("the limit, under RequestsOnly", limit.span));
-                Some(limit.quantity)
+        let Some(targets) = autoscaler.recommendations.get(&container.name) else { continue };
+        for resource in [CPU, MEMORY] {
+            if let Some(target) = targets.get(resource)
+                && autoscaler.policy(&container.name, resource).is_some()
+            {
+                let new = NewResources { container_index, resource, request: target.quantity, limit: None };
+                recommendations.push(Recommendation { target: target.quantity, new, capped_by: None });
             }
-            _ => limit_for(container, resource, each.request),
-        };
+        }
     }
-    applied
+    recommendations
+}
+
+/// Each `min` and `max` that a namespace's LimitRanges set on one resource, for pods or for containers.
+#[derive(Default)]
+struct Bounds {
+    mins: Vec<Amount>,
+    maxes: Vec<Amount>,
+}
+
+impl Bounds {
+    fn of_limit_ranges(policies: &Policies, pod: &Pod, item_type: &str, resource: &str) -> Self {
+        let mut bounds = Self::default();
+        for limit_range in policies.limit_ranges(pod.workload.namespace()) {
+            for item in limit_range.items.iter().filter(|item| &*item.kind.value == item_type) {
+                if let Some(min) = item.min.get(resource) {
+                    bounds.mins.push(min.clone());
+                }
+                if let Some(max) = item.max.get(resource) {
+                    bounds.maxes.push(max.clone());
+                }
+            }
+        }
+        bounds
+    }
+}
+
+/// A bound on the whole pod scales every container's recommendation by the same factor. Unlike upstream's, these
+/// sums leave out a container that has no recommendation, and take the request for a missing limit.
+///
+/// Upstream: `pkg/utils/vpa/capping.go`
+#[doc(alias = "applyPodLimitRange")]
+fn apply_pod_limit_range(recommendations: &mut [Recommendation], pod: &Pod, resource: &str, bounds: &Bounds) {
+    let mut requests = Quantity::ZERO;
+    let mut limits = Quantity::ZERO;
+    for Recommendation { new, .. } in recommendations.iter().filter(|each| each.new.resource == resource) {
+        let limit = get_proportional_limit(&pod.spec.containers[new.container_index], resource, new.request);
+        requests = requests + new.request;
+        limits = limits + limit.unwrap_or(new.request);
+    }
+    if let Some(min) = bounds.mins.iter().max_by_key(|min| (min.quantity, min.span))
+        && requests < min.quantity
+    {
+        scale_requests(recommendations, resource, requests, min);
+    } else if let Some(max) = bounds.maxes.iter().min_by_key(|max| (max.quantity, max.span))
+        && limits > max.quantity
+    {
+        scale_requests(recommendations, resource, limits, max);
+    }
+}
+
+/// Scales each request by the factor that takes `sum` to `bound`.
+fn scale_requests(recommendations: &mut [Recommendation], resource: &str, sum: Quantity, bound: &Amount) {
+    let (sum_milli, bound_milli) = (sum.milli(), bound.quantity.milli());
+    for recommendation in recommendations.iter_mut().filter(|each| each.new.resource == resource) {
+        let request_milli = recommendation.new.request.milli();
+        let mut part = scaled(request_milli, bound_milli, sum_milli);
+        let is_exact = part.saturating_mul(sum_milli) == request_milli.saturating_mul(bound_milli);
+        // Towards a minimum each part is rounded up, so that the parts together do not fall short of it.
+        if sum < bound.quantity && !is_exact {
+            part = part.saturating_add(smallest_step_milli(resource));
+        }
+        recommendation.move_request(in_units_of(resource, part), CapKind::PodLimitRange, bound.span);
+    }
+}
+
+/// Where `max` and `min` contradict each other, `min` wins here, and `max` wins upstream.
+///
+/// Upstream: `pkg/utils/vpa/capping.go`
+#[doc(alias = "applyContainerLimitRange")]
+fn apply_container_limit_range(recommendation: &mut Recommendation, container: &Container, bounds: &Bounds) {
+    for max in &bounds.maxes {
+        let most = get_boundary_request(container, recommendation.new.resource, max.quantity);
+        recommendation.lower_to(most.unwrap_or(max.quantity), CapKind::LimitRangeMax, max.span);
+    }
+    for min in &bounds.mins {
+        recommendation.raise_to(min.quantity, CapKind::LimitRangeMin, min.span);
+    }
+}
+
+/// A `maxAllowed` of 0 sets no bound.
+///
+/// Upstream: `pkg/utils/vpa/capping.go`
+#[doc(alias = "applyVPAPolicy")]
+fn apply_vpa_policy(recommendation: &mut Recommendation, min_allowed: &ResourceList, max_allowed: &ResourceList) {
+    let resource = recommendation.new.resource;
+    if let Some(min) = min_allowed.get(resource) {
+        recommendation.raise_to(min.quantity, CapKind::MinAllowed, min.span);
+    }
+    if let Some(max) = max_allowed.get(resource)
+        && max.quantity.is_positive()
+    {
+        recommendation.lower_to(max.quantity, CapKind::MaxAllowed, max.span);
+    }
+}
+
+/// Keeps the container's limit, and holds the request to it.
+///
+/// Upstream: `pkg/utils/vpa/capping.go`
+#[doc(alias = "capRecommendationToContainerLimit")]
+fn cap_recommendation_to_container_limit(recommendation: &mut Recommendation, container: &Container) {
+    if let Some(limit) = container.resources.positive(Side::Limits, recommendation.new.resource) {
+        recommendation.lower_to(limit.quantity, CapKind::ContainerLimit, limit.span);
+        recommendation.new.limit = Some(limit.quantity);
+    }
+}
+
+/// The limit that keeps the container's ratio of limit to request. `None` if the container has no limit.
+///
+/// Upstream: `pkg/utils/vpa/limit_and_request_scaling.go`
+#[doc(alias = "GetProportionalLimit")]
+fn get_proportional_limit(container: &Container, resource: &str, new_request: Quantity) -> Option<Quantity> {
+    let limit = container.resources.positive(Side::Limits, resource)?;
+    let Some(request) = container.resources.positive(Side::Requests, resource) else {
+        return Some(new_request);
+    };
+    Some(in_units_of(resource, scaled(limit.quantity.milli(), new_request.milli(), request.quantity.milli())))
+}
+
+/// The request at which the proportional limit reaches `boundary`. `None` without both a request and a limit.
+///
+/// Upstream: `pkg/utils/vpa/limit_and_request_scaling.go`
+#[doc(alias = "GetBoundaryRequest")]
+fn get_boundary_request(container: &Container, resource: &str, boundary: Quantity) -> Option<Quantity> {
+    let request = container.resources.positive(Side::Requests, resource)?;
+    let limit = container.resources.positive(Side::Limits, resource)?;
+    Some(in_units_of(resource, scaled(boundary.milli(), request.quantity.milli(), limit.quantity.milli())))
 }

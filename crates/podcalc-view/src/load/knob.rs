@@ -1,18 +1,25 @@
 //! The sliders of the simulations. Each sets one field of the scenario's `load`.
 
 use podcalc_core::Load;
+use podcalc_core::stages::ids::WorkloadId;
 use podcalc_core::stages::quantity::{CPU, MEMORY, Quantity};
+use podcalc_core::stages::simulate::pod_usage::{PodUsage, peak_usage, usage_key};
+use podcalc_core::stages::simulate::running_containers;
 use serde::{Deserialize, Serialize};
+
+use super::section::MOST_ROWS;
+use super::words::container_label;
+use crate::Context;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
     pub label: String,
     pub setting: Setting,
-    /// What the simulation took.
+    /// The value that the simulation used.
     pub value: u32,
 }
 
-/// Those of usage hold a container's key.
+/// The settings of usage hold the container's key in the scenario's `usage`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Setting {
     Threads,
@@ -32,7 +39,7 @@ impl Knob {
         Self { label: label.into(), value: setting.get(load).unwrap_or(0), setting }
     }
 
-    pub(super) fn of_usage(name: &str, key: String, resource: &str, usage: Quantity) -> Self {
+    fn of_usage(name: &str, key: String, resource: &str, usage: Quantity) -> Self {
         let (noun, setting, value) = match resource {
             CPU => ("CPU", Setting::Cpu(key), usage.milli()),
             MEMORY => ("memory", Setting::Memory(key), usage.value() >> 20),
@@ -40,6 +47,19 @@ impl Knob {
         };
         Self { label: format!("{name} {noun}"), setting, value: value.clamp(0, u32::MAX.into()) as u32 }
     }
+}
+
+/// One slider for each running container, set to the most that any replica uses.
+pub(super) fn usage_knobs(context: Context<'_>, workload: WorkloadId, resource: &str) -> Vec<Knob> {
+    let pod = &context.pods()[workload];
+    let replicas = PodUsage::of_replicas(context.simulation(), workload);
+    let mut knobs = Vec::new();
+    for (_, container) in running_containers(pod).take(MOST_ROWS) {
+        let label = container_label(context, workload, container);
+        let usage = peak_usage(&replicas, container, resource);
+        knobs.push(Knob::of_usage(&label, usage_key(pod, container), resource, usage));
+    }
+    knobs
 }
 
 impl Setting {
@@ -67,14 +87,9 @@ impl Setting {
             Self::MetricsDelay => load.metrics_seconds = value,
             Self::NodeDelay => load.node_seconds = value,
             Self::StartDelay => load.start_seconds = value,
-            Self::Cpu(key) | Self::Memory(key) | Self::Storage(key) => {
-                let usage = load.usage.entry(key.clone()).or_default();
-                *match self {
-                    Self::Cpu(_) => &mut usage.millicores,
-                    Self::Memory(_) => &mut usage.memory_mib,
-                    _ => &mut usage.storage_mib,
-                } = Some(value);
-            }
+            Self::Cpu(key) => load.usage.entry(key.clone()).or_default().millicores = Some(value),
+            Self::Memory(key) => load.usage.entry(key.clone()).or_default().memory_mib = Some(value),
+            Self::Storage(key) => load.usage.entry(key.clone()).or_default().storage_mib = Some(value),
         }
     }
 

@@ -1,93 +1,132 @@
-//! Requests and limits from usage, and what they free.
+//! The right-sizing view: requests and limits from usage, and what they free.
 
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
-use podcalc_core::stages::model::{Detail, Side};
-use podcalc_core::stages::quantity::{CPU, MEMORY, Quantity, noun, say};
+use podcalc_core::stages::model::Side;
+use podcalc_core::stages::quantity::{CPU, MEMORY, noun, say};
 use podcalc_core::stages::review::Fix;
-use podcalc_core::stages::simulate::right_size::{HEADROOM_PERCENT, RightSize};
-use podcalc_yaml::{Markup, count, listed, markup, quoted};
+use podcalc_core::stages::simulate::CpuAndMemory;
+use podcalc_core::stages::simulate::focus::Focus;
+use podcalc_core::stages::simulate::resize::{NewResources, ResizeVerdict};
+use podcalc_core::stages::simulate::right_size::{HEADROOM_PERCENT, RightSize, Suggestion, has_known_containers};
+use podcalc_yaml::{count, quoted};
 
-use super::{Focus, LoadView, Offer, Section, change};
+use super::knob::usage_knobs;
+use super::shortlist::Shortlist;
+use super::words::{amount_in, amount_of, change, resize_verdict};
+use super::{LoadView, Offer, Section};
 use crate::{Context, FixRequest, Tone, confirm};
 
-impl Context<'_> {
-    pub(super) fn right_size_view(&self, focus: Focus, view: &mut LoadView) {
-        let focus = Focus { workload: focus.workload.map(|workload| self.root(workload)), ..focus };
-        if self.usage.is_empty() {
-            let mut section = Section::new(
-                "",
-                "Paste what the pods use, or move the sliders, to get requests and limits that match.",
-            );
-            section.offers.push(Offer::Command(confirm::TOP.into()));
-            view.sections.push(section);
-        }
-        let subjects = self.subjects(focus, view, &|workload, pod| {
-            let is_read = || self.simulation().samples(workload).iter().any(|(_, sample)| sample.name.is_some());
-            pod.workload.meta.detail != Detail::Totals
-                && (self.usage.is_empty() || focus.workload.is_some() || is_read())
-        });
-        for workload in subjects {
-            let mut section = Section::new(quoted(&self.pods()[workload].workload.name()), "");
-            let [cpu, memory] = [CPU, MEMORY].map(|resource| self.usage_knobs(workload, resource));
-            section.knobs = cpu.into_iter().zip(memory).flat_map(<[_; 2]>::from).collect();
-            if let Some(found) = self.simulation().right_size(workload) {
-                self.suggest(workload, &found, &mut section);
-            }
-            view.sections.push(section);
-        }
-        view.assume(format!("This is a model. Requests follow the busiest replica, and a memory limit is {HEADROOM_PERCENT}% above its request. A reading is of one moment, so take it at peak load."));
-        view.confirm(&[
-            "max_over_time(container_memory_working_set_bytes[7d])",
-            "quantile_over_time(0.9, rate(container_cpu_usage_seconds_total[5m])[7d:])",
-        ]);
+pub(super) fn right_size_view(context: Context<'_>, focus: Focus) -> LoadView {
+    let mut view = LoadView::default();
+    if context.usage.is_empty() {
+        let lead = "Paste what the pods use, or move the sliders, to get requests and limits that match.";
+        view.sections.push(Section { offers: vec![Offer::Command(confirm::TOP.into())], ..Section::new("", lead) });
     }
+    let shortlist = shortlist(context, focus.at_top_controller(context.simulation()));
+    for &workload in &shortlist.shown {
+        view.sections.push(workload_section(context, workload));
+    }
+    view.footer.caveats.extend(shortlist.caveat("with requests that are too small"));
+    view.caveat(format!(
+        "This is a model. Requests follow the busiest replica, and a memory limit is {HEADROOM_PERCENT}% above its \
+        request. A reading is of one moment, so take it at peak load."
+    ));
+    view.confirm("max_over_time(container_memory_working_set_bytes[7d])");
+    view.confirm("quantile_over_time(0.9, rate(container_cpu_usage_seconds_total[5m])[7d:])");
+    view
+}
 
-    fn suggest(&self, workload: WorkloadId, found: &RightSize, section: &mut Section) {
-        let (pod, (verdict, tone)) = (&self.pods()[workload], self.verdict_on(workload, &found.pod));
-        let side = |verb: &str, size: fn(Quantity) -> Quantity| {
-            let amounts = [CPU, MEMORY].into_iter().zip(found.freed.map(size)).filter(|(_, size)| size.is_positive());
-            let amounts = listed(amounts.map(|(resource, size)| super::amount_of(resource, size)));
-            (!amounts.is_empty()).then(|| markup![verb, " ", amounts])
-        };
-        let effects: Vec<_> = side("frees", |freed| freed)
-            .into_iter()
-            .chain(side("takes another", |freed| Quantity::ZERO - freed))
-            .collect();
-        section.lead.text = match effects.is_empty() {
-            true => "The requests match the usage.".into(),
-            false if found.replicas == 1 => markup!["This ", Markup::join(&effects, ", and "), "."],
-            false => markup!["Over ", count(found.replicas, "pod"), ", this ", Markup::join(&effects, ", and "), "."],
-        };
-        section.tone = if tone == Tone::Bad { tone } else { Tone::Plain };
-        section.note(verdict);
-        if pod.count.autoscaler.is_some() {
-            section.note("Its HPA divides by the request, so a lower one makes it scale up sooner.");
-        }
-        let requests: Vec<_> = found.amounts.iter().filter(|(new, _)| new.side == Side::Requests).collect();
-        let mut rows = requests.iter().map(|(new, usage)| {
-            let [request, limit] = Side::BOTH.map(|side| {
-                let amount = |pod: &podcalc_core::stages::admission::Pod| {
-                    Some(pod.spec.containers.get(new.container)?.resources.side(side).get(new.resource)?.quantity)
-                };
-                change(new.resource, [amount(pod), amount(&found.pod)])
-            });
-            vec![
-                format!("{} {}", self.container_name(workload, new.container), noun(new.resource)),
-                say(new.resource, *usage),
-                request,
-                limit,
-            ]
-        });
-        section.tabulate(&["Container", "Usage", "Request", "Limit"], &mut rows);
-        let is_new = found.pod.requests != pod.requests || found.pod.limits != pod.limits;
-        if is_new && tone != Tone::Bad && self.right_size_fix(workload).is_some_and(|fix| fix.applies(&self.map)) {
-            section.offers.push(Offer::Fix("Write these amounts".into(), FixRequest::RightSize(workload)));
-        }
-    }
+/// `None` if there is nothing to suggest, or no place in the text to write it.
+pub(crate) fn right_size_fix(context: Context<'_>, workload: WorkloadId) -> Option<Fix> {
+    let pod = context.pods().get(workload.index())?;
+    Fix::resize(&pod.workload.spec, &RightSize::new(context.simulation(), workload)?.amounts)
+}
 
-    pub(crate) fn right_size_fix(&self, workload: WorkloadId) -> Option<Fix> {
-        let spec = &self.pods().get(workload.index())?.workload.spec;
-        let amounts: Vec<_> = self.simulation().right_size(workload)?.amounts.iter().map(|(new, _)| *new).collect();
-        Fix::resize(spec, &amounts)
+/// Once usage is pasted, the workloads that it says nothing about are left out, unless one of them is open.
+fn shortlist(context: Context<'_>, focus: Focus) -> Shortlist {
+    let mut subjects = focus.subjects(context.simulation());
+    subjects.retain(|workload| has_known_containers(&context.pods()[*workload]));
+    if focus.workload.is_none() && !context.usage.is_empty() {
+        subjects.retain(|workload| context.usage.covers(*workload));
     }
+    Shortlist::new(context, subjects, &|workload| judge(context, workload))
+}
+
+fn judge(context: Context<'_>, workload: WorkloadId) -> Tone {
+    match RightSize::new(context.simulation(), workload) {
+        Some(right_size) if right_size.raises_requests() => Tone::Caution,
+        _ => Tone::Plain,
+    }
+}
+
+fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
+    let pod = &context.pods()[workload];
+    let mut section = Section::new(quoted(&pod.workload.name()), "");
+    let cpu_knobs = usage_knobs(context, workload, CPU);
+    for (cpu, memory) in cpu_knobs.into_iter().zip(usage_knobs(context, workload, MEMORY)) {
+        section.knobs.extend([cpu, memory]);
+    }
+    let Some(right_size) = RightSize::new(context.simulation(), workload) else { return section };
+
+    let resize = ResizeVerdict::new(context.simulation(), workload, &right_size.pod);
+    let verdict = resize_verdict(context, &resize);
+    section.lead.text = lead(&right_size).into();
+    section.tone = verdict.tone;
+    section.note(verdict.text);
+    if pod.count.autoscaler.is_some() {
+        section.note("Its HPA divides by the request, so a lower one makes it scale up sooner.");
+    }
+    let mut rows = right_size.suggestions.iter().map(|suggestion| row(pod, &right_size.pod, suggestion));
+    section.tabulate(&["Container", "Usage", "Request", "Limit"], &mut rows);
+    if right_size.changes_pod
+        && !resize.cannot_run()
+        && let Some(fix) = Fix::resize(&pod.workload.spec, &right_size.amounts)
+        && fix.applies(&context.map)
+    {
+        section.offers.push(Offer::Fix("Write these amounts".into(), FixRequest::RightSize(workload)));
+    }
+    section
+}
+
+fn lead(right_size: &RightSize) -> String {
+    let mut effects = Vec::new();
+    if let Some(freed) = positive_amounts(right_size.freed) {
+        effects.push(format!("frees {freed}"));
+    }
+    if let Some(needed) = positive_amounts(right_size.extra_needed()) {
+        effects.push(format!("takes another {needed}"));
+    }
+    if effects.is_empty() {
+        return "The requests match the usage.".into();
+    }
+    let effects = effects.join(", and ");
+    if right_size.replicas == 1 {
+        return format!("This {effects}.");
+    }
+    format!("Over {}, this {effects}.", count(right_size.replicas, "pod"))
+}
+
+/// `2 CPUs and 1 GiB of memory`, with only the amounts that are above 0.
+fn positive_amounts(amounts: CpuAndMemory) -> Option<String> {
+    let mut words = Vec::new();
+    for (resource, amount) in [(CPU, amounts.cpu), (MEMORY, amounts.memory)] {
+        if amount.is_positive() {
+            words.push(amount_of(resource, amount));
+        }
+    }
+    if words.is_empty() { None } else { Some(words.join(" and ")) }
+}
+
+/// The new amounts are read from the resized pod, because admission may add a default to them.
+fn row(before: &Pod, after: &Pod, suggestion: &Suggestion) -> Vec<String> {
+    let NewResources { container_index, resource, .. } = suggestion.new;
+    let container = &before.spec.containers[container_index];
+    let resized = after.spec.containers.get(container_index);
+    let mut row = vec![format!("{} {}", container.name, noun(resource)), say(resource, suggestion.usage)];
+    for side in Side::BOTH {
+        let new_amount = resized.and_then(|resized| amount_in(resized, side, resource));
+        row.push(change(resource, amount_in(container, side, resource), new_amount));
+    }
+    row
 }

@@ -1,58 +1,72 @@
 //! What a VPA's recommendation makes of the pod.
 
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::WorkloadId;
-use podcalc_core::stages::model::Side;
+use podcalc_core::stages::model::{Side, VerticalAutoscaler};
 use podcalc_core::stages::quantity::{noun, say};
-use podcalc_core::stages::simulate::vertical::vertical;
+use podcalc_core::stages::simulate::resize::{NewResources, ResizeVerdict};
+use podcalc_core::stages::simulate::vertical::{CapKind, Recommendation, Vertical};
 use podcalc_yaml::{code, markup, quoted};
 
-use super::{Offer, Section, change};
-use crate::Context;
+use super::words::{amount_in, change, resize_verdict};
+use super::{Offer, Section};
+use crate::{Context, Phrase};
 
-impl Context<'_> {
-    pub(super) fn vertical_section(&self, workload: WorkloadId) -> Option<Section> {
-        let pod = &self.pods()[workload];
-        let found = vertical(self.scheduler(), &self.admission.policies, pod)?;
-        let title = markup!["VPA of ", quoted(&pod.workload.name())];
-        let Some(after) = &found.pod else {
-            let offers = vec![Offer::Command("kubectl get vpa -o yaml".into())];
-            return Some(Section {
-                offers,
-                ..Section::new(
-                    title,
-                    markup!["It has no recommendation for these containers. Paste it with its ", code("status"), "."],
-                )
-            });
-        };
-        let (verdict, tone) = self.verdict_on(workload, after);
-        let mut section =
-            Section { tone, ..Section::new(title, markup!["The recommendation makes this pod. ", verdict]) };
-        let mut rows = found.applied.iter().map(|each| {
-            let container = &pod.spec.containers[each.container];
-            let before = |side| container.resources.side(side).get(each.resource).map(|amount| amount.quantity);
-            vec![
-                format!("{} {}", container.name, noun(each.resource)),
-                say(each.resource, each.target),
-                change(each.resource, [before(Side::Requests), Some(each.request)]),
-                change(each.resource, [before(Side::Limits), each.limit]),
-            ]
-        });
-        section.tabulate(&["Container", "Recommended", "Request", "Limit"], &mut rows);
-        for each in &found.applied {
-            let name = quoted(&pod.spec.containers[each.container].name);
-            let note = |(cap, span)| {
-                self.phrase([span], markup!["The ", noun(each.resource), " of ", name, " is bound by ", cap, "."])
-            };
-            section.notes.extend(each.capped_by.map(note));
-        }
-        let mode = &found.autoscaler.update_mode;
-        let effect = match &*mode.value {
-            "Off" => "it only recommends, and changes no pod",
-            "Initial" => "only new pods get these amounts",
-            "InPlace" | "InPlaceOrRecreate" => "it resizes running pods where it can",
-            _ => "it evicts pods to give them these amounts",
-        };
-        section.notes.push(self.phrase([mode.span], markup!["In mode ", quoted(&mode.value), ", ", effect, "."]));
-        Some(section)
+/// `None` if no VPA targets the workload.
+pub(super) fn vertical_section(context: Context<'_>, workload: WorkloadId) -> Option<Section> {
+    let pod = &context.pods()[workload];
+    let vertical = Vertical::new(context.scheduler(), &context.admission.policies, pod)?;
+    let title = markup!["VPA of ", quoted(&pod.workload.name())];
+    let Some(resized) = &vertical.pod else {
+        let lead = markup!["It has no recommendation for these containers. Paste it with its ", code("status"), "."];
+        let offers = vec![Offer::Command("kubectl get vpa -o yaml".into())];
+        return Some(Section { offers, ..Section::new(title, lead) });
+    };
+    let verdict = resize_verdict(context, &ResizeVerdict::new(context.simulation(), workload, resized));
+    let mut section = Section::new(title, markup!["The recommendation makes this pod. ", verdict.text]);
+    section.tone = verdict.tone;
+    let mut rows = vertical.recommendations.iter().map(|recommendation| row(pod, recommendation));
+    section.tabulate(&["Container", "Recommended", "Request", "Limit"], &mut rows);
+    for recommendation in &vertical.recommendations {
+        section.notes.extend(cap_note(context, pod, recommendation));
     }
+    section.notes.push(mode_note(context, vertical.autoscaler));
+    Some(section)
+}
+
+fn row(pod: &Pod, recommendation: &Recommendation) -> Vec<String> {
+    let NewResources { container_index, resource, request, limit } = recommendation.new;
+    let container = &pod.spec.containers[container_index];
+    vec![
+        format!("{} {}", container.name, noun(resource)),
+        say(resource, recommendation.target),
+        change(resource, amount_in(container, Side::Requests, resource), Some(request)),
+        change(resource, amount_in(container, Side::Limits, resource), limit),
+    ]
+}
+
+fn cap_note(context: Context<'_>, pod: &Pod, recommendation: &Recommendation) -> Option<Phrase> {
+    let cap = recommendation.capped_by?;
+    let bound = match cap.kind {
+        CapKind::PodLimitRange => "the Pod LimitRange",
+        CapKind::LimitRangeMax => "the LimitRange's max",
+        CapKind::LimitRangeMin => "the LimitRange's min",
+        CapKind::MinAllowed => "minAllowed",
+        CapKind::MaxAllowed => "maxAllowed",
+        CapKind::ContainerLimit => "the limit, under RequestsOnly",
+    };
+    let NewResources { container_index, resource, .. } = recommendation.new;
+    let name = quoted(&pod.spec.containers[container_index].name);
+    Some(context.phrase([cap.span], markup!["The ", noun(resource), " of ", name, " is bound by ", bound, "."]))
+}
+
+fn mode_note(context: Context<'_>, autoscaler: &VerticalAutoscaler) -> Phrase {
+    let mode = &autoscaler.update_mode;
+    let effect = match &*mode.value {
+        "Off" => "it only recommends, and changes no pod",
+        "Initial" => "only new pods get these amounts",
+        "InPlace" | "InPlaceOrRecreate" => "it resizes running pods where it can",
+        _ => "it evicts pods to give them these amounts",
+    };
+    context.phrase([mode.span], markup!["In mode ", quoted(&mode.value), ", ", effect, "."])
 }

@@ -1,6 +1,7 @@
 //! What the views, exports and links show, beyond their snapshots.
 
 mod exports;
+mod load;
 mod panels;
 mod quota_headroom;
 mod totals;

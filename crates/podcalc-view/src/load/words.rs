@@ -1,0 +1,74 @@
+//! The phrases that several load views share.
+
+use podcalc_core::stages::ids::WorkloadId;
+use podcalc_core::stages::model::{Container, Side};
+use podcalc_core::stages::quantity::{CPU, Quantity, exact, noun, say};
+use podcalc_core::stages::simulate::resize::ResizeVerdict;
+use podcalc_core::stages::simulate::running_containers;
+use podcalc_yaml::{code, count, markup};
+
+use super::section::Verdict;
+use crate::{Context, Tone};
+
+/// `workload/container`, or as little of that as tells the container from the others.
+pub(super) fn container_label(context: Context<'_>, workload: WorkloadId, container: &Container) -> String {
+    if context.pods().len() == 1 {
+        return container.name.to_string();
+    }
+    let pod = &context.pods()[workload];
+    if running_containers(pod).count() == 1 {
+        return pod.workload.name();
+    }
+    format!("{}/{}", pod.workload.name(), container.name)
+}
+
+/// `web`, or `web ×3` for several alike pods.
+pub(super) fn with_copies(name: String, copies: u64) -> String {
+    if copies > 1 { format!("{name} ×{copies}") } else { name }
+}
+
+/// `2 CPUs`, `500m of CPU` or `1 GiB of memory`.
+pub(super) fn amount_of(resource: &str, amount: Quantity) -> String {
+    if resource == CPU && amount.is_whole() {
+        return exact(CPU, amount);
+    }
+    format!("{} of {}", say(resource, amount), noun(resource))
+}
+
+/// A container's request or limit, if it has one.
+pub(super) fn amount_in(container: &Container, side: Side, resource: &str) -> Option<Quantity> {
+    Some(container.resources.side(side).get(resource)?.quantity)
+}
+
+/// `before → after`, or the one amount if it stays.
+pub(super) fn change(resource: &str, before: Option<Quantity>, after: Option<Quantity>) -> String {
+    if before == after {
+        return amount_or_none(resource, after);
+    }
+    format!("{} → {}", amount_or_none(resource, before), amount_or_none(resource, after))
+}
+
+fn amount_or_none(resource: &str, amount: Option<Quantity>) -> String {
+    amount.map_or("none".into(), |amount| say(resource, amount))
+}
+
+/// What would become of a pod with other requests and limits.
+pub(super) fn resize_verdict(context: Context<'_>, resize: &ResizeVerdict<'_>) -> Verdict {
+    let tone = if resize.cannot_run() { Tone::Bad } else { Tone::Plain };
+    if let Some(refusal) = resize.refusal {
+        // In plain text, a backtick in the message would seem to end the code.
+        let message = code(refusal.message.replace('`', "'"));
+        return Verdict::new(tone, markup!["The API server would refuse it: ", message]);
+    }
+    let class = if resize.qos_before == resize.qos_after {
+        format!("It stays {}", resize.qos_before)
+    } else {
+        format!("It goes from {} to {}", resize.qos_before, resize.qos_after)
+    };
+    let text = match resize.feasible.as_ref().map(Vec::len) {
+        None => format!("{class}."),
+        Some(0) => format!("{class}, and fits no node."),
+        Some(nodes) => format!("{class}, and fits {nodes} of {}.", count(context.nodes.len(), "node")),
+    };
+    Verdict::new(tone, text)
+}
