@@ -5,6 +5,7 @@ mod editing;
 mod fixes;
 mod garbling;
 mod links;
+mod load_agreement;
 mod placement;
 mod spelling;
 mod styles;
