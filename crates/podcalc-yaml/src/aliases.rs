@@ -11,7 +11,7 @@ pub struct AliasAllowance(usize);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AliasCost {
     pub(super) values: usize,
-    /// The parse stopped, because it had taken all that there was.
+    /// Parsing stopped, because it had used up the allowance.
     pub(super) ran_out: bool,
 }
 
@@ -29,8 +29,20 @@ impl AliasAllowance {
 }
 
 impl AliasCost {
-    /// Whether the document would parse to the same result with this allowance.
+    /// Whether the document that had this cost would parse to the same result with `allowance`.
     pub fn is_same_with(self, allowance: AliasAllowance) -> bool {
         if self.ran_out { self.values == allowance.0 } else { self.values <= allowance.0 }
     }
+}
+
+/// Whether a `*name` stands where a value starts. It may also say so of text inside a string, which is the safe side.
+pub(crate) fn has_alias(text: &str) -> bool {
+    for (at, _) in text.match_indices('*') {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let starts_value = before.ends_with([' ', '[', ',']) && before.trim_end().ends_with([':', '-', '[', ',']);
+        if starts_value && after.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
+            return true;
+        }
+    }
+    false
 }

@@ -1,7 +1,7 @@
 //! Builds the tree from a deserializer.
 //!
-//! Neither parser reports positions, but both lend unescaped scalars as slices of the input, and a
-//! slice's address gives its offset. A scalar that is not lent is found just after its key.
+//! Neither serde_yaml nor serde_json reports positions. But both hand over a string without escapes as a borrowed slice
+//! of the input, and a slice's address gives its offset. Any other scalar is looked for just after its key.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -10,18 +10,24 @@ use std::ops::Range;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use super::repair::Repaired;
-use super::{AliasAllowance, AliasCost, Data, Entry, Value, scalar};
+use crate::repair::Repaired;
+use crate::{AliasAllowance, AliasCost, Data, Entry, Value, scalar};
 
+/// The error with which the builder stops a parser when the alias allowance is used up.
 pub const TOO_MANY_VALUES: &str = "aliases expand too far";
 /// A long scalar or key counts as many values, so that aliases of one cannot fill memory either.
 const BYTES_PER_VALUE: usize = 64;
-/// An empty document is one value in no bytes.
+/// A few values are free in any document, because an empty one is one value in no bytes.
 const SLACK_VALUES: usize = 16;
+/// How far after its key the end of a scalar is looked for.
+const LONGEST_WORD: usize = 100;
+/// The key that merges another mapping into this one.
+const MERGE_KEY: &str = "<<";
 
 pub struct Builder<'a> {
     source: &'a Repaired<'a>,
-    last_key: Cell<(usize, usize)>,
+    last_key_start: Cell<usize>,
+    last_key_end: Cell<usize>,
     values: Cell<usize>,
     /// How many values the document may hold without taking from the allowance.
     free_values: usize,
@@ -30,8 +36,18 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(source: &'a Repaired<'a>, allowance: AliasAllowance) -> Self {
-        let free_values = source.text().len() + SLACK_VALUES;
-        Self { source, last_key: Cell::new((0, 0)), values: Cell::new(0), free_values, allowance }
+        Self {
+            source,
+            last_key_start: Cell::new(0),
+            last_key_end: Cell::new(0),
+            values: Cell::new(0),
+            free_values: source.text().len() + SLACK_VALUES,
+            allowance,
+        }
+    }
+
+    pub fn seed(&self) -> Seed<'_, 'a> {
+        Seed { builder: self }
     }
 
     pub fn alias_cost(&self) -> AliasCost {
@@ -39,36 +55,39 @@ impl<'a> Builder<'a> {
         AliasCost { values: added.min(self.allowance.values()), ran_out: added > self.allowance.values() }
     }
 
-    fn count<E: de::Error>(&self, values: usize) -> Result<(), E> {
+    fn count_values<E: de::Error>(&self, values: usize) -> Result<(), E> {
         self.values.set(self.values.get() + values);
         if self.alias_cost().ran_out { Err(E::custom(TOO_MANY_VALUES)) } else { Ok(()) }
     }
 
-    pub fn seed(&self) -> Seed<'_, 'a> {
-        Seed(self)
-    }
-
-    /// Where a lent scalar stands, with its quotes if it has any.
-    fn locate(&self, lent: &str) -> Option<Range<usize>> {
-        let text = self.source.text();
-        let start = (lent.as_ptr() as usize).checked_sub(text.as_ptr() as usize)?;
-        let end = start + lent.len();
-        let before = text.get(..start).filter(|_| end <= text.len())?.bytes().next_back();
-        let is_quoted = matches!(before, Some(b'"' | b'\'')) && before == text.as_bytes().get(end).copied();
+    /// Where a borrowed scalar stands, with its quotes if it has any. `None` if it is no slice of the input.
+    fn locate(&self, borrowed: &str) -> Option<Range<usize>> {
+        let text = self.source.text().as_bytes();
+        let start = borrowed.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
+        let end = start + borrowed.len();
+        if end > text.len() {
+            return None;
+        }
+        let before = text[..start].last();
+        let is_quoted = matches!(before, Some(b'"' | b'\'')) && before == text.get(end);
         Some(if is_quoted { start - 1..end + 1 } else { start..end })
     }
 
-    /// The word after the latest key, which is empty if the line ends there.
-    fn after_key(&self) -> Range<usize> {
-        let text = self.source.text();
-        let rest = text[self.last_key.get().1..].trim_start_matches([':', ' ', '\t']);
-        let start = text.len() - rest.len();
-        start..start + rest.bytes().take(100).take_while(|b| b.is_ascii_graphic() && !b",]}#".contains(b)).count()
+    fn last_key(&self) -> Range<usize> {
+        self.last_key_start.get()..self.last_key_end.get()
     }
 
-    fn key_range(&self) -> Range<usize> {
-        let (start, end) = self.last_key.get();
-        start..end
+    /// The range is empty if the line ends after the key.
+    fn word_after_last_key(&self) -> Range<usize> {
+        let text = self.source.text();
+        let rest = text[self.last_key_end.get()..].trim_start_matches([':', ' ', '\t']);
+        let start = text.len() - rest.len();
+        let length = rest.bytes().take(LONGEST_WORD).take_while(is_part_of_word).count();
+        start..start + length
+    }
+
+    fn has_string_tag_before(&self, offset: usize) -> bool {
+        self.source.text()[..offset].trim_ascii_end().ends_with("!!str")
     }
 
     fn value<E: de::Error>(&self, range: Range<usize>, data: Data<'a>) -> Result<Value<'a>, E> {
@@ -77,18 +96,30 @@ impl<'a> Builder<'a> {
             Data::Number { typed, .. } => typed.len(),
             _ => 0,
         };
-        self.count(1 + bytes / BYTES_PER_VALUE)?;
+        self.count_values(1 + bytes / BYTES_PER_VALUE)?;
         Ok(Value { data, span: self.source.span(range) })
     }
 
-    fn unlent<E: de::Error>(&self, data: impl FnOnce(&'a str) -> Data<'a>) -> Result<Value<'a>, E> {
-        let range = self.after_key();
-        self.value(range.clone(), data(&self.source.text()[range]))
+    fn value_after_last_key<E: de::Error>(&self, data: Data<'a>) -> Result<Value<'a>, E> {
+        self.value(self.word_after_last_key(), data)
+    }
+
+    fn number_after_last_key<E: de::Error>(&self, json: String) -> Result<Value<'a>, E> {
+        let range = self.word_after_last_key();
+        let typed = &self.source.text()[range.clone()];
+        self.value(range, Data::Number { json, typed })
     }
 }
 
+fn is_part_of_word(byte: &u8) -> bool {
+    byte.is_ascii_graphic() && !b",]}#".contains(byte)
+}
+
+/// Reads one value of any type.
 #[derive(Clone, Copy)]
-pub struct Seed<'b, 'a>(&'b Builder<'a>);
+pub struct Seed<'b, 'a> {
+    builder: &'b Builder<'a>,
+}
 
 impl<'a> DeserializeSeed<'a> for Seed<'_, 'a> {
     type Value = Value<'a>;
@@ -106,7 +137,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Value<'a>, E> {
-        self.0.unlent(|_| Data::Null)
+        self.builder.value_after_last_key(Data::Null)
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Value<'a>, E> {
@@ -114,7 +145,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Value<'a>, E> {
-        self.0.unlent(|_| Data::Bool { value, typed: if value { "true" } else { "false" } })
+        self.builder.value_after_last_key(Data::Bool { value, typed: if value { "true" } else { "false" } })
     }
 
     fn visit_i64<E: de::Error>(self, integer: i64) -> Result<Value<'a>, E> {
@@ -126,7 +157,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     }
 
     fn visit_i128<E: de::Error>(self, integer: i128) -> Result<Value<'a>, E> {
-        self.0.unlent(|typed| Data::Number { json: scalar::integer_json(integer), typed })
+        self.builder.number_after_last_key(scalar::integer_json(integer))
     }
 
     fn visit_u128<E: de::Error>(self, integer: u128) -> Result<Value<'a>, E> {
@@ -134,63 +165,78 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     }
 
     fn visit_f64<E: de::Error>(self, float: f64) -> Result<Value<'a>, E> {
-        self.0.unlent(|typed| Data::Number { json: scalar::float_json(float), typed })
+        self.builder.number_after_last_key(scalar::float_json(float))
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value<'a>, E> {
-        self.0.unlent(|_| Data::Text(Cow::Owned(text.into())))
+        self.builder.value_after_last_key(Data::Text(Cow::Owned(text.into())))
     }
 
     fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<Value<'a>, E> {
-        let Some(range) = self.0.locate(text) else { return self.visit_str(text) };
-        let is_plain = range.len() == text.len();
-        let is_tagged = || self.0.source.text()[..range.start].trim_ascii_end().ends_with("!!str");
-        let resolved = if is_plain { scalar::resolve(text).filter(|_| !is_tagged()) } else { None };
-        self.0.value(range, resolved.unwrap_or(Data::Text(text.into())))
+        let Some(range) = self.builder.locate(text) else { return self.visit_str(text) };
+        let is_unquoted = range.len() == text.len();
+        if is_unquoted
+            && let Some(resolved) = scalar::resolve(text)
+            && !self.builder.has_string_tag_before(range.start)
+        {
+            return self.builder.value(range, resolved);
+        }
+        self.builder.value(range, Data::Text(text.into()))
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> Result<Value<'a>, A::Error> {
-        let range = self.0.key_range();
+        let range = self.builder.last_key();
         let mut items = Vec::new();
         while let Some(mut item) = access.next_element_seed(self)? {
-            item.span = item.entries().first().map_or(item.span, |first| first.key_span);
+            // An item has no key of its own, so a mapping in a list stands at its first key.
+            if let Some(first) = item.entries().first() {
+                item.span = first.key_span;
+            }
             items.push(item);
         }
-        self.0.value(range, Data::List(items))
+        self.builder.value(range, Data::List(items))
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Value<'a>, A::Error> {
-        let range = self.0.key_range();
+        let range = self.builder.last_key();
         let mut entries = Vec::new();
-        while let Some(key) = access.next_key_seed(KeySeed(self.0))? {
-            self.0.count(key.len() / BYTES_PER_VALUE)?;
-            let key_span = self.0.source.span(self.0.key_range());
+        while let Some(key) = access.next_key_seed(KeySeed { builder: self.builder })? {
+            self.builder.count_values(key.len() / BYTES_PER_VALUE)?;
+            let key_span = self.builder.source.span(self.builder.last_key());
             let value = access.next_value_seed(self)?;
-            if key == "<<" {
+            if key == MERGE_KEY {
                 merge(&mut entries, value);
             } else {
                 entries.push(Entry { key, key_span, value, merged: false });
             }
         }
-        self.0.value(range, Data::Map(entries))
+        self.builder.value(range, Data::Map(entries))
     }
 
     /// kubectl ignores a tag that it does not know.
     fn visit_enum<A: EnumAccess<'a>>(self, access: A) -> Result<Value<'a>, A::Error> {
-        access.variant::<de::IgnoredAny>()?.1.newtype_variant_seed(self)
+        let (_tag, tagged) = access.variant::<de::IgnoredAny>()?;
+        tagged.newtype_variant_seed(self)
     }
 }
 
 fn merge<'a>(entries: &mut Vec<Entry<'a>>, source: Value<'a>) {
     match source.data {
         Data::Map(merged) => entries.extend(merged.into_iter().map(|entry| Entry { merged: true, ..entry })),
-        // The first mapping of a list wins, so it goes in last.
-        Data::List(sources) => sources.into_iter().rev().for_each(|source| merge(entries, source)),
+        Data::List(sources) => {
+            // The first mapping of a list wins, so it goes in last.
+            for source in sources.into_iter().rev() {
+                merge(entries, source);
+            }
+        }
         _ => {}
     }
 }
 
-struct KeySeed<'b, 'a>(&'b Builder<'a>);
+/// Reads a key, and remembers its place.
+struct KeySeed<'b, 'a> {
+    builder: &'b Builder<'a>,
+}
 
 impl<'a> DeserializeSeed<'a> for KeySeed<'_, 'a> {
     type Value = Cow<'a, str>;
@@ -212,8 +258,9 @@ impl<'a> Visitor<'a> for KeySeed<'_, 'a> {
     }
 
     fn visit_borrowed_str<E: de::Error>(self, key: &'a str) -> Result<Self::Value, E> {
-        if let Some(range) = self.0.locate(key) {
-            self.0.last_key.set((range.start, range.end));
+        if let Some(range) = self.builder.locate(key) {
+            self.builder.last_key_start.set(range.start);
+            self.builder.last_key_end.set(range.end);
         }
         Ok(Cow::Borrowed(key))
     }
@@ -221,28 +268,31 @@ impl<'a> Visitor<'a> for KeySeed<'_, 'a> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{DocumentId, parse};
+    use crate::{DocumentId, Span, parse};
 
-    fn spans(text: &str) -> Vec<(String, String)> {
-        let mut found = Vec::new();
-        let diagnostics = parse(DocumentId(1), text, &mut |value| {
-            let slice = |span: crate::Span| text[span.start as usize..span.end as usize].to_string();
-            found.extend(value.entries().iter().map(|entry| (slice(entry.key_span), slice(entry.value.span))));
-        });
-        assert!(diagnostics.iter().all(|diagnostic| diagnostic.recovered), "{diagnostics:?}");
-        found
+    fn slice(text: &str, span: Span) -> &str {
+        &text[span.start as usize..span.end as usize]
     }
 
-    /// Positions rest on how the parsers lend slices, so an upgrade that changes it must fail here.
+    fn keys_and_values(text: &str) -> Vec<(&str, &str)> {
+        let mut pairs = Vec::new();
+        let diagnostics = parse(DocumentId(1), text, &mut |tree| {
+            for entry in tree.entries() {
+                pairs.push((slice(text, entry.key_span), slice(text, entry.value.span)));
+            }
+        });
+        assert!(diagnostics.iter().all(|diagnostic| diagnostic.recovered), "{diagnostics:?}");
+        pairs
+    }
+
+    /// Positions rest on the parsers' borrowing from the input, so an upgrade that changes it must fail here.
     #[test]
     fn keys_and_scalars_know_their_place() {
-        let pairs =
-            |pairs: &[(&str, &str)]| pairs.iter().map(|(k, v)| (k.to_string(), v.to_string())).collect::<Vec<_>>();
         assert_eq!(
-            spans("é: 500m\nb: \"1\" # one\n'c':   0x10\nd: true\ne:\n"),
-            pairs(&[("é", "500m"), ("b", "\"1\""), ("'c'", "0x10"), ("d", "true"), ("e", "")])
+            keys_and_values("é: 500m\nb: \"1\" # one\n'c':   0x10\nd: true\ne:\n"),
+            [("é", "500m"), ("b", "\"1\""), ("'c'", "0x10"), ("d", "true"), ("e", "")]
         );
-        assert_eq!(spans(r#"{"a":1.5,"b": "2Gi"}"#), pairs(&[("\"a\"", "1.5"), ("\"b\"", "\"2Gi\"")]));
-        assert_eq!(spans("a:\u{a0}1Gi\n\u{200b}b: 2\n"), pairs(&[("a", "1Gi"), ("b", "2")]));
+        assert_eq!(keys_and_values(r#"{"a":1.5,"b": "2Gi"}"#), [("\"a\"", "1.5"), ("\"b\"", "\"2Gi\"")]);
+        assert_eq!(keys_and_values("a:\u{a0}1Gi\n\u{200b}b: 2\n"), [("a", "1Gi"), ("b", "2")]);
     }
 }

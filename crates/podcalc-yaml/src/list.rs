@@ -1,74 +1,95 @@
 //! Finds the items of a `kind: List`, so that each is parsed by itself.
 //!
-//! Parsed whole, a cluster's List takes forty times its size in memory, and one slip loses every item.
+//! Parsed whole, a cluster's List takes forty times its size in memory, and one syntax error loses every item.
 
 use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::lines_with_offsets;
+use crate::aliases::has_alias;
+use crate::lines::lines;
 
-/// `None` unless the document is a List as kubectl prints it. An item in YAML keeps its dash.
-pub fn items(text: &str) -> Option<Vec<Range<usize>>> {
+/// Every line that kubectl prints at the top level of a List. Any other line there leaves the document whole.
+const TOP_LEVEL_LINES: [&str; 5] = ["apiVersion: v1", "kind: List", "metadata:", "metadata: {}", "items:"];
+
+/// Where each item stands. `None` unless the document is a List as kubectl prints it. An item in YAML keeps its dash.
+pub fn list_items(text: &str) -> Option<Vec<Range<usize>>> {
     if text.trim_start().starts_with('{') { json_items(text) } else { yaml_items(text) }
 }
 
+#[derive(Deserialize)]
+struct JsonList<'a> {
+    kind: &'a str,
+    #[serde(borrow)]
+    items: Vec<&'a RawValue>,
+}
+
 fn json_items(text: &str) -> Option<Vec<Range<usize>>> {
+    // This search saves parsing every other JSON document twice.
     if !text.contains("\"List\"") {
         return None;
     }
-    #[derive(Deserialize)]
-    struct List<'a> {
-        kind: &'a str,
-        #[serde(borrow)]
-        items: Vec<&'a RawValue>,
+    let list: JsonList<'_> = serde_json::from_str(text).ok()?;
+    if list.kind != "List" {
+        return None;
     }
-    let list = serde_json::from_str::<List<'_>>(text).ok().filter(|list| list.kind == "List")?;
-    let range = |item: &&RawValue| {
-        let start = item.get().as_ptr() as usize - text.as_ptr() as usize;
-        item.get().starts_with('{').then(|| start..start + item.get().len())
-    };
-    list.items.iter().map(range).collect()
+    let mut ranges = Vec::new();
+    for item in list.items {
+        let item = item.get();
+        if !item.starts_with('{') {
+            return None;
+        }
+        let start = item.as_ptr().addr() - text.as_ptr().addr();
+        ranges.push(start..start + item.len());
+    }
+    Some(ranges)
 }
 
 fn yaml_items(text: &str) -> Option<Vec<Range<usize>>> {
     let mut items: Vec<Range<usize>> = Vec::new();
-    let (mut keys, mut dash_column) = (Vec::new(), None);
-    for (offset, line) in lines_with_offsets(text) {
-        let content = line.trim_start_matches(' ');
-        let (column, content) = (line.len() - content.len(), content.trim_end());
-        let is_in_items = keys.last() == Some(&"items:");
+    let mut top_level_lines = Vec::new();
+    let mut dash_column = None;
+    for line in lines(text) {
+        let unindented = line.text.trim_start_matches(' ');
+        let column = line.text.len() - unindented.len();
+        let content = unindented.trim_end();
         if content.is_empty() || content.starts_with('#') {
             continue;
         }
-        let is_item = is_in_items && content.starts_with("- ") && column == *dash_column.get_or_insert(column);
-        if is_in_items
-            && (is_item || column == 0)
-            && let Some(last) = items.last_mut()
-        {
-            last.end = offset;
+        let section = top_level_lines.last().copied();
+        let is_in_items = section == Some("items:");
+        let starts_item = is_in_items && content.starts_with("- ") && column == *dash_column.get_or_insert(column);
+        let ends_item = is_in_items && (starts_item || column == 0);
+        if ends_item && let Some(last) = items.last_mut() {
+            last.end = line.offset;
         }
-        if is_item {
-            items.push(offset..text.len());
+
+        if starts_item {
+            items.push(line.offset..text.len());
         } else if column == 0 {
-            let is_known = ["apiVersion: v1", "kind: List", "metadata:", "metadata: {}", "items:"].contains(&content);
-            if !is_known || keys.contains(&content) {
+            if !TOP_LEVEL_LINES.contains(&content) || top_level_lines.contains(&content) {
                 return None;
             }
-            keys.push(content);
-        } else if if is_in_items { column <= dash_column? } else { keys.last() != Some(&"metadata:") } {
-            return None;
+            top_level_lines.push(content);
+        } else {
+            let is_inside_item = is_in_items && dash_column.is_some_and(|dash| column > dash);
+            if !is_inside_item && section != Some("metadata:") {
+                return None;
+            }
         }
     }
     // An alias may reach into another item.
-    (keys.contains(&"kind: List") && !items.is_empty() && !super::has_alias(text)).then_some(items)
+    if !top_level_lines.contains(&"kind: List") || items.is_empty() || has_alias(text) {
+        return None;
+    }
+    Some(items)
 }
 
 #[cfg(test)]
 mod tests {
     fn items(text: &str) -> Option<Vec<&str>> {
-        Some(super::items(text)?.into_iter().map(|range| &text[range]).collect())
+        Some(super::list_items(text)?.into_iter().map(|range| &text[range]).collect())
     }
 
     #[test]

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+const BACKTICK: char = '`';
+
 /// Build one with [`markup!`](crate::markup!). A plain string converts to words alone, whatever it holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Markup(Vec<Piece>);
@@ -89,14 +91,16 @@ impl Markup {
     }
 
     pub fn push_words(&mut self, words: &str) {
+        if words.is_empty() {
+            return;
+        }
         match self.0.last_mut() {
-            _ if words.is_empty() => {}
             Some(Piece::Words(last)) => last.push_str(words),
             _ => self.0.push(Piece::Words(words.into())),
         }
     }
 
-    /// For the start of a sentence. Code keeps its case.
+    /// Makes the first letter a capital, for the start of a sentence. Code keeps its case.
     pub fn capitalized(mut self) -> Self {
         if let Some(Piece::Words(words)) = self.0.first_mut()
             && let Some(first) = words.get_mut(..1)
@@ -107,13 +111,16 @@ impl Markup {
     }
 }
 
-/// As plain text, for the report and the terminal: code stands between backticks.
+/// Plain text, for the report and the terminal, in which code stands between backticks.
 impl Display for Markup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Words(words) => f.write_str(words),
-            Piece::Code(code) => write!(f, "`{code}`"),
-        })
+        for piece in &self.0 {
+            match piece {
+                Piece::Words(words) => f.write_str(words)?,
+                Piece::Code(code) => write!(f, "{BACKTICK}{code}{BACKTICK}")?,
+            }
+        }
+        Ok(())
     }
 }
 

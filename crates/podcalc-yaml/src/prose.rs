@@ -30,6 +30,7 @@ pub fn listed(items: impl IntoIterator<Item = impl Into<Markup>>) -> Markup {
     list_of(items.into_iter().map(Into::into).collect())
 }
 
+/// Not generic, so that the wasm holds one copy of it.
 fn list_of(mut items: Vec<Markup>) -> Markup {
     const MOST_LISTED: usize = 6;
     if items.len() > MOST_LISTED {
@@ -62,28 +63,4 @@ pub fn quoted(text: &str) -> Markup {
         shown.push('…');
     }
     code(shown)
-}
-
-/// The known word that `typed` is most likely a slip for.
-pub fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
-    if let Some(same) = known.iter().find(|word| **word == typed) {
-        return Some(same);
-    }
-    let plain = |word: &str| word.to_lowercase().replace(['-', '_'], "");
-    let length = |word: &str| word.bytes().filter(|byte| !matches!(byte, b'-' | b'_')).count();
-    // An edit brings one letter in and takes one out at most, which rules out most words cheaply.
-    let letters =
-        |word: &str| word.bytes().filter(u8::is_ascii_alphabetic).fold(0_u32, |set, letter| set | 1 << (letter % 32));
-    let (typed_letters, typed_length) = (letters(typed), length(typed));
-    let near = known.iter().filter_map(|word| {
-        let allowed = (word.len() / 4).min(2);
-        let strays =
-            |word: u32| (typed_letters & !word).count_ones().max((word & !typed_letters).count_ones()) as usize;
-        let is_near = typed_length <= word.len() + allowed
-            && strays(letters(word)) <= allowed
-            && length(word) <= typed_length + allowed;
-        let distance = is_near.then(|| strsim::osa_distance(&plain(typed), &plain(word)))?;
-        (distance <= allowed).then_some((distance, *word))
-    });
-    near.min().map(|(_, word)| word)
 }

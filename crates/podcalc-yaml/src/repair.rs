@@ -1,16 +1,25 @@
 //! Undoes what web pages, wikis and word processors do to YAML.
+//!
+//! A character is replaced only where it breaks the structure. Inside prose it is the author's own.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::{Diagnostic, DocumentId, Span, code, lines_with_offsets, markup};
+use crate::lines::{Line, structural_lines};
+use crate::{Diagnostic, DocumentId, Span, code, markup};
 
 /// A document's text as it is parsed, with the way back to the text as it was pasted.
 pub struct Repaired<'a> {
     document: DocumentId,
     text: Cow<'a, str>,
-    /// For each repair: the offset after it, and how many bytes were removed up to there.
-    removed: Vec<(usize, usize)>,
+    /// One for each replacement, in the order of the text.
+    shifts: Vec<Shift>,
+}
+
+/// From `offset` on, the repaired text is `removed_bytes` shorter than the pasted text.
+struct Shift {
+    offset: usize,
+    removed_bytes: usize,
 }
 
 impl Repaired<'_> {
@@ -18,113 +27,160 @@ impl Repaired<'_> {
         &self.text
     }
 
+    /// Where a range of the repaired text stands in the pasted text.
     pub fn span(&self, range: Range<usize>) -> Span {
-        let original = |offset: usize| {
-            let before = self.removed.partition_point(|(after, _)| *after <= offset);
-            offset + self.removed[..before].last().map_or(0, |(_, total)| *total)
-        };
-        Span::new(self.document, original(range.start)..original(range.end))
+        Span::new(self.document, self.pasted_offset(range.start)..self.pasted_offset(range.end))
+    }
+
+    fn pasted_offset(&self, offset: usize) -> usize {
+        let shifts_before = self.shifts.partition_point(|shift| shift.offset <= offset);
+        offset + self.shifts[..shifts_before].last().map_or(0, |shift| shift.removed_bytes)
     }
 }
 
+/// A character that looks like a part of YAML's structure, or like nothing at all.
 #[derive(Clone, Copy, PartialEq)]
-enum Damage {
-    OddSpace,
+enum Lookalike {
+    NoBreakSpace,
     Invisible,
     CurlyQuote,
     Dash,
 }
 
-impl Damage {
+struct Replacement {
+    range: Range<usize>,
+    lookalike: Lookalike,
+}
+
+impl Lookalike {
+    fn plain_text(self) -> &'static str {
+        match self {
+            Self::NoBreakSpace => " ",
+            Self::Invisible => "",
+            Self::CurlyQuote => "\"",
+            Self::Dash => "-",
+        }
+    }
+
     fn diagnostic(self, span: Span) -> Diagnostic {
-        let (message, hint) = match self {
-            Self::OddSpace => {
-                (markup!["No-break spaces were read as ordinary spaces."], markup!["Replace them with spaces"])
-            }
-            Self::Invisible => (markup!["Zero-width characters were ignored."], markup!["Delete them"]),
-            Self::CurlyQuote => {
-                (markup!["Curly quotes were read as straight quotes."], markup!["Replace them with ", code("\"")])
-            }
-            Self::Dash => (
-                markup!["A typographic dash was read as the ", code("-"), " of a list."],
-                markup!["Replace it with ", code("-")],
-            ),
+        let message = match self {
+            Self::NoBreakSpace => "No-break spaces were read as ordinary spaces.".into(),
+            Self::Invisible => "Zero-width characters were ignored.".into(),
+            Self::CurlyQuote => "Curly quotes were read as straight quotes.".into(),
+            Self::Dash => markup!["A typographic dash was read as the ", code("-"), " of a list."],
         };
-        Diagnostic::recovered(span, message).hint(markup![hint, " before you give this to kubectl."])
-    }
-}
-
-pub fn repair(document: DocumentId, text: &str) -> (Repaired<'_>, Vec<Diagnostic>) {
-    let damage = if text.is_ascii() { Vec::new() } else { find_damage(text) };
-    if damage.is_empty() {
-        return (Repaired { document, text: text.into(), removed: Vec::new() }, Vec::new());
-    }
-    let (mut mended, mut removed, mut diagnostics, mut seen) = (String::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut copied = 0;
-    for (range, kind) in damage {
-        mended.push_str(&text[copied..range.start]);
-        mended.push_str(match kind {
-            Damage::OddSpace => " ",
-            Damage::Invisible => "",
-            Damage::CurlyQuote => "\"",
-            Damage::Dash => "-",
-        });
-        copied = range.end;
-        removed.push((mended.len(), copied - mended.len()));
-        if !seen.contains(&kind) {
-            seen.push(kind);
-            diagnostics.push(kind.diagnostic(Span::new(document, range)));
-        }
-    }
-    mended.push_str(&text[copied..]);
-    (Repaired { document, text: mended.into(), removed }, diagnostics)
-}
-
-/// Only where a character breaks the structure. Inside prose it is the author's own.
-fn find_damage(text: &str) -> Vec<(Range<usize>, Damage)> {
-    let mut found = Vec::new();
-    let mut block_scalar_under = None;
-    for (offset, line) in lines_with_offsets(text) {
-        let indent = line.len() - line.trim_start_matches(' ').len();
-        if block_scalar_under.is_some_and(|parent| indent > parent || line.trim().is_empty()) {
-            continue;
-        }
-        let header = line.trim_end().trim_end_matches(['-', '+']);
-        block_scalar_under = [": |", ": >", "- |", "- >"].iter().any(|end| header.ends_with(end)).then_some(indent);
-        if !line.is_ascii() && !line[indent..].starts_with('#') {
-            let shifted = |(range, kind): (Range<usize>, Damage)| (offset + range.start..offset + range.end, kind);
-            found.extend(damage_in_line(line).map(shifted));
-        }
-    }
-    found
-}
-
-fn damage_in_line(line: &str) -> impl Iterator<Item = (Range<usize>, Damage)> {
-    let is_blank = |c: char| c.is_whitespace() || is_invisible(c);
-    let content = line.len() - line.trim_start_matches(is_blank).len()..line.trim_end_matches(is_blank).len();
-    // Curly quotes around a value alone are dealt with where that value is read.
-    let has_curly_key = line.split(':').next().is_some_and(|key| key.ends_with(['”', '“']));
-    let mut previous = ' ';
-    line.char_indices().filter_map(move |(at, c)| {
-        let range = at..at + c.len_utf8();
-        let kind = match c {
-            _ if c.is_ascii() => None,
-            _ if c.is_whitespace() => {
-                (!content.contains(&at) || ":-–,{[".contains(previous)).then_some(Damage::OddSpace)
-            }
-            // Joiners between other scripts' letters, and inside emoji, are meant.
-            _ if is_invisible(c) => previous.is_ascii().then_some(Damage::Invisible),
-            '“' | '”' | '„' if has_curly_key => Some(Damage::CurlyQuote),
-            '–' | '—' if at == content.start && line[range.end..].starts_with(is_blank) => Some(Damage::Dash),
-            _ => None,
+        let advice = match self {
+            Self::NoBreakSpace => "Replace them with spaces".into(),
+            Self::Invisible => "Delete them".into(),
+            Self::CurlyQuote => markup!["Replace them with ", code("\"")],
+            Self::Dash => markup!["Replace it with ", code("-")],
         };
-        if !is_blank(c) {
-            previous = c;
-        }
-        Some((range, kind?))
-    })
+        Diagnostic::recovered(span, message).hint(markup![advice, " before you give this to kubectl."])
+    }
 }
 
-fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{AD}')
+pub fn needs_repair(text: &str) -> bool {
+    !find_replacements(text).is_empty()
+}
+
+/// Adds a diagnostic for the first lookalike of each kind.
+pub fn repair<'a>(document: DocumentId, text: &'a str, diagnostics: &mut Vec<Diagnostic>) -> Repaired<'a> {
+    let replacements = find_replacements(text);
+    if replacements.is_empty() {
+        return Repaired { document, text: text.into(), shifts: Vec::new() };
+    }
+    let mut repaired = String::new();
+    let mut shifts = Vec::new();
+    let mut reported = Vec::new();
+    let mut copied_to = 0;
+    for Replacement { range, lookalike } in replacements {
+        repaired.push_str(&text[copied_to..range.start]);
+        repaired.push_str(lookalike.plain_text());
+        copied_to = range.end;
+        shifts.push(Shift { offset: repaired.len(), removed_bytes: copied_to - repaired.len() });
+        if !reported.contains(&lookalike) {
+            reported.push(lookalike);
+            diagnostics.push(lookalike.diagnostic(Span::new(document, range)));
+        }
+    }
+    repaired.push_str(&text[copied_to..]);
+    Repaired { document, text: repaired.into(), shifts }
+}
+
+fn find_replacements(text: &str) -> Vec<Replacement> {
+    let mut replacements = Vec::new();
+    if text.is_ascii() {
+        return replacements;
+    }
+    for line in structural_lines(text) {
+        if !line.text.is_ascii() {
+            find_in_line(line, &mut replacements);
+        }
+    }
+    replacements
+}
+
+fn find_in_line(line: Line<'_>, replacements: &mut Vec<Replacement>) {
+    let mut scan = LineScan::new(line.text);
+    for (at, character) in line.text.char_indices() {
+        if let Some(lookalike) = scan.lookalike_at(at, character) {
+            let start = line.offset + at;
+            replacements.push(Replacement { range: start..start + character.len_utf8(), lookalike });
+        }
+        if !is_blank(character) {
+            scan.last_visible = character;
+        }
+    }
+}
+
+/// What decides whether a character of one line is part of the structure.
+struct LineScan<'a> {
+    line: &'a str,
+    /// From the first visible character to the last.
+    content: Range<usize>,
+    /// Curly quotes around a value alone are dealt with where that value is read.
+    has_curly_key: bool,
+    /// The last visible character so far, or a space if there is none.
+    last_visible: char,
+}
+
+impl<'a> LineScan<'a> {
+    fn new(line: &'a str) -> Self {
+        let content_start = line.len() - line.trim_start_matches(is_blank).len();
+        let content_end = line.trim_end_matches(is_blank).len();
+        let key = line.split_once(':').map_or(line, |(key, _)| key);
+        Self {
+            line, content: content_start..content_end, has_curly_key: key.ends_with(['”', '“']), last_visible: ' '
+        }
+    }
+
+    fn lookalike_at(&self, at: usize, character: char) -> Option<Lookalike> {
+        if character.is_ascii() {
+            return None;
+        }
+        if character.is_whitespace() && (!self.content.contains(&at) || ":-–,{[".contains(self.last_visible)) {
+            return Some(Lookalike::NoBreakSpace);
+        }
+        // A joiner between the letters of another script, or inside an emoji, is meant.
+        if is_invisible(character) && self.last_visible.is_ascii() {
+            return Some(Lookalike::Invisible);
+        }
+        if matches!(character, '“' | '”' | '„') && self.has_curly_key {
+            return Some(Lookalike::CurlyQuote);
+        }
+        let after = &self.line[at + character.len_utf8()..];
+        if matches!(character, '–' | '—') && at == self.content.start && after.starts_with(is_blank) {
+            return Some(Lookalike::Dash);
+        }
+        None
+    }
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || is_invisible(character)
+}
+
+/// Zero-width spaces, joiners and direction marks, the byte order mark, and the soft hyphen.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{AD}')
 }

@@ -1,26 +1,46 @@
 //! kubectl's reading of unquoted scalars, which is YAML 1.1 where serde_yaml's is 1.2.
 
-use super::Data;
+use crate::Data;
+
+/// Go's JSON writes a float with an exponent from this size up, and below `SMALLEST_WITHOUT_EXPONENT`.
+const SMALLEST_WITH_EXPONENT: f64 = 1e21;
+const SMALLEST_WITHOUT_EXPONENT: f64 = 1e-6;
 
 /// The boolean or number that kubectl sees in an unquoted scalar which serde_yaml took for text.
 pub fn resolve(typed: &str) -> Option<Data<'_>> {
-    match typed {
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => return Some(Data::Bool { value: true, typed }),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => return Some(Data::Bool { value: false, typed }),
-        _ if !typed.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => return None,
-        _ if !typed.bytes().all(|b| b.is_ascii_hexdigit() || b"+-._xXoO".contains(&b)) => return None,
-        _ => {}
+    if let Some(value) = boolean(typed) {
+        return Some(Data::Bool { value, typed });
     }
-    let plain = typed.replace('_', "");
-    let json = match integer(&plain) {
-        Some(integer) => integer_json(integer),
-        None => float_json(plain.parse().ok().filter(|float: &f64| float.is_finite())?),
-    };
-    Some(Data::Number { json, typed })
+    if !could_be_number(typed) {
+        return None;
+    }
+    let number = typed.replace('_', "");
+    if let Some(integer) = parse_integer(&number) {
+        return Some(Data::Number { json: integer_json(integer), typed });
+    }
+    let float: f64 = number.parse().ok()?;
+    if !float.is_finite() {
+        return None;
+    }
+    Some(Data::Number { json: float_json(float), typed })
 }
 
-/// Go's `ParseInt` with base 0.
-fn integer(text: &str) -> Option<i128> {
+fn boolean(typed: &str) -> Option<bool> {
+    match typed {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
+        _ => None,
+    }
+}
+
+/// Rules out most text without an allocation.
+fn could_be_number(typed: &str) -> bool {
+    typed.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+        && typed.bytes().all(|byte| byte.is_ascii_hexdigit() || b"+-._xXoO".contains(&byte))
+}
+
+/// As Go's `ParseInt` does with base 0, where a prefix gives the base and a leading zero means octal.
+fn parse_integer(text: &str) -> Option<i128> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
@@ -29,7 +49,11 @@ fn integer(text: &str) -> Option<i128> {
         [b'0', _, ..] => (8, &unsigned[1..]),
         _ => (10, unsigned),
     };
-    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
+    // Rust would accept a second sign here.
+    if digits.starts_with('+') {
+        return None;
+    }
+    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok()?);
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
@@ -38,11 +62,14 @@ pub fn integer_json(integer: i128) -> String {
     if i64::try_from(integer).is_ok() { integer.to_string() } else { float_json(integer as f64) }
 }
 
-/// Go's `encoding/json` spelling.
+/// The spelling of Go's `encoding/json`.
 pub fn float_json(float: f64) -> String {
-    match float.abs() {
-        size if size >= 1e21 => format!("{float:e}").replace('e', "e+"),
-        size if size != 0.0 && size < 1e-6 => format!("{float:e}"),
-        _ => float.to_string(),
+    let size = float.abs();
+    if size >= SMALLEST_WITH_EXPONENT {
+        return format!("{float:e}").replace('e', "e+");
     }
+    if size != 0.0 && size < SMALLEST_WITHOUT_EXPONENT {
+        return format!("{float:e}");
+    }
+    float.to_string()
 }

@@ -3,33 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::lines::lines;
 use crate::{DocumentId, Span};
-
-/// Each line without its ending (LF, CRLF or CR), with the offset at which it starts.
-pub fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let start = next;
-        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        next += length + if matches!(rest.as_bytes()[length..], [b'\r', b'\n', ..]) { 2 } else { 1 };
-        Some((start, &rest[..length]))
-    })
-}
-
-#[derive(Debug)]
-struct File {
-    name: Option<String>,
-    line_starts: Vec<u32>,
-    /// For each multi-byte character: the offset after it, and how many bytes beyond UTF-16 units precede that.
-    surplus: Vec<(u32, u32)>,
-}
 
 #[derive(Debug, Default)]
 pub struct SourceMap {
     files: Vec<File>,
-    /// The file and the offset at which each document now starts.
-    origins: HashMap<DocumentId, (usize, u32)>,
+    starts: HashMap<DocumentId, DocumentStart>,
     editable: HashMap<DocumentId, Arc<str>>,
 }
 
@@ -42,26 +22,72 @@ pub struct Position {
     pub end_column: u32,
 }
 
-impl SourceMap {
-    pub fn add_file(&mut self, name: Option<&str>, text: &str) {
-        let mut line_starts: Vec<u32> = lines_with_offsets(text).map(|(start, _)| start as u32).collect();
+/// Where a document starts in the present input. An edit above it moves it, and leaves its spans as they are.
+#[derive(Debug)]
+struct DocumentStart {
+    file_index: usize,
+    offset: u32,
+}
+
+#[derive(Debug)]
+struct File {
+    name: Option<String>,
+    /// Never empty, because even an empty file has a first line.
+    line_starts: Vec<u32>,
+    multibyte_characters: Vec<MultibyteCharacter>,
+}
+
+/// A character that takes more bytes in UTF-8 than units in UTF-16.
+#[derive(Debug)]
+struct MultibyteCharacter {
+    end: u32,
+    /// How many more bytes than units the file has up to `end`.
+    extra_bytes: u32,
+}
+
+impl File {
+    fn new(name: Option<&str>, text: &str) -> Self {
+        let mut line_starts: Vec<u32> = lines(text).map(|line| line.offset as u32).collect();
         if line_starts.is_empty() {
             line_starts.push(0);
         }
-        let mut surplus = Vec::new();
-        if !text.is_ascii() {
-            let mut total = 0;
-            for (offset, c) in text.char_indices().filter(|(_, c)| !c.is_ascii()) {
-                total += (c.len_utf8() - c.len_utf16()) as u32;
-                surplus.push(((offset + c.len_utf8()) as u32, total));
-            }
+        Self { name: name.map(String::from), line_starts, multibyte_characters: multibyte_characters(text) }
+    }
+
+    fn utf16_offset(&self, offset: u32) -> u32 {
+        let count_before = self.multibyte_characters.partition_point(|character| character.end <= offset);
+        offset - self.multibyte_characters[..count_before].last().map_or(0, |character| character.extra_bytes)
+    }
+
+    fn column(&self, line_start: u32, offset: u32) -> u32 {
+        self.utf16_offset(offset) - self.utf16_offset(line_start) + 1
+    }
+}
+
+fn multibyte_characters(text: &str) -> Vec<MultibyteCharacter> {
+    let mut characters = Vec::new();
+    if text.is_ascii() {
+        return characters;
+    }
+    let mut extra_bytes = 0;
+    for (offset, character) in text.char_indices() {
+        if !character.is_ascii() {
+            extra_bytes += (character.len_utf8() - character.len_utf16()) as u32;
+            characters.push(MultibyteCharacter { end: (offset + character.len_utf8()) as u32, extra_bytes });
         }
-        self.files.push(File { name: name.map(String::from), line_starts, surplus });
+    }
+    characters
+}
+
+impl SourceMap {
+    pub fn add_file(&mut self, name: Option<&str>, text: &str) {
+        self.files.push(File::new(name, text));
     }
 
     /// Records that a document starts at `offset` in the file that was added last.
     pub fn place(&mut self, document: DocumentId, offset: usize) {
-        self.origins.insert(document, (self.files.len().saturating_sub(1), offset as u32));
+        let file_index = self.files.len().saturating_sub(1);
+        self.starts.insert(document, DocumentStart { file_index, offset: offset as u32 });
     }
 
     pub fn allow_edits(&mut self, document: DocumentId, text: Arc<str>) {
@@ -73,34 +99,35 @@ impl SourceMap {
         self.editable.get(&document).map(|text| &**text)
     }
 
-    pub fn file_name(&self, file: usize) -> Option<&str> {
-        self.files.get(file)?.name.as_deref()
+    pub fn file_name(&self, file_index: usize) -> Option<&str> {
+        self.files.get(file_index)?.name.as_deref()
     }
 
-    /// A key that puts spans in input order.
+    /// A sort key that puts spans in input order: the index of the file, then the start and the end in that file.
     pub fn offset(&self, span: Span) -> Option<(usize, u32, u32)> {
-        self.origins.get(&span.document).map(|(file, base)| (*file, base + span.start, base + span.end))
+        let document = self.starts.get(&span.document)?;
+        Some((document.file_index, document.offset + span.start, document.offset + span.end))
     }
 
     /// Where a span starts, and where it ends or leaves that line.
     pub fn position(&self, span: Span) -> Option<Position> {
-        let &(index, base) = self.origins.get(&span.document)?;
-        let file = self.files.get(index)?;
-        let start = base + span.start;
+        let (file_index, start, end) = self.offset(span)?;
+        let file = self.files.get(file_index)?;
         let line = file.line_starts.partition_point(|line_start| *line_start <= start);
-        let end = (base + span.end).min(file.line_starts.get(line).map_or(u32::MAX, |next| next - 1));
-        let units = |offset: u32| {
-            let before = file.surplus.partition_point(|(after, _)| *after <= offset);
-            offset - file.surplus[..before].last().map_or(0, |(_, total)| *total)
-        };
-        let column = |offset| units(offset) - units(file.line_starts[line - 1]) + 1;
-        Some(Position { file: index, line: line as u32, column: column(start), end_column: column(end.max(start)) })
+        let line_start = file.line_starts[line - 1];
+        let line_end = file.line_starts.get(line).map_or(u32::MAX, |next_start| next_start - 1);
+        Some(Position {
+            file: file_index,
+            line: line as u32,
+            column: file.column(line_start, start),
+            end_column: file.column(line_start, end.min(line_end).max(start)),
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{DocumentId, SourceMap, Span};
 
     #[test]
     fn columns_count_utf16_units_after_any_line_ending() {

@@ -1,5 +1,7 @@
 //! Places in the input.
 
+use std::ops::Range;
+
 /// Names a stretch of the input for as long as its text is unchanged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DocumentId(pub u32);
@@ -13,7 +15,7 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn new(document: DocumentId, range: std::ops::Range<usize>) -> Self {
+    pub fn new(document: DocumentId, range: Range<usize>) -> Self {
         Self { document, start: range.start as u32, end: range.end as u32 }
     }
 }

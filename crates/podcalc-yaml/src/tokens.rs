@@ -1,10 +1,10 @@
 //! Finds where a key's value starts and ends in the text, and which `#` opens a comment.
 //!
-//! The parsers tell neither. This scanner only proposes edits: whoever makes one must parse the result to check it.
+//! serde_yaml tells neither. This scanner only proposes edits: whoever makes one must parse the result to check it.
 
 use std::ops::Range;
 
-use crate::lines_with_offsets;
+use crate::lines::{indentation, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -56,21 +56,40 @@ impl Tokens {
         if colon.kind != Kind::Colon {
             return None;
         }
-        let length = rest.iter().position(|token| ends_value(key, token)).unwrap_or(rest.len());
-        let length = rest[..length].iter().rposition(|token| token.kind != Kind::Comment).map_or(0, |last| last + 1);
-        let (value, after) = rest.split_at(length);
+        let (value, after) = rest.split_at(value_length(key, rest));
+        let mut comments = Vec::new();
+        for token in value {
+            if token.kind == Kind::Comment {
+                comments.push(token.range.clone());
+            }
+        }
         let trailing_comment = after.first().filter(|next| next.kind == Kind::Comment && !next.starts_line);
         Some(Extent {
             range: colon.range.end..value.last().unwrap_or(colon).range.end,
-            comments: value.iter().filter(|token| token.kind == Kind::Comment).map(|it| it.range.clone()).collect(),
+            comments,
             trailing_comment: trailing_comment.map(|comment| comment.range.clone()),
             is_in_flow: key.depth > 0,
         })
     }
 }
 
+/// How many of the tokens after a key's colon are its value. Comments after the value's last token are not.
+fn value_length(key: &Token, after_colon: &[Token]) -> usize {
+    let mut length = 0;
+    for (index, token) in after_colon.iter().enumerate() {
+        if token.kind == Kind::Comment {
+            continue;
+        }
+        if ends_value(key, token) {
+            break;
+        }
+        length = index + 1;
+    }
+    length
+}
+
 fn ends_value(key: &Token, token: &Token) -> bool {
-    if token.kind == Kind::Comment || token.depth > key.depth {
+    if token.depth > key.depth {
         return false;
     }
     if key.depth > 0 {
@@ -167,36 +186,43 @@ fn quoted_length(text: &str, quote: char) -> usize {
 
 fn block_scalar_length(text: &str, parent_column: usize) -> usize {
     let mut end = line_length(text);
-    for (offset, line) in lines_with_offsets(text).skip(1).filter(|(_, line)| !line.trim().is_empty()) {
-        if line.chars().take_while(|c| c.is_whitespace()).count() <= parent_column {
+    for line in lines(text).skip(1) {
+        if line.text.trim().is_empty() {
+            continue;
+        }
+        if indentation(line.text) <= parent_column {
             break;
         }
-        end = offset + line.len();
+        end = line.end();
     }
     end
 }
 
-/// An anchor, an alias or a tag.
+/// The length of an anchor, an alias or a tag.
 fn property_length(text: &str) -> usize {
     text.find(|c: char| c.is_whitespace() || ",[]{}".contains(c)).unwrap_or(text.len())
 }
 
 /// A plain scalar that runs over several lines reads as one word on each.
 fn plain_length(text: &str, is_in_flow: bool) -> usize {
-    let ends_here = |&(at, c): &(usize, char)| match c {
-        '\n' | '\r' => true,
-        ':' => is_blank_or_end(&text[at + 1..]),
-        '#' => text[..at].ends_with(char::is_whitespace),
-        ',' | '[' | ']' | '{' | '}' => is_in_flow,
-        _ => false,
-    };
-    let end = text.char_indices().skip(1).find(ends_here).map_or(text.len(), |(at, _)| at);
-    text[..end].trim_end().len()
+    for (at, character) in text.char_indices().skip(1) {
+        let ends_here = match character {
+            '\n' | '\r' => true,
+            ':' => is_blank_or_end(&text[at + 1..]),
+            '#' => text[..at].ends_with(char::is_whitespace),
+            ',' | '[' | ']' | '{' | '}' => is_in_flow,
+            _ => false,
+        };
+        if ends_here {
+            return text[..at].trim_end().len();
+        }
+    }
+    text.trim_end().len()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::Tokens;
 
     fn value_and_comments(text: &str) -> (&str, Vec<&str>) {
         let extent = Tokens::of(text).value_of(text.find("key").unwrap()).unwrap();

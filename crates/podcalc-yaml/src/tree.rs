@@ -1,6 +1,7 @@
 //! A document as kubectl would send it, with the place of every key and value.
 
 use std::borrow::Cow;
+use std::ptr;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -19,11 +20,13 @@ pub enum Data<'a> {
     Null,
     Bool {
         value: bool,
+        /// The spelling in the text, such as `yes`.
         typed: &'a str,
     },
     Number {
         /// The spelling that kubectl puts in its JSON, which decides a quantity's format.
         json: String,
+        /// The spelling in the text, such as `0x10`.
         typed: &'a str,
     },
     Text(Cow<'a, str>),
@@ -37,7 +40,7 @@ pub struct Entry<'a> {
     pub key: Cow<'a, str>,
     pub key_span: Span,
     pub value: Value<'a>,
-    /// It came in through `<<`.
+    /// The entry was merged in from another mapping, through the key `<<`.
     pub merged: bool,
 }
 
@@ -49,6 +52,7 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Of several entries with this key, the last counts.
     pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
         self.entries().iter().rev().find(|entry| entry.key == key)
     }
@@ -60,14 +64,14 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// On one line, as kubectl would send it, but with duplicate keys kept.
+    /// The value on one line, as kubectl would send it, but with duplicate keys kept.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
 
-    /// Written out, a merged key that another overrides would turn into a duplicate.
+    /// Such an entry is left out of the JSON, where it would turn into a duplicate key.
     fn is_overridden_merge(&self, entry: &Entry<'a>) -> bool {
-        entry.merged && self.entry(&entry.key).is_some_and(|last| !std::ptr::eq(last, entry))
+        entry.merged && self.entry(&entry.key).is_some_and(|last| !ptr::eq(last, entry))
     }
 }
 

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use podcalc_yaml::{AliasAllowance, AliasCost, Diagnostic, DocumentId, Severity, SourceMap, Span, code, markup};
+use podcalc_yaml::{
+    AliasAllowance, AliasCost, Diagnostic, DocumentId, Provenance, Severity, SourceMap, Span, code, markup,
+};
 
 use super::field::{Field, Log};
-use super::{Inventory, Name, Object, object};
+use super::{Inventory, Name, Object, described, object};
 use crate::order::Order;
 use crate::source::Source;
 
@@ -85,7 +87,7 @@ impl Documents {
             inventory.diagnostics.extend(split.diagnostics);
             for range in split.documents {
                 let whole = &text[range.clone()];
-                let items = podcalc_yaml::items(whole);
+                let items = podcalc_yaml::list_items(whole);
                 let is_item = items.is_some();
                 for part in items.unwrap_or_else(|| std::iter::once(0..whole.len()).collect()) {
                     self.add(&whole[part.clone()], is_item, range.start + part.start, &mut reading);
@@ -143,8 +145,14 @@ fn parse(
     aliases: AliasAllowance,
 ) -> Document {
     let (log, mut objects) = (Log::new(default_namespace), Vec::new());
-    let (mut diagnostics, alias_cost) = podcalc_yaml::parse_within(aliases, id, &text, &mut |value| {
-        object::read_document(Field::root(value, &log), is_item, &mut objects)
+    let (mut diagnostics, alias_cost) = podcalc_yaml::parse_objects(aliases, id, &text, &mut |tree, provenance| {
+        let root = Field::root(tree, &log);
+        match provenance {
+            Provenance::Manifest => object::read_document(root, is_item, &mut objects),
+            Provenance::Described(what) => {
+                object::keep_if_sound(root, &mut objects, || vec![described::read(root, what)])
+            }
+        }
     });
     diagnostics.extend(log.into_diagnostics());
     // A field that is read twice reports twice, and a slip can break more than one rule.

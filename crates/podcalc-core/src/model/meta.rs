@@ -62,11 +62,7 @@ impl Meta {
         Self {
             name: name.name().or_else(|| metadata.get("generateName").name()).unwrap_or_default(),
             namespace: metadata.get("namespace").name().or_else(|| object.log().default_namespace.clone()),
-            detail: match metadata.peek("annotations").peek(podcalc_yaml::DESCRIBED).text() {
-                Some("totals") => Detail::Totals,
-                Some(_) => Detail::Described,
-                None => Detail::Manifest,
-            },
+            detail: Detail::Manifest,
             uid: metadata.get("uid").name(),
             labels: metadata.get("labels").string_map(),
             labels_span: metadata.get("labels").key_span,

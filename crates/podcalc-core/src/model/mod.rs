@@ -4,6 +4,7 @@ mod by_name;
 mod classes;
 mod counted;
 mod custom;
+mod described;
 mod device_plugin;
 mod documents;
 mod field;

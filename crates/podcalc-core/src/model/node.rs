@@ -1,6 +1,6 @@
 //! A Node as it was written. The `node` module completes it.
 
-use podcalc_yaml::{ALLOCATED, Diagnostic, Span, code, markup};
+use podcalc_yaml::{Diagnostic, Span, code, markup};
 
 use super::field::Field;
 use super::resources::read_list;
@@ -69,7 +69,7 @@ impl Node {
                 .get("declaredFeatures")
                 .items()
                 .any(|feature| feature.text() == Some("RestartAllContainersOnContainerExits")),
-            allocated: status.get(ALLOCATED).if_set().map(Requirements::read),
+            allocated: None,
             swap: swap.number("a number of bytes").map(|bytes| swap.spanned(bytes)),
         };
         if node.capacity.is_empty() && node.allocatable.is_empty() && object.log().errors() == errors {

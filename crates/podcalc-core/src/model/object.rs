@@ -65,7 +65,7 @@ pub fn read_document(document: Field<'_>, is_item: bool, objects: &mut Vec<Objec
 }
 
 /// An object with an error is left out, because figures from a part of it would be wrong.
-fn keep_if_sound(field: Field<'_>, objects: &mut Vec<Object>, read: impl FnOnce() -> Vec<Object>) {
+pub(super) fn keep_if_sound(field: Field<'_>, objects: &mut Vec<Object>, read: impl FnOnce() -> Vec<Object>) {
     let errors = field.log().errors();
     let read = read();
     if field.log().errors() == errors {

@@ -3,8 +3,10 @@
 mod aliases;
 mod autoscalers;
 mod cluster;
+mod encodings;
 mod load;
 mod pod;
+mod provenance;
 mod reading;
 mod review;
 mod units;

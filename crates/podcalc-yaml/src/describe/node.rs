@@ -1,74 +1,104 @@
 //! `kubectl describe node`: the Node, and a pod for each row of its table.
 
-use super::{ALLOCATED, Builder, Section, taint_parts};
-use crate::{Data, Value};
+use super::builder::Mapping;
+use super::{Builder, Described, Section};
+use crate::Value;
 
-pub fn objects<'a>(build: Builder<'a>, whole: Section<'_, 'a>) -> Vec<Value<'a>> {
-    let name = whole.text("Name");
-    let cordon = whole
-        .text("Unschedulable")
-        .map(|typed| Value { data: Data::Bool { value: typed == "true", typed }, span: build.span(typed) });
-    let spec = build.map([
-        ("taints", Some(build.list(whole.items("Taints").map(|taint| build.texts(taint_parts(taint)))))),
-        ("unschedulable", cordon),
-    ]);
-    let info = whole.get("System Info").map(|info| {
-        build.texts([
-            ("kubeletVersion", info.text("Kubelet Version")),
-            ("containerRuntimeVersion", info.text("Container Runtime Version")),
-        ])
-    });
-    let allocated = whole.get("Allocated resources").map(|table| {
-        let column = |index: usize| {
-            Some(build.map(rows(table).filter(|row| row.len() == 3).map(|row| (row[0], Some(build.text(row[index]))))))
-        };
-        build.map([("requests", column(1)), ("limits", column(2))])
-    });
-    let status = build.map([
-        ("capacity", build.amounts(whole.get("Capacity"))),
-        ("allocatable", build.amounts(whole.get("Allocatable"))),
-        ("nodeInfo", info),
-        (ALLOCATED, allocated),
-    ]);
-    let node = build.object(
-        "Node",
-        build.metadata(name, "node", vec![("labels", Some(build.labels(whole.items("Labels"))))]),
-        spec,
-        status,
-    );
-    let pods = whole.get("Non-terminated Pods").into_iter().flat_map(rows).filter_map(|row| pod(build, name?, &row));
-    [node].into_iter().chain(pods).collect()
+/// What the table of pods prints for a request or a limit that is not set.
+const NOT_SET: &str = "0";
+
+pub fn read_node_and_pods<'a>(
+    builder: Builder<'a>,
+    whole: Section<'_, 'a>,
+    read: &mut dyn FnMut(&Value<'_>, Described<'_>),
+) {
+    let allocated = whole.get("Allocated resources").map(|table| allocated_resources(builder, table));
+    read(&node(builder, whole), Described::Node { allocated: allocated.as_ref() });
+
+    let Some(node_name) = whole.text("Name") else { return };
+    let Some(table) = whole.get("Non-terminated Pods") else { return };
+    for row in table.table_rows() {
+        if let Some(pod) = pod(builder, node_name, &row) {
+            read(&pod, Described::NodeTableRow);
+        }
+    }
 }
 
-/// The words of each row below the dashes, without the percentages.
-fn rows<'a>(table: Section<'_, 'a>) -> impl Iterator<Item = Vec<&'a str>> {
-    let body = table.body.iter().skip_while(|line| !line.trim_start().starts_with("---")).skip(1);
-    body.map(|line| line.split_whitespace().filter(|word| !word.starts_with('(')).collect())
+fn node<'a>(builder: Builder<'a>, whole: Section<'_, 'a>) -> Value<'a> {
+    let mut metadata = builder.live_metadata(whole.text("Name"));
+    metadata.value("labels", builder.labels(&whole.items("Labels")));
+
+    let mut spec = builder.mapping();
+    spec.list("taints", whole.items("Taints").iter().map(|taint| builder.taint(taint).finish()).collect());
+    spec.optional_value("unschedulable", whole.text("Unschedulable").map(|typed| builder.boolean(typed)));
+
+    let mut status = builder.mapping();
+    status.optional_value("capacity", builder.amounts(whole, "Capacity"));
+    status.optional_value("allocatable", builder.amounts(whole, "Allocatable"));
+    if let Some(system) = whole.get("System Info") {
+        let mut node_info = builder.mapping();
+        node_info.optional_text("kubeletVersion", system.text("Kubelet Version"));
+        node_info.optional_text("containerRuntimeVersion", system.text("Container Runtime Version"));
+        status.value("nodeInfo", node_info.finish());
+    }
+    builder.object(metadata.finish(), spec.finish(), status.finish())
 }
 
-fn pod<'a>(build: Builder<'a>, node: &'a str, row: &[&'a str]) -> Option<Value<'a>> {
+fn allocated_resources<'a>(builder: Builder<'a>, table: Section<'_, 'a>) -> Value<'a> {
+    let mut resources = Resources::new(builder);
+    for row in table.table_rows() {
+        if let [resource, request, limit] = row[..] {
+            resources.requests.text(resource, request);
+            resources.limits.text(resource, limit);
+        }
+    }
+    resources.finish(builder)
+}
+
+/// A pod with one container, which holds the totals of the row.
+fn pod<'a>(builder: Builder<'a>, node_name: &'a str, row: &[&'a str]) -> Option<Value<'a>> {
     let &[namespace, name, cpu_request, cpu_limit, memory_request, memory_limit, ..] = row else { return None };
-    // The table prints 0 for none. Under a limit the 0 is kept, or the limit would be copied over it.
-    let request = |request: &'a str, limit: &str| (request != "0" || limit != "0").then_some(request);
-    let limit = |limit: &'a str| (limit != "0").then_some(limit);
-    let resources =
-        build.map([
-            (
-                "requests",
-                Some(build.texts([
-                    ("cpu", request(cpu_request, cpu_limit)),
-                    ("memory", request(memory_request, memory_limit)),
-                ])),
-            ),
-            ("limits", Some(build.texts([("cpu", limit(cpu_limit)), ("memory", limit(memory_limit))]))),
-        ]);
-    let container = build
-        .map([("name", Some(Value { span: build.span(name), ..build.text("total") })), ("resources", Some(resources))]);
-    let spec = build.map([("containers", Some(build.list([container]))), ("nodeName", Some(build.text(node)))]);
-    Some(build.object(
-        "Pod",
-        build.metadata(Some(name), "totals", vec![("namespace", Some(build.text(namespace)))]),
-        spec,
-        build.map([]),
-    ))
+    let mut metadata = builder.live_metadata(Some(name));
+    metadata.text("namespace", namespace);
+
+    let mut resources = Resources::new(builder);
+    resources.add_if_set("cpu", cpu_request, cpu_limit);
+    resources.add_if_set("memory", memory_request, memory_limit);
+    let mut container = builder.mapping();
+    container.value("name", Value { span: builder.span(name), ..builder.text("total") });
+    container.value("resources", resources.finish(builder));
+
+    let mut spec = builder.mapping();
+    spec.list("containers", vec![container.finish()]);
+    spec.text("nodeName", node_name);
+    Some(builder.object(metadata.finish(), spec.finish(), builder.mapping().finish()))
+}
+
+/// A `resources` block that is being filled.
+struct Resources<'a> {
+    requests: Mapping<'a>,
+    limits: Mapping<'a>,
+}
+
+impl<'a> Resources<'a> {
+    fn new(builder: Builder<'a>) -> Self {
+        Self { requests: builder.mapping(), limits: builder.mapping() }
+    }
+
+    fn add_if_set(&mut self, resource: &'a str, request: &'a str, limit: &'a str) {
+        // Under a limit, a request of 0 is kept. Otherwise defaulting would copy the limit to the request.
+        if request != NOT_SET || limit != NOT_SET {
+            self.requests.text(resource, request);
+        }
+        if limit != NOT_SET {
+            self.limits.text(resource, limit);
+        }
+    }
+
+    fn finish(self, builder: Builder<'a>) -> Value<'a> {
+        let mut resources = builder.mapping();
+        resources.value("requests", self.requests.finish());
+        resources.value("limits", self.limits.finish());
+        resources.finish()
+    }
 }

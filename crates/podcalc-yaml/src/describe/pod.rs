@@ -1,113 +1,189 @@
 //! `kubectl describe pod`. It prints neither affinity nor overhead, and does not mark sidecars.
 
-use super::{Builder, Section, taint_parts};
+use super::builder::Mapping;
+use super::{Builder, Section};
 use crate::Value;
 
-pub fn object<'a>(build: Builder<'a>, whole: Section<'_, 'a>) -> Value<'a> {
-    let text = |key| whole.text(key).map(|text| build.text(text));
-    let owner = whole.text("Controlled By").and_then(|owner| owner.split_once('/'));
-    let phase = whole.text("Status");
-    let metadata = vec![
-        ("namespace", text("Namespace")),
-        ("labels", Some(build.labels(whole.items("Labels")))),
-        (
-            "ownerReferences",
-            owner.map(|(kind, name)| build.list([build.texts([("kind", Some(kind)), ("name", Some(name))])])),
-        ),
-        ("deletionTimestamp", phase.filter(|phase| phase.starts_with("Terminating")).map(|phase| build.text(phase))),
-    ];
+/// How a selector's clause spells each operator that takes values. `!=` must be tried before `=`.
+const OPERATORS_BY_SIGN: [(&str, &str); 4] = [(" notin ", "NotIn"), (" in ", "In"), ("!=", "NotIn"), ("=", "In")];
 
-    let is_running = |container: Section<'_, 'a>| container.text("State") == Some("Running");
-    let inits: Vec<_> = whole.get("Init Containers").into_iter().flat_map(Section::children).collect();
-    let apps: Vec<_> = whole.get("Containers").into_iter().flat_map(Section::children).collect();
-    // One that still runs after a later one has started can only be a sidecar.
-    let has_started = |container: &Section<'_, 'a>| container.text("State").is_some_and(|state| state != "Waiting");
-    let is_sidecar = |index: usize| is_running(inits[index]) && inits[index + 1..].iter().chain(&apps).any(has_started);
-    let volumes = whole.get("Volumes").into_iter().flat_map(Section::children);
-    let claims = volumes
-        .filter_map(|volume| volume.text("ClaimName"))
-        .map(|claim| build.texts([("persistentVolumeClaim", Some(claim))]));
-    let spec = build.map([
-        ("containers", Some(build.list(apps.iter().map(|app| container(build, *app, false))))),
-        (
-            "initContainers",
-            Some(build.list((0..inits.len()).map(|index| container(build, inits[index], is_sidecar(index))))),
-        ),
-        ("resources", whole.get("Resources").map(|section| resources(build, section))),
-        ("priority", whole.text("Priority").map(|priority| build.number(priority))),
-        ("priorityClassName", text("Priority Class Name")),
-        ("runtimeClassName", text("Runtime Class Name")),
-        ("nodeName", whole.text("Node").and_then(|node| node.split('/').next()).map(|name| build.text(name))),
-        ("nodeSelector", Some(build.labels(whole.items("Node-Selectors")))),
-        ("tolerations", Some(build.list(whole.items("Tolerations").map(|line| toleration(build, line))))),
-        (
-            "topologySpreadConstraints",
-            Some(build.list(whole.items("Topology Spread Constraints").filter_map(|line| spread(build, line)))),
-        ),
-        ("volumes", Some(build.list(claims))),
-    ]);
-    build.object("Pod", build.metadata(whole.text("Name"), "pod", metadata), spec, build.texts([("phase", phase)]))
+pub fn pod<'a>(builder: Builder<'a>, whole: Section<'_, 'a>) -> Value<'a> {
+    let mut status = builder.mapping();
+    status.optional_text("phase", whole.text("Status"));
+    builder.object(metadata(builder, whole), spec(builder, whole), status.finish())
 }
 
-fn resources<'a>(build: Builder<'a>, section: Section<'_, 'a>) -> Value<'a> {
-    build.map([("requests", build.amounts(section.get("Requests"))), ("limits", build.amounts(section.get("Limits")))])
+fn metadata<'a>(builder: Builder<'a>, whole: Section<'_, 'a>) -> Value<'a> {
+    let mut metadata = builder.live_metadata(whole.text("Name"));
+    metadata.optional_text("namespace", whole.text("Namespace"));
+    metadata.value("labels", builder.labels(&whole.items("Labels")));
+    if let Some((kind, name)) = whole.text("Controlled By").and_then(|owner| owner.split_once('/')) {
+        let mut owner = builder.mapping();
+        owner.text("kind", kind);
+        owner.text("name", name);
+        metadata.list("ownerReferences", vec![owner.finish()]);
+    }
+    if let Some(status) = whole.text("Status")
+        && status.starts_with("Terminating")
+    {
+        metadata.text("deletionTimestamp", status);
+    }
+    metadata.finish()
 }
 
-fn container<'a>(build: Builder<'a>, section: Section<'_, 'a>, is_sidecar: bool) -> Value<'a> {
-    let ports =
-        section.text("Host Ports").or(section.text("Host Port")).into_iter().flat_map(|ports| ports.split(", "));
-    let ports = ports.filter_map(|port| port.split(' ').next()?.split_once('/'));
-    build.map([
-        ("name", Some(build.text(section.key))),
-        ("image", section.text("Image").map(|image| build.text(image))),
-        ("restartPolicy", is_sidecar.then(|| build.text("Always"))),
-        ("resources", Some(resources(build, section))),
-        (
-            "ports",
-            Some(build.list(ports.map(|(port, protocol)| {
-                build.map([("hostPort", Some(build.number(port))), ("protocol", Some(build.text(protocol)))])
-            }))),
-        ),
-    ])
+fn spec<'a>(builder: Builder<'a>, whole: Section<'_, 'a>) -> Value<'a> {
+    let apps = whole.children_of("Containers");
+    let mut spec = builder.mapping();
+    spec.list("containers", apps.iter().map(|app| container(builder, *app).finish()).collect());
+    spec.list("initContainers", init_containers(builder, &whole.children_of("Init Containers"), &apps));
+    spec.optional_value("resources", whole.get("Resources").map(|section| resources(builder, section)));
+    spec.optional_value("priority", whole.text("Priority").map(|priority| builder.number(priority)));
+    spec.optional_text("priorityClassName", whole.text("Priority Class Name"));
+    spec.optional_text("runtimeClassName", whole.text("Runtime Class Name"));
+    // The node is printed as `name/address`.
+    spec.optional_text("nodeName", whole.text("Node").map(|node| before(node, '/')));
+    spec.value("nodeSelector", builder.labels(&whole.items("Node-Selectors")));
+    spec.list("tolerations", whole.items("Tolerations").iter().map(|line| toleration(builder, line)).collect());
+    let constraints = whole.items("Topology Spread Constraints");
+    spec.list("topologySpreadConstraints", constraints.iter().filter_map(|line| spread(builder, line)).collect());
+    spec.list("volumes", claim_volumes(builder, whole));
+    spec.finish()
 }
 
-/// Such as `key=value:NoSchedule` or `key:NoExecute op=Exists for 300s`.
-fn toleration<'a>(build: Builder<'a>, line: &'a str) -> Value<'a> {
-    let [key, value, effect] = taint_parts(line.split(' ').next().filter(|word| *word != "op=Exists").unwrap_or(""));
-    build.texts([key, value, effect, ("operator", line.contains("op=Exists").then_some("Exists"))])
+fn init_containers<'a>(builder: Builder<'a>, inits: &[Section<'_, 'a>], apps: &[Section<'_, 'a>]) -> Vec<Value<'a>> {
+    let mut containers = Vec::new();
+    for (index, init) in inits.iter().enumerate() {
+        let mut container = container(builder, *init);
+        // An init container that still runs after a later container has started can only be a sidecar.
+        let is_running = init.text("State") == Some("Running");
+        if is_running && (inits[index + 1..].iter().any(has_started) || apps.iter().any(has_started)) {
+            container.text("restartPolicy", "Always");
+        }
+        containers.push(container.finish());
+    }
+    containers
 }
 
-/// Such as `zone:DoNotSchedule when max skew 1 is exceeded for selector app=web,tier in (a,b)`.
-fn spread<'a>(build: Builder<'a>, line: &'a str) -> Option<Value<'a>> {
-    let (head, rest) = line.split_once(" when max skew ")?;
-    let (key, when) = head.rsplit_once(':')?;
-    let selector = rest.split_once(" for selector ").map(|(_, selector)| {
-        let mut is_in_set = false;
-        let clauses = selector.split(move |c| {
-            is_in_set = (is_in_set || c == '(') && c != ')';
-            c == ',' && !is_in_set
-        });
-        build.map([(
-            "matchExpressions",
-            Some(build.list(clauses.filter(|clause| *clause != "<none>").map(|clause| requirement(build, clause)))),
-        )])
-    });
-    Some(build.map([
-        ("topologyKey", Some(build.text(key))),
-        ("whenUnsatisfiable", Some(build.text(when))),
-        ("maxSkew", rest.split(' ').next().map(|skew| build.number(skew))),
-        ("labelSelector", selector),
-    ]))
+fn has_started(container: &Section<'_, '_>) -> bool {
+    container.text("State").is_some_and(|state| state != "Waiting")
 }
 
-fn requirement<'a>(build: Builder<'a>, clause: &'a str) -> Value<'a> {
-    let signs = [(" notin ", "NotIn"), (" in ", "In"), ("!=", "NotIn"), ("=", "In")];
-    let compared = signs
-        .into_iter()
-        .find_map(|(sign, operator)| clause.split_once(sign).map(|(key, values)| (key, operator, Some(values))));
-    let (key, operator, values) = compared
-        .unwrap_or(clause.strip_prefix('!').map_or((clause, "Exists", None), |key| (key, "DoesNotExist", None)));
-    let values =
-        values.map(|values| build.list(values.trim_matches(['(', ')']).split(',').map(|value| build.text(value))));
-    build.map([("key", Some(build.text(key))), ("operator", Some(build.text(operator))), ("values", values)])
+fn container<'a>(builder: Builder<'a>, section: Section<'_, 'a>) -> Mapping<'a> {
+    let mut container = builder.mapping();
+    container.text("name", section.key);
+    container.optional_text("image", section.text("Image"));
+    container.value("resources", resources(builder, section));
+    container.list("ports", host_ports(builder, section));
+    container
+}
+
+fn resources<'a>(builder: Builder<'a>, section: Section<'_, 'a>) -> Value<'a> {
+    let mut resources = builder.mapping();
+    resources.optional_value("requests", builder.amounts(section, "Requests"));
+    resources.optional_value("limits", builder.amounts(section, "Limits"));
+    resources.finish()
+}
+
+/// Reads a list such as `80/TCP (http), 0/UDP`.
+fn host_ports<'a>(builder: Builder<'a>, container: Section<'_, 'a>) -> Vec<Value<'a>> {
+    let mut ports = Vec::new();
+    let printed = container.text("Host Ports").or(container.text("Host Port")).unwrap_or("");
+    for item in printed.split(", ") {
+        if let Some((number, protocol)) = before(item, ' ').split_once('/') {
+            let mut port = builder.mapping();
+            port.value("hostPort", builder.number(number));
+            port.text("protocol", protocol);
+            ports.push(port.finish());
+        }
+    }
+    ports
+}
+
+fn claim_volumes<'a>(builder: Builder<'a>, whole: Section<'_, 'a>) -> Vec<Value<'a>> {
+    let mut volumes = Vec::new();
+    for section in whole.children_of("Volumes") {
+        if let Some(claim) = section.text("ClaimName") {
+            let mut volume = builder.mapping();
+            volume.text("persistentVolumeClaim", claim);
+            volumes.push(volume.finish());
+        }
+    }
+    volumes
+}
+
+/// Reads a line such as `key=value:NoSchedule` or `key:NoExecute op=Exists for 300s`.
+fn toleration<'a>(builder: Builder<'a>, line: &'a str) -> Value<'a> {
+    const EXISTS: &str = "op=Exists";
+    let first_word = before(line, ' ');
+    // A toleration of every taint is printed as its operator alone.
+    let mut toleration = builder.taint(if first_word == EXISTS { "" } else { first_word });
+    if line.contains(EXISTS) {
+        toleration.text("operator", "Exists");
+    }
+    toleration.finish()
+}
+
+/// Reads a line such as `zone:DoNotSchedule when max skew 1 is exceeded for selector app=web,tier in (a,b)`.
+fn spread<'a>(builder: Builder<'a>, line: &'a str) -> Option<Value<'a>> {
+    let (key_and_action, rest) = line.split_once(" when max skew ")?;
+    let (topology_key, when_unsatisfiable) = key_and_action.rsplit_once(':')?;
+    let mut constraint = builder.mapping();
+    constraint.text("topologyKey", topology_key);
+    constraint.text("whenUnsatisfiable", when_unsatisfiable);
+    constraint.value("maxSkew", builder.number(before(rest, ' ')));
+    if let Some((_, selector)) = rest.split_once(" for selector ") {
+        constraint.value("labelSelector", label_selector(builder, selector));
+    }
+    Some(constraint.finish())
+}
+
+fn label_selector<'a>(builder: Builder<'a>, printed: &'a str) -> Value<'a> {
+    let mut requirements = Vec::new();
+    for clause in clauses(printed) {
+        if clause != "<none>" {
+            requirements.push(requirement(builder, clause));
+        }
+    }
+    let mut selector = builder.mapping();
+    selector.list("matchExpressions", requirements);
+    selector.finish()
+}
+
+/// Cuts a selector at each comma that is not inside a set such as `(a,b)`.
+fn clauses(selector: &str) -> Vec<&str> {
+    let mut clauses = Vec::new();
+    let mut start = 0;
+    let mut is_in_set = false;
+    for (at, byte) in selector.bytes().enumerate() {
+        if byte == b'(' || byte == b')' {
+            is_in_set = byte == b'(';
+        } else if byte == b',' && !is_in_set {
+            clauses.push(&selector[start..at]);
+            start = at + 1;
+        }
+    }
+    clauses.push(&selector[start..]);
+    clauses
+}
+
+fn requirement<'a>(builder: Builder<'a>, clause: &'a str) -> Value<'a> {
+    let mut requirement = builder.mapping();
+    for (sign, operator) in OPERATORS_BY_SIGN {
+        if let Some((key, values)) = clause.split_once(sign) {
+            let values = values.trim_matches(['(', ')']).split(',');
+            requirement.text("key", key);
+            requirement.text("operator", operator);
+            requirement.list("values", values.map(|value| builder.text(value)).collect());
+            return requirement.finish();
+        }
+    }
+    let absent_key = clause.strip_prefix('!');
+    requirement.text("key", absent_key.unwrap_or(clause));
+    requirement.text("operator", if absent_key.is_some() { "DoesNotExist" } else { "Exists" });
+    requirement.finish()
+}
+
+/// The text up to the first `separator`, or all of it.
+fn before(text: &str, separator: char) -> &str {
+    text.split_once(separator).map_or(text, |(start, _)| start)
 }

@@ -1,53 +1,93 @@
 //! `kubectl top pod`, with or without `--containers` and `--all-namespaces`, rebuilt as PodMetrics.
 
-use super::Builder;
-use crate::{Diagnostic, Value, code, markup};
+use super::{Builder, Described};
+use crate::{Diagnostic, Span, Value, code, markup};
 
-pub fn is_header(line: &str) -> bool {
+pub fn is_top_header(line: &str) -> bool {
+    // The first letter rules out most lines cheaply.
+    if !line.trim_start().starts_with(['N', 'P']) {
+        return false;
+    }
     let mut words = line.split_whitespace();
-    line.trim_start().starts_with(['N', 'P'])
-        && matches!(words.next(), Some("NAME" | "POD" | "NAMESPACE"))
-        && words.any(|word| word == "CPU(cores)")
+    matches!(words.next(), Some("NAME" | "POD" | "NAMESPACE")) && words.any(|word| word == "CPU(cores)")
 }
 
-pub(super) fn parse<'a>(builder: Builder<'a>, lines: &[&'a str], read: &mut dyn FnMut(&Value<'_>)) -> Vec<Diagnostic> {
-    let Some((header, rows)) = lines.split_first() else { return Vec::new() };
+pub fn read_rows<'a>(
+    builder: Builder<'a>,
+    header: &'a str,
+    rows: &[&'a str],
+    read: &mut dyn FnMut(&Value<'_>, Described<'_>),
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    // Only the table of nodes has percentages.
     if header.contains('%') {
-        let diagnostic = Diagnostic::warning(
-            builder.span(header.trim()),
-            markup!["podcalc makes no use of ", code("kubectl top node"), "."],
-        );
-        return vec![diagnostic.hint(markup![
-            "Paste the output of ",
-            code("kubectl top pod --containers"),
-            " instead."
-        ])];
+        diagnostics.push(top_node_is_unused(builder.span(header.trim())));
+        return;
     }
     let columns: Vec<&str> = header.split_whitespace().collect();
-    let mut diagnostics = Vec::new();
-    for row in rows.iter().map(|row| row.trim()).filter(|row| !row.starts_with('#')) {
-        let cells: Vec<&str> = row.split_whitespace().collect();
-        if cells.len() != columns.len() {
-            let message = format!("This row does not have the {} columns of its heading.", columns.len());
-            let hint = markup![
-                "Paste whole rows of ",
-                code("kubectl top pod"),
-                ", and put ",
-                code("---"),
-                " before whatever follows them."
-            ];
-            diagnostics.push(Diagnostic::error(builder.span(row), message).hint(hint));
+    for line in rows {
+        let line = line.trim();
+        if line.starts_with('#') {
             continue;
         }
-        let cell = |name| columns.iter().position(|column| *column == name).map(|index| cells[index]);
-        let (pod, container) = cell("POD").map_or((cell("NAME"), None), |pod| (Some(pod), cell("NAME")));
-        let usage = builder.texts([("cpu", cell("CPU(cores)")), ("memory", cell("MEMORY(bytes)"))]);
-        let container = builder.map([("name", container.map(|name| builder.text(name))), ("usage", Some(usage))]);
-        read(&builder.map([
-            ("kind", Some(builder.text("PodMetrics"))),
-            ("metadata", Some(builder.texts([("name", pod), ("namespace", cell("NAMESPACE"))]))),
-            ("containers", Some(builder.list([container]))),
-        ]));
+        let row = Row { columns: &columns, cells: line.split_whitespace().collect() };
+        if row.cells.len() == columns.len() {
+            read(&pod_metrics(builder, &row), Described::TopRow);
+        } else {
+            diagnostics.push(row_does_not_match(builder.span(line), columns.len()));
+        }
     }
-    diagnostics
+}
+
+struct Row<'c, 'a> {
+    columns: &'c [&'a str],
+    cells: Vec<&'a str>,
+}
+
+impl<'a> Row<'_, 'a> {
+    fn cell(&self, column: &str) -> Option<&'a str> {
+        let index = self.columns.iter().position(|name| *name == column)?;
+        self.cells.get(index).copied()
+    }
+}
+
+fn pod_metrics<'a>(builder: Builder<'a>, row: &Row<'_, 'a>) -> Value<'a> {
+    let mut metadata = builder.mapping();
+    let mut container = builder.mapping();
+    // With `--containers`, the column NAME is the container's, and the pod has a column of its own.
+    if let Some(pod) = row.cell("POD") {
+        metadata.text("name", pod);
+        container.optional_text("name", row.cell("NAME"));
+    } else {
+        metadata.optional_text("name", row.cell("NAME"));
+    }
+    metadata.optional_text("namespace", row.cell("NAMESPACE"));
+
+    let mut usage = builder.mapping();
+    usage.optional_text("cpu", row.cell("CPU(cores)"));
+    usage.optional_text("memory", row.cell("MEMORY(bytes)"));
+    container.value("usage", usage.finish());
+
+    let mut metrics = builder.mapping();
+    metrics.value("metadata", metadata.finish());
+    metrics.list("containers", vec![container.finish()]);
+    metrics.finish()
+}
+
+fn top_node_is_unused(header: Span) -> Diagnostic {
+    let message = markup!["podcalc makes no use of ", code("kubectl top node"), "."];
+    let hint = markup!["Paste the output of ", code("kubectl top pod --containers"), " instead."];
+    Diagnostic::warning(header, message).hint(hint)
+}
+
+fn row_does_not_match(row: Span, columns: usize) -> Diagnostic {
+    let message = markup!["This row does not have the ", columns, " columns of its heading."];
+    let hint = markup![
+        "Paste whole rows of ",
+        code("kubectl top pod"),
+        ", and put ",
+        code("---"),
+        " before whatever follows them."
+    ];
+    Diagnostic::error(row, message).hint(hint)
 }

@@ -7,3 +7,12 @@ mod yaml;
 pub use place::{InsertionPoint, Step, TextEdit};
 pub use write::{scalar, write_document};
 pub use yaml::Yaml;
+
+use crate::aliases::has_alias;
+use crate::is_description;
+use crate::repair::needs_repair;
+
+/// Whether a fix may edit the document. An alias would carry the change to other places too.
+pub fn is_editable(text: &str) -> bool {
+    !has_alias(text) && !is_description(text) && !needs_repair(text)
+}

@@ -1,0 +1,80 @@
+//! Lines of text, each with its place.
+
+use std::ops::Range;
+
+/// One line, without its ending.
+#[derive(Clone, Copy, Default)]
+pub struct Line<'a> {
+    pub offset: usize,
+    pub text: &'a str,
+}
+
+impl Line<'_> {
+    pub fn end(self) -> usize {
+        self.offset + self.text.len()
+    }
+
+    /// Where the line stands, without the blanks around it.
+    pub fn content_range(self) -> Range<usize> {
+        let start = self.end() - self.text.trim_start().len();
+        start..start + self.text.trim().len()
+    }
+}
+
+/// Each line without its ending (LF, CRLF or CR), with the offset at which it starts.
+pub fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines(text).map(|line| (line.offset, line.text))
+}
+
+pub fn lines(text: &str) -> Lines<'_> {
+    Lines { text, offset: 0 }
+}
+
+pub struct Lines<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.offset >= self.text.len() {
+            return None;
+        }
+        let rest = &self.text[self.offset..];
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let line = Line { offset: self.offset, text: &rest[..length] };
+        let is_crlf = matches!(rest.as_bytes()[length..], [b'\r', b'\n', ..]);
+        self.offset += length + if is_crlf { 2 } else { 1 };
+        Some(line)
+    }
+}
+
+/// How many blanks of any kind a line starts with.
+pub fn indentation(line: &str) -> usize {
+    line.chars().take_while(|c| c.is_whitespace()).count()
+}
+
+/// The lines in which a character can be part of YAML's structure: all but comments and the bodies of block scalars.
+pub fn structural_lines(text: &str) -> Vec<Line<'_>> {
+    let mut structural = Vec::new();
+    let mut block_scalar_column = None;
+    for line in lines(text) {
+        let content = line.text.trim_start_matches(' ');
+        let column = line.text.len() - content.len();
+        if block_scalar_column.is_some_and(|parent| column > parent || content.trim().is_empty()) {
+            continue;
+        }
+        block_scalar_column = if opens_block_scalar(line.text) { Some(column) } else { None };
+        if !content.starts_with('#') {
+            structural.push(line);
+        }
+    }
+    structural
+}
+
+fn opens_block_scalar(line: &str) -> bool {
+    let header = line.trim_end().trim_end_matches(['-', '+']);
+    [": |", ": >", "- |", "- >"].iter().any(|ending| header.ends_with(ending))
+}
