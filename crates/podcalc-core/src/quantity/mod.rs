@@ -1,26 +1,26 @@
 //! Exact amounts, read and spelled as `k8s.io/apimachinery/pkg/api/resource` does.
 
+mod canonical;
 mod parse;
 mod resource;
 mod say;
 mod suggest;
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 
-pub use parse::{ParseError, parse};
+pub use parse::parse_quantity as parse; // OLD NAME
+pub use parse::{ParseError, parse_quantity};
 pub use resource::*;
 pub use say::{exact, say};
 pub use suggest::suggest;
 
+/// From 1024^0 to 1024^6.
 const BINARY_SUFFIXES: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 /// From 10^-9 to 10^18, in steps of a thousand.
 const DECIMAL_SUFFIXES: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-
-/// A total stops growing a little above this, so a larger one is spelled as this round lower bound, `100e33`.
-const LARGEST_SPELLED_MILLI: i128 = 10_i128.pow(38);
+const SMALLEST_DECIMAL_EXPONENT: i32 = -9;
 
 /// The family of suffixes that an amount is spelled with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +53,15 @@ impl Quantity {
         Self { milli: bytes.saturating_mul(1000), format: Format::BinarySI }
     }
 
+    /// The amount in thousandths, such as millicores.
+    ///
+    /// Upstream: `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
+    #[doc(alias = "MilliValue")]
+    pub const fn milli_value(self) -> i128 {
+        self.milli
+    }
+
+    // OLD NAME
     pub const fn milli(self) -> i128 {
         self.milli
     }
@@ -66,6 +75,8 @@ impl Quantity {
     }
 
     /// Whole units, rounded away from zero.
+    ///
+    /// Upstream: `Value` in `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
     pub const fn value(self) -> i128 {
         self.milli / 1000 + (self.milli % 1000).signum()
     }
@@ -82,13 +93,18 @@ impl Quantity {
         self.milli % 1000 == 0
     }
 
+    /// Rounds away from zero to whole units, and keeps the format.
+    ///
+    /// Upstream: `RoundUp` at scale 0, in `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
+    #[doc(alias = "RoundUp")]
     pub fn rounded_up(self) -> Self {
         Self { milli: self.value().saturating_mul(1000), ..self }
     }
 
-    /// The same amount as it reads back from its canonical spelling.
+    /// The amount as the API server reads it back from storage, where only its canonical spelling is kept. That can
+    /// change its format, and so the spelling of a later sum.
     pub fn as_stored(self) -> Self {
-        parse(&self.to_string()).map_or(self, |parsed| parsed.quantity)
+        parse_quantity(&self.to_string()).map_or(self, |parsed| parsed.quantity)
     }
 
     pub fn times(self, count: u64) -> Self {
@@ -101,6 +117,7 @@ impl Quantity {
         if whole.is_positive() { self.milli as f64 / whole.milli as f64 } else { 0.0 }
     }
 
+    /// A sum or a difference has the format of its first term, unless that term is zero.
     fn combined(self, other: Self, milli: i128) -> Self {
         Self { milli, format: if self.is_zero() { other.format } else { self.format } }
     }
@@ -147,30 +164,3 @@ impl Ord for Quantity {
         self.milli.cmp(&other.milli)
     }
 }
-
-/// The canonical spelling: no fraction, and the largest suffix that keeps it so.
-impl fmt::Display for Quantity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_zero() {
-            return f.write_str("0");
-        }
-        if self.milli.unsigned_abs() > LARGEST_SPELLED_MILLI.unsigned_abs() {
-            return Self::from_milli(self.milli.signum() * LARGEST_SPELLED_MILLI).fmt(f);
-        }
-        if self.format == Format::BinarySI && self.is_whole() && self.value().abs() >= 1024 {
-            let power = (self.value().trailing_zeros() as usize / 10).min(BINARY_SUFFIXES.len() - 1);
-            return write!(f, "{}{}", self.value() >> (10 * power), BINARY_SUFFIXES[power]);
-        }
-        let (mut number, mut exponent) = (self.milli, -3_i32);
-        while number % 1000 == 0 {
-            number /= 1000;
-            exponent += 3;
-        }
-        match DECIMAL_SUFFIXES.get((exponent + 9) as usize / 3) {
-            Some(suffix) if self.format != Format::DecimalExponent || exponent == 0 => write!(f, "{number}{suffix}"),
-            _ => write!(f, "{number}e{exponent}"),
-        }
-    }
-}
-
-podcalc_yaml::display_as_words!(Quantity);

@@ -1,12 +1,15 @@
 //! Text to a quantity.
 
-use super::{BINARY_SUFFIXES, DECIMAL_SUFFIXES, Format, Quantity};
+use super::{BINARY_SUFFIXES, DECIMAL_SUFFIXES, Format, Quantity, SMALLEST_DECIMAL_EXPONENT};
 
 /// Kubernetes sets no bound on digits or size. These keep every sum and product inside an `i128`.
 const MAX_DIGITS: usize = 64;
 const MAX_MILLI: i128 = 10_i128.pow(30);
 /// Kubernetes clamps an amount with a binary suffix here.
 const MAX_BINARY_MILLI: i128 = i64::MAX as i128 * 1000;
+/// Kubernetes can keep the typed spelling only of an amount that it is sure fits an `int64`. It judges that by digits.
+const MAX_INT64_DIGITS: usize = 18;
+const MAX_INT64_DIGITS_WITH_BINARY_SUFFIX: i64 = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParseError {
@@ -21,58 +24,111 @@ pub struct Parsed {
     pub stored_as_typed: bool,
 }
 
-/// Reads a quantity and rounds it away from zero to a thousandth, as defaulting does.
-pub fn parse(text: &str) -> Result<Parsed, ParseError> {
+/// The parts of a text such as `-1.5Gi`.
+struct Parts<'a> {
+    is_negative: bool,
+    /// The digits before the point, without leading zeros. It is `0` if there are no others.
+    whole: &'a str,
+    fraction: &'a str,
+    suffix: &'a str,
+}
+
+/// What a suffix means.
+struct Suffix {
+    format: Format,
+    /// A power of two for a binary suffix, and a power of ten for any other.
+    exponent: i64,
+}
+
+/// Reads a quantity, and rounds it away from zero to a thousandth, as the API server's defaulting does.
+///
+/// Upstream: `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
+#[doc(alias = "ParseQuantity")]
+pub fn parse_quantity(text: &str) -> Result<Parsed, ParseError> {
     if text.is_empty() {
         return Err(ParseError::Malformed);
     }
-    let (whole, rest) = leading_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
-    let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), leading_digits);
-    let (mut format, exponent) = interpret(suffix).ok_or(ParseError::Malformed)?;
-    let whole = match whole.trim_start_matches('0') {
-        "" => "0",
-        digits => digits,
-    };
-    if whole.len() + fraction.len() > MAX_DIGITS {
+    let parts = parse_quantity_string(text);
+    let suffix = interpret(parts.suffix).ok_or(ParseError::Malformed)?;
+    if parts.whole.len() + parts.fraction.len() > MAX_DIGITS {
         return Err(ParseError::TooLarge);
     }
-
-    let mut digits: Vec<u8> = whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0').collect();
-    let mut scale = -(fraction.len() as i64);
-    let (milli, stored_as_typed);
-    if format == Format::BinarySI {
-        let fits_i64 = whole.len() as i64 + exponent * 3 / 10 <= 14;
-        stored_as_typed = fraction.is_empty() && fits_i64 && whole.parse::<u64>().is_ok_and(|n| n % 8 != 0);
-        multiply(&mut digits, 1 << exponent);
-        milli = to_milli(&digits, scale).unwrap_or(i128::MAX).min(MAX_BINARY_MILLI);
-        if milli < 1000 {
-            format = Format::DecimalSI;
-        }
-    } else {
-        scale += exponent;
-        let tidy = digits[0] != 0 && !digits.ends_with(&[0, 0, 0]);
-        stored_as_typed = digits.len() <= 18 && scale >= -3 && scale % 3 == 0 && tidy;
-        milli = to_milli(&digits, scale).filter(|milli| *milli <= MAX_MILLI).ok_or(ParseError::TooLarge)?;
+    let mut parsed = match suffix.format {
+        Format::BinarySI => binary_magnitude(&parts, &suffix),
+        Format::DecimalSI | Format::DecimalExponent => decimal_magnitude(&parts, &suffix)?,
+    };
+    if parts.is_negative {
+        parsed.quantity.milli = -parsed.quantity.milli;
     }
-    let milli = if text.starts_with('-') { -milli } else { milli };
-    Ok(Parsed { quantity: Quantity { milli, format }, stored_as_typed })
+    Ok(parsed)
 }
 
-fn leading_digits(text: &str) -> (&str, &str) {
+/// Upstream: `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
+#[doc(alias = "parseQuantityString")]
+fn parse_quantity_string(text: &str) -> Parts<'_> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (whole, after_whole) = split_after_digits(unsigned);
+    let (fraction, suffix) = after_whole.strip_prefix('.').map_or(("", after_whole), split_after_digits);
+    let whole = whole.trim_start_matches('0');
+    Parts { is_negative: text.starts_with('-'), whole: if whole.is_empty() { "0" } else { whole }, fraction, suffix }
+}
+
+fn split_after_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
-/// The format and the exponent, of two for a binary suffix and of ten otherwise.
-fn interpret(suffix: &str) -> Option<(Format, i64)> {
-    let position = |suffixes: &[&str]| suffixes.iter().position(|known| *known == suffix).map(|at| at as i64);
-    if let Some(at) = position(&DECIMAL_SUFFIXES) {
-        return Some((Format::DecimalSI, at * 3 - 9));
+/// Upstream: `interpret` in `k8s.io/apimachinery/pkg/api/resource/suffix.go`.
+fn interpret(suffix: &str) -> Option<Suffix> {
+    if let Some(index) = DECIMAL_SUFFIXES.iter().position(|known| *known == suffix) {
+        let exponent = i64::from(SMALLEST_DECIMAL_EXPONENT) + 3 * index as i64;
+        return Some(Suffix { format: Format::DecimalSI, exponent });
     }
-    if let Some(at) = position(&BINARY_SUFFIXES) {
-        return Some((Format::BinarySI, at * 10));
+    if let Some(index) = BINARY_SUFFIXES.iter().position(|known| *known == suffix) {
+        return Some(Suffix { format: Format::BinarySI, exponent: 10 * index as i64 });
     }
     let exponent: i32 = suffix.strip_prefix(['e', 'E'])?.parse().ok()?;
-    Some((Format::DecimalExponent, exponent.into()))
+    Some(Suffix { format: Format::DecimalExponent, exponent: exponent.into() })
+}
+
+fn binary_magnitude(parts: &Parts<'_>, suffix: &Suffix) -> Parsed {
+    let mut digits = parts.digits();
+    multiply(&mut digits, 1 << suffix.exponent);
+    let milli = to_milli(&digits, parts.scale()).unwrap_or(i128::MAX).min(MAX_BINARY_MILLI);
+    // An amount below one unit has no binary spelling.
+    let format = if milli < 1000 { Format::DecimalSI } else { Format::BinarySI };
+
+    // Ten bits are about three digits.
+    let fits_int64 = parts.whole.len() as i64 + suffix.exponent * 3 / 10 <= MAX_INT64_DIGITS_WITH_BINARY_SUFFIX;
+    // Kubernetes looks at the last three bits alone to rule out a larger suffix.
+    let has_largest_suffix = parts.whole.parse::<u64>().is_ok_and(|whole| whole % 8 != 0);
+    let stored_as_typed = parts.fraction.is_empty() && fits_int64 && has_largest_suffix;
+    Parsed { quantity: Quantity { milli, format }, stored_as_typed }
+}
+
+fn decimal_magnitude(parts: &Parts<'_>, suffix: &Suffix) -> Result<Parsed, ParseError> {
+    let digits = parts.digits();
+    let scale = parts.scale() + suffix.exponent;
+    let milli = to_milli(&digits, scale).ok_or(ParseError::TooLarge)?;
+    if milli > MAX_MILLI {
+        return Err(ParseError::TooLarge);
+    }
+
+    let has_canonical_digits = digits[0] != 0 && !digits.ends_with(&[0, 0, 0]);
+    let has_canonical_scale = scale >= -3 && scale % 3 == 0;
+    let stored_as_typed = digits.len() <= MAX_INT64_DIGITS && has_canonical_digits && has_canonical_scale;
+    Ok(Parsed { quantity: Quantity { milli, format: suffix.format }, stored_as_typed })
+}
+
+impl Parts<'_> {
+    /// The value of each digit, without the point.
+    fn digits(&self) -> Vec<u8> {
+        self.whole.bytes().chain(self.fraction.bytes()).map(|digit| digit - b'0').collect()
+    }
+
+    /// The power of ten of the last digit.
+    fn scale(&self) -> i64 {
+        -(self.fraction.len() as i64)
+    }
 }
 
 /// Long multiplication, because a long fraction times 2^60 passes an `i128` before it is rounded.
@@ -89,16 +145,23 @@ fn multiply(digits: &mut Vec<u8>, factor: u128) {
     }
 }
 
-/// `digits` x 10^`scale` in thousandths, rounded up, or `None` on overflow.
+/// `digits` times 10^`scale`, in thousandths and rounded up. `None` on overflow.
 fn to_milli(digits: &[u8], scale: i64) -> Option<i128> {
     let shift = scale + 3;
-    let kept = (digits.len() as i64 + shift).clamp(0, digits.len() as i64) as usize;
-    let (head, tail) = digits.split_at(kept);
-    let mut milli = head.iter().try_fold(0_i128, |sum, digit| sum.checked_mul(10)?.checked_add((*digit).into()))?;
-    if shift > 0 && milli != 0 {
-        milli = milli.checked_mul(10_i128.checked_pow(shift.try_into().ok()?)?)?;
+    let length = digits.len() as i64;
+    let (kept, rounded_off) = digits.split_at((length + shift).clamp(0, length) as usize);
+    let mut milli = 0_i128;
+    for digit in kept {
+        milli = milli.checked_mul(10)?.checked_add(i128::from(*digit))?;
     }
-    milli.checked_add(tail.iter().any(|digit| *digit != 0).into())
+    if shift > 0 && milli != 0 {
+        let factor = 10_i128.checked_pow(shift.try_into().ok()?)?;
+        milli = milli.checked_mul(factor)?;
+    }
+    if rounded_off.iter().any(|digit| *digit != 0) {
+        milli = milli.checked_add(1)?;
+    }
+    Some(milli)
 }
 
 #[cfg(test)]
@@ -112,18 +175,18 @@ mod tests {
         for _ in 0..5000 {
             let suffix = suffixes[rng.usize(..suffixes.len())];
             let text = format!("{}.{}{suffix}", rng.u32(..100_000), rng.u32(..1000));
-            let quantity = parse(&text).unwrap().quantity;
-            assert_eq!(parse(&quantity.to_string()).unwrap().quantity, quantity, "{text}");
+            let quantity = parse_quantity(&text).unwrap().quantity;
+            assert_eq!(parse_quantity(&quantity.to_string()).unwrap().quantity, quantity, "{text}");
         }
     }
 
     #[test]
     fn extreme_exponents_and_lengths_end_quickly() {
-        assert_eq!(parse("1e2000000000").unwrap_err(), ParseError::TooLarge);
-        assert_eq!(parse("1e-2000000000").unwrap().quantity.milli(), 1);
-        assert_eq!(parse("0e2000000000").unwrap().quantity.milli(), 0);
-        assert_eq!(parse(&"9".repeat(100_000)).unwrap_err(), ParseError::TooLarge);
+        assert_eq!(parse_quantity("1e2000000000").unwrap_err(), ParseError::TooLarge);
+        assert_eq!(parse_quantity("1e-2000000000").unwrap().quantity.milli_value(), 1);
+        assert_eq!(parse_quantity("0e2000000000").unwrap().quantity.milli_value(), 0);
+        assert_eq!(parse_quantity(&"9".repeat(100_000)).unwrap_err(), ParseError::TooLarge);
         let nearly_one = format!("0.{}Ei", "9".repeat(60));
-        assert_eq!(parse(&nearly_one).unwrap().quantity.to_string(), "1Ei");
+        assert_eq!(parse_quantity(&nearly_one).unwrap().quantity.to_string(), "1Ei");
     }
 }

@@ -1,6 +1,6 @@
 //! Resource names, and what Kubernetes concludes from a name alone.
 
-use super::{Quantity, parse};
+use super::{Quantity, parse_quantity};
 
 pub const CPU: &str = "cpu";
 pub const MEMORY: &str = "memory";
@@ -8,40 +8,66 @@ pub const EPHEMERAL_STORAGE: &str = "ephemeral-storage";
 pub const PODS: &str = "pods";
 const HUGEPAGES_PREFIX: &str = "hugepages-";
 
-pub fn is_hugepages(resource: &str) -> bool {
+pub use huge_page_size_from_resource_name as hugepage_size; // OLD NAME
+pub use is_huge_page_resource_name as is_hugepages; // OLD NAME
+pub use is_native_resource as is_native; // OLD NAME
+pub use is_supported_pod_level_resource as is_supported_at_pod_level; // OLD NAME
+
+/// Upstream: `pkg/apis/core/v1/helper/helpers.go`.
+#[doc(alias = "IsHugePageResourceName")]
+pub fn is_huge_page_resource_name(resource: &str) -> bool {
     resource.starts_with(HUGEPAGES_PREFIX)
 }
 
 /// The page size that a `hugepages-*` name spells, if it is a positive whole number of bytes.
-pub fn hugepage_size(resource: &str) -> Option<Quantity> {
-    let size = parse(resource.strip_prefix(HUGEPAGES_PREFIX)?).ok()?.quantity;
-    (size.is_positive() && size.is_whole()).then_some(size)
+///
+/// Upstream: `pkg/apis/core/v1/helper/helpers.go`.
+#[doc(alias = "HugePageSizeFromResourceName")]
+pub fn huge_page_size_from_resource_name(resource: &str) -> Option<Quantity> {
+    let size = parse_quantity(resource.strip_prefix(HUGEPAGES_PREFIX)?).ok()?.quantity;
+    if size.is_positive() && size.is_whole() { Some(size) } else { None }
 }
 
-pub fn is_native(resource: &str) -> bool {
+/// Whether Kubernetes itself defines the resource, and not a device plugin or an operator.
+///
+/// Upstream: `pkg/apis/core/v1/helper/helpers.go`.
+#[doc(alias = "IsNativeResource")]
+pub fn is_native_resource(resource: &str) -> bool {
     !resource.contains('/') || resource.contains("kubernetes.io/")
 }
 
+/// Whether a request may be lower than its limit.
+///
+/// Upstream: `pkg/apis/core/v1/helper/helpers.go`.
+#[doc(alias = "IsOvercommitAllowed")]
 pub fn is_overcommit_allowed(resource: &str) -> bool {
-    is_native(resource) && !is_hugepages(resource)
+    is_native_resource(resource) && !is_huge_page_resource_name(resource)
+}
+
+/// Upstream: `k8s.io/component-helpers/resource/helpers.go`.
+#[doc(alias = "IsSupportedPodLevelResource")]
+pub fn is_supported_pod_level_resource(resource: &str) -> bool {
+    is_cpu_or_memory(resource) || is_huge_page_resource_name(resource)
 }
 
 pub fn is_cpu_or_memory(resource: &str) -> bool {
     resource == CPU || resource == MEMORY
 }
 
-pub fn is_supported_at_pod_level(resource: &str) -> bool {
-    is_cpu_or_memory(resource) || is_hugepages(resource)
-}
-
 pub fn is_in_bytes(resource: &str) -> bool {
-    resource == MEMORY || resource.ends_with("storage") || is_hugepages(resource)
+    resource == MEMORY || resource.ends_with("storage") || is_huge_page_resource_name(resource)
 }
 
 /// A sort key that puts resources in the order in which people look for them.
 pub fn reading_order(resource: &str) -> (usize, &str) {
-    let rank = [CPU, MEMORY, EPHEMERAL_STORAGE].iter().position(|first| *first == resource);
-    (rank.unwrap_or(if resource == PODS { 4 } else { 3 }), resource)
+    let rank = match resource {
+        CPU => 0,
+        MEMORY => 1,
+        EPHEMERAL_STORAGE => 2,
+        PODS => 4,
+        _ => 3,
+    };
+    (rank, resource)
 }
 
 /// The name as a heading.

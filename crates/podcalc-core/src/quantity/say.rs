@@ -1,78 +1,108 @@
 //! Amounts as people say them.
 
-use super::{CPU, Format, Quantity, is_in_bytes};
+use super::{CPU, Format, MEMORY, Quantity, is_in_bytes};
+
+const BINARY_UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+const DECIMAL_UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
+const MILLI_PER_MIB: i128 = 1000 << 20;
+/// A whole number of MiB below this is easier to read than a rounded number of GiB.
+const MOST_WHOLE_MIB: i128 = 10_000;
+/// The scheduler holds an amount in an `int64`, and sums stop at the end of that, so larger digits may be wrong.
+const LARGEST_TRUSTED: i128 = 9_000_000_000_000_000_000;
 
 /// A short form, such as `1250m` or `1.5 GiB`. It starts with `≈` when it is rounded.
 pub fn say(resource: &str, amount: Quantity) -> String {
     if amount.is_zero() {
-        "0".into()
-    } else if let Some(size) = too_large_to_say(resource, amount) {
-        size
-    } else if is_in_bytes(resource) {
-        bytes(amount)
-    } else if amount.is_whole() {
-        amount.value().to_string()
-    } else {
-        format!("{}m", amount.milli)
+        return "0".into();
     }
+    if let Some(bound) = bound_if_too_large(resource, amount) {
+        return bound;
+    }
+    if is_in_bytes(resource) {
+        return say_bytes(amount);
+    }
+    if amount.is_whole() { amount.value().to_string() } else { format!("{}m", amount.milli) }
 }
 
 /// The full figure in the resource's base unit, such as `1,610,612,736 bytes`.
 pub fn exact(resource: &str, amount: Quantity) -> String {
-    if let Some(size) = too_large_to_say(resource, amount) {
-        return size;
+    if let Some(bound) = bound_if_too_large(resource, amount) {
+        return bound;
     }
+    let number = decimal(amount.milli);
     let unit = match resource {
-        CPU => " CPU",
-        _ if is_in_bytes(resource) => " byte",
-        _ => return decimal(amount.milli),
+        CPU => "CPU",
+        _ if is_in_bytes(resource) => "byte",
+        _ => return number,
     };
-    format!("{}{unit}{}", decimal(amount.milli), if amount.milli == 1000 { "" } else { "s" })
+    let plural = if amount.milli == 1000 { "" } else { "s" };
+    format!("{number} {unit}{plural}")
 }
 
-/// The scheduler holds an amount in an `int64`, and sums stop at the end of that, so larger digits may be wrong.
-fn too_large_to_say(resource: &str, amount: Quantity) -> Option<String> {
-    let (units, size) = match resource {
+/// Words such as `over 7.8 EiB`, for an amount whose digits cannot be trusted.
+fn bound_if_too_large(resource: &str, amount: Quantity) -> Option<String> {
+    let (in_scheduler_units, bound) = match resource {
         CPU => (amount.milli, "9e15"),
         _ if is_in_bytes(resource) => (amount.value(), "7.8 EiB"),
         _ => (amount.value(), "9e18"),
     };
-    const LARGEST_UNITS: i128 = 9_000_000_000_000_000_000;
-    if units > LARGEST_UNITS {
-        return Some(format!("over {size}"));
+    if in_scheduler_units > LARGEST_TRUSTED {
+        return Some(format!("over {bound}"));
     }
-    (units < -LARGEST_UNITS).then(|| format!("under -{size}"))
+    if in_scheduler_units < -LARGEST_TRUSTED {
+        return Some(format!("under -{bound}"));
+    }
+    None
 }
 
-fn bytes(amount: Quantity) -> String {
-    let in_units = |base: i128, names: [&'static str; 6]| {
-        let size = |power: &usize| base.pow(*power as u32 + 1) * 1000;
-        let power = (0..names.len()).rev().find(|power| amount.milli.unsigned_abs() >= size(power) as u128)?;
-        let hundredth = size(&power) / 100;
-        let rounded = amount.milli.saturating_add(amount.milli.signum() * hundredth / 2) / hundredth;
-        let is_exact = amount.milli % hundredth == 0;
-        Some((format!("{} {}", decimal(rounded * 10), names[power]), is_exact))
-    };
-    let binary = in_units(1024, ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"]);
-    let metric = in_units(1000, ["kB", "MB", "GB", "TB", "PB", "EB"]);
-    match (binary, metric) {
-        (_, Some((text, true))) if amount.format != Format::BinarySI => text,
-        (Some((text, true)), _) => text,
-        // 1774Mi reads better as it was written than as ≈1.73 GiB.
-        _ if amount.milli % (1000 << 20) == 0 && amount.value().abs() < 10_000 << 20 => {
-            format!("{} MiB", amount.value() >> 20)
+/// Prefers a form that is exact, and then the family of units that the amount was typed in.
+fn say_bytes(amount: Quantity) -> String {
+    if amount.format != Format::BinarySI
+        && let Some(decimal) = in_largest_unit(amount, 1000, &DECIMAL_UNITS)
+        && decimal.is_exact
+    {
+        return decimal.text;
+    }
+    let Some(binary) = in_largest_unit(amount, 1024, &BINARY_UNITS) else { return exact(MEMORY, amount) };
+    if binary.is_exact {
+        return binary.text;
+    }
+    let mebibytes = amount.milli / MILLI_PER_MIB;
+    if amount.milli % MILLI_PER_MIB == 0 && mebibytes.abs() < MOST_WHOLE_MIB {
+        return format!("{mebibytes} MiB");
+    }
+    format!("≈{}", binary.text)
+}
+
+/// A number with at most two decimals, and its unit.
+struct Rounded {
+    text: String,
+    is_exact: bool,
+}
+
+/// `units` are the powers of `base`, from the first. `None` if the amount is less than that one.
+fn in_largest_unit(amount: Quantity, base: i128, units: &[&str]) -> Option<Rounded> {
+    for (index, unit) in units.iter().enumerate().rev() {
+        let milli_per_unit = base.pow(index as u32 + 1) * 1000;
+        if amount.milli.unsigned_abs() < milli_per_unit.unsigned_abs() {
+            continue;
         }
-        (Some((text, false)), _) => format!("≈{text}"),
-        (None, _) => exact(super::MEMORY, amount),
+        let milli_per_hundredth = milli_per_unit / 100;
+        let half_hundredth = amount.milli.signum() * milli_per_hundredth / 2;
+        let hundredths = amount.milli.saturating_add(half_hundredth) / milli_per_hundredth;
+        let text = format!("{} {unit}", decimal(hundredths * 10));
+        return Some(Rounded { text, is_exact: amount.milli % milli_per_hundredth == 0 });
     }
+    None
 }
 
-/// Thousandths as a decimal with grouped digits.
+/// Thousandths as a decimal number. One with five digits or more before the point gets commas.
 fn decimal(milli: i128) -> String {
     let whole = (milli.unsigned_abs() / 1000).to_string();
     let mut text = String::from(if milli < 0 { "-" } else { "" });
     for (index, digit) in whole.chars().enumerate() {
-        if index > 0 && whole.len() > 4 && (whole.len() - index).is_multiple_of(3) {
+        let starts_group = index > 0 && (whole.len() - index).is_multiple_of(3);
+        if starts_group && whole.len() > 4 {
             text.push(',');
         }
         text.push(digit);
@@ -83,7 +113,7 @@ fn decimal(milli: i128) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::parse;
+    use super::super::parse_quantity;
     use super::*;
 
     #[test]
@@ -99,7 +129,7 @@ mod tests {
             ("cpu", "1000m", "1", "1 CPU"),
             ("nvidia.com/gpu", "2", "2", "2"),
         ] {
-            let amount = parse(text).unwrap().quantity;
+            let amount = parse_quantity(text).unwrap().quantity;
             assert_eq!((say(resource, amount).as_str(), exact(resource, amount).as_str()), (short, full));
         }
     }

@@ -1,21 +1,32 @@
 //! What a mistyped quantity probably meant.
 
-use super::{CPU, parse};
+use super::{CPU, parse_quantity};
+
+const MOST_SUGGESTIONS: usize = 2;
 
 /// Spellings that the writer may have had in mind, likeliest first.
 pub fn suggest(resource: &str, typed: &str) -> Vec<String> {
-    let compact: String = typed.chars().filter(|c| !c.is_whitespace() && *c != '_').map(narrow_digit).collect();
-    let split = compact.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').unwrap_or(compact.len());
-    let (number, unit) = compact.split_at(split);
+    let compact: String = typed.chars().filter(|c| !c.is_whitespace() && *c != '_').map(to_ascii_digit).collect();
+    let unit = compact.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
+    let number = &compact[..compact.len() - unit.len()];
+    let mut suggestions = Vec::new();
     if number.is_empty() {
-        return Vec::new();
+        return suggestions;
     }
-    let suffixes = suffixes(resource, &unit.to_lowercase());
-    let spellings = numbers(number).into_iter().flat_map(|n| suffixes.iter().map(move |suffix| format!("{n}{suffix}")));
-    spellings.filter(|spelling| parse(spelling).is_ok()).take(2).collect()
+    for number in numbers(number) {
+        for suffix in suffixes(resource, &unit.to_lowercase()) {
+            let spelling = format!("{number}{suffix}");
+            if parse_quantity(&spelling).is_ok() {
+                suggestions.push(spelling);
+            }
+        }
+    }
+    suggestions.truncate(MOST_SUGGESTIONS);
+    suggestions
 }
 
-fn narrow_digit(c: char) -> char {
+/// East Asian keyboards type full-width digits. Any other character stays as it is.
+fn to_ascii_digit(c: char) -> char {
     match c {
         '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
         _ => c,
@@ -24,14 +35,15 @@ fn narrow_digit(c: char) -> char {
 
 /// A comma before three digits may group thousands or mark the decimals.
 fn numbers(typed: &str) -> Vec<String> {
-    let groups_thousands = !typed.starts_with('0') && typed.split(',').skip(1).all(|group| group.len() == 3);
-    match typed.contains(',') {
-        false => vec![typed.into()],
-        true if groups_thousands => vec![typed.replace(',', ""), typed.replace(',', ".")],
-        true => vec![typed.replace(',', ".")],
+    if !typed.contains(',') {
+        return vec![typed.into()];
     }
+    let with_decimal_point = typed.replace(',', ".");
+    let may_group_thousands = !typed.starts_with('0') && typed.split(',').skip(1).all(|group| group.len() == 3);
+    if may_group_thousands { vec![typed.replace(',', ""), with_decimal_point] } else { vec![with_decimal_point] }
 }
 
+/// The suffixes that a unit in lower case may stand for.
 fn suffixes(resource: &str, unit: &str) -> &'static [&'static str] {
     if resource == CPU {
         return match unit.trim_end_matches('s') {
@@ -41,6 +53,7 @@ fn suffixes(resource: &str, unit: &str) -> &'static [&'static str] {
             _ => &[],
         };
     }
+    // French writes `Mo` and `Go`, for octets.
     match unit.trim_end_matches("ytes").trim_end_matches(['b', 'o']) {
         "" => &[""],
         "k" => &["Ki", "k"],
@@ -60,7 +73,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn common_slips_get_a_suggestion() {
+    fn common_mistakes_get_a_suggestion() {
         assert_eq!(suggest("memory", "512MB"), ["512Mi", "512M"]);
         assert_eq!(suggest("memory", "1,5 GiB"), ["1.5Gi"]);
         assert_eq!(suggest("cpu", "0,5"), ["0.5"]);
