@@ -1,7 +1,11 @@
 //! A small map sorted by name. A pod holds dozens, so each must cost less than a B-tree node.
 
-use crate::order::Order;
 use std::sync::Arc;
+
+use crate::order::Order;
+
+/// Up to this many names, a scan beats a binary search, because the lengths alone rule most names out.
+const MOST_SCANNED: usize = 8;
 
 pub type Name = Arc<str>;
 
@@ -20,8 +24,7 @@ impl<V> ByName<V> {
     }
 
     pub fn get(&self, name: &str) -> Option<&V> {
-        // Among a few names, the lengths alone rule most out.
-        if self.0.len() <= 8 {
+        if self.0.len() <= MOST_SCANNED {
             return self.0.iter().find(|(key, _)| **key == *name).map(|(_, value)| value);
         }
         self.search(name).ok().map(|at| &self.0[at].1)
@@ -67,12 +70,13 @@ impl<V> ByName<V> {
 /// Of equal names, the last wins.
 impl<V> FromIterator<(Name, V)> for ByName<V> {
     fn from_iter<I: IntoIterator<Item = (Name, V)>>(entries: I) -> Self {
-        Self::of(entries.into_iter().collect())
+        Self::from_unsorted(entries.into_iter().collect())
     }
 }
 
 impl<V> ByName<V> {
-    fn of(mut entries: Vec<(Name, V)>) -> Self {
+    /// Apart from `from_iter`, so that the wasm holds one copy for each `V` and not one for each iterator.
+    fn from_unsorted(mut entries: Vec<(Name, V)>) -> Self {
         entries.order_by(|(a, _), (b, _)| a.cmp(b));
         entries.dedup_by(|later, kept| {
             let is_same = later.0 == kept.0;

@@ -18,25 +18,21 @@ pub struct RuntimeClass {
 
 impl RuntimeClass {
     pub(super) fn read(object: Field<'_>) -> Self {
-        let (overhead, scheduling) = (object.get("overhead"), object.get("scheduling"));
-        for entry in overhead.entries().filter(|entry| entry.key != "podFixed") {
+        let overhead = object.get("overhead");
+        let scheduling = object.get("scheduling");
+        for entry in overhead.entries_other_than(&["podFixed"]) {
             entry.report_unknown(markup!["Did you mean to put the amounts under ", code("podFixed:"), "?"]);
         }
         if let Some(spec) = object.get("spec").if_set() {
-            spec.report_unknown(markup![
-                "A RuntimeClass has ",
-                code("handler"),
-                " and ",
-                code("overhead"),
-                " at the top level."
-            ]);
+            let hint = markup!["A RuntimeClass has ", code("handler"), " and ", code("overhead"), " at the top level."];
+            spec.report_unknown(hint);
         }
         Self {
             meta: Meta::read(object),
             handler: object.get("handler").spanned_name(),
             overhead: overhead.if_set().map(|overhead| read_list(overhead.get("podFixed"))),
             node_selector: read_node_selector(scheduling.get("nodeSelector")),
-            tolerations: scheduling.get("tolerations").items().map(Toleration::read).collect(),
+            tolerations: Toleration::read_all(scheduling.get("tolerations")),
         }
     }
 }
@@ -54,7 +50,7 @@ impl PriorityClass {
         Self {
             meta: Meta::read(object),
             value: object.get("value").integer().unwrap_or(0),
-            global_default: object.get("globalDefault").boolean().unwrap_or(false),
+            global_default: object.get("globalDefault").is_true(),
             preemption_policy: object.get("preemptionPolicy").name(),
         }
     }

@@ -13,7 +13,7 @@ pub struct Counted {
     /// Each key of a quota that it is charged to, and how many times.
     pub counts: Vec<(Name, usize)>,
     pub claim: Option<Claim>,
-    /// podcalc shows nothing else of it.
+    /// No view shows it, and the report only counts it by its kind.
     pub is_skipped: bool,
     /// It will make pods, and holds no template for them.
     pub hides_pods: bool,
@@ -42,39 +42,60 @@ const COUNTED_BY_BARE_NAME: [&str; 5] = ["ConfigMap", "Secret", "Service", "Repl
 
 impl Counted {
     pub(super) fn read(object: Field<'_>, group: &str, kind: &str) -> Self {
-        let plural = plural(kind);
-        let mut counts =
-            vec![(if group.is_empty() { format!("count/{plural}") } else { format!("count/{plural}.{group}") }, 1)];
+        let resource = guess_kind_to_resource(kind);
+        let mut counts = vec![(object_count_quota_resource_name_for(group, &resource), 1)];
         if group.is_empty() && COUNTED_BY_BARE_NAME.contains(&kind) {
-            counts.push((plural, 1));
+            counts.push((resource.into(), 1));
         }
-        let spec = object.peek("spec");
-        let service_type = if kind == "Service" { spec.peek("type").text() } else { None };
-        match (group, kind, service_type) {
-            ("apps", "Deployment", _) => counts.push(("count/replicasets.apps".into(), 1)),
-            ("", "Service", Some(exposure @ ("NodePort" | "LoadBalancer"))) => {
-                let allocates = spec.get("allocateLoadBalancerNodePorts").boolean() != Some(false);
-                let node_ports =
-                    spec.get("ports").items().filter(|port| allocates || port.get("nodePort").is_set()).count();
-                counts.extend([
-                    ("services.nodeports".into(), node_ports),
-                    ("services.loadbalancers".into(), usize::from(exposure == "LoadBalancer")),
-                ]);
-            }
+        match (group, kind) {
+            // Its controller makes a ReplicaSet at once.
+            ("apps", "Deployment") => counts.push(("count/replicasets.apps".into(), 1)),
+            ("", "Service") => add_service_usage(object.peek("spec"), &mut counts),
             _ => {}
         }
-        let counts = counts.into_iter().map(|(key, count)| (key.into(), count)).collect();
         Self { kind: kind.into(), meta: Meta::read(object), counts, claim: None, is_skipped: false, hides_pods: false }
     }
 }
 
-/// As kubectl guesses a resource's name from its kind.
-fn plural(kind: &str) -> String {
-    let lower = kind.to_lowercase();
-    match lower.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        Some(stem) => format!("{stem}ies"),
-        None if lower == "endpoints" => lower,
-        None if lower.ends_with('s') => lower + "es",
-        None => lower + "s",
+/// Upstream: `k8s.io/apiserver/pkg/quota/v1/generic/evaluator.go`.
+#[doc(alias = "ObjectCountQuotaResourceNameFor")]
+fn object_count_quota_resource_name_for(group: &str, resource: &str) -> Name {
+    if group.is_empty() { format!("count/{resource}").into() } else { format!("count/{resource}.{group}").into() }
+}
+
+/// Upstream: `Usage` in `pkg/quota/v1/evaluator/core/services.go`.
+fn add_service_usage(spec: Field<'_>, counts: &mut Vec<(Name, usize)>) {
+    let load_balancers = match spec.peek("type").text() {
+        Some("NodePort") => 0,
+        Some("LoadBalancer") => 1,
+        _ => return,
+    };
+    let ports = spec.get("ports").items();
+    let node_ports = if spec.get("allocateLoadBalancerNodePorts").boolean() == Some(false) {
+        ports.filter(|port| port.get("nodePort").is_set()).count()
+    } else {
+        ports.count()
+    };
+    counts.push(("services.nodeports".into(), node_ports));
+    counts.push(("services.loadbalancers".into(), load_balancers));
+}
+
+/// The plural that names a kind's resource. Unlike upstream's guess, it keeps a `y` after a vowel, as in `gateways`.
+///
+/// Upstream: `k8s.io/apimachinery/pkg/api/meta/restmapper.go`.
+#[doc(alias = "UnsafeGuessKindToResource")]
+fn guess_kind_to_resource(kind: &str) -> String {
+    let singular = kind.to_lowercase();
+    if singular == "endpoints" {
+        return singular;
     }
+    if singular.ends_with('s') {
+        return singular + "es";
+    }
+    if let Some(stem) = singular.strip_suffix('y')
+        && !stem.ends_with(['a', 'e', 'o', 'u'])
+    {
+        return format!("{stem}ies");
+    }
+    singular + "s"
 }

@@ -4,11 +4,10 @@ use podcalc_yaml::Diagnostic;
 
 use super::field::Field;
 use super::{Amount, Container, Origin, Requirements, Role, Workload, WorkloadKind};
-use crate::order::Order;
 use crate::quantity::{CPU, Quantity};
 
 /// Kinds that hold a pod template and make no pods from it.
-const INERT: [&str; 7] = [
+const KINDS_WITHOUT_PODS: [&str; 7] = [
     "CustomResourceDefinition",
     "ControllerRevision",
     "ClusterPolicy",
@@ -18,7 +17,7 @@ const INERT: [&str; 7] = [
     "Revision",
 ];
 /// Kinds that make pods, though nothing in their spec says so.
-const MAKE_PODS: [&str; 12] = [
+const KINDS_WITH_PODS: [&str; 12] = [
     "Prometheus",
     "Alertmanager",
     "ThanosRuler",
@@ -33,99 +32,144 @@ const MAKE_PODS: [&str; 12] = [
     "VirtualMachine",
 ];
 
+const KNATIVE_GROUP: &str = "serving.knative.dev";
+const KNATIVE_QUEUE_PROXY_CPU: Quantity = Quantity::from_milli(25);
+const KEDA_DEFAULT_MAX_REPLICAS: u32 = 100;
 /// The most that any `replicas` field holds.
 const MOST_REPLICAS: u32 = i32::MAX as u32;
 
-struct Found<'f> {
-    template: Field<'f>,
-    role: Vec<String>,
+struct Template<'f> {
+    field: Field<'f>,
+    /// What tells it from the object's other templates, such as `worker`.
+    role: Option<String>,
+    /// The product of the counts on the way down to it.
     replicas: u32,
 }
 
+/// A workload for each pod template in the object's `spec`.
 pub fn workloads(object: Field<'_>, group: &str, kind: &str) -> Vec<Workload> {
-    let (spec, mut found) = (object.peek("spec"), Vec::new());
-    if !INERT.contains(&kind) {
-        find(spec, Vec::new, 1, &mut found);
+    let spec = object.peek("spec");
+    let mut templates = Vec::new();
+    if !KINDS_WITHOUT_PODS.contains(&kind) {
+        search(spec, None, 1, &mut templates);
     }
-    let is_knative = group == "serving.knative.dev";
-    let has_leader = found.len() > 1;
-    let workload = |found: Found<'_>| {
-        let number = |path, default| spec.at(path).count().unwrap_or(default);
-        let replicas = match (kind, found.template.key) {
-            ("LeaderWorkerSet", "workerTemplate") => {
-                found.replicas.saturating_mul(number("leaderWorkerTemplate.size", 1).saturating_sub(has_leader.into()))
-            }
-            ("ScaledJob", _) => found.replicas.saturating_mul(number("maxReplicaCount", 100)),
-            _ if is_knative => minimum_scale(found.template).max(1),
-            _ => found.replicas,
-        };
+    let has_several = templates.len() > 1;
+    let mut workloads = Vec::new();
+    for template in templates {
+        let replicas = replicas_of(&template, spec, group, kind, has_several);
         if replicas > MOST_REPLICAS {
-            let diagnostic =
-                Diagnostic::error(found.template.key_span, "The counts for this template come to over 2^31 pods.");
-            object.report(diagnostic.hint("They multiply. Check each count above it."));
+            let message = "The counts for this template come to over 2^31 pods.";
+            let hint = "They multiply. Check each count above it.";
+            object.report(Diagnostic::error(template.field.key_span, message).hint(hint));
         }
-        let mut workload = Workload::from_template(object, found.template, WorkloadKind::Custom, kind);
+        let mut workload = Workload::from_template(object, template.field, WorkloadKind::Custom, kind);
         workload.replicas = replicas;
-        workload.role = Some(found.role.join("-").into()).filter(|_| has_leader);
-        if is_knative {
-            workload.spec.containers.push(queue_proxy(&workload));
+        if has_several {
+            workload.role = Some(template.role.unwrap_or_default().into());
         }
-        workload
-    };
-    found.into_iter().map(workload).collect()
+        if group == KNATIVE_GROUP {
+            workload.spec.containers.push(knative_queue_proxy(&workload));
+        }
+        workloads.push(workload);
+    }
+    workloads
 }
 
-fn find<'f>(field: Field<'f>, role: impl FnOnce() -> Vec<String>, replicas: u32, found: &mut Vec<Found<'f>>) {
-    let before = found.len();
-    field.log().search(|| {
-        find_under(field, role(), replicas, found);
-        found.len() > before
+/// A few kinds keep a count where the search does not meet it.
+fn replicas_of(template: &Template<'_>, spec: Field<'_>, group: &str, kind: &str, has_several: bool) -> u32 {
+    if kind == "LeaderWorkerSet" && template.field.key == "workerTemplate" {
+        // The size of a group includes its leader, which counts apart if it has a template of its own.
+        let size = spec.at("leaderWorkerTemplate.size").count().unwrap_or(1);
+        let workers = if has_several { size.saturating_sub(1) } else { size };
+        return template.replicas.saturating_mul(workers);
+    }
+    if kind == "ScaledJob" {
+        let jobs = spec.get("maxReplicaCount").count().unwrap_or(KEDA_DEFAULT_MAX_REPLICAS);
+        return template.replicas.saturating_mul(jobs);
+    }
+    if group == KNATIVE_GROUP {
+        return knative_min_scale(template.field).unwrap_or(0).max(1);
+    }
+    template.replicas
+}
+
+/// Adds the templates at or under `field`. `role` and `replicas` come from the way down to it.
+fn search<'f>(field: Field<'f>, role: Option<&str>, replicas: u32, templates: &mut Vec<Template<'f>>) {
+    let found_before = templates.len();
+    field.context().search(|| {
+        if field.is_list() {
+            search_items(field, replicas, templates);
+        } else if field.peek_at("spec.containers").is_list() {
+            // LeaderWorkerSet has `leaderTemplate` and `workerTemplate`.
+            let role = role.map(String::from).or_else(|| field.key.strip_suffix("Template").map(str::to_lowercase));
+            templates.push(Template { field, role, replicas });
+        } else if field.is_map() {
+            search_entries(field, role, replicas, templates);
+        }
+        templates.len() > found_before
     });
 }
 
-fn name_of_item(item: Field<'_>, index: usize) -> String {
-    let name = ["groupName", "name"].into_iter().map(|key| item.peek(key)).find(|name| name.is_text());
-    name.and_then(Field::text).map_or_else(|| (index + 1).to_string(), String::from)
-}
-
-/// The counts on the way down to a template multiply, and the names on the way tell it from its siblings.
-fn find_under<'f>(field: Field<'f>, mut role: Vec<String>, replicas: u32, found: &mut Vec<Found<'f>>) {
-    if field.is_list() {
-        for (index, item) in field.items().enumerate().filter(|(_, item)| item.is_map()) {
-            find(item, || vec![name_of_item(item, index)], replicas, found);
+fn search_items<'f>(list: Field<'f>, replicas: u32, templates: &mut Vec<Template<'f>>) {
+    for (index, item) in list.items().enumerate() {
+        if !item.is_map() {
+            continue;
         }
-    } else if field.peek("spec").peek("containers").is_list() {
-        role.extend(field.key.strip_suffix("Template").filter(|_| role.is_empty()).map(str::to_lowercase));
-        found.push(Found { template: field, role, replicas });
-    } else if field.is_map() {
-        let counts = ["replicas", "numOfHosts", "parallelism"]
-            .into_iter()
-            .map(|key| field.peek(key))
-            .filter(|count| count.is_number());
-        let replicas = counts.filter_map(Field::count).fold(replicas, u32::saturating_mul);
-        let mut entries: Vec<_> = field.entries().collect();
-        entries.order_by_key(|entry| entry.key_span);
-        for entry in entries {
-            let named =
-                entry.key.strip_suffix("GroupSpec").or(field.key.ends_with("ReplicaSpecs").then_some(entry.key));
-            find(entry, || named.map_or_else(|| role.clone(), |name| vec![name.to_lowercase()]), replicas, found);
-        }
+        // The item's name is read inside a search of its own, so that a link keeps it only beside a template.
+        let found_before = templates.len();
+        list.context().search(|| {
+            search(item, Some(&name_of_item(item, index)), replicas, templates);
+            templates.len() > found_before
+        });
     }
 }
 
-fn minimum_scale(template: Field<'_>) -> u32 {
-    let annotations = template.peek("metadata").peek("annotations");
-    let written = ["autoscaling.knative.dev/min-scale", "autoscaling.knative.dev/minScale"]
-        .into_iter()
-        .find_map(|key| annotations.peek(key).text());
-    written.and_then(|scale| scale.parse().ok()).unwrap_or(0)
+fn search_entries<'f>(mapping: Field<'f>, role: Option<&str>, mut replicas: u32, templates: &mut Vec<Template<'f>>) {
+    for key in ["replicas", "numOfHosts", "parallelism"] {
+        let count = mapping.peek(key);
+        if count.is_number() {
+            replicas = replicas.saturating_mul(count.count().unwrap_or(1));
+        }
+    }
+    for entry in mapping.entries_in_text_order() {
+        let own_role = role_in_key(mapping.key, entry.key).map(str::to_lowercase);
+        search(entry, own_role.as_deref().or(role), replicas, templates);
+    }
+}
+
+/// Ray has `headGroupSpec`, and Kubeflow has `Worker` under a key such as `pytorchReplicaSpecs`.
+fn role_in_key<'k>(parent_key: &str, key: &'k str) -> Option<&'k str> {
+    if let Some(role) = key.strip_suffix("GroupSpec") {
+        return Some(role);
+    }
+    if parent_key.ends_with("ReplicaSpecs") { Some(key) } else { None }
+}
+
+fn name_of_item(item: Field<'_>, index: usize) -> String {
+    for key in ["groupName", "name"] {
+        let name = item.peek(key);
+        if name.is_text() {
+            return name.text().unwrap_or_default().into();
+        }
+    }
+    (index + 1).to_string()
+}
+
+fn knative_min_scale(template: Field<'_>) -> Option<u32> {
+    let annotations = template.peek_at("metadata.annotations");
+    for key in ["autoscaling.knative.dev/min-scale", "autoscaling.knative.dev/minScale"] {
+        if let Some(scale) = annotations.peek(key).text() {
+            return scale.parse().ok();
+        }
+    }
+    None
 }
 
 /// The container that Knative adds to every pod.
-fn queue_proxy(workload: &Workload) -> Container {
+fn knative_queue_proxy(workload: &Workload) -> Container {
     let span = workload.meta.span;
     let mut resources = Requirements { span, ..Requirements::default() };
-    resources.requests.insert(CPU, Amount::new(Quantity::from_milli(25), span, Origin::Injected));
+    resources.requests.insert(CPU, Amount::new(KNATIVE_QUEUE_PROXY_CPU, span, Origin::Injected));
     Container {
         is_injected: true,
         index: workload.spec.apps().count(),
@@ -136,7 +180,8 @@ fn queue_proxy(workload: &Workload) -> Container {
 /// Whether a custom resource without a template looks like one that an operator makes pods for.
 pub fn hides_pods(object: Field<'_>, group: &str, kind: &str) -> bool {
     let spec = object.peek("spec");
-    let is_sized = ["replicas", "instances"].into_iter().any(|key| spec.peek(key).is_number())
-        || spec.peek("resources").peek("requests").is_map();
-    group.contains('.') && !group.ends_with("k8s.io") && (is_sized || MAKE_PODS.contains(&kind))
+    let has_count = spec.peek("replicas").is_number() || spec.peek("instances").is_number();
+    let has_size = has_count || spec.peek_at("resources.requests").is_map();
+    let is_third_party = group.contains('.') && !group.ends_with("k8s.io");
+    is_third_party && (has_size || KINDS_WITH_PODS.contains(&kind))
 }

@@ -15,7 +15,7 @@ pub fn read(object: Field<'_>, described: Described<'_>) -> Object {
         Described::Node { allocated } => {
             let mut node = Node::read(object);
             node.meta.detail = Detail::Described;
-            node.allocated = allocated.map(|totals| Requirements::read(Field::root(totals, object.log())));
+            node.allocated = allocated.map(|totals| Requirements::read(Field::root(totals, object.context())));
             Object::Node(Arc::new(node))
         }
         Described::TopRow => Object::PodMetrics(Arc::new(PodMetrics::read(object))),
@@ -23,7 +23,7 @@ pub fn read(object: Field<'_>, described: Described<'_>) -> Object {
 }
 
 fn read_pod(object: Field<'_>, detail: Detail) -> Object {
-    let mut pod = Workload::read(object, WorkloadKind::Pod, "Pod");
+    let mut pod = Workload::read(object, WorkloadKind::Pod);
     pod.meta.detail = detail;
     Object::Workload(Arc::new(pod))
 }

@@ -1,7 +1,5 @@
 //! The time-slicing settings of NVIDIA's device plugin, bare or inside a ConfigMap.
 
-use podcalc_yaml::Span;
-
 use super::field::Field;
 use super::{Name, Spanned};
 
@@ -14,37 +12,41 @@ pub struct TimeSlicing {
 }
 
 impl TimeSlicing {
-    /// `place` stands in for spans that would point into a nested document.
-    pub(super) fn read(config: Field<'_>, place: Option<Span>) -> Option<Self> {
-        let slicing = config.peek("sharing").peek("timeSlicing").if_set()?;
-        let resource = |item: Field<'_>| {
-            let (name, replicas) = (item.get("name").name()?, item.get("replicas"));
-            let value = replicas
-                .count()
-                .filter(|replicas| *replicas > 1)
-                .or_else(|| replicas.wrong_type("2 or more", "With fewer, nothing is shared."))?;
-            Some((
-                if name.contains('/') { name } else { format!("nvidia.com/{name}").into() },
-                Spanned { value, span: place.unwrap_or(replicas.span()) },
-            ))
-        };
-        let flag = |key| slicing.get(key).boolean().unwrap_or(false);
+    pub(super) fn read(config: Field<'_>) -> Option<Self> {
+        let slicing = config.peek_at("sharing.timeSlicing").if_set()?;
         Some(Self {
-            resources: slicing.get("resources").items().filter_map(resource).collect(),
-            rename_by_default: flag("renameByDefault"),
-            fail_requests_greater_than_one: flag("failRequestsGreaterThanOne"),
+            resources: slicing.get("resources").items().filter_map(read_shared_resource).collect(),
+            rename_by_default: slicing.get("renameByDefault").is_true(),
+            fail_requests_greater_than_one: slicing.get("failRequestsGreaterThanOne").is_true(),
         })
     }
 
     /// The first such configuration in a ConfigMap's data.
     pub(super) fn in_config_map(config_map: Field<'_>) -> Option<Self> {
         let mut found = None;
-        config_map.log().search(|| {
-            found = config_map.get("data").entries().find_map(|entry| {
-                entry.embedded_document("timeSlicing", |config| Self::read(config, Some(entry.key_span)))
-            });
+        config_map.context().search(|| {
+            found = config_map.get("data").entries().find_map(Self::in_entry);
             found.is_some()
         });
         found
     }
+
+    fn in_entry(entry: Field<'_>) -> Option<Self> {
+        let mut slicing = entry.embedded_document("timeSlicing", Self::read)?;
+        // A span inside the string counts from the string's start, so the entry's key stands in for it.
+        for (_, replicas) in &mut slicing.resources {
+            replicas.span = entry.key_span;
+        }
+        Some(slicing)
+    }
+}
+
+fn read_shared_resource(item: Field<'_>) -> Option<(Name, Spanned<u32>)> {
+    let name = item.get("name").name()?;
+    let replicas = item.get("replicas");
+    let Some(count @ 2..) = replicas.count() else {
+        return replicas.wrong_type("2 or more", "With fewer, nothing is shared.");
+    };
+    let resource = if name.contains('/') { name } else { format!("nvidia.com/{name}").into() };
+    Some((resource, replicas.spanned(count)))
 }

@@ -3,162 +3,142 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use podcalc_yaml::{
-    AliasAllowance, AliasCost, Diagnostic, DocumentId, Provenance, Severity, SourceMap, Span, code, markup,
-};
+use podcalc_yaml::{AliasAllowance, Diagnostic, DocumentId, SourceMap, Span};
 
-use super::field::{Field, Log};
-use super::{Inventory, Name, Object, described, object};
-use crate::order::Order;
+use super::document::{Document, Surroundings};
+use super::object::paste_a_manifest;
+use super::{Inventory, Name};
 use crate::source::Source;
 
 /// Spans are 32 bits wide.
 const MAX_SOURCE_BYTES: usize = 1 << 30;
 
-#[derive(Debug)]
-struct Document {
-    id: DocumentId,
-    text: Arc<str>,
-    /// A change at one place in its text changes nothing else.
-    is_editable: bool,
-    /// It was cut from a List.
-    is_item: bool,
-    alias_cost: AliasCost,
-    objects: Vec<Object>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-/// Equal documents each need an identity of their own.
-#[derive(Debug, Default)]
-struct Copies {
-    all: Vec<Document>,
-    used: usize,
-}
-
-/// What one pass over the sources has gathered so far.
-struct Reading {
-    inventory: Inventory,
-    map: SourceMap,
-    aliases: AliasAllowance,
-}
-
+/// The documents of the last input, by their text.
 #[derive(Debug, Default)]
 pub struct Documents {
     by_text: HashMap<Arc<str>, Copies>,
+    last_id: DocumentId,
+}
+
+/// The documents that have the same text. Each needs an id of its own, because it stands at a place of its own.
+#[derive(Debug)]
+struct Copies {
+    text: Arc<str>,
+    documents: Vec<Document>,
+    /// How many of them the present pass has met.
+    used: usize,
+}
+
+/// One pass over the sources, with what it has gathered so far.
+struct Pass<'a> {
+    cache: &'a mut Documents,
     default_namespace: Option<Name>,
-    last_id: u32,
+    aliases: AliasAllowance,
+    inventory: Inventory,
+    map: SourceMap,
 }
 
 impl Documents {
     pub fn read(&mut self, sources: &[Source<'_>], default_namespace: Option<&str>) -> (Inventory, SourceMap) {
-        if self.default_namespace.as_deref() != default_namespace {
-            self.default_namespace = default_namespace.map(Name::from);
-            self.by_text.clear();
-        }
-        let mut reading = Reading {
+        let mut pass = Pass {
+            cache: self,
+            default_namespace: default_namespace.map(Name::from),
+            aliases: AliasAllowance::WHOLE_INPUT,
             inventory: Inventory::default(),
             map: SourceMap::default(),
-            aliases: AliasAllowance::WHOLE_INPUT,
         };
         for source in sources {
-            let Reading { inventory, map, .. } = &mut reading;
-            let objects_before = inventory.objects;
-            let too_large = source.text.len() > MAX_SOURCE_BYTES;
-            let text = if too_large { "" } else { source.text };
-            let file = next_id(&mut self.last_id);
-            map.add_file(source.name, text);
-            map.place(file, 0);
-            if too_large {
-                let diagnostic = Diagnostic::error(Span::new(file, 0..0), "This input is larger than 1 GiB.");
-                inventory.diagnostics.push(diagnostic.hint("Split it into several files."));
-            }
-
-            let mut split = podcalc_yaml::split(file, text);
-            if split.documents.is_empty()
-                && let Some(skipped) = split.diagnostics.pop_if(|diagnostic| diagnostic.recovered)
-            {
-                let diagnostic = Diagnostic::error(skipped.span, "There is no YAML or JSON here.");
-                split.diagnostics.push(diagnostic.hint(markup![
-                    "Paste a manifest, or the output of ",
-                    code("kubectl get ... -o yaml"),
-                    "."
-                ]));
-            }
-            inventory.diagnostics.extend(split.diagnostics);
-            for range in split.documents {
-                let whole = &text[range.clone()];
-                let items = podcalc_yaml::list_items(whole);
-                let is_item = items.is_some();
-                for part in items.unwrap_or_else(|| std::iter::once(0..whole.len()).collect()) {
-                    self.add(&whole[part.clone()], is_item, range.start + part.start, &mut reading);
-                }
-            }
-            reading.inventory.objects_by_source.push(reading.inventory.objects - objects_before);
+            let objects_before = pass.inventory.objects;
+            pass.add_source(source);
+            pass.inventory.objects_by_source.push(pass.inventory.objects - objects_before);
         }
-        self.by_text.retain(|_, copies| {
-            copies.all.truncate(std::mem::take(&mut copies.used));
-            !copies.all.is_empty()
-        });
-        reading.inventory.merge_repeated_pods();
-        (reading.inventory, reading.map)
+        let Pass { mut inventory, map, .. } = pass;
+        self.forget_unused();
+        inventory.merge_repeated_pods();
+        (inventory, map)
     }
 
-    fn add(&mut self, text: &str, is_item: bool, start: usize, reading: &mut Reading) {
-        let Reading { inventory, map, aliases } = reading;
-        let copies = match self.by_text.get_mut(text) {
+    fn forget_unused(&mut self) {
+        self.by_text.retain(|_, copies| {
+            copies.documents.truncate(copies.used);
+            copies.used = 0;
+            !copies.documents.is_empty()
+        });
+    }
+}
+
+impl Copies {
+    /// The document for the next place where this text stands. It is read again only if it could come out otherwise.
+    fn next_document(&mut self, surroundings: Surroundings, last_id: &mut DocumentId) -> &Document {
+        let index = self.used;
+        self.used += 1;
+        if !self.documents.get(index).is_some_and(|document| document.is_same_in(&surroundings)) {
+            self.documents.truncate(index);
+            self.documents.push(Document::read(next_id(last_id), self.text.clone(), surroundings));
+        }
+        &self.documents[index]
+    }
+}
+
+impl Pass<'_> {
+    fn add_source(&mut self, source: &Source<'_>) {
+        let is_too_large = source.text.len() > MAX_SOURCE_BYTES;
+        let text = if is_too_large { "" } else { source.text };
+        let file = next_id(&mut self.cache.last_id);
+        self.map.add_file(source.name, text);
+        self.map.place(file, 0);
+        if is_too_large {
+            let diagnostic = Diagnostic::error(Span::new(file, 0..0), "This input is larger than 1 GiB.");
+            self.inventory.diagnostics.push(diagnostic.hint("Split it into several files."));
+            return;
+        }
+
+        let mut split = podcalc_yaml::split(file, text);
+        // Leaving text out is no recovery when nothing remains.
+        if split.documents.is_empty()
+            && let Some(left_out) = split.diagnostics.pop_if(|diagnostic| diagnostic.recovered)
+        {
+            let diagnostic = Diagnostic::error(left_out.span, "There is no YAML or JSON here.");
+            split.diagnostics.push(diagnostic.hint(paste_a_manifest()));
+        }
+        self.inventory.diagnostics.extend(split.diagnostics);
+        for range in split.documents {
+            self.add_document_or_items(range.start, &text[range]);
+        }
+    }
+
+    fn add_document_or_items(&mut self, offset: usize, text: &str) {
+        let Some(items) = podcalc_yaml::list_items(text) else { return self.add_document(offset, text, false) };
+        for item in items {
+            self.add_document(offset + item.start, &text[item], true);
+        }
+    }
+
+    fn add_document(&mut self, offset: usize, text: &str, is_item: bool) {
+        let copies = match self.cache.by_text.get_mut(text) {
             Some(copies) => copies,
             None => {
                 let text = Arc::<str>::from(text);
-                let first =
-                    parse(next_id(&mut self.last_id), text.clone(), is_item, self.default_namespace.clone(), *aliases);
-                self.by_text.entry(text).or_insert(Copies { all: vec![first], used: 0 })
+                self.cache.by_text.entry(text.clone()).or_insert(Copies { text, documents: Vec::new(), used: 0 })
             }
         };
-        let is_reusable = |kept: &Document| kept.is_item == is_item && kept.alias_cost.is_same_with(*aliases);
-        if !copies.all.get(copies.used).is_some_and(is_reusable) {
-            let text = copies.all[0].text.clone();
-            copies.all.truncate(copies.used);
-            copies.all.push(parse(next_id(&mut self.last_id), text, is_item, self.default_namespace.clone(), *aliases));
-        }
-        let document = &copies.all[copies.used];
-        copies.used += 1;
-        aliases.spend(document.alias_cost);
-        map.place(document.id, start);
+        let default_namespace = self.default_namespace.clone();
+        let surroundings = Surroundings { is_item, default_namespace, aliases: self.aliases };
+        let document = copies.next_document(surroundings, &mut self.cache.last_id);
+
+        self.aliases.spend(document.alias_cost);
+        self.map.place(document.id, offset);
         if document.is_editable {
-            map.allow_edits(document.id, document.text.clone());
+            self.map.allow_edits(document.id, document.text.clone());
         }
-        document.objects.iter().for_each(|object| inventory.add(object));
-        inventory.diagnostics.extend(document.diagnostics.iter().cloned());
+        for object in &document.objects {
+            self.inventory.add(object);
+        }
+        self.inventory.diagnostics.extend_from_slice(&document.diagnostics);
     }
 }
 
-fn next_id(last: &mut u32) -> DocumentId {
-    *last = last.wrapping_add(1);
-    DocumentId(*last)
-}
-
-fn parse(
-    id: DocumentId,
-    text: Arc<str>,
-    is_item: bool,
-    default_namespace: Option<Name>,
-    aliases: AliasAllowance,
-) -> Document {
-    let (log, mut objects) = (Log::new(default_namespace), Vec::new());
-    let (mut diagnostics, alias_cost) = podcalc_yaml::parse_objects(aliases, id, &text, &mut |tree, provenance| {
-        let root = Field::root(tree, &log);
-        match provenance {
-            Provenance::Manifest => object::read_document(root, is_item, &mut objects),
-            Provenance::Described(what) => {
-                object::keep_if_sound(root, &mut objects, || vec![described::read(root, what)])
-            }
-        }
-    });
-    diagnostics.extend(log.into_diagnostics());
-    // A field that is read twice reports twice, and a slip can break more than one rule.
-    diagnostics.order_by_key(|diagnostic| (diagnostic.span, std::cmp::Reverse(diagnostic.severity)));
-    diagnostics.dedup_by(|next, kept| {
-        next.span == kept.span && (next.message == kept.message || kept.severity == Severity::Error)
-    });
-    Document { id, is_editable: podcalc_yaml::is_editable(&text), text, is_item, alias_cost, objects, diagnostics }
+fn next_id(last: &mut DocumentId) -> DocumentId {
+    last.0 = last.0.wrapping_add(1);
+    *last
 }

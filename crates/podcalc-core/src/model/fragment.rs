@@ -2,116 +2,136 @@
 
 use std::sync::Arc;
 
-use podcalc_yaml::{Diagnostic, closest, code, markup};
+use podcalc_yaml::{Diagnostic, Span, closest, code, markup};
 
 use super::field::Field;
-use super::kubelet::TELLING_KEYS;
 use super::resources::is_resource_name;
 use super::{
-    Container, KubeletConfiguration, Labels, Meta, Node, Object, PodSpec, Requirements, Role, TimeSlicing, Workload,
+    Container, ContainerList, KubeletConfiguration, Labels, Meta, Node, Object, PodSpec, Requirements, Role,
+    TimeSlicing, Workload, kubelet,
 };
-use crate::order::Order;
 
-/// The kind of a whole object that lacks only its `kind`.
-pub fn guess_kind(object: Field<'_>) -> Option<&'static str> {
-    let has = |path: &'static str| path.split('.').fold(object, Field::peek).is_set();
-    let telling = [
-        ("spec.containers", "Pod"),
-        ("spec.jobTemplate", "CronJob"),
-        ("spec.template", "Deployment"),
-        ("status.capacity", "Node"),
-        ("status.allocatable", "Node"),
-        ("overhead.podFixed", "RuntimeClass"),
-    ];
-    telling.into_iter().find(|(path, _)| has(path)).map(|(_, kind)| kind)
-}
-
-pub fn read(field: Field<'_>) -> Vec<Object> {
-    let has = |key| field.peek(key).exists();
-    let like = |field: Field<'_>, keys: &[&str]| {
-        field.is_map() && field.entries().any(|entry| closest(entry.key, keys).is_some())
-    };
-
-    if field.is_list() && field.items().any(|item| like(item, &["resources", "image"])) {
-        let containers = field.items().enumerate().map(|(index, item)| Container::read(item, index, false)).collect();
-        vec![pod(field, "", "a list of containers", PodSpec { containers, ..PodSpec::default() })]
-    } else if field.peek("template").peek("spec").is_set() {
-        vec![pod(field, "", "a pod template", PodSpec::read_from(field.get("template"), &Labels::default()))]
-    } else if has("containers") || has("initContainers") {
-        vec![pod(field, "", "a pod spec", PodSpec::read(field, &Labels::default()))]
-    } else if has("kubeletconfig") || TELLING_KEYS.into_iter().any(has) {
-        let config = field.get("kubeletconfig").if_set().unwrap_or(field);
-        vec![Object::KubeletConfiguration(Arc::new(KubeletConfiguration::read(config)))]
-    } else if let Some(slicing) = TimeSlicing::read(field, None) {
-        vec![Object::TimeSlicing(Arc::new(slicing))]
-    } else if has("capacity") || has("allocatable") {
-        vec![Object::Node(Arc::new(Node::read(field)))]
-    } else if like(field, &["resources"]) {
-        let container = Container::read(field, 0, false);
-        vec![pod(field, "", "one container", PodSpec { containers: vec![container], ..PodSpec::default() })]
-    } else if like(field, &["requests", "limits"]) {
-        vec![lone_resources(field, "")]
-    } else {
-        let mut pods = Vec::new();
-        find_resources(field, "", &mut pods);
-        if pods.is_empty() {
-            field.report(unrecognised(field));
-        }
-        pods
+/// Tells a fragment by its keys. One that is not recognised gets an error.
+pub fn read(fragment: Field<'_>) -> Vec<Object> {
+    if let Some(object) = read_one_object(fragment) {
+        return vec![object];
     }
+    let mut pods = Vec::new();
+    find_resources(fragment, "", &mut pods);
+    if pods.is_empty() {
+        fragment.report(unrecognised(fragment));
+    }
+    pods
 }
 
-/// Finds the `resources` blocks in something like a chart's `values.yaml`.
+/// A fragment stands at its first key, or at its first item.
+pub fn span_of(fragment: Field<'_>) -> Span {
+    if !fragment.is_list() {
+        return fragment.key_span;
+    }
+    fragment.items().next().unwrap_or(fragment).span()
+}
+
+fn read_one_object(fragment: Field<'_>) -> Option<Object> {
+    if fragment.is_list() && fragment.items().any(|item| has_key_like(item, &["resources", "image"])) {
+        let mut containers = Vec::new();
+        for (index, item) in fragment.items().enumerate() {
+            containers.push(Container::read(item, ContainerList::App, index));
+        }
+        return Some(pod(fragment, "", "a list of containers", spec_of(containers)));
+    }
+    if fragment.peek_at("template.spec").is_set() {
+        let spec = PodSpec::read_from(fragment.get("template"), &Labels::default());
+        return Some(pod(fragment, "", "a pod template", spec));
+    }
+    if has_key(fragment, &["containers", "initContainers"]) {
+        return Some(pod(fragment, "", "a pod spec", PodSpec::read(fragment, &Labels::default())));
+    }
+    // A kubelet's `/configz` puts its configuration under this key.
+    let configz = fragment.peek("kubeletconfig");
+    if configz.exists() || has_key(fragment, &kubelet::DISTINCTIVE_KEYS) {
+        let config = KubeletConfiguration::read(configz.if_set().unwrap_or(fragment));
+        return Some(Object::KubeletConfiguration(Arc::new(config)));
+    }
+    if let Some(slicing) = TimeSlicing::read(fragment) {
+        return Some(Object::TimeSlicing(Arc::new(slicing)));
+    }
+    if has_key(fragment, &["capacity", "allocatable"]) {
+        return Some(Object::Node(Arc::new(Node::read(fragment))));
+    }
+    if has_key_like(fragment, &["resources"]) {
+        let container = Container::read(fragment, ContainerList::App, 0);
+        return Some(pod(fragment, "", "one container", spec_of(vec![container])));
+    }
+    if has_key_like(fragment, &["requests", "limits"]) {
+        return Some(pod_of_resources(fragment, ""));
+    }
+    None
+}
+
+fn has_key(field: Field<'_>, keys: &[&str]) -> bool {
+    keys.iter().any(|key| field.peek(key).exists())
+}
+
+/// A misspelt key counts, so that it gets its own error.
+fn has_key_like(field: Field<'_>, keys: &[&str]) -> bool {
+    field.is_map() && field.entries().any(|entry| closest(entry.key, keys).is_some())
+}
+
+/// Finds the `resources` blocks in something like a chart's `values.yaml`. Each pod is named by the path to its block.
 fn find_resources(field: Field<'_>, path: &str, pods: &mut Vec<Object>) {
-    let mut entries: Vec<_> =
-        field.if_set().filter(|field| field.is_map()).into_iter().flat_map(Field::entries).collect();
-    entries.order_by_key(|entry| entry.key_span);
-    for entry in entries {
+    if !field.is_map() {
+        return;
+    }
+    for entry in field.entries_in_text_order() {
         if entry.key == "resources" && (entry.peek("requests").is_map() || entry.peek("limits").is_map()) {
-            pods.push(lone_resources(entry, path));
-        } else {
-            let before = pods.len();
-            field.log().search(|| {
-                find_resources(entry, format!("{path}.{}", entry.key).trim_start_matches('.'), pods);
-                pods.len() > before
-            });
+            pods.push(pod_of_resources(entry, path));
+            continue;
+        }
+        let longer_path = format!("{path}.{}", entry.key);
+        let pods_before = pods.len();
+        field.context().search(|| {
+            find_resources(entry, longer_path.trim_start_matches('.'), pods);
+            pods.len() > pods_before
+        });
+    }
+}
+
+fn pod_of_resources(resources: Field<'_>, name: &str) -> Object {
+    let container = Container::new("container-1".into(), Role::App, Requirements::read(resources));
+    pod(resources, name, "one container's resources", spec_of(vec![container]))
+}
+
+fn spec_of(containers: Vec<Container>) -> PodSpec {
+    PodSpec { containers, ..PodSpec::default() }
+}
+
+fn pod(fragment: Field<'_>, name: &str, read_as: &str, spec: PodSpec) -> Object {
+    let span = span_of(fragment);
+    fragment.report(Diagnostic::info(span, format!("This fragment was read as {read_as}, in a Pod of its own.")));
+    let namespace = fragment.context().default_namespace.clone();
+    let meta = Meta { name: name.into(), namespace, span, ..Meta::default() };
+    Object::Workload(Arc::new(Workload::pod(meta, PodSpec { span, ..spec })))
+}
+
+fn unrecognised(fragment: Field<'_>) -> Diagnostic {
+    let mut keys = Vec::new();
+    if fragment.is_map() {
+        keys.extend(fragment.entries().map(|entry| entry.key));
+        if keys.is_empty() {
+            let diagnostic = Diagnostic::recovered(fragment.span(), "An empty document was left out.");
+            return diagnostic.hint("kubectl would need it removed.");
         }
     }
-}
-
-fn lone_resources(field: Field<'_>, name: &str) -> Object {
-    let container = Container::new("container-1".into(), Role::App, Requirements::read(field));
-    pod(field, name, "one container's resources", PodSpec { containers: vec![container], ..PodSpec::default() })
-}
-
-fn pod(field: Field<'_>, name: &str, read_as: &str, spec: PodSpec) -> Object {
-    let span = if field.is_list() { field.items().next().map_or(field.span(), Field::span) } else { field.key_span };
-    field.report(Diagnostic::info(span, format!("This fragment was read as {read_as}, in a Pod of its own.")));
-    let meta = Meta { name: name.into(), namespace: field.log().default_namespace.clone(), span, ..Meta::default() };
-    Object::Workload(Arc::new(Workload::bare(meta, PodSpec { span, ..spec })))
-}
-
-fn unrecognised(field: Field<'_>) -> Diagnostic {
-    let keys: Vec<&str> = if field.is_map() { field.entries().map(|entry| entry.key).collect() } else { Vec::new() };
-    if field.is_map() && keys.is_empty() {
-        Diagnostic::recovered(field.span(), "An empty document was left out.").hint("kubectl would need it removed.")
-    } else if keys.iter().any(|key| is_resource_name(key)) {
-        Diagnostic::error(field.key_span, "These amounts could be requests or limits.").hint(markup![
-            "Indent them under ",
-            code("requests:"),
-            " or ",
-            code("limits:"),
-            "."
-        ])
-    } else {
-        let hint = match keys.iter().find(|key| closest(key, &["kind"]).is_some()) {
-            Some(_) => markup!["Did you mean ", code("kind"), ", in lower case?"],
-            None => markup!["Paste a whole object, a pod spec, a container or a ", code("resources:"), " block."],
-        };
-        Diagnostic::error(
-            field.key_span,
-            markup!["This has no ", code("kind"), ", and is no fragment that podcalc knows."],
-        )
-        .hint(hint)
+    if keys.iter().any(|key| is_resource_name(key)) {
+        let hint = markup!["Indent them under ", code("requests:"), " or ", code("limits:"), "."];
+        return Diagnostic::error(fragment.key_span, "These amounts could be requests or limits.").hint(hint);
     }
+    let hint = if keys.iter().any(|key| closest(key, &["kind"]).is_some()) {
+        markup!["Did you mean ", code("kind"), ", in lower case?"]
+    } else {
+        markup!["Paste a whole object, a pod spec, a container or a ", code("resources:"), " block."]
+    };
+    let message = markup!["This has no ", code("kind"), ", and is no fragment that podcalc knows."];
+    Diagnostic::error(fragment.key_span, message).hint(hint)
 }

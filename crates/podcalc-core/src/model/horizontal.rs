@@ -6,6 +6,12 @@ use super::field::Field;
 use super::{Amount, Name};
 use crate::quantity::{CPU, Quantity};
 
+/// The target of an autoscaler that names no metric, as a percentage of the CPU request.
+const DEFAULT_CPU_UTILIZATION: u32 = 80;
+const DEFAULT_SCALE_DOWN_WINDOW_SECONDS: u32 = 300;
+const FOUR_PODS_AT_A_TIME: ScalingPolicy = ScalingPolicy { is_percent: false, value: 4, period_seconds: 15 };
+const ALL_PODS_AT_A_TIME: ScalingPolicy = ScalingPolicy { is_percent: true, value: 100, period_seconds: 15 };
+
 #[derive(Clone, Debug)]
 pub struct Metric {
     /// For a metric that is not a resource's, its `type`.
@@ -13,7 +19,7 @@ pub struct Metric {
     pub container: Option<Name>,
     /// `None` for a custom or external metric.
     pub target: Option<Target>,
-    /// The `averageValue` as it was written, if that is the target.
+    /// The `averageValue` with its place and its spelling, if that is the target.
     pub average_value: Option<Amount>,
     pub span: Span,
 }
@@ -26,60 +32,59 @@ pub enum Target {
 }
 
 impl Metric {
-    /// With none written, the target is 80% of the CPU request.
     pub(super) fn read_all(spec: Field<'_>) -> Vec<Self> {
         let metrics: Vec<Self> = spec.get("metrics").items().map(Self::read).collect();
         if !metrics.is_empty() {
             return metrics;
         }
-        let of_v1 = spec.get("targetCPUUtilizationPercentage");
-        let target = Target::Utilization(utilization(of_v1).unwrap_or(80));
-        vec![Self {
-            resource: CPU.into(),
-            container: None,
-            target: Some(target),
-            average_value: None,
-            span: of_v1.span(),
-        }]
+        // This is the only target that autoscaling/v1 has.
+        let percent = spec.get("targetCPUUtilizationPercentage");
+        let target = Target::Utilization(read_utilization(percent).unwrap_or(DEFAULT_CPU_UTILIZATION));
+        vec![Self { target: Some(target), ..Self::without_target(CPU.into(), percent.span()) }]
+    }
+
+    fn without_target(resource: Name, span: Span) -> Self {
+        Self { resource, container: None, target: None, average_value: None, span }
     }
 
     fn read(metric: Field<'_>) -> Self {
-        let Some(source) = metric.get("resource").if_set().or(metric.get("containerResource").if_set()) else {
-            let kind = metric.get("type");
-            return Self {
-                resource: kind.name().unwrap_or_default(),
-                container: None,
-                target: None,
-                average_value: None,
-                span: kind.span(),
-            };
-        };
-        let resource = source.get("name").name().unwrap_or_default();
-        // The second spelling of each is that of autoscaling/v2beta1, which old charts still hold.
-        let either = |path, old| source.at(path).if_set().unwrap_or(source.get(old));
-        let percent = either("target.averageUtilization", "targetAverageUtilization");
-        let value = either("target.averageValue", "targetAverageValue");
-        let average = || Amount::read(value.if_set()?, &resource).filter(|amount| amount.quantity.is_positive());
-        let target = utilization(percent).map(Target::Utilization);
-        let average_value = if target.is_none() { average() } else { None };
-        let target = target.or(average_value.as_ref().map(|amount| Target::AverageValue(amount.quantity)));
-        if target.is_none() && !percent.is_set() {
-            let diagnostic = Diagnostic::warning(source.key_span, "This metric has no target above 0.");
-            source.report(diagnostic.hint(markup![
-                "Give it ",
-                code("target.averageUtilization"),
-                " or ",
-                code("target.averageValue"),
-                "."
-            ]));
+        if let Some(source) = metric.get("resource").if_set().or(metric.get("containerResource").if_set()) {
+            return Self::read_resource_metric(source);
         }
+        let kind = metric.get("type");
+        Self::without_target(kind.name_or_empty(), kind.span())
+    }
+
+    fn read_resource_metric(source: Field<'_>) -> Self {
+        // The second spelling of each is that of autoscaling/v2beta1, which old charts still hold.
+        let percent = source.at("target.averageUtilization").if_set().unwrap_or(source.get("targetAverageUtilization"));
+        let value = source.at("target.averageValue").if_set().unwrap_or(source.get("targetAverageValue"));
         let span = percent.if_set().unwrap_or(value).span();
-        Self { container: source.get("container").name(), resource, target, average_value, span }
+        let mut metric = Self::without_target(source.get("name").name_or_empty(), span);
+        metric.container = source.get("container").name();
+
+        if let Some(percent) = read_utilization(percent) {
+            metric.target = Some(Target::Utilization(percent));
+        } else if let Some(amount) = read_average_value(value, &metric.resource) {
+            metric.target = Some(Target::AverageValue(amount.quantity));
+            metric.average_value = Some(amount);
+        } else if !percent.is_set() {
+            let hint = markup!["Give it ", code("target.averageUtilization"), " or ", code("target.averageValue"), "."];
+            source.report(Diagnostic::warning(source.key_span, "This metric has no target above 0.").hint(hint));
+        }
+        metric
     }
 }
 
-fn utilization(field: Field<'_>) -> Option<u32> {
-    Some(field.count()?).filter(|percent| *percent > 0).or_else(|| field.wrong_type("above 0", "Write a percentage."))
+fn read_utilization(field: Field<'_>) -> Option<u32> {
+    match field.count()? {
+        0 => field.wrong_type("above 0", "Write a percentage."),
+        percent => Some(percent),
+    }
+}
+
+fn read_average_value(field: Field<'_>, resource: &str) -> Option<Amount> {
+    Amount::read(field.if_set()?, resource).filter(|amount| amount.quantity.is_positive())
 }
 
 #[derive(Clone, Debug)]
@@ -111,32 +116,46 @@ pub struct ScalingPolicy {
 }
 
 impl Behavior {
-    /// With the API server's defaults, which it applies only if `behavior` is written.
+    /// With the API server's defaults, which it applies only to an autoscaler that has a `behavior`.
     pub(super) fn read(behavior: Field<'_>) -> Self {
-        let each_sync = |is_percent, value| ScalingPolicy { is_percent, value, period_seconds: 15 };
         Self {
-            up: ScalingRules::read(behavior.get("scaleUp"), 0, vec![each_sync(false, 4), each_sync(true, 100)]),
-            down: ScalingRules::read(behavior.get("scaleDown"), 300, vec![each_sync(true, 100)]),
+            up: generate_hpa_scale_up_rules(behavior.get("scaleUp")),
+            down: generate_hpa_scale_down_rules(behavior.get("scaleDown")),
         }
     }
 }
 
+/// Upstream: `pkg/apis/autoscaling/v2/defaults.go`.
+#[doc(alias = "GenerateHPAScaleUpRules")]
+fn generate_hpa_scale_up_rules(rules: Field<'_>) -> ScalingRules {
+    ScalingRules::read(rules, 0, &[FOUR_PODS_AT_A_TIME, ALL_PODS_AT_A_TIME])
+}
+
+/// Upstream: `pkg/apis/autoscaling/v2/defaults.go`. It leaves the window to the controller, whose default this is.
+#[doc(alias = "GenerateHPAScaleDownRules")]
+fn generate_hpa_scale_down_rules(rules: Field<'_>) -> ScalingRules {
+    ScalingRules::read(rules, DEFAULT_SCALE_DOWN_WINDOW_SECONDS, &[ALL_PODS_AT_A_TIME])
+}
+
 impl ScalingRules {
-    fn read(rules: Field<'_>, window_seconds: u32, defaults: Vec<ScalingPolicy>) -> Self {
-        let policy = |policy: Field<'_>| {
-            Some(ScalingPolicy {
-                is_percent: policy.get("type").choice(&[("Percent", true), ("Pods", false)])?,
-                value: policy.get("value").count()?,
-                period_seconds: policy.get("periodSeconds").count()?,
-            })
-        };
-        let policies: Vec<_> = rules.get("policies").items().filter_map(policy).collect();
+    fn read(rules: Field<'_>, default_window_seconds: u32, default_policies: &[ScalingPolicy]) -> Self {
+        let policies: Vec<_> = rules.get("policies").items().filter_map(ScalingPolicy::read).collect();
         let choices = [("Max", SelectPolicy::Max), ("Min", SelectPolicy::Min), ("Disabled", SelectPolicy::Disabled)];
         Self {
-            window_seconds: rules.get("stabilizationWindowSeconds").count().unwrap_or(window_seconds),
+            window_seconds: rules.get("stabilizationWindowSeconds").count().unwrap_or(default_window_seconds),
             select: rules.get("selectPolicy").choice(&choices).unwrap_or(SelectPolicy::Max),
-            policies: if policies.is_empty() { defaults } else { policies },
+            policies: if policies.is_empty() { default_policies.to_vec() } else { policies },
             tolerance: rules.get("tolerance").if_set().and_then(|tolerance| Amount::read(tolerance, "tolerance")),
         }
+    }
+}
+
+impl ScalingPolicy {
+    fn read(policy: Field<'_>) -> Option<Self> {
+        Some(Self {
+            is_percent: policy.get("type").choice(&[("Percent", true), ("Pods", false)])?,
+            value: policy.get("value").count()?,
+            period_seconds: policy.get("periodSeconds").count()?,
+        })
     }
 }

@@ -1,11 +1,16 @@
 //! Everything in the input, by kind and in input order.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem;
 use std::sync::{Arc, OnceLock};
 
 use podcalc_yaml::{Diagnostic, Span};
 
-use super::*;
+use super::{
+    Autoscaler, Counted, DisruptionBudget, KubeletConfiguration, LimitRange, Meta, Name, Namespaced, Node, PodMetrics,
+    PriorityClass, ResourceQuota, RuntimeClass, SchedulerConfiguration, Service, TimeSlicing, VerticalAutoscaler,
+    Workload, WorkloadKind,
+};
 use crate::ids::{Id, NodeId};
 use crate::order::Order;
 
@@ -40,7 +45,7 @@ pub struct Inventory {
     pub kubelet: Option<Arc<KubeletConfiguration>>,
     pub scheduler: Option<Arc<SchedulerConfiguration>>,
     pub time_slicing: Option<Arc<TimeSlicing>>,
-    /// The nodes that the scenario has taken away, by name.
+    /// The nodes that the scenario has removed, sorted by name.
     pub lost_nodes: Vec<Arc<Node>>,
     pub limit_ranges: Vec<Arc<LimitRange>>,
     pub quotas: Vec<Arc<ResourceQuota>>,
@@ -50,79 +55,94 @@ pub struct Inventory {
     pub budgets: Vec<Arc<DisruptionBudget>>,
     pub services: Vec<Arc<Service>>,
     pub namespaces: BTreeMap<Name, Arc<Meta>>,
-    /// Each with the number of workloads that stand before it.
+    /// Each object that a quota counts, with the number of workloads that stand before it.
     pub counted: Vec<(usize, Arc<Counted>)>,
     /// How many objects were read.
     pub objects: usize,
-    /// The same for each source, before any that are repeated are merged.
+    /// How many objects were read from each source, before repeated pods are merged.
     pub objects_by_source: Vec<usize>,
     pub diagnostics: Vec<Diagnostic>,
     node_index: HashMap<Name, NodeId>,
-    /// Where each LimitRange and each quota stands, by its namespace and name.
-    policy_index: [HashMap<(Name, Name), usize>; 2],
+    limit_range_index: IndexByName,
+    quota_index: IndexByName,
     namespaced: OnceLock<Namespaced>,
 }
+
+/// Where each object stands in its list, by its namespace and name.
+type IndexByName = HashMap<(Name, Name), usize>;
 
 impl Inventory {
     /// A later node, class or policy replaces an earlier one of its name, as `kubectl apply` would have it.
     pub(super) fn add(&mut self, object: &Object) {
         self.objects += 1;
-        let replaced = match object.clone() {
-            Object::Workload(workload) => return self.workloads.push(workload),
-            Object::Counted(counted) => return self.counted.push((self.workloads.len(), counted)),
-            Object::Autoscaler(autoscaler) => return self.autoscalers.push(autoscaler),
-            Object::VerticalAutoscaler(autoscaler) => return self.vertical_autoscalers.push(autoscaler),
-            Object::PodMetrics(metrics) => return self.metrics.push(metrics),
-            Object::DisruptionBudget(budget) => return self.budgets.push(budget),
-            Object::Service(service) => return self.services.push(service),
-            Object::Namespace(meta) => return drop(self.namespaces.insert(meta.name.clone(), meta)),
-            Object::TimeSlicing(slicing) => return self.time_slicing = Some(slicing),
-            Object::SchedulerConfiguration(config) => self.scheduler.replace(config).map(|old| old.span),
-            Object::Node(node) => self.add_node(node).map(|old| old.meta.span),
+        match object.clone() {
+            Object::Workload(workload) => self.workloads.push(workload),
+            Object::Counted(counted) => self.counted.push((self.workloads.len(), counted)),
+            Object::Autoscaler(autoscaler) => self.autoscalers.push(autoscaler),
+            Object::VerticalAutoscaler(autoscaler) => self.vertical_autoscalers.push(autoscaler),
+            Object::PodMetrics(metrics) => self.metrics.push(metrics),
+            Object::DisruptionBudget(budget) => self.budgets.push(budget),
+            Object::Service(service) => self.services.push(service),
+            Object::TimeSlicing(slicing) => self.time_slicing = Some(slicing),
+            Object::Node(node) => self.add_node(node),
+            Object::KubeletConfiguration(config) => self.set_kubelet(config),
+            Object::Namespace(meta) => {
+                self.namespaces.insert(meta.name.clone(), meta);
+            }
+            Object::SchedulerConfiguration(config) => {
+                if let Some(old) = self.scheduler.replace(config) {
+                    self.report_replaced(old.span);
+                }
+            }
             Object::RuntimeClass(class) => {
-                self.runtime_classes.insert(class.meta.name.clone(), class).map(|old| old.meta.span)
+                if let Some(old) = self.runtime_classes.insert(class.meta.name.clone(), class) {
+                    self.report_replaced(old.meta.span);
+                }
             }
             Object::PriorityClass(class) => {
-                self.priority_classes.insert(class.meta.name.clone(), class).map(|old| old.meta.span)
+                if let Some(old) = self.priority_classes.insert(class.meta.name.clone(), class) {
+                    self.report_replaced(old.meta.span);
+                }
             }
             Object::LimitRange(range) => {
-                put(&mut self.limit_ranges, &mut self.policy_index[0], range, |range| &range.meta)
+                let index = index_of(&range.meta, &mut self.limit_range_index, self.limit_ranges.len());
+                if let Some(old) = replace_or_push(&mut self.limit_ranges, index, range) {
+                    self.report_replaced(old.meta.span);
+                }
             }
             Object::ResourceQuota(quota) => {
-                put(&mut self.quotas, &mut self.policy_index[1], quota, |quota| &quota.meta)
+                let index = index_of(&quota.meta, &mut self.quota_index, self.quotas.len());
+                if let Some(old) = replace_or_push(&mut self.quotas, index, quota) {
+                    self.report_replaced(old.meta.span);
+                }
             }
-            Object::KubeletConfiguration(config) => {
-                let diagnostic = |old: Arc<KubeletConfiguration>| {
-                    Diagnostic::warning(old.span, "A later KubeletConfiguration replaces this one.")
-                        .hint("podcalc applies one configuration to every node.")
-                };
-                return self.diagnostics.extend(self.kubelet.replace(config).map(diagnostic));
-            }
-        };
-        let diagnostic = |span| {
-            Diagnostic::warning(span, "A later object of this kind and name replaces this one.")
-                .hint("Rename one of them to keep both.")
-        };
-        self.diagnostics.extend(replaced.map(diagnostic));
+        }
     }
 
-    fn add_node(&mut self, mut node: Arc<Node>) -> Option<Arc<Node>> {
+    fn add_node(&mut self, mut node: Arc<Node>) {
         if node.meta.name.is_empty() {
             Arc::make_mut(&mut node).meta.name = format!("node-{}", self.nodes.len() + 1).into();
         }
-        let index = *self.node_index.entry(node.meta.name.clone()).or_insert(NodeId::from_index(self.nodes.len()));
-        match self.nodes.get_mut(index.index()) {
-            Some(old) => Some(std::mem::replace(old, node)),
-            None => {
-                self.nodes.push(node);
-                None
-            }
+        let id = *self.node_index.entry(node.meta.name.clone()).or_insert(NodeId::from_index(self.nodes.len()));
+        if let Some(old) = replace_or_push(&mut self.nodes, id.index(), node) {
+            self.report_replaced(old.meta.span);
         }
+    }
+
+    fn set_kubelet(&mut self, config: Arc<KubeletConfiguration>) {
+        if let Some(old) = self.kubelet.replace(config) {
+            let diagnostic = Diagnostic::warning(old.span, "A later KubeletConfiguration replaces this one.");
+            self.diagnostics.push(diagnostic.hint("podcalc applies one configuration to every node."));
+        }
+    }
+
+    fn report_replaced(&mut self, old: Span) {
+        let diagnostic = Diagnostic::warning(old, "A later object of this kind and name replaces this one.");
+        self.diagnostics.push(diagnostic.hint("Rename one of them to keep both."));
     }
 
     /// Keeps one of each live pod that was pasted more than once: the most detailed, and of those the last.
     pub(super) fn merge_repeated_pods(&mut self) {
-        let is_live_pod = |workload: &Workload| workload.kind == WorkloadKind::Pod && workload.meta.live;
         let pods: Vec<_> = self.workloads.iter().filter(|workload| is_live_pod(workload)).cloned().collect();
         let mut best: HashMap<(&str, &str), &Meta> = HashMap::new();
         for pod in &pods {
@@ -131,13 +151,15 @@ impl Inventory {
                 *kept = &pod.meta;
             }
         }
-        if best.len() < pods.len() {
-            self.retain_workloads(|workload| {
-                !is_live_pod(workload) || best[&(workload.namespace(), &*workload.meta.name)].span == workload.meta.span
-            });
+        if best.len() == pods.len() {
+            return;
         }
+        self.retain_workloads(|workload| {
+            !is_live_pod(workload) || best[&(workload.namespace(), &*workload.meta.name)].span == workload.meta.span
+        });
     }
 
+    /// Moves the nodes that a scenario removes to `lost_nodes`.
     pub fn lose_nodes(&mut self, is_lost: impl Fn(&Node) -> bool) {
         self.lost_nodes = self.nodes.extract_if(.., |node| is_lost(node)).collect();
         self.lost_nodes.order_by(|a, b| a.meta.name.cmp(&b.meta.name));
@@ -149,14 +171,21 @@ impl Inventory {
     }
 
     pub fn retain_workloads(&mut self, keep: impl Fn(&Workload) -> bool) {
-        self.namespaced.take();
+        let old_workloads = mem::take(&mut self.workloads);
+        // For each old position, the last included, how many workloads before it are kept.
         let mut kept_before = vec![0];
-        self.workloads.retain(|workload| {
-            kept_before.push(kept_before[kept_before.len() - 1] + usize::from(keep(workload)));
-            keep(workload)
-        });
-        self.objects -= kept_before.len() - 1 - self.workloads.len();
-        self.counted.iter_mut().for_each(|(before, _)| *before = kept_before[*before]);
+        for workload in old_workloads {
+            if keep(&workload) {
+                self.workloads.push(workload);
+            } else {
+                self.objects -= 1;
+            }
+            kept_before.push(self.workloads.len());
+        }
+        for (workloads_before, _) in &mut self.counted {
+            *workloads_before = kept_before[*workloads_before];
+        }
+        self.namespaced = OnceLock::new();
     }
 
     pub fn namespaced(&self) -> &Namespaced {
@@ -186,19 +215,23 @@ impl Inventory {
     }
 }
 
-fn put<T>(
-    list: &mut Vec<Arc<T>>,
-    index: &mut HashMap<(Name, Name), usize>,
-    object: Arc<T>,
-    meta: fn(&T) -> &Meta,
-) -> Option<Span> {
-    let new = meta(&object);
-    let at = *index.entry((new.namespace().into(), new.name.clone())).or_insert(list.len());
-    match list.get_mut(at).filter(|_| !new.name.is_empty()) {
-        Some(old) => Some(meta(&std::mem::replace::<Arc<T>>(old, object)).span),
-        None => {
-            list.push(object);
-            None
-        }
+fn is_live_pod(workload: &Workload) -> bool {
+    workload.kind == WorkloadKind::Pod && workload.meta.live
+}
+
+/// The place of the object with this name, or else `next`. An object without a name replaces none.
+fn index_of(meta: &Meta, index: &mut IndexByName, next: usize) -> usize {
+    if meta.name.is_empty() {
+        return next;
     }
+    *index.entry((meta.namespace().into(), meta.name.clone())).or_insert(next)
+}
+
+/// Gives the object that stood at `index`, if one did.
+fn replace_or_push<T>(list: &mut Vec<T>, index: usize, object: T) -> Option<T> {
+    if let Some(old) = list.get_mut(index) {
+        return Some(mem::replace(old, object));
+    }
+    list.push(object);
+    None
 }

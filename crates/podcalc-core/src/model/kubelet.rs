@@ -1,11 +1,31 @@
-//! A KubeletConfiguration as it was written. The `node` module applies the defaults.
+//! A KubeletConfiguration as the input states it. The `node` module applies the defaults.
 
-use podcalc_yaml::{Diagnostic, Span, closest, code, markup, quoted};
+use std::ops::RangeInclusive;
+
+use podcalc_yaml::{Diagnostic, Span, code, listed, markup, quoted};
 
 use super::field::Field;
 use super::resources::read_list;
-use super::{Amount, ByName, Name, ResourceList, Spanned};
-use crate::quantity::{MEMORY, Quantity};
+use super::{Amount, ByName, Name, ResourceList, Spanned, Threshold, eviction};
+use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
+
+/// The keys that show a fragment to be a KubeletConfiguration.
+pub(super) const DISTINCTIVE_KEYS: [&str; 7] = [
+    "kubeReserved",
+    "systemReserved",
+    "evictionHard",
+    "cgroupDriver",
+    "cpuManagerPolicy",
+    "reservedSystemCPUs",
+    "memorySwap",
+];
+
+const RESERVABLE_RESOURCES: [&str; 4] = [CPU, MEMORY, EPHEMERAL_STORAGE, "pid"];
+/// The most CPUs that Linux can be built for.
+const MOST_CPUS: u32 = 8192;
+const MICROSECONDS_BY_UNIT: [(&str, f64); 4] = [("ms", 1e3), ("us", 1.0), ("µs", 1.0), ("s", 1e6)];
+/// From 1 ms to 1 s, in microseconds.
+const VALID_CFS_PERIODS: RangeInclusive<f64> = 1e3..=1e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CgroupDriver {
@@ -13,13 +33,7 @@ pub enum CgroupDriver {
     Systemd,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Threshold {
-    Amount(Quantity),
-    /// Of capacity. The kubelet holds it as a float32, which shows in allocatable.
-    Percent(f32),
-}
-
+/// A field of the type `Option<Span>` says where a feature is switched on, if it is.
 #[derive(Clone, Debug, Default)]
 pub struct KubeletConfiguration {
     pub span: Span,
@@ -34,7 +48,7 @@ pub struct KubeletConfiguration {
     pub reserved_system_cpus: Option<Spanned<u32>>,
     pub enforce_node_allocatable: Option<Spanned<Vec<Name>>>,
     pub eviction_hard: Option<Spanned<ByName<Spanned<Threshold>>>>,
-    /// Every amount of bytes in the eviction settings, as it was written.
+    /// Every amount of bytes in the eviction settings, for the review of units.
     pub eviction_bytes: Vec<Amount>,
     pub merge_default_eviction_settings: bool,
     pub max_pods: Option<Spanned<u32>>,
@@ -52,179 +66,140 @@ pub struct KubeletConfiguration {
     pub feature_gates: ByName<Spanned<bool>>,
 }
 
-/// The keys that tell a KubeletConfiguration without its header.
-pub(super) const TELLING_KEYS: [&str; 7] = [
-    "kubeReserved",
-    "systemReserved",
-    "evictionHard",
-    "cgroupDriver",
-    "cpuManagerPolicy",
-    "reservedSystemCPUs",
-    "memorySwap",
-];
-
-const SIGNALS: [&str; 9] = [
-    "memory.available",
-    "allocatableMemory.available",
-    "nodefs.available",
-    "nodefs.inodesFree",
-    "imagefs.available",
-    "imagefs.inodesFree",
-    "containerfs.available",
-    "containerfs.inodesFree",
-    "pid.available",
-];
-
 impl KubeletConfiguration {
     pub(super) fn read(config: Field<'_>) -> Self {
-        config.check_spelling(&TELLING_KEYS);
-        let positive = |key| spanned(config.get(key), |field| field.count().filter(|count| *count > 0));
-        let switch = |path, off, on| {
-            let field = config.at(path);
-            field.choice(&[(off, false), (on, true)]).filter(|on| *on).map(|_| field.span())
-        };
-        let drivers = [("cgroupfs", CgroupDriver::Cgroupfs), ("systemd", CgroupDriver::Systemd)];
-        let flag = |key| spanned(config.get(key), Field::boolean);
+        config.check_spelling(&DISTINCTIVE_KEYS);
+        let single_process = config.get("singleProcessOOMKill");
         Self {
             span: config.key_span,
-            cgroup_driver: spanned(config.get("cgroupDriver"), |field| field.choice(&drivers)),
+            cgroup_driver: spanned(config.get("cgroupDriver"), cgroup_driver),
             cgroup_root: config.get("cgroupRoot").name(),
             fail_cgroup_v1: config.get("failCgroupV1").boolean(),
-            kube_reserved: reservation(config.get("kubeReserved")),
-            system_reserved: reservation(config.get("systemReserved")),
+            kube_reserved: parse_resource_list(config.get("kubeReserved")),
+            system_reserved: parse_resource_list(config.get("systemReserved")),
             kube_reserved_cgroup: config.get("kubeReservedCgroup").spanned_name(),
             system_reserved_cgroup: config.get("systemReservedCgroup").spanned_name(),
-            reserved_system_cpus: spanned(config.get("reservedSystemCPUs"), cpu_count),
+            reserved_system_cpus: spanned(config.get("reservedSystemCPUs"), cpu_set_size),
             enforce_node_allocatable: spanned(config.get("enforceNodeAllocatable"), |field| Some(field.names())),
             eviction_hard: spanned(config.get("evictionHard"), |field| {
-                Some(field.entries().filter_map(threshold).collect())
+                Some(eviction::parse_threshold_statements(field))
             }),
-            eviction_bytes: eviction_bytes(config),
-            merge_default_eviction_settings: config.get("mergeDefaultEvictionSettings").boolean().unwrap_or(false),
-            max_pods: positive("maxPods"),
-            pods_per_core: positive("podsPerCore"),
-            cpu_cfs_quota: flag("cpuCFSQuota"),
-            cpu_cfs_quota_period: spanned(config.get("cpuCFSQuotaPeriod"), period),
-            static_cpu_manager: switch("cpuManagerPolicy", "none", "static"),
-            memory_throttling_factor: spanned(config.get("memoryThrottlingFactor"), factor),
-            tiered_reservation: switch("memoryReservationPolicy", "None", "TieredReservation"),
-            qos_reserved_memory: spanned(config.at("qosReserved.memory"), |field| {
-                let percent = field.text()?.strip_suffix('%').and_then(|digits| digits.parse().ok());
-                percent
-                    .filter(|percent| *percent <= 100)
-                    .or_else(|| field.wrong_type("a whole percentage", markup!["Write it as ", code("50%"), "."]))
-            }),
-            limited_swap: switch("memorySwap.swapBehavior", "NoSwap", "LimitedSwap"),
-            single_process_oom_kill: flag("singleProcessOOMKill").filter(|on| on.value).map(|on| on.span),
-            feature_gates: config
-                .get("featureGates")
-                .entries()
-                .filter_map(|gate| Some((gate.key.into(), spanned(gate, Field::boolean)?)))
-                .collect(),
+            eviction_bytes: eviction::amounts_in_bytes(config),
+            merge_default_eviction_settings: config.get("mergeDefaultEvictionSettings").is_true(),
+            max_pods: spanned(config.get("maxPods"), count_unless_zero),
+            pods_per_core: spanned(config.get("podsPerCore"), count_unless_zero),
+            cpu_cfs_quota: spanned(config.get("cpuCFSQuota"), Field::boolean),
+            cpu_cfs_quota_period: spanned(config.get("cpuCFSQuotaPeriod"), cfs_period),
+            static_cpu_manager: switched_on(config.get("cpuManagerPolicy"), "none", "static"),
+            memory_throttling_factor: spanned(config.get("memoryThrottlingFactor"), throttling_factor),
+            tiered_reservation: switched_on(config.get("memoryReservationPolicy"), "None", "TieredReservation"),
+            qos_reserved_memory: spanned(config.at("qosReserved.memory"), parse_qos_reserved),
+            limited_swap: switched_on(config.at("memorySwap.swapBehavior"), "NoSwap", "LimitedSwap"),
+            single_process_oom_kill: single_process.span_if(single_process.is_true()),
+            feature_gates: config.get("featureGates").entries().filter_map(feature_gate).collect(),
         }
     }
 }
 
-fn spanned<'f, T>(field: Field<'f>, read: impl FnOnce(Field<'f>) -> Option<T>) -> Option<Spanned<T>> {
-    field.if_set().and_then(read).map(|value| field.spanned(value))
+/// Reads a field if it is set, and keeps its place.
+fn spanned<'f, T>(field: Field<'f>, read: fn(Field<'f>) -> Option<T>) -> Option<Spanned<T>> {
+    let value = read(field.if_set()?)?;
+    Some(field.spanned(value))
 }
 
-fn reservation(field: Field<'_>) -> ResourceList {
-    const RESERVABLE: [&str; 4] = ["cpu", "memory", "ephemeral-storage", "pid"];
+/// For a field that has two values, of which `off` is the default.
+fn switched_on(field: Field<'_>, off: &str, on: &str) -> Option<Span> {
+    field.span_if(field.choice(&[(off, false), (on, true)])?)
+}
+
+fn cgroup_driver(field: Field<'_>) -> Option<CgroupDriver> {
+    field.choice(&[("cgroupfs", CgroupDriver::Cgroupfs), ("systemd", CgroupDriver::Systemd)])
+}
+
+/// The kubelet takes 0 for a setting that is not made.
+fn count_unless_zero(field: Field<'_>) -> Option<u32> {
+    field.count().filter(|count| *count > 0)
+}
+
+fn feature_gate(gate: Field<'_>) -> Option<(Name, Spanned<bool>)> {
+    Some((gate.key.into(), spanned(gate, Field::boolean)?))
+}
+
+/// Reads `kubeReserved` or `systemReserved`.
+///
+/// Upstream: `cmd/kubelet/app/server.go`.
+#[doc(alias = "parseResourceList")]
+fn parse_resource_list(field: Field<'_>) -> ResourceList {
     let list = read_list(field);
     for (resource, amount) in list.iter() {
-        if !RESERVABLE.contains(&&**resource) {
-            let diagnostic =
-                Diagnostic::error(amount.span, markup!["The kubelet cannot reserve ", quoted(resource), "."]);
-            field.report(diagnostic.hint(markup![
-                "It reserves ",
-                code("cpu"),
-                ", ",
-                code("memory"),
-                ", ",
-                code("ephemeral-storage"),
-                " and ",
-                code("pid"),
-                "."
-            ]));
+        if !RESERVABLE_RESOURCES.contains(&&**resource) {
+            let message = markup!["The kubelet cannot reserve ", quoted(resource), "."];
+            let hint = markup!["It reserves ", listed(RESERVABLE_RESOURCES.map(code)), "."];
+            field.report(Diagnostic::error(amount.span, message).hint(hint));
         } else if amount.quantity < Quantity::ZERO {
-            field.report(
-                Diagnostic::error(amount.span, "A reservation cannot be negative.").hint("Remove the minus sign."),
-            );
+            let diagnostic = Diagnostic::error(amount.span, "A reservation cannot be negative.");
+            field.report(diagnostic.hint("Remove the minus sign."));
         }
     }
     list
 }
 
-fn threshold(field: Field<'_>) -> Option<(Name, Spanned<Threshold>)> {
-    if !SIGNALS.contains(&field.key) {
-        field.report_unknown(super::field::did_you_mean(closest(field.key, &SIGNALS).unwrap_or(SIGNALS[0])));
+/// Upstream: `pkg/kubelet/cm/container_manager.go`.
+#[doc(alias = "ParseQOSReserved")]
+fn parse_qos_reserved(field: Field<'_>) -> Option<u8> {
+    match field.text()?.strip_suffix('%').map(str::parse) {
+        Some(Ok(percent @ 0..=100)) => Some(percent),
+        _ => field.wrong_type("a whole percentage", markup!["Write it as ", code("50%"), "."]),
     }
-    let percent = match field.data() {
-        Some(podcalc_yaml::Data::Text(text)) => text.strip_suffix('%'),
-        _ => None,
-    };
-    let threshold = match percent {
-        // Both of these switch the signal off.
-        Some("0" | "100") => Some(Threshold::Percent(0.0)),
-        Some(percent) => percent.parse().ok().filter(|percent| (0.0..=100.0).contains(percent)).map(Threshold::Percent),
-        None => {
-            Some(Amount::read(field, MEMORY)?.quantity).filter(|amount| amount.is_positive()).map(Threshold::Amount)
-        }
-    };
-    let threshold = threshold.or_else(|| {
-        field.wrong_type(
-            "a positive amount or a percentage",
-            markup!["Write it as ", code("100Mi"), " or ", code("5%"), ", or as ", code("0%"), " for none."],
-        )
-    })?;
-    Some((field.key.into(), field.spanned(threshold)))
 }
 
-/// Only the review of units reads these, so a percentage or a fault among them is passed over.
-fn eviction_bytes(config: Field<'_>) -> Vec<Amount> {
-    let unheard = config.log().quiet();
-    let mut amounts = Vec::new();
-    for setting in ["evictionHard", "evictionSoft", "evictionMinimumReclaim"] {
-        for signal in config.peek(setting).with_log(&unheard).entries() {
-            if signal.key.ends_with(".available") && signal.key != "pid.available" {
-                amounts.extend(Amount::read(signal, MEMORY));
-            }
+/// How many CPUs a list such as `0-1,5` names. Its ranges may overlap.
+///
+/// Upstream: `Parse` and `Size` in `k8s.io/utils/cpuset/cpuset.go`.
+fn cpu_set_size(field: Field<'_>) -> Option<u32> {
+    let mut ranges = Vec::new();
+    for part in field.non_empty_text()?.split(',') {
+        let Some(range) = cpu_range(part) else {
+            return field.wrong_type("a list of CPUs", markup!["Write it as ", code("\"0-1,5\""), "."]);
+        };
+        ranges.push(range);
+    }
+    let named = (0..MOST_CPUS).filter(|cpu| ranges.iter().any(|range| range.contains(cpu)));
+    Some(named.count() as u32)
+}
+
+fn cpu_range(text: &str) -> Option<RangeInclusive<u32>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let first = first.trim().parse().ok()?;
+    let last = last.trim().parse().ok()?;
+    if first <= last && last < MOST_CPUS { Some(first..=last) } else { None }
+}
+
+/// In microseconds.
+fn cfs_period(field: Field<'_>) -> Option<i128> {
+    if let Some(period) = microseconds(field.text()?)
+        && VALID_CFS_PERIODS.contains(&period)
+    {
+        return Some(period.round() as i128);
+    }
+    let wanted = markup!["between ", code("1ms"), " and ", code("1s")];
+    field.wrong_type(wanted, markup!["Write it as ", code("100ms"), "."])
+}
+
+/// Reads a duration with one unit, such as `100ms`.
+fn microseconds(duration: &str) -> Option<f64> {
+    for (unit, microseconds) in MICROSECONDS_BY_UNIT {
+        if let Some(number) = duration.strip_suffix(unit) {
+            return Some(number.parse::<f64>().ok()? * microseconds);
         }
     }
-    amounts
+    None
 }
 
-/// The size of a CPU list such as `0-1,5`.
-fn cpu_count(field: Field<'_>) -> Option<u32> {
-    const MOST_CPUS: u32 = 8192;
-    let range = |part: &str| {
-        let (first, last) = part.split_once('-').unwrap_or((part, part));
-        let (first, last): (u32, u32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
-        (first <= last && last < MOST_CPUS).then_some(first..=last)
-    };
-    let ranges: Option<Vec<_>> = field.name()?.split(',').map(range).collect();
-    let ranges =
-        ranges.or_else(|| field.wrong_type("a list of CPUs", markup!["Write it as ", code("\"0-1,5\""), "."]))?;
-    Some((0..MOST_CPUS).filter(|cpu| ranges.iter().any(|range| range.contains(cpu))).count() as u32)
-}
-
-fn period(field: Field<'_>) -> Option<i128> {
-    let text = field.text()?;
-    let units = [("ms", 1e3), ("us", 1.0), ("µs", 1.0), ("s", 1e6)];
-    let micros = units.iter().find_map(|(unit, micros)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * micros));
-    let micros = micros.filter(|micros| (1e3..=1e6).contains(micros));
-    micros.map(|micros| micros.round() as i128).or_else(|| {
-        field.wrong_type(
-            markup!["between ", code("1ms"), " and ", code("1s")],
-            markup!["Write it as ", code("100ms"), "."],
-        )
-    })
-}
-
-fn factor(field: Field<'_>) -> Option<f64> {
+fn throttling_factor(field: Field<'_>) -> Option<f64> {
     let factor: f64 = field.number("a number")?;
-    (factor > 0.0 && factor <= 1.0)
-        .then_some(factor)
-        .or_else(|| field.wrong_type("above 0 and at most 1", markup!["Write it as ", code("0.9"), "."]))
+    if factor > 0.0 && factor <= 1.0 {
+        return Some(factor);
+    }
+    field.wrong_type("above 0 and at most 1", markup!["Write it as ", code("0.9"), "."])
 }

@@ -5,8 +5,13 @@ use podcalc_yaml::Span;
 use super::field::Field;
 use super::{ByName, Name};
 
+/// Lists the rules of the review that an object silences.
+const IGNORE_ANNOTATION: &str = "podcalc/ignore";
+const MIRROR_POD_ANNOTATION: &str = "kubernetes.io/config.mirror";
+
 pub type Labels = ByName<Name>;
 
+/// A value with its place in the input.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spanned<T> {
     pub value: T,
@@ -56,22 +61,43 @@ impl Meta {
     pub(super) fn read(object: Field<'_>) -> Self {
         let metadata = object.get("metadata");
         let name = metadata.get("name");
-        let ignored = metadata.peek("annotations").peek("podcalc/ignore").text().unwrap_or("");
-        let owners: Vec<_> = metadata.get("ownerReferences").items().collect();
-        let owner = owners.iter().find(|owner| owner.get("controller").boolean() == Some(true)).or(owners.first());
+        let labels = metadata.get("labels");
+        let annotations = metadata.peek("annotations");
         Self {
-            name: name.name().or_else(|| metadata.get("generateName").name()).unwrap_or_default(),
-            namespace: metadata.get("namespace").name().or_else(|| object.log().default_namespace.clone()),
             detail: Detail::Manifest,
+            name: name.name().unwrap_or_else(|| metadata.get("generateName").name_or_empty()),
+            namespace: metadata.get("namespace").name().or_else(|| object.context().default_namespace.clone()),
             uid: metadata.get("uid").name(),
-            labels: metadata.get("labels").string_map(),
-            labels_span: metadata.get("labels").key_span,
+            labels: labels.string_map(),
             live: metadata.get("resourceVersion").is_set(),
-            mirror: metadata.peek("annotations").peek("kubernetes.io/config.mirror").is_set(),
+            mirror: annotations.peek(MIRROR_POD_ANNOTATION).is_set(),
             terminating: metadata.get("deletionTimestamp").is_set(),
-            ignored_rules: ignored.split([',', ' ']).filter(|rule| !rule.is_empty()).map(Name::from).collect(),
-            owner: owner.and_then(|owner| owner.get("kind").name().zip(owner.get("name").name())),
+            ignored_rules: read_ignored_rules(annotations.peek(IGNORE_ANNOTATION)),
+            owner: read_owner(metadata.get("ownerReferences")),
+            labels_span: labels.key_span,
             span: if name.is_set() { name.span() } else { object.key_span },
         }
     }
+}
+
+fn read_ignored_rules(annotation: Field<'_>) -> Vec<Name> {
+    let words = annotation.text().unwrap_or("").split([',', ' ']);
+    words.filter(|rule| !rule.is_empty()).map(Name::from).collect()
+}
+
+/// Falls back on the first owner, because `kubectl describe` and trimmed manifests do not mark the controller.
+fn read_owner(references: Field<'_>) -> Option<(Name, Name)> {
+    let owner = get_controller_of(references).or_else(|| references.items().next())?;
+    owner.get("kind").name().zip(owner.get("name").name())
+}
+
+/// Upstream: `k8s.io/apimachinery/pkg/apis/meta/v1/controller_ref.go`.
+#[doc(alias = "GetControllerOf")]
+fn get_controller_of(references: Field<'_>) -> Option<Field<'_>> {
+    references.items().find(|reference| reference.get("controller").is_true())
+}
+
+/// The `kind` and the `name` of an autoscaler's target.
+pub(super) fn read_target_reference(reference: Field<'_>) -> (Name, Name) {
+    (reference.get("kind").name_or_empty(), reference.get("name").name_or_empty())
 }

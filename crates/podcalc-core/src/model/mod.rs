@@ -1,17 +1,27 @@
 //! The few typed Kubernetes fields that matter, read from the tree.
+//!
+//! [`Documents`] cuts the input into documents, and reads those whose text is new. `object` finds the objects in each,
+//! and `kinds` hands every object to the reader of its kind. A reader walks the tree with a `Field`, which reports what
+//! is wrong and carries on. The results gather in the [`Inventory`].
 
+mod amount;
 mod by_name;
 mod classes;
+mod container;
+mod context;
 mod counted;
 mod custom;
 mod described;
 mod device_plugin;
+mod document;
 mod documents;
+mod eviction;
 mod field;
 mod fragment;
 mod horizontal;
 mod insertion_point;
 mod inventory;
+mod kinds;
 mod kubelet;
 mod meta;
 mod namespaced;
@@ -20,6 +30,7 @@ mod object;
 mod placement;
 mod pod;
 mod pod_affinity;
+mod pod_status;
 mod policy;
 mod reads;
 mod related;
@@ -27,33 +38,41 @@ mod resources;
 mod scheduler_config;
 mod selector;
 mod strategy;
+mod taints;
 mod usage;
 mod vertical;
 mod workload;
 
+pub use amount::{Amount, Origin};
 pub use by_name::{ByName, Name};
 pub use classes::{PriorityClass, RuntimeClass};
+use container::ContainerList;
+pub use container::{Container, Role};
 pub use counted::{Claim, Counted};
 pub use device_plugin::TimeSlicing;
 pub use documents::Documents;
+pub use eviction::Threshold;
 pub use horizontal::{Behavior, Metric, ScalingRules, SelectPolicy, Target};
 pub use inventory::Inventory;
 use inventory::Object;
-pub use kubelet::{CgroupDriver, KubeletConfiguration, Threshold};
+pub use kubelet::{CgroupDriver, KubeletConfiguration};
 pub use meta::{Detail, Labels, Meta, Spanned};
 pub use namespaced::{Namespaced, looks_beyond_its_namespace};
 pub use node::Node;
-pub use placement::*;
-pub use pod::{Container, PodSpec, PodStatus, Resize, Role};
+pub use placement::{HOSTNAME_LABEL, HostPort, NodeSelectorTerm, Placement, ZONE_LABEL};
+pub use pod::PodSpec;
 pub use pod_affinity::{PodAffinity, PodAffinityTerm, SpreadConstraint};
+pub use pod_status::{PodStatus, Resize};
 pub use podcalc_yaml::InsertionPoint;
 pub use policy::{LimitRange, LimitRangeItem, ResourceQuota};
 pub use reads::{LEFT_OUT_KEY, Reads, Use};
 pub use related::{Autoscaler, DisruptionBudget, Service};
-pub use resources::{Amount, Origin, Requirements, ResourceList, Side};
+pub use resources::{Requirements, ResourceList, Side};
 pub use scheduler_config::{Profile, SchedulerConfiguration, ScoringStrategy};
 pub use selector::{LabelSelector, Operator, Requirement};
-pub use strategy::{Portion, Strategy};
+pub use strategy::IntOrPercent as Portion; // OLD NAME
+pub use strategy::{IntOrPercent, Strategy};
+pub use taints::{Effect, Taint, Toleration};
 pub use usage::PodMetrics;
 pub use vertical::VerticalAutoscaler;
 pub use workload::{Workload, WorkloadKind};

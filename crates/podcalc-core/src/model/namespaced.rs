@@ -17,7 +17,7 @@ pub struct InNamespace {
 pub struct Namespaced {
     by_name: HashMap<Name, InNamespace>,
     empty: InNamespace,
-    /// The workloads that [`looks_beyond_its_namespace`].
+    /// The workloads for which [`looks_beyond_its_namespace`] holds.
     pub far_reaching: Vec<WorkloadId>,
 }
 
@@ -45,7 +45,7 @@ impl Namespaced {
     }
 }
 
-/// One of its pod affinity terms could select a pod of another namespace.
+/// Whether one of its pod affinity terms could select a pod of another namespace.
 pub fn looks_beyond_its_namespace(workload: &Workload) -> bool {
     workload.spec.placement.pod_affinity_terms().any(|term| {
         term.namespace_selector.is_some() || term.namespaces.iter().any(|name| &**name != workload.namespace())

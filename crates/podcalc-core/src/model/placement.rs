@@ -1,9 +1,12 @@
-//! What a pod says about where it may run, and what a node says about who may run there.
+//! What a pod says about where it may run.
 
 use podcalc_yaml::Span;
 
 use super::field::Field;
-use super::{ByName, Labels, Name, PodAffinity, Requirement, Role, Spanned, SpreadConstraint};
+use super::{
+    ByName, ContainerList, Labels, Name, PodAffinity, PodAffinityTerm, Requirement, Role, Spanned, SpreadConstraint,
+    Toleration,
+};
 
 pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
 pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
@@ -13,7 +16,7 @@ pub struct Placement {
     pub node_selector: ByName<Spanned<Name>>,
     /// Required node affinity: a node must match one of the terms.
     pub node_affinity: Option<Spanned<Vec<NodeSelectorTerm>>>,
-    /// Each with its weight.
+    /// Preferred node affinity: each term with its weight.
     pub preferred_nodes: Vec<(i64, NodeSelectorTerm)>,
     pub affinity: PodAffinity,
     pub anti_affinity: PodAffinity,
@@ -21,8 +24,9 @@ pub struct Placement {
     pub tolerations: Vec<Toleration>,
     pub host_network: bool,
     pub host_ports: Vec<HostPort>,
-    /// The image of each container, and of each image volume.
+    /// The image of each container.
     pub images: Vec<Name>,
+    /// The image of each image volume.
     pub volume_images: Vec<Name>,
     /// Constraints that podcalc does not evaluate, by the name that a user knows them by.
     pub unchecked: Vec<Spanned<&'static str>>,
@@ -34,163 +38,128 @@ pub struct NodeSelectorTerm {
     pub fields: Vec<Requirement>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    NoSchedule,
-    PreferNoSchedule,
-    NoExecute,
-}
-
-#[derive(Clone, Debug)]
-pub struct Taint {
-    pub key: Name,
-    pub value: Name,
-    pub effect: Effect,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Toleration {
-    /// Empty for every key.
-    pub key: Name,
-    /// `None` for the operator `Exists`.
-    pub value: Option<Name>,
-    /// `None` for every effect.
-    pub effect: Option<Effect>,
-}
-
-impl Placement {
-    pub fn pod_affinity_terms(&self) -> impl Iterator<Item = &super::PodAffinityTerm> {
-        self.affinity.terms().chain(self.anti_affinity.terms())
-    }
-
-    pub(super) fn read(spec: Field<'_>, labels: &Labels) -> Self {
-        let host_network = spec.get("hostNetwork").boolean().unwrap_or(false);
-        let containers = || {
-            let starters =
-                spec.get("initContainers").items().map(|container| (container, Role::of_init_container(container)));
-            starters.chain(spec.get("containers").items().map(|container| (container, Role::App)))
-        };
-        let affinity = spec.get("affinity");
-        let required = affinity.at("nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
-        let terms = || required.get("nodeSelectorTerms").items().map(NodeSelectorTerm::read).collect();
-        let preferred = affinity.at("nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution").items();
-        Self {
-            node_selector: read_node_selector(spec.get("nodeSelector")),
-            node_affinity: required.is_set().then(|| required.spanned(terms())),
-            preferred_nodes: preferred
-                .map(|item| {
-                    (item.get("weight").integer().unwrap_or(0).into(), NodeSelectorTerm::read(item.get("preference")))
-                })
-                .collect(),
-            affinity: PodAffinity::read(affinity.get("podAffinity"), labels),
-            anti_affinity: PodAffinity::read(affinity.get("podAntiAffinity"), labels),
-            spread: spec
-                .get("topologySpreadConstraints")
-                .items()
-                .map(|item| SpreadConstraint::read(item, labels))
-                .collect(),
-            tolerations: spec.get("tolerations").items().map(Toleration::read).collect(),
-            host_network,
-            host_ports: containers()
-                .flat_map(|(container, role)| {
-                    container.get("ports").items().filter_map(move |port| HostPort::read(port, role, host_network))
-                })
-                .collect(),
-            images: containers().filter_map(|(container, _)| container.get("image").name()).collect(),
-            volume_images: spec
-                .get("volumes")
-                .items()
-                .filter_map(|volume| volume.at("image.reference").name())
-                .collect(),
-            unchecked: unchecked(spec),
-        }
-    }
-}
-
-fn unchecked(spec: Field<'_>) -> Vec<Spanned<&'static str>> {
-    let is_claim =
-        |volume: &Field<'_>| volume.get("persistentVolumeClaim").is_set() || volume.get("ephemeral").is_set();
-    let found = [
-        ("volume claims", spec.get("volumes").items().find(is_claim)),
-        ("resource claims (DRA)", spec.get("resourceClaims").items().next()),
-        ("scheduling gates", spec.get("schedulingGates").items().next()),
-    ];
-    found.into_iter().filter_map(|(name, field)| Some(field?.spanned(name))).collect()
-}
-
-pub(super) fn read_node_selector(field: Field<'_>) -> ByName<Spanned<Name>> {
-    field.entries().map(|entry| (entry.key.into(), entry.spanned(entry.name().unwrap_or_default()))).collect()
-}
-
 #[derive(Clone, Debug)]
 pub struct HostPort {
     pub address: Option<Name>,
     pub protocol: Name,
     pub port: u32,
-    /// That of its container.
+    /// The role of its container.
     pub role: Role,
     pub span: Span,
 }
 
-impl HostPort {
-    /// On the host's network, a container's port is the host's.
-    fn read(field: Field<'_>, role: Role, host_network: bool) -> Option<Self> {
-        let keys: &[&str] = if host_network { &["hostPort", "containerPort"] } else { &["hostPort"] };
-        let (port, span) = keys
-            .iter()
-            .map(|key| field.get(key))
-            .find_map(|port| Some((port.count().filter(|port| *port > 0)?, port.span())))?;
-        Some(Self {
-            address: field.get("hostIP").name(),
-            protocol: field.get("protocol").name().unwrap_or_else(|| "TCP".into()),
-            port,
-            role,
-            span,
-        })
+impl Placement {
+    pub fn pod_affinity_terms(&self) -> impl Iterator<Item = &PodAffinityTerm> {
+        self.affinity.terms().chain(self.anti_affinity.terms())
     }
-}
 
-impl NodeSelectorTerm {
-    fn read(term: Field<'_>) -> Self {
-        let requirements = |key| term.get(key).items().map(Requirement::read).collect();
-        Self { expressions: requirements("matchExpressions"), fields: requirements("matchFields") }
+    pub(super) fn read(spec: Field<'_>, labels: &Labels) -> Self {
+        let affinity = spec.get("affinity");
+        let node_affinity = affinity.get("nodeAffinity");
+        let volumes = spec.get("volumes");
+        let mut placement = Self {
+            node_selector: read_node_selector(spec.get("nodeSelector")),
+            node_affinity: read_required_nodes(node_affinity),
+            preferred_nodes: read_preferred_nodes(node_affinity),
+            affinity: PodAffinity::read(affinity.get("podAffinity"), labels),
+            anti_affinity: PodAffinity::read(affinity.get("podAntiAffinity"), labels),
+            spread: SpreadConstraint::read_all(spec.get("topologySpreadConstraints"), labels),
+            tolerations: Toleration::read_all(spec.get("tolerations")),
+            host_network: spec.get("hostNetwork").is_true(),
+            host_ports: Vec::new(),
+            images: Vec::new(),
+            volume_images: volumes.items().filter_map(|volume| volume.at("image.reference").name()).collect(),
+            unchecked: find_unchecked_constraints(spec),
+        };
+        for list in ContainerList::IN_START_ORDER {
+            for container in spec.get(list.key()).items() {
+                placement.add_container(container, list.role_of(container));
+            }
+        }
+        placement
     }
-}
 
-impl Effect {
-    fn read(field: Field<'_>) -> Option<Self> {
-        field.choice(&[
-            ("NoSchedule", Self::NoSchedule),
-            ("PreferNoSchedule", Self::PreferNoSchedule),
-            ("NoExecute", Self::NoExecute),
-        ])
-    }
-}
-
-impl Taint {
-    pub(super) fn read(field: Field<'_>) -> Self {
-        Self {
-            key: field.get("key").name().unwrap_or_default(),
-            value: field.get("value").name().unwrap_or_default(),
-            effect: Effect::read(field.get("effect")).unwrap_or(Effect::NoSchedule),
-            span: field.key_span,
+    fn add_container(&mut self, container: Field<'_>, role: Role) {
+        self.images.extend(container.get("image").name());
+        for port in container.get("ports").items() {
+            self.host_ports.extend(HostPort::read(port, role, self.host_network));
         }
     }
 }
 
-impl Toleration {
-    /// One that tolerates a node condition's taint, whatever its value.
-    pub fn of_condition(condition: &str, effect: Effect) -> Self {
-        Self { key: format!("node.kubernetes.io/{condition}").into(), value: None, effect: Some(effect) }
-    }
+pub(super) fn read_node_selector(field: Field<'_>) -> ByName<Spanned<Name>> {
+    field.entries().map(|entry| (entry.key.into(), entry.spanned(entry.name_or_empty()))).collect()
+}
 
-    pub(super) fn read(field: Field<'_>) -> Self {
-        let any_value = field.get("operator").choice(&[("Equal", false), ("Exists", true)]).unwrap_or(false);
+fn read_required_nodes(node_affinity: Field<'_>) -> Option<Spanned<Vec<NodeSelectorTerm>>> {
+    let required = node_affinity.get("requiredDuringSchedulingIgnoredDuringExecution").if_set()?;
+    let terms = required.get("nodeSelectorTerms").items().map(NodeSelectorTerm::read).collect();
+    Some(required.spanned(terms))
+}
+
+fn read_preferred_nodes(node_affinity: Field<'_>) -> Vec<(i64, NodeSelectorTerm)> {
+    let mut terms = Vec::new();
+    for item in node_affinity.get("preferredDuringSchedulingIgnoredDuringExecution").items() {
+        let weight = item.get("weight").integer().unwrap_or(0);
+        terms.push((weight.into(), NodeSelectorTerm::read(item.get("preference"))));
+    }
+    terms
+}
+
+/// Each stands at its first use in the pod.
+fn find_unchecked_constraints(spec: Field<'_>) -> Vec<Spanned<&'static str>> {
+    let mut unchecked = Vec::new();
+    if let Some(volume) = spec.get("volumes").items().find(|volume| needs_a_claim(*volume)) {
+        unchecked.push(volume.spanned("volume claims"));
+    }
+    if let Some(claim) = spec.get("resourceClaims").items().next() {
+        unchecked.push(claim.spanned("resource claims (DRA)"));
+    }
+    if let Some(gate) = spec.get("schedulingGates").items().next() {
+        unchecked.push(gate.spanned("scheduling gates"));
+    }
+    unchecked
+}
+
+fn needs_a_claim(volume: Field<'_>) -> bool {
+    volume.get("persistentVolumeClaim").is_set() || volume.get("ephemeral").is_set()
+}
+
+impl HostPort {
+    fn read(field: Field<'_>, role: Role, host_network: bool) -> Option<Self> {
+        let port = default_host_network_ports(field, host_network)?;
+        Some(Self {
+            address: field.get("hostIP").name(),
+            protocol: field.get("protocol").name().unwrap_or_else(|| "TCP".into()),
+            port: port.value,
+            role,
+            span: port.span,
+        })
+    }
+}
+
+/// The `hostPort`, which on the host's network defaults to the `containerPort`.
+///
+/// Upstream: `pkg/apis/core/v1/defaults.go`.
+#[doc(alias = "defaultHostNetworkPorts")]
+fn default_host_network_ports(port: Field<'_>, host_network: bool) -> Option<Spanned<u32>> {
+    match port_number(port.get("hostPort")) {
+        None if host_network => port_number(port.get("containerPort")),
+        host_port => host_port,
+    }
+}
+
+/// Port 0 is no port.
+fn port_number(field: Field<'_>) -> Option<Spanned<u32>> {
+    let number = field.count()?;
+    if number > 0 { Some(field.spanned(number)) } else { None }
+}
+
+impl NodeSelectorTerm {
+    fn read(term: Field<'_>) -> Self {
         Self {
-            key: field.get("key").name().unwrap_or_default(),
-            value: (!any_value).then(|| field.get("value").name().unwrap_or_default()),
-            effect: Effect::read(field.get("effect")),
+            expressions: Requirement::read_all(term.get("matchExpressions")),
+            fields: Requirement::read_all(term.get("matchFields")),
         }
     }
 }

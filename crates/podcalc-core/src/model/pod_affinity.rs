@@ -8,7 +8,7 @@ use super::{LabelSelector, Labels, Name, Operator};
 #[derive(Clone, Debug, Default)]
 pub struct PodAffinity {
     pub required: Vec<PodAffinityTerm>,
-    /// Each with its weight.
+    /// Each term with its weight.
     pub preferred: Vec<(i64, PodAffinityTerm)>,
 }
 
@@ -16,7 +16,7 @@ pub struct PodAffinity {
 pub struct PodAffinityTerm {
     /// Without one, the term matches no pod.
     pub selector: Option<LabelSelector>,
-    /// Apart from the selector, because some releases drop it.
+    /// What `matchLabelKeys` and `mismatchLabelKeys` add. It is kept apart, because some releases drop those fields.
     pub label_keys: LabelSelector,
     pub namespaces: Vec<Name>,
     pub namespace_selector: Option<LabelSelector>,
@@ -43,60 +43,64 @@ impl PodAffinity {
     }
 
     pub(super) fn read(field: Field<'_>, labels: &Labels) -> Self {
-        let weighted = |item: Field<'_>| {
-            (
-                item.get("weight").integer().unwrap_or(0).into(),
-                PodAffinityTerm::read(item.get("podAffinityTerm"), labels),
-            )
-        };
-        Self {
-            required: field
-                .get("requiredDuringSchedulingIgnoredDuringExecution")
-                .items()
-                .map(|term| PodAffinityTerm::read(term, labels))
-                .collect(),
-            preferred: field.get("preferredDuringSchedulingIgnoredDuringExecution").items().map(weighted).collect(),
+        let mut affinity = Self::default();
+        for term in field.get("requiredDuringSchedulingIgnoredDuringExecution").items() {
+            affinity.required.push(PodAffinityTerm::read(term, labels));
         }
+        for item in field.get("preferredDuringSchedulingIgnoredDuringExecution").items() {
+            let weight = item.get("weight").integer().unwrap_or(0);
+            affinity.preferred.push((weight.into(), PodAffinityTerm::read(item.get("podAffinityTerm"), labels)));
+        }
+        affinity
     }
 }
 
-/// What `matchLabelKeys` and `mismatchLabelKeys` add to a selector.
-fn label_keys(field: Field<'_>, labels: &Labels) -> LabelSelector {
-    let mut selector = LabelSelector(Vec::new());
-    selector.narrow(field.get("matchLabelKeys"), Operator::In, labels);
-    selector.narrow(field.get("mismatchLabelKeys"), Operator::NotIn, labels);
-    selector
+/// Upstream: `pkg/registry/core/pod/strategy.go`.
+#[doc(alias = "applyMatchLabelKeysAndMismatchLabelKeys")]
+fn apply_match_label_keys_and_mismatch_label_keys(selector: &mut LabelSelector, term: Field<'_>, labels: &Labels) {
+    selector.apply_label_keys_to_label_selector(term.get("matchLabelKeys"), Operator::In, labels);
+    selector.apply_label_keys_to_label_selector(term.get("mismatchLabelKeys"), Operator::NotIn, labels);
 }
 
 impl PodAffinityTerm {
     fn read(field: Field<'_>, labels: &Labels) -> Self {
+        let mut label_keys = LabelSelector::default();
+        apply_match_label_keys_and_mismatch_label_keys(&mut label_keys, field, labels);
         Self {
-            selector: LabelSelector::read(field.get("labelSelector")),
-            label_keys: label_keys(field, labels),
+            selector: LabelSelector::label_selector_as_selector(field.get("labelSelector")),
+            label_keys,
             namespaces: field.get("namespaces").names(),
-            namespace_selector: LabelSelector::read(field.get("namespaceSelector")),
-            topology_key: field.get("topologyKey").name().unwrap_or_default(),
+            namespace_selector: LabelSelector::label_selector_as_selector(field.get("namespaceSelector")),
+            topology_key: field.get("topologyKey").name_or_empty(),
             span: field.key_span,
         }
     }
 }
 
 impl SpreadConstraint {
+    pub(super) fn read_all(constraints: Field<'_>, labels: &Labels) -> Vec<Self> {
+        constraints.items().map(|constraint| Self::read(constraint, labels)).collect()
+    }
+
     pub(super) fn read(field: Field<'_>, labels: &Labels) -> Self {
-        let honors = |key, default| field.get(key).choice(&[("Honor", true), ("Ignore", false)]).unwrap_or(default);
+        let mut selector = LabelSelector::label_selector_as_selector(field.get("labelSelector"));
+        if let Some(selector) = &mut selector {
+            apply_match_label_keys_and_mismatch_label_keys(selector, field, labels);
+        }
+        let is_hard = field.get("whenUnsatisfiable").choice(&[("DoNotSchedule", true), ("ScheduleAnyway", false)]);
         Self {
             max_skew: field.get("maxSkew").count().unwrap_or(1).into(),
-            topology_key: field.get("topologyKey").name().unwrap_or_default(),
-            is_hard: field
-                .get("whenUnsatisfiable")
-                .choice(&[("DoNotSchedule", true), ("ScheduleAnyway", false)])
-                .unwrap_or(true),
-            selector: LabelSelector::read(field.get("labelSelector"))
-                .map(|selector| LabelSelector([selector.0, label_keys(field, labels).0].concat())),
+            topology_key: field.get("topologyKey").name_or_empty(),
+            is_hard: is_hard.unwrap_or(true),
+            selector,
             min_domains: field.get("minDomains").count().unwrap_or(1) as usize,
-            honors_node_affinity: honors("nodeAffinityPolicy", true),
-            honors_taints: honors("nodeTaintsPolicy", false),
+            honors_node_affinity: is_honored(field.get("nodeAffinityPolicy")).unwrap_or(true),
+            honors_taints: is_honored(field.get("nodeTaintsPolicy")).unwrap_or(false),
             span: field.key_span,
         }
     }
+}
+
+fn is_honored(policy: Field<'_>) -> Option<bool> {
+    policy.choice(&[("Honor", true), ("Ignore", false)])
 }

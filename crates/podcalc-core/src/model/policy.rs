@@ -31,26 +31,42 @@ impl LimitRange {
 }
 
 impl LimitRangeItem {
-    /// With the API server's defaults: a limit from `max`, and a request from that limit or else from `min`.
     fn read(field: Field<'_>) -> Self {
         const KEYS: [&str; 6] = ["type", "min", "max", "default", "defaultRequest", "maxLimitRequestRatio"];
         field.check_spelling(&KEYS);
-        for entry in field.entries().filter(|entry| !KEYS.contains(&entry.key)) {
+        for entry in field.entries_other_than(&KEYS) {
             entry.report_unknown(markup!["An item of a LimitRange holds ", Markup::join(KEYS.map(code), ", "), "."]);
         }
-        let [min, max, mut default, mut default_request, max_ratio] =
-            [1, 2, 3, 4, 5].map(|key| read_list(field.get(KEYS[key])));
         let kind = field.get("type");
-        let kind = kind.spanned(kind.name().unwrap_or_default());
-        if &*kind.value == "Container" {
-            let fill = |list: &mut ResourceList, from: &ResourceList| {
-                from.iter().for_each(|(name, amount)| _ = list.get_or_insert(name, || amount.clone()))
-            };
-            fill(&mut default, &max);
-            fill(&mut default_request, &default);
-            fill(&mut default_request, &min);
-        }
-        Self { kind, min, max, default, default_request, max_ratio }
+        let mut item = Self {
+            kind: kind.spanned(kind.name_or_empty()),
+            min: read_list(field.get("min")),
+            max: read_list(field.get("max")),
+            default: read_list(field.get("default")),
+            default_request: read_list(field.get("defaultRequest")),
+            max_ratio: read_list(field.get("maxLimitRequestRatio")),
+        };
+        set_defaults_limit_range_item(&mut item);
+        item
+    }
+}
+
+/// A missing default limit is the maximum. A missing default request is that limit, or else the minimum.
+///
+/// Upstream: `pkg/apis/core/v1/defaults.go`.
+#[doc(alias = "SetDefaults_LimitRangeItem")]
+fn set_defaults_limit_range_item(item: &mut LimitRangeItem) {
+    if &*item.kind.value != "Container" {
+        return;
+    }
+    copy_missing(&mut item.default, &item.max);
+    copy_missing(&mut item.default_request, &item.default);
+    copy_missing(&mut item.default_request, &item.min);
+}
+
+fn copy_missing(to: &mut ResourceList, from: &ResourceList) {
+    for (resource, amount) in from.iter() {
+        to.get_or_insert(resource, || amount.clone());
     }
 }
 
@@ -70,17 +86,11 @@ impl ResourceQuota {
     pub(super) fn read(object: Field<'_>) -> Self {
         let spec = object.get("spec");
         spec.check_spelling(&["hard", "scopes", "scopeSelector"]);
-        let plain = |scope: Field<'_>| Requirement {
-            key: scope.name().unwrap_or_default(),
-            operator: Operator::Exists,
-            values: Vec::new(),
-            span: scope.span(),
-        };
-        let mut scopes: Vec<_> = spec.get("scopes").items().map(plain).collect();
+        let mut scopes: Vec<_> = spec.get("scopes").items().map(scope_as_requirement).collect();
         let plain_scopes = scopes.len();
-        scopes.extend(
-            spec.at("scopeSelector.matchExpressions").items().map(|item| Requirement::read_keyed(item, "scopeName")),
-        );
+        for expression in spec.at("scopeSelector.matchExpressions").items() {
+            scopes.push(Requirement::read(expression, "scopeName"));
+        }
         Self {
             meta: Meta::read(object),
             hard: read_list(spec.get("hard")),
@@ -89,4 +99,9 @@ impl ResourceQuota {
             used: object.at("status.used").if_set().map(read_list),
         }
     }
+}
+
+/// An item of `scopes` means the same as an expression with the operator `Exists`.
+fn scope_as_requirement(scope: Field<'_>) -> Requirement {
+    Requirement { key: scope.name_or_empty(), operator: Operator::Exists, values: Vec::new(), span: scope.span() }
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use podcalc_yaml::Value;
 
-use super::field::{Field, Log};
+use super::context::Context;
+use super::field::Field;
 use super::object;
 
 /// The key of the document that stands in a link for text which could not be read.
@@ -24,11 +25,14 @@ pub enum Use {
 /// A key or a string is known by its address. Every alias of an anchor borrows the same bytes of the input, so
 /// reading through an alias counts as reading the anchor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Read(usize, Use);
+pub(super) struct Read {
+    address: usize,
+    usage: Use,
+}
 
 impl Read {
     pub(super) fn new(text: &str, usage: Use) -> Self {
-        Self(text.as_ptr().addr(), usage)
+        Self { address: text.as_ptr().addr(), usage }
     }
 }
 
@@ -38,9 +42,9 @@ pub struct Reads(HashSet<Read>);
 impl Reads {
     /// Reads `document` as an analysis would, and records each use. `is_item` says that it was cut from a List.
     pub fn of(document: &Value<'_>, is_item: bool) -> Self {
-        let log = Log::recording();
-        object::read_document(Field::root(document, &log), is_item, &mut Vec::new());
-        Self(log.take_reads().into_iter().collect())
+        let context = Context::recording_reads();
+        object::read_manifest(Field::root(document, &context), is_item, &mut Vec::new());
+        Self(context.into_reads().into_iter().collect())
     }
 
     /// `text` is a key or a string, borrowed from the tree.

@@ -1,6 +1,7 @@
 //! Objects that point at pods: autoscalers, disruption budgets and Services.
 
 use super::field::Field;
+use super::meta::read_target_reference;
 use super::{Behavior, LabelSelector, Meta, Metric, Name, Spanned};
 
 /// A HorizontalPodAutoscaler.
@@ -18,11 +19,11 @@ pub struct Autoscaler {
 impl Autoscaler {
     pub(super) fn read(object: Field<'_>) -> Self {
         let spec = object.get("spec");
-        let (target, max) = (spec.get("scaleTargetRef"), spec.get("maxReplicas"));
+        let max = spec.get("maxReplicas");
         let min_replicas = spec.get("minReplicas").count().unwrap_or(1);
         Self {
             meta: Meta::read(object),
-            target: (target.get("kind").name().unwrap_or_default(), target.get("name").name().unwrap_or_default()),
+            target: read_target_reference(spec.get("scaleTargetRef")),
             min_replicas,
             max_replicas: max.spanned(max.count().unwrap_or(0).max(min_replicas)),
             metrics: Metric::read_all(spec),
@@ -35,7 +36,7 @@ impl Autoscaler {
 pub struct DisruptionBudget {
     pub meta: Meta,
     pub selector: Option<LabelSelector>,
-    /// From its status. The scheduler reads nothing else.
+    /// From its status. Preemption looks at this, and not at the budget's spec.
     pub disruptions_allowed: Option<i32>,
 }
 
@@ -43,7 +44,7 @@ impl DisruptionBudget {
     pub(super) fn read(object: Field<'_>) -> Self {
         Self {
             meta: Meta::read(object),
-            selector: LabelSelector::read(object.at("spec.selector")),
+            selector: LabelSelector::label_selector_as_selector(object.at("spec.selector")),
             disruptions_allowed: object.at("status.disruptionsAllowed").integer(),
         }
     }
@@ -57,6 +58,6 @@ pub struct Service {
 
 impl Service {
     pub(super) fn read(object: Field<'_>) -> Self {
-        Self { meta: Meta::read(object), selector: LabelSelector::read_labels(object.at("spec.selector")) }
+        Self { meta: Meta::read(object), selector: LabelSelector::selector_from_set(object.at("spec.selector")) }
     }
 }

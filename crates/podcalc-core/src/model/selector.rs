@@ -5,6 +5,15 @@ use podcalc_yaml::Span;
 use super::field::Field;
 use super::{Labels, Name};
 
+const OPERATORS: [(&str, Operator); 6] = [
+    ("In", Operator::In),
+    ("NotIn", Operator::NotIn),
+    ("Exists", Operator::Exists),
+    ("DoesNotExist", Operator::DoesNotExist),
+    ("Gt", Operator::Gt),
+    ("Lt", Operator::Lt),
+];
+
 /// All of its requirements must hold, so an empty one matches everything.
 #[derive(Clone, Debug, Default)]
 pub struct LabelSelector(pub Vec<Requirement>);
@@ -28,46 +37,58 @@ pub enum Operator {
 }
 
 impl LabelSelector {
-    pub(super) fn read(field: Field<'_>) -> Option<Self> {
-        let mut selector = Self::read_labels(field.if_set()?.get("matchLabels"));
-        selector.0.extend(field.get("matchExpressions").items().map(Requirement::read));
+    /// Reads `matchLabels` and `matchExpressions`. `None`, for a selector that is not set, matches nothing.
+    ///
+    /// Upstream: `k8s.io/apimachinery/pkg/apis/meta/v1/helpers.go`.
+    #[doc(alias = "LabelSelectorAsSelector")]
+    pub(super) fn label_selector_as_selector(field: Field<'_>) -> Option<Self> {
+        let mut selector = Self::selector_from_set(field.if_set()?.get("matchLabels"));
+        selector.0.extend(Requirement::read_all(field.get("matchExpressions")));
         Some(selector)
     }
 
-    /// A plain map of labels, as a Service has.
-    pub(super) fn read_labels(field: Field<'_>) -> Self {
-        let equals = |entry: Field<'_>| Requirement {
-            key: entry.key.into(),
-            operator: Operator::In,
-            values: vec![entry.name().unwrap_or_default()],
-            span: entry.key_span,
-        };
-        Self(field.entries().map(equals).collect())
+    /// Reads a plain map of labels, as a Service has.
+    ///
+    /// Upstream: `k8s.io/apimachinery/pkg/labels/selector.go`.
+    #[doc(alias = "SelectorFromSet")]
+    pub(super) fn selector_from_set(labels: Field<'_>) -> Self {
+        Self(labels.entries().map(Requirement::of_label).collect())
     }
 
-    /// Adds the pod's own values of the keys that `keys` lists, as `matchLabelKeys` does.
-    pub(super) fn narrow(&mut self, keys: Field<'_>, operator: Operator, labels: &Labels) {
-        let requirement = |key: Name| {
-            Some(Requirement { values: vec![labels.get(&key)?.clone()], key, operator, span: keys.key_span })
-        };
-        self.0.extend(keys.names().into_iter().filter_map(requirement));
+    /// Adds a requirement for each key in `keys` that the pod has a label for, with the pod's own value.
+    ///
+    /// Upstream: `pkg/registry/core/pod/strategy.go`.
+    #[doc(alias = "applyLabelKeysToLabelSelector")]
+    pub(super) fn apply_label_keys_to_label_selector(&mut self, keys: Field<'_>, operator: Operator, labels: &Labels) {
+        for key in keys.names() {
+            if let Some(value) = labels.get(&key) {
+                self.0.push(Requirement { key, operator, values: vec![value.clone()], span: keys.key_span });
+            }
+        }
     }
 }
 
 impl Requirement {
-    pub(super) fn read(field: Field<'_>) -> Self {
-        Self::read_keyed(field, "key")
+    pub(super) fn read_all(expressions: Field<'_>) -> Vec<Self> {
+        expressions.items().map(|expression| Self::read(expression, "key")).collect()
     }
 
-    pub(super) fn read_keyed(field: Field<'_>, key: &'static str) -> Self {
-        use Operator::*;
-        let operators =
-            [("In", In), ("NotIn", NotIn), ("Exists", Exists), ("DoesNotExist", DoesNotExist), ("Gt", Gt), ("Lt", Lt)];
+    /// `key_field` is `key`, except in a quota's `scopeSelector`.
+    pub(super) fn read(expression: Field<'_>, key_field: &'static str) -> Self {
         Self {
-            key: field.get(key).name().unwrap_or_default(),
-            operator: field.get("operator").choice(&operators).unwrap_or(In),
-            values: field.get("values").names(),
-            span: field.key_span,
+            key: expression.get(key_field).name_or_empty(),
+            operator: expression.get("operator").choice(&OPERATORS).unwrap_or(Operator::In),
+            values: expression.get("values").names(),
+            span: expression.key_span,
+        }
+    }
+
+    fn of_label(label: Field<'_>) -> Self {
+        Self {
+            key: label.key.into(),
+            operator: Operator::In,
+            values: vec![label.name_or_empty()],
+            span: label.key_span,
         }
     }
 }

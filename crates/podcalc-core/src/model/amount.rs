@@ -1,0 +1,155 @@
+//! One quantity in the input, with its place, its spelling and its origin.
+
+use podcalc_yaml::{Data, Diagnostic, Markup, Span, code, markup, quoted};
+
+use super::Name;
+use super::field::Field;
+use crate::quantity::{self, CPU, ParseError, Quantity, parse_quantity};
+
+#[derive(Clone, Debug)]
+pub struct Amount {
+    pub quantity: Quantity,
+    pub span: Span,
+    pub origin: Origin,
+    /// `None` if the text is the canonical spelling.
+    spelling: Option<Spelling>,
+}
+
+#[derive(Clone, Debug)]
+struct Spelling {
+    typed: Name,
+    /// The API server keeps it, and does not make it canonical.
+    is_stored: bool,
+}
+
+/// How an amount came to be where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The input states it there.
+    Manifest,
+    /// A missing request, copied from the limit.
+    Limit,
+    /// A missing pod-level amount, taken from the containers' total.
+    Containers,
+    /// What a resized pod's status says that it has.
+    Status,
+    RuntimeClass,
+    LimitRange,
+    /// Added by the controller of a custom resource.
+    Injected,
+}
+
+// OLD NAME
+#[expect(non_upper_case_globals)]
+impl Origin {
+    pub const Written: Self = Self::Manifest;
+}
+
+impl Amount {
+    pub fn new(quantity: Quantity, span: Span, origin: Origin) -> Self {
+        Self { quantity, span, origin, spelling: None }
+    }
+
+    pub fn with_origin(&self, origin: Origin) -> Self {
+        Self { origin, ..self.clone() }
+    }
+
+    /// The spelling that the API server stores, and quotes in its messages.
+    pub fn stored(&self) -> String {
+        match &self.spelling {
+            Some(spelling) if spelling.is_stored => spelling.typed.to_string(),
+            _ => self.quantity.to_string(),
+        }
+    }
+
+    /// The spelling in the input.
+    pub fn typed(&self) -> String {
+        match &self.spelling {
+            Some(spelling) => spelling.typed.to_string(),
+            None => self.quantity.to_string(),
+        }
+    }
+
+    /// `resource` only chooses the examples and the suggestions in a hint.
+    pub(super) fn read(field: Field<'_>, resource: &str) -> Option<Self> {
+        let text = quantity_text(field, resource)?;
+        let parsed = match parse_quantity(text) {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                field.report(not_a_quantity(field.span(), resource, text, error));
+                return None;
+            }
+        };
+        let mut amount = Self::new(parsed.quantity, field.span(), Origin::Manifest);
+        if parsed.quantity.to_string() != text {
+            amount.spelling = Some(Spelling { typed: text.into(), is_stored: parsed.stored_as_typed });
+        }
+        Some(amount)
+    }
+}
+
+/// The text that the API server hands to `ParseQuantity`.
+///
+/// Upstream: `Quantity.UnmarshalJSON` in `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
+fn quantity_text<'f>(field: Field<'f>, resource: &str) -> Option<&'f str> {
+    match field.data()? {
+        Data::Null => Some("0"),
+        Data::Number { json, typed } => {
+            if is_changed_by_octal(typed, json) {
+                let message = markup!["YAML reads ", quoted(typed), " as an octal number, so this is ", json, "."];
+                field.report(Diagnostic::warning(field.span(), message).hint("Remove the leading zero."));
+            }
+            Some(json)
+        }
+        Data::Text(text) => {
+            // The API server trims the JSON text, in which a tab or a line break is an escape and stays.
+            let trimmed = text.trim_matches(|c: char| c.is_whitespace() && !c.is_control());
+            Some(field.without_curly_quotes(trimmed))
+        }
+        _ => field.wrong_type("a quantity", markup!["Write an amount such as ", examples(resource), "."]),
+    }
+}
+
+fn is_changed_by_octal(typed: &str, json: &str) -> bool {
+    let has_leading_zero = typed.len() > 1 && typed.starts_with('0');
+    has_leading_zero && typed.bytes().all(|byte| byte.is_ascii_digit()) && typed.trim_start_matches('0') != json
+}
+
+fn examples(resource: &str) -> Markup {
+    match resource {
+        CPU => markup![code("500m"), " or ", code("2")],
+        _ if quantity::is_in_bytes(resource) => markup![code("512Mi"), " or ", code("2Gi")],
+        _ => code("1"),
+    }
+}
+
+fn not_a_quantity(span: Span, resource: &str, text: &str, error: ParseError) -> Diagnostic {
+    match error {
+        ParseError::TooLarge => {
+            let message = markup![quoted(text), " is too large or too long for podcalc."];
+            Diagnostic::error(span, message).hint("It reads up to 64 digits, and amounts up to 10^27.")
+        }
+        ParseError::Malformed => {
+            let message = markup![quoted(text), " is not a Kubernetes quantity."];
+            Diagnostic::error(span, message).hint(hint_for_malformed(resource, text))
+        }
+    }
+}
+
+fn hint_for_malformed(resource: &str, text: &str) -> Markup {
+    if text.contains("{{") {
+        let command = code("helm template NAME CHART");
+        return markup!["This is an unrendered template. Render it with ", command, ", and paste what that prints."];
+    }
+    if text.contains('$') {
+        return markup!["Replace the variable with its value, as ", code("envsubst"), " does."];
+    }
+    if text.contains('#') {
+        return markup!["Put a space before the ", code("#"), " of a comment."];
+    }
+    let suggestions = quantity::suggest(resource, text);
+    if suggestions.is_empty() {
+        return markup!["Write an amount such as ", examples(resource), ", or leave the line out for none."];
+    }
+    markup!["Did you mean ", Markup::join(suggestions.iter().map(|meant| quoted(meant)), " or "), "?"]
+}

@@ -1,0 +1,109 @@
+//! One container of a pod.
+
+use podcalc_yaml::{Markup, Span, closest, code, markup};
+
+use super::field::Field;
+use super::insertion_point::insertion_point;
+use super::resources::is_resource_name;
+use super::{InsertionPoint, Name, Requirements, Spanned};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Init,
+    /// An init container with `restartPolicy: Always`.
+    Sidecar,
+    App,
+}
+
+#[derive(Clone, Debug)]
+pub struct Container {
+    pub name: Name,
+    pub role: Role,
+    /// Its place in `initContainers` or `containers`.
+    pub index: usize,
+    pub resources: Requirements,
+    pub restart_policy: Option<Spanned<Name>>,
+    /// It is not in the text.
+    pub is_injected: bool,
+    /// Where a fix can add a key to it.
+    pub site: Option<InsertionPoint>,
+    pub span: Span,
+}
+
+/// The two lists of containers in a pod's spec.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ContainerList {
+    Init,
+    App,
+}
+
+impl ContainerList {
+    pub const IN_START_ORDER: [Self; 2] = [Self::Init, Self::App];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Init => "initContainers",
+            Self::App => "containers",
+        }
+    }
+
+    pub fn role_of(self, container: Field<'_>) -> Role {
+        match self {
+            Self::Init if is_restartable_init_container(container) => Role::Sidecar,
+            Self::Init => Role::Init,
+            Self::App => Role::App,
+        }
+    }
+
+    /// The name that podcalc shows for a container that has none.
+    fn fallback_name(self, index: usize) -> Name {
+        let prefix = if self == Self::Init { "init" } else { "container" };
+        format!("{prefix}-{}", index + 1).into()
+    }
+}
+
+/// Upstream: `pkg/api/v1/pod/util.go`.
+#[doc(alias = "IsRestartableInitContainer")]
+fn is_restartable_init_container(container: Field<'_>) -> bool {
+    container.get("restartPolicy").text() == Some("Always")
+}
+
+impl Container {
+    pub(super) fn new(name: Name, role: Role, resources: Requirements) -> Self {
+        let span = resources.span;
+        Self { name, role, index: 0, resources, restart_policy: None, is_injected: false, site: None, span }
+    }
+
+    /// Its path from the pod spec, as the API server writes it.
+    pub fn path(&self) -> String {
+        let list = if self.role == Role::App { ContainerList::App } else { ContainerList::Init };
+        format!("{}[{}]", list.key(), self.index)
+    }
+
+    pub(super) fn read(field: Field<'_>, list: ContainerList, index: usize) -> Self {
+        field.check_spelling(&["resources", "restartPolicy"]);
+        refuse_stray_amounts(field, || markup!["Did you mean to indent it under ", code("resources:"), "?"]);
+        let name = field.get("name");
+        Self {
+            name: name.name().unwrap_or_else(|| list.fallback_name(index)),
+            role: list.role_of(field),
+            index,
+            resources: Requirements::read(field.get("resources")),
+            restart_policy: field.get("restartPolicy").spanned_name(),
+            is_injected: false,
+            site: insertion_point(field),
+            span: name.span(),
+        }
+    }
+}
+
+/// Refuses requests, limits and amounts that stand outside a `resources` block.
+pub(super) fn refuse_stray_amounts(mapping: Field<'_>, hint: fn() -> Markup) {
+    for entry in mapping.entries() {
+        if closest(entry.key, &["requests", "limits"]).is_some() || is_resource_name(entry.key) {
+            entry.report_unknown(hint());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What every field of one document shares while that document is read.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use podcalc_yaml::{Diagnostic, Severity};
+
+use super::Name;
+use super::reads::{Read, Use};
+
+#[derive(Default)]
+pub struct Context {
+    /// The namespace of an object that names none.
+    pub default_namespace: Option<Name>,
+    diagnostics: RefCell<Vec<Diagnostic>>,
+    error_count: Cell<usize>,
+    /// Recorded only while a link is made.
+    reads: Option<Rc<RefCell<Vec<Read>>>>,
+}
+
+impl Context {
+    pub fn new(default_namespace: Option<Name>) -> Self {
+        Self { default_namespace, ..Self::default() }
+    }
+
+    pub fn recording_reads() -> Self {
+        Self { reads: Some(Rc::default()), ..Self::default() }
+    }
+
+    /// A context for the same document, whose diagnostics are dropped with it.
+    pub fn silenced(&self) -> Self {
+        Self { reads: self.reads.clone(), ..Self::new(self.default_namespace.clone()) }
+    }
+
+    pub fn report(&self, diagnostic: Diagnostic) {
+        if diagnostic.severity == Severity::Error {
+            self.error_count.set(self.error_count() + 1);
+        }
+        self.diagnostics.borrow_mut().push(diagnostic);
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.error_count.get()
+    }
+
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics.into_inner()
+    }
+
+    pub fn record(&self, text: &str, usage: Use) {
+        if let Some(reads) = &self.reads {
+            reads.borrow_mut().push(Read::new(text, usage));
+        }
+    }
+
+    /// Runs a search through free-form data. `search` says whether it found anything. If it did not, what it looked
+    /// at does not count as read, and so stays out of a link.
+    pub fn search(&self, search: impl FnOnce() -> bool) {
+        let reads_before = self.reads.as_ref().map_or(0, |reads| reads.borrow().len());
+        let has_found = search();
+        if !has_found && let Some(reads) = &self.reads {
+            reads.borrow_mut().truncate(reads_before);
+        }
+    }
+
+    pub fn into_reads(self) -> Vec<Read> {
+        self.reads.map(|reads| reads.take()).unwrap_or_default()
+    }
+}
