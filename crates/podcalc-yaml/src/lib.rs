@@ -45,7 +45,7 @@ pub use list::list_items as items; // OLD NAME
 pub use markup::{Markup, Piece, ToMarkup, code};
 pub use parse::{Provenance, parse, parse_objects, parse_within};
 pub use prose::{LARGEST_EXACT, count, listed, number, quoted};
-pub use source_map::{Position, SourceMap};
+pub use source_map::{FileRange, Position, SourceMap};
 pub use span::{DocumentId, Span};
 pub use spelling::closest;
 pub use split::split;

@@ -22,6 +22,14 @@ pub struct Position {
     pub end_column: u32,
 }
 
+/// Where a span stands in the whole input, in bytes. These sort in input order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileRange {
+    file_index: usize,
+    start: u32,
+    end: u32,
+}
+
 /// Where a document starts in the present input. An edit above it moves it, and leaves its spans as they are.
 #[derive(Debug)]
 struct DocumentStart {
@@ -103,15 +111,15 @@ impl SourceMap {
         self.files.get(file_index)?.name.as_deref()
     }
 
-    /// A sort key that puts spans in input order: the index of the file, then the start and the end in that file.
-    pub fn offset(&self, span: Span) -> Option<(usize, u32, u32)> {
-        let document = self.starts.get(&span.document)?;
-        Some((document.file_index, document.offset + span.start, document.offset + span.end))
+    /// A sort key that puts spans in input order.
+    pub fn offset(&self, span: Span) -> Option<FileRange> {
+        let DocumentStart { file_index, offset } = *self.starts.get(&span.document)?;
+        Some(FileRange { file_index, start: offset + span.start, end: offset + span.end })
     }
 
     /// Where a span starts, and where it ends or leaves that line.
     pub fn position(&self, span: Span) -> Option<Position> {
-        let (file_index, start, end) = self.offset(span)?;
+        let FileRange { file_index, start, end } = self.offset(span)?;
         let file = self.files.get(file_index)?;
         let line = file.line_starts.partition_point(|line_start| *line_start <= start);
         let line_start = file.line_starts[line - 1];

@@ -72,7 +72,7 @@ impl Step {
         let span = self.anchor();
         let document = map.editable_text(span.document)?;
         let (start, end) = (span.start as usize, span.end as usize);
-        let anchor = Anchor { document, start, end, written: document.get(start..end)? };
+        let anchor = Anchor { document, start, end, text: document.get(start..end)? };
         match self {
             Self::Replace(_, value) => anchor.replace_with(value),
             Self::Insert(InsertionPoint::After { first, value, .. }, entries) => {
@@ -89,17 +89,17 @@ struct Anchor<'a> {
     document: &'a str,
     start: usize,
     end: usize,
-    written: &'a str,
+    text: &'a str,
 }
 
 impl Anchor<'_> {
     fn replace_with(&self, value: &Yaml) -> Option<Splice> {
-        let unquoted = self.written.trim_matches(['"', '\'']);
+        let unquoted = self.text.trim_matches(['"', '\'']);
         // The span of a null or of a block scalar is not the value's own text.
         if !unquoted.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+') {
             return None;
         }
-        let has_quotes = unquoted.len() < self.written.len();
+        let has_quotes = unquoted.len() < self.text.len();
         let follows_json_key = self.document[..self.start].trim_end_matches([' ', ':']).ends_with('"');
         let mut writer = self.writer(if has_quotes || follows_json_key { Quotes::Always } else { Quotes::WhereNeeded });
         writer.flow(value);
@@ -172,7 +172,7 @@ impl Anchor<'_> {
     }
 
     fn key_quotes(&self) -> Quotes {
-        if self.written.starts_with('"') { Quotes::Always } else { Quotes::WhereNeeded }
+        if self.text.starts_with('"') { Quotes::Always } else { Quotes::WhereNeeded }
     }
 
     fn writer(&self, quotes: Quotes) -> Writer {
