@@ -1,28 +1,60 @@
 //! What must hold for any text at all.
 
-use podcalc_core::{Analyzer, Options, Source};
-use podcalc_view::{FixRequest, Id, LoadTopic, PanelKind, Question, WorkloadId};
+use std::hint::black_box;
 
-/// Every view can be made, and every notice is on a line of the text.
+use podcalc_core::{Analysis, Analyzer, Options, Source};
+use podcalc_view::{Change, FixRequest, Id, LoadTopic, PanelKind, Question, WorkloadId};
+
+const MOST_EXPLAINED_WORKLOADS: usize = 3;
+const PANELS: [PanelKind; 7] = [
+    PanelKind::Quota,
+    PanelKind::Cluster,
+    PanelKind::Capacity,
+    PanelKind::Load(LoadTopic::Cpu),
+    PanelKind::Load(LoadTopic::Memory),
+    PanelKind::Load(LoadTopic::Autoscalers),
+    PanelKind::Load(LoadTopic::RightSize),
+];
+
 pub fn check(text: &str, options: &Options) {
     let analysis = Analyzer::default().analyze(&[Source::new(text)], options);
-    let lines = text.split(['\n', '\r']).count() as u32;
-    for notice in podcalc_view::notices(&analysis, usize::MAX) {
-        assert!(notice.location.line <= lines, "{notice:?}");
-        assert!(
-            notice.fix.is_none_or(|(number, _)| podcalc_view::fix(&analysis, FixRequest::Finding(number)).is_some())
-        );
+    check_places(&analysis, text);
+    check_cache(&analysis, text, options);
+    make_every_view(&analysis);
+}
+
+/// Every notice is on a line of the text, and every fix that a notice offers edits only inside the text.
+fn check_places(analysis: &Analysis, text: &str) {
+    let text = text.replace("\r\n", "\n");
+    let widths: Vec<usize> = text.split(['\n', '\r']).map(|line| line.encode_utf16().count()).collect();
+    for notice in podcalc_view::notices(analysis, usize::MAX) {
+        assert!((1..=widths.len()).contains(&(notice.location.line as usize)), "{notice:?}");
+        let Some((finding, _)) = notice.fix else { continue };
+        let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, FixRequest::Finding(finding)) else {
+            panic!("a fix is offered and has no edits: {notice:?}");
+        };
+        for edit in edits {
+            let end_of_line = widths[edit.line as usize - 1] + 1;
+            assert!(edit.end_column as usize <= end_of_line, "{edit:?}");
+        }
     }
-    assert!(
-        WorkloadId::all(analysis.report().workloads.len().min(3))
-            .all(|index| podcalc_view::explain(&analysis, index, None).is_some())
-    );
-    let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
-    for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
-        assert!(
-            podcalc_view::answer(&analysis, &Question { panel: Some(kind), ..Question::default() }, None)
-                .panel
-                .is_some()
-        );
+}
+
+/// An analyzer that has seen the first half of the text gives the same report as a new one.
+fn check_cache(fresh: &Analysis, text: &str, options: &Options) {
+    let first_half = &text[..text.floor_char_boundary(text.len() / 2)];
+    let mut analyzer = Analyzer::default();
+    analyzer.analyze(&[Source::new(first_half)], options);
+    assert_eq!(analyzer.analyze(&[Source::new(text)], options).report(), fresh.report());
+}
+
+/// The views only have to be made without a panic.
+fn make_every_view(analysis: &Analysis) {
+    let overview = podcalc_view::overview(analysis);
+    for workload in WorkloadId::all(overview.rows.len()).take(MOST_EXPLAINED_WORKLOADS) {
+        black_box(podcalc_view::explain(analysis, workload, None));
+    }
+    for kind in PANELS {
+        black_box(podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None));
     }
 }

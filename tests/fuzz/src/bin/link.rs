@@ -1,15 +1,21 @@
-//! What a link holds once it is inflated: opened, analysed with its options, and shared again.
+//! The JSON inside a link: its text is analysed with its options, and then cleaned for a new link.
 
 #![no_main]
 
-#[path = "../../../../web/src/draft.rs"]
-#[expect(dead_code, reason = "a link needs one function of it")]
-mod draft;
-#[path = "../../../../web/src/link.rs"]
-mod link;
+use podcalc_core::Options;
+use serde::Deserialize;
+
+/// The fields of a link that reach the engine. `docs/formats.md` gives the format.
+#[derive(Deserialize)]
+struct Link {
+    text: String,
+    #[serde(default)]
+    options: Options,
+}
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
-    let (link, _) = link::Link::parse(json);
+    let Ok(link) = serde_json::from_str::<Link>(json) else { return };
     podcalc_fuzz::check(&link.text, &link.options);
-    podcalc_view::share::prepare(&link.text, &link.options, false);
+    let shared = podcalc_view::share::prepare(&link.text, &link.options, false);
+    podcalc_fuzz::check(&shared.text, &shared.options);
 });

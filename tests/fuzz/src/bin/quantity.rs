@@ -2,11 +2,10 @@
 
 #![no_main]
 
-use podcalc_core::stages::quantity::parse;
+use podcalc_core::stages::quantity::parse_quantity;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(parsed) = parse(text) {
-        let spelled = parsed.quantity.to_string();
-        assert_eq!(parse(&spelled).ok().map(|again| again.quantity), Some(parsed.quantity), "{spelled}");
-    }
+    let Ok(parsed) = parse_quantity(text) else { return };
+    let canonical = parsed.quantity.to_string();
+    assert_eq!(parse_quantity(&canonical).map(|again| again.quantity), Ok(parsed.quantity), "{canonical}");
 });
