@@ -54,6 +54,10 @@ const TOP_LEVEL_KEYS_OF_A_WORKLOAD: [&str; 6] = ["apiVersion", "kind", "metadata
 /// Reads an object of this kind. One that does not state its kind need not state its `apiVersion` either.
 pub fn read(object: Field<'_>, kind: &str, is_kind_stated: bool) -> Vec<Object> {
     let group = group_of(object.get("apiVersion").text().unwrap_or(""));
+    if group.is_empty() && kind == "Status" && object.peek("status").text() == Some("Failure") {
+        object.report(failed_api_call(object));
+        return Vec::new();
+    }
     let Some(checked) = CheckedKind::closest_to(group, kind) else {
         check_letters_of_kind(object, kind);
         return read_unchecked(object, group, kind);
@@ -68,6 +72,12 @@ pub fn read(object: Field<'_>, kind: &str, is_kind_stated: bool) -> Vec<Object> 
     }
     let counted = Counted::read(object, group_of(checked.api_version), checked.name);
     vec![Object::Counted(Arc::new(counted)), read]
+}
+
+/// The API server answers a failed call with a Status. Its message is not quoted, because it can hold what was sent.
+fn failed_api_call(status: Field<'_>) -> Diagnostic {
+    let hint = markup!["Its ", code("message"), " says why the call failed. Fix that, and get the objects again."];
+    Diagnostic::error(status.get("kind").span(), "This is an error from the API server, not a manifest.").hint(hint)
 }
 
 fn group_of(api_version: &str) -> &str {

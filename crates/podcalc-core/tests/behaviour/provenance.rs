@@ -22,6 +22,18 @@ fn a_manifest_of_a_node_cannot_state_the_totals_of_a_description() {
 }
 
 #[test]
+fn an_error_from_the_api_server_is_an_error_that_quotes_nothing() {
+    let status = r#"{"kind": "Status", "apiVersion": "v1", "status": "Failure", "message": "bad token hunter2"}"#;
+    let failed = analyze(status, &Default::default());
+    assert!(failed.has_errors());
+    assert_eq!(failed.diagnostics[0].message, "This is an error from the API server, not a manifest.");
+    assert!(!serde_json::to_string(&failed).unwrap().contains("hunter2"));
+
+    let custom_resource = report(&status.replace("v1", "example.com/v1"));
+    assert_eq!(custom_resource.diagnostics, []);
+}
+
+#[test]
 fn text_that_a_link_left_out_is_an_error_that_points_to_the_sender() {
     let report = analyze("podcalc/left-out: 3 lines that podcalc could not read", &Default::default());
     assert!(report.has_errors());
