@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{ClassKind, Policies, StatusCause, defaults, limit_range, priority, runtime_class, validation};
+use podcalc_yaml::Span;
+
+use super::validation::validate_pod_spec;
+use super::warnings::warnings_for_pod_spec;
+use super::{ClassKind, Policies, StatusCause};
+use super::{default_toleration_seconds, defaults, limit_ranger, priority, runtime_class};
 use crate::caveat::{Caveat, Topic};
-use crate::model::{Detail, Name, PodSpec, Side, Workload, WorkloadKind};
+use crate::model::{Detail, LimitRange, Name, PodSpec, Side, Workload, WorkloadKind};
 use crate::pod::{self, PodResourcesOptions, QosClass, Totals};
 use crate::release::Features;
 use crate::workload::daemon_set;
 
-/// A workload's pod as the API server would store it, or as near as it gets before it refuses.
+/// A workload's pod as the API server would store it. A pod that it would refuse still gets every default.
 ///
 /// It follows from its own manifest, the policies and the release, so an edit elsewhere leaves it as it is.
 #[derive(Debug)]
@@ -17,11 +22,12 @@ pub struct DefaultedPod {
     pub workload: Arc<Workload>,
     pub spec: PodSpec,
     pub priority: i32,
-    /// The RuntimeClass's handler, or its name if it was not pasted.
+    /// The RuntimeClass's handler, or the class's name if it was not pasted.
     pub runtime_handler: Option<Name>,
-    /// Those of the first stage that has any.
-    pub(super) refusals: Vec<StatusCause>,
-    pub(super) lacks_only_classes: bool,
+    /// The errors of the first stage that refuses the pod. The API server stops there.
+    pub(super) errors: Vec<StatusCause>,
+    /// No stage refuses the pod, except for want of a class that was not pasted.
+    pub(super) is_valid_given_classes: bool,
     pub warnings: Vec<StatusCause>,
     pub requests: Totals,
     pub limits: Totals,
@@ -31,70 +37,34 @@ pub struct DefaultedPod {
 
 impl DefaultedPod {
     pub fn new(workload: &Arc<Workload>, policies: &Policies, features: &Features) -> Self {
-        let mut spec = workload.spec.clone();
-        spec.resources.take_if(|_| !features.pod_level_resources);
-        let path = workload.kind.spec_path();
-        // A template is validated as it was written. Only the pods made from it get defaults.
-        let of_template =
-            (path != "spec").then(|| (validation::errors(&spec, path, features), validation::warnings(&spec, path)));
-        if workload.kind == WorkloadKind::DaemonSet {
-            daemon_set::add_tolerations(Arc::make_mut(&mut spec.placement));
-        }
+        let mut request = CreateRequest::new(workload, policies, features);
+        request.validate_template();
+        request.set_defaults();
+        let priority = request.admit_priority();
+        default_toleration_seconds::admit(&mut request.spec);
+        request.admit_runtime_class();
+        request.validate();
 
-        let admitted_already = workload.meta.live && workload.kind == WorkloadKind::Pod;
-        let ranges = if admitted_already { &[] } else { policies.limit_ranges(workload.namespace()) };
-        defaults::copy_limits_to_requests(&mut spec);
-        if !features.pod_level_fixes {
-            defaults::fill_pod_level(&mut spec, features);
-        }
-        let mut caveats = Vec::from_iter(limit_range::fill_defaults(&mut spec, ranges));
-        if features.pod_level_fixes {
-            defaults::fill_pod_level(&mut spec, features);
-        }
-        let (priority, by_priority) = priority::resolve(&mut spec, policies, admitted_already);
-        defaults::tolerate_brief_outages(&mut spec);
-        // `kubectl describe` leaves the overhead out, so it has to come from the class again.
-        let detail = workload.meta.detail;
-        let has_class =
-            spec.runtime_class_name.as_ref().is_some_and(|name| policies.runtime_classes.contains_key(&name.value));
-        let runtime =
-            runtime_class::apply(&mut spec, policies, admitted_already && !(detail == Detail::Described && has_class));
-
-        let (by_template, warnings) = of_template.unwrap_or_else(|| (Vec::new(), validation::warnings(&spec, path)));
-        let stages = [
-            by_template,
-            workload.claims.iter().flat_map(|claim| limit_range::check_claim(claim, ranges)).collect(),
-            Vec::from_iter(by_priority),
-            Vec::from_iter(runtime.refusal),
-            if detail == Detail::Totals { Vec::new() } else { validation::errors(&spec, "spec", features) },
-            limit_range::check_pod(&spec, ranges),
-            Vec::from_iter(runtime.late_refusal),
-        ];
-        caveats.extend(unknowns(&stages));
-        caveats.extend(workload.status.resize_pending.as_ref().map(|reason| {
-            Caveat::new(
-                Topic::Cgroups,
-                reason.span,
-                "A resize is pending. These are the values that it would give, not the running ones.",
-            )
-        }));
-
+        let CreateRequest { spec, errors_by_stage, warnings, mut caveats, .. } = request;
+        caveats.extend(missing_class_caveats(&errors_by_stage));
+        caveats.extend(pending_resize_caveat(workload));
         let options = PodResourcesOptions::with_status(&workload.status, features);
         Self {
             workload: workload.clone(),
             priority,
-            runtime_handler: runtime.handler,
-            lacks_only_classes: stages.iter().flatten().all(|cause| cause.missing_class.is_some()),
-            refusals: stages.into_iter().find(|errors| !errors.is_empty()).unwrap_or_default(),
+            runtime_handler: runtime_class::handler(&spec, policies),
+            is_valid_given_classes: errors_by_stage.iter().flatten().all(|error| error.missing_class.is_some()),
+            errors: errors_by_stage.into_iter().next().unwrap_or_default(),
             warnings,
-            requests: pod::totals(&spec, Side::Requests, options),
-            limits: pod::totals(&spec, Side::Limits, options),
+            requests: pod::pod_requests(&spec, options),
+            limits: pod::pod_limits(&spec, options),
             qos: pod::compute_pod_qos(&spec, features),
             caveats,
             spec,
         }
     }
 
+    /// The options that `requests` and `limits` were summed with.
     pub fn resources_options<'a>(&'a self, features: &'a Features) -> PodResourcesOptions<'a> {
         PodResourcesOptions::with_status(&self.workload.status, features)
     }
@@ -111,41 +81,182 @@ impl DefaultedPod {
         }
     }
 
-    /// Static pods and those of a system priority class.
+    /// Whether this is a static pod, or has the priority of a system class.
+    ///
+    /// Upstream: `pkg/kubelet/types/pod_update.go`.
+    #[doc(alias = "IsCriticalPod")]
     pub fn is_critical(&self) -> bool {
-        self.workload.meta.mirror || self.priority >= priority::SYSTEM_CRITICAL
+        self.workload.meta.mirror || self.priority >= priority::SYSTEM_CRITICAL_PRIORITY
     }
 
+    /// Upstream: `pkg/kubelet/types/pod_update.go`.
+    #[doc(alias = "IsNodeCriticalPod")]
     pub fn is_node_critical(&self) -> bool {
-        self.is_critical()
-            && self.spec.priority_class_name.as_ref().is_some_and(|name| &*name.value == priority::SYSTEM_NODE_CRITICAL)
+        let class = self.spec.priority_class_name.as_ref();
+        self.is_critical() && class.is_some_and(|name| &*name.value == priority::SYSTEM_NODE_CRITICAL)
     }
 }
 
-/// What a missing class leaves unknown, and any refusal that would follow once it is there.
-fn unknowns(stages: &[Vec<StatusCause>]) -> Vec<Caveat> {
-    let mut caveats = Vec::new();
-    for (position, causes) in stages.iter().filter(|causes| !causes.is_empty()).enumerate() {
-        for cause in causes {
-            let (topic, message) = match &cause.missing_class {
-                Some((ClassKind::RuntimeClass, _)) => (
-                    Topic::Breakdown,
-                    "The RuntimeClass was not pasted, so any overhead that it adds is left out.".into(),
-                ),
-                Some(_) => {
-                    (Topic::Fit, "The PriorityClass was not pasted, so the pod's priority was taken as 0.".into())
-                }
-                None if position > 0 => (
-                    Topic::Breakdown,
-                    format!("With its classes there, the API server would still refuse it: {}", cause.message),
-                ),
-                None => continue,
-            };
-            caveats.push(Caveat::new(topic, cause.span, message));
-        }
-        if causes.iter().any(|cause| cause.missing_class.is_none()) {
-            break;
+/// A pod on its way through the API server.
+///
+/// Unlike the API server, this goes on after a stage refuses the pod. The refusal may only be for a class that was
+/// not pasted, and then it matters what the later stages say.
+struct CreateRequest<'a> {
+    workload: &'a Workload,
+    policies: &'a Policies,
+    features: &'a Features,
+    spec: PodSpec,
+    /// One entry for each stage that refuses the pod, in the order in which they run.
+    errors_by_stage: Vec<Vec<StatusCause>>,
+    warnings: Vec<StatusCause>,
+    caveats: Vec<Caveat>,
+}
+
+impl<'a> CreateRequest<'a> {
+    fn new(workload: &'a Workload, policies: &'a Policies, features: &'a Features) -> Self {
+        let mut spec = workload.spec.clone();
+        drop_disabled_pod_level_resources(&mut spec, features);
+        Self {
+            workload,
+            policies,
+            features,
+            spec,
+            errors_by_stage: Vec::new(),
+            warnings: Vec::new(),
+            caveats: Vec::new(),
         }
     }
+
+    /// The workload is a Pod that the API server has admitted already, so the plugins do not see it again.
+    fn is_live_pod(&self) -> bool {
+        self.workload.meta.live && self.workload.kind == WorkloadKind::Pod
+    }
+
+    /// The API server validates the template of a built-in controller. It knows nothing of a custom resource's.
+    fn has_validated_template(&self) -> bool {
+        !matches!(self.workload.kind, WorkloadKind::Pod | WorkloadKind::Custom)
+    }
+
+    fn limit_ranges(&self) -> &'a [Arc<LimitRange>] {
+        if self.is_live_pod() { &[] } else { self.policies.limit_ranges(self.workload.namespace()) }
+    }
+
+    fn end_stage(&mut self, errors: Vec<StatusCause>) {
+        if !errors.is_empty() {
+            self.errors_by_stage.push(errors);
+        }
+    }
+
+    /// What happens before a pod is made. The template is validated without defaults, and then its claims are made.
+    fn validate_template(&mut self) {
+        if self.has_validated_template() {
+            let path = self.workload.kind.spec_path();
+            self.warnings = warnings_for_pod_spec(&self.spec, path);
+            self.end_stage(validate_pod_spec(&self.spec, path, self.features));
+        }
+        let mut claim_errors = Vec::new();
+        for claim in &self.workload.claims {
+            claim_errors.extend(limit_ranger::validate_claim(claim, self.limit_ranges()));
+        }
+        self.end_stage(claim_errors);
+    }
+
+    fn set_defaults(&mut self) {
+        if self.workload.kind == WorkloadKind::DaemonSet {
+            daemon_set::add_or_update_daemon_pod_tolerations(Arc::make_mut(&mut self.spec.placement));
+        }
+        defaults::set_defaults_pod(&mut self.spec, self.features);
+        let ranges = self.limit_ranges();
+        self.caveats.extend(limit_ranger::pod_mutate_limit_func(&mut self.spec, ranges));
+        if self.features.pod_level_fixes {
+            defaults::default_pod_level_resources(&mut self.spec, self.features);
+        }
+    }
+
+    fn admit_priority(&mut self) -> i32 {
+        if self.is_live_pod() {
+            return priority::of_live_pod(&mut self.spec, self.policies);
+        }
+        let (priority, error) = priority::admit_pod(&mut self.spec, self.policies);
+        self.end_stage(Vec::from_iter(error));
+        priority
+    }
+
+    /// `kubectl describe` leaves a live pod's overhead out, so there it has to come from the class again.
+    fn needs_runtime_class_plugin(&self) -> bool {
+        if !self.is_live_pod() {
+            return true;
+        }
+        self.workload.meta.detail == Detail::Described && runtime_class::class_of(&self.spec, self.policies).is_some()
+    }
+
+    fn admit_runtime_class(&mut self) {
+        if self.needs_runtime_class_plugin() {
+            let error = runtime_class::admit(&mut self.spec, self.policies);
+            self.end_stage(Vec::from_iter(error));
+        }
+    }
+
+    /// The pod's own validation, and then the validating plugins.
+    fn validate(&mut self) {
+        if !self.has_validated_template() {
+            self.warnings = warnings_for_pod_spec(&self.spec, "spec");
+        }
+        // A row of `kubectl describe node` holds sums, in which a request may well be above the limit.
+        if self.workload.meta.detail != Detail::Totals {
+            self.end_stage(validate_pod_spec(&self.spec, "spec", self.features));
+        }
+        self.end_stage(limit_ranger::validate_pod(&self.spec, self.limit_ranges()));
+        if self.needs_runtime_class_plugin() {
+            self.end_stage(Vec::from_iter(runtime_class::validate_overhead(&self.spec, self.policies)));
+        }
+    }
+}
+
+/// Upstream: `pkg/api/pod/util.go`.
+#[doc(alias = "dropDisabledPodLevelResources")]
+fn drop_disabled_pod_level_resources(spec: &mut PodSpec, features: &Features) {
+    if !features.pod_level_resources {
+        spec.resources = None;
+    }
+}
+
+/// Says what each missing class leaves unknown, and which refusal would follow once the classes are there.
+fn missing_class_caveats(errors_by_stage: &[Vec<StatusCause>]) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    for errors in errors_by_stage {
+        // A stage that misses a class has no other error.
+        if let [StatusCause { missing_class: Some((kind, _)), span, .. }] = errors.as_slice() {
+            caveats.push(missing_class_caveat(*kind, *span));
+            continue;
+        }
+        if !caveats.is_empty() {
+            for error in errors {
+                let message =
+                    format!("With its classes there, the API server would still refuse it: {}", error.message);
+                caveats.push(Caveat::new(Topic::Breakdown, error.span, message));
+            }
+        }
+        break;
+    }
     caveats
+}
+
+fn missing_class_caveat(kind: ClassKind, span: Span) -> Caveat {
+    match kind {
+        ClassKind::RuntimeClass => {
+            let message = "The RuntimeClass was not pasted, so any overhead that it adds is left out.";
+            Caveat::new(Topic::Breakdown, span, message)
+        }
+        ClassKind::PriorityClass => {
+            let message = "The PriorityClass was not pasted, so the pod's priority was taken as 0.";
+            Caveat::new(Topic::Fit, span, message)
+        }
+    }
+}
+
+fn pending_resize_caveat(workload: &Workload) -> Option<Caveat> {
+    let reason = workload.status.resize_pending.as_ref()?;
+    let message = "A resize is pending. These are the values that it would give, not the running ones.";
+    Some(Caveat::new(Topic::Cgroups, reason.span, message))
 }

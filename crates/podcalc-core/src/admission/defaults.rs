@@ -1,63 +1,77 @@
-//! The defaults that every Pod gets.
+//! The defaults that every Pod gets. A pod template gets none of them.
+//!
+//! Upstream: `pkg/apis/core/v1/defaults.go`.
 
-use std::sync::Arc;
-
-use crate::model::{Amount, Effect, Origin, PodSpec, Requirements, Side, Toleration};
-use crate::pod::{self, PodResourcesOptions};
-use crate::quantity::{self, Quantity};
+use crate::model::{Amount, Origin, PodSpec, Requirements, Side};
+use crate::pod;
+use crate::quantity;
 use crate::release::Features;
 
-pub fn copy_limits_to_requests(spec: &mut PodSpec) {
+/// Runs before any admission plugin, so a missing request becomes the limit and not a LimitRange's default.
+#[doc(alias = "SetDefaults_Pod")]
+pub fn set_defaults_pod(spec: &mut PodSpec, features: &Features) {
     for container in &mut spec.containers {
-        copy_limits(&mut container.resources, |_| true);
+        default_requests_to_limits(&mut container.resources, |_| true);
+    }
+    if !features.pod_level_fixes {
+        default_pod_level_resources(spec, features);
     }
 }
 
-fn copy_limits(block: &mut Requirements, wanted: impl Fn(&str) -> bool) {
-    for (resource, limit) in block.limits.iter().filter(|(resource, _)| wanted(resource)) {
-        block.requests.get_or_insert(resource, || limit.with_origin(Origin::Limit));
-    }
-}
-
-/// A missing pod-level request becomes the containers' total, and failing that the pod-level limit.
-pub fn fill_pod_level(spec: &mut PodSpec, features: &Features) {
-    let Some(mut block) = spec.resources.take_if(|block| !block.is_empty()) else { return };
-    let span = block.span;
-    let derived = |total: Quantity| Amount::new(total, span, Origin::Containers);
-    let [requests, limits] = Side::BOTH.map(|side| pod::totals(spec, side, PodResourcesOptions::CONTAINERS));
-
-    for (resource, total) in limits.iter().filter(|(resource, _)| quantity::is_hugepages(resource)) {
-        if !block.requests.contains(resource) {
-            block.limits.get_or_insert(resource, || derived(*total));
-        }
-    }
-    if !block.limits.is_empty() || features.pod_level_fixes {
-        for (resource, total) in requests.iter().filter(|(resource, _)| quantity::is_cpu_or_memory(resource)) {
-            block.requests.get_or_insert(resource, || derived(*total));
-        }
-        copy_limits(&mut block, quantity::is_supported_at_pod_level);
-    }
+/// Fills what `spec.resources` leaves out from the containers' totals.
+///
+/// With `Features::pod_level_fixes` this runs after LimitRanger, and so sees the defaults that containers get there.
+pub fn default_pod_level_resources(spec: &mut PodSpec, features: &Features) {
+    let Some(mut pod_level) = spec.resources.take_if(|pod_level| !pod_level.is_empty()) else { return };
+    default_huge_page_pod_limits(spec, &mut pod_level);
     if features.pod_level_fixes {
-        for (resource, total) in limits.iter().filter(|(resource, _)| quantity::is_supported_at_pod_level(resource)) {
-            if spec.containers.iter().all(|container| container.resources.limits.contains(resource)) {
-                let limit = block.quantity(Side::Requests, resource).max(*total);
-                block.limits.get_or_insert(resource, || derived(limit));
-            }
-        }
+        default_pod_requests(spec, &mut pod_level);
+        default_pod_limits(spec, &mut pod_level);
+    } else if !pod_level.limits.is_empty() {
+        default_pod_requests(spec, &mut pod_level);
     }
-    spec.resources = Some(block);
+    spec.resources = Some(pod_level);
 }
 
-/// The DefaultTolerationSeconds plugin. Any toleration for the same taint displaces its own.
-pub fn tolerate_brief_outages(spec: &mut PodSpec) {
-    for default in ["not-ready", "unreachable"].map(|condition| Toleration::of_condition(condition, Effect::NoExecute))
-    {
-        let displaces = |own: &Toleration| {
-            (own.key.is_empty() || own.key == default.key)
-                && own.effect.is_none_or(|effect| effect == Effect::NoExecute)
-        };
-        if !spec.placement.tolerations.iter().any(displaces) {
-            Arc::make_mut(&mut spec.placement).tolerations.push(default);
+/// Hugepages that `spec.resources` does not name at all get the containers' total limit.
+#[doc(alias = "defaultHugePagePodLimits")]
+fn default_huge_page_pod_limits(spec: &PodSpec, pod_level: &mut Requirements) {
+    for (resource, total) in pod::aggregate_container_limits(spec).iter() {
+        if quantity::is_hugepages(resource) && !pod_level.requests.contains(resource) {
+            pod_level.limits.get_or_insert(resource, || Amount::new(*total, pod_level.span, Origin::Containers));
+        }
+    }
+}
+
+/// A missing pod-level request becomes the containers' total request, and failing that the pod-level limit.
+#[doc(alias = "defaultPodRequests")]
+fn default_pod_requests(spec: &PodSpec, pod_level: &mut Requirements) {
+    for (resource, total) in pod::aggregate_container_requests(spec).iter() {
+        if quantity::is_cpu_or_memory(resource) {
+            pod_level.requests.get_or_insert(resource, || Amount::new(*total, pod_level.span, Origin::Containers));
+        }
+    }
+    default_requests_to_limits(pod_level, quantity::is_supported_at_pod_level);
+}
+
+/// If every container has a limit, a missing pod-level limit becomes their total, or the pod-level request if that
+/// is larger.
+///
+/// Upstream: `pkg/api/pod/util.go`.
+fn default_pod_limits(spec: &PodSpec, pod_level: &mut Requirements) {
+    for (resource, total) in pod::aggregate_container_limits(spec).iter() {
+        let all_have_limit = spec.containers.iter().all(|container| container.resources.limits.contains(resource));
+        if quantity::is_supported_at_pod_level(resource) && all_have_limit {
+            let limit = pod_level.quantity(Side::Requests, resource).max(*total);
+            pod_level.limits.get_or_insert(resource, || Amount::new(limit, pod_level.span, Origin::Containers));
+        }
+    }
+}
+
+fn default_requests_to_limits(requirements: &mut Requirements, applies_to: fn(&str) -> bool) {
+    for (resource, limit) in requirements.limits.iter() {
+        if applies_to(resource) {
+            requirements.requests.get_or_insert(resource, || limit.with_origin(Origin::Limit));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A workload's pod among all the others: how many there are, and how many get in.
+//! A workload's pod among all the others: how many of it there are, and how many are admitted.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -7,19 +7,20 @@ use super::{DefaultedPod, StatusCause};
 use crate::model::{Detail, Inventory, Labels, Workload};
 use crate::workload::{Pace, ReplicaCounts, Rollout};
 
+/// A [`DefaultedPod`] with everything about it that depends on the rest of the input.
 #[derive(Debug)]
 pub struct Pod {
     pub defaulted: Arc<DefaultedPod>,
-    /// The workload whose labels it has: its controller, if only its totals are known, and otherwise itself.
-    labelled_as: Arc<Workload>,
+    /// The workload whose labels the pod has. A row of `kubectl describe node` shows none, so it takes its controller's.
+    labels_from: Arc<Workload>,
     pub count: ReplicaCounts,
-    /// Why its first pod is refused.
+    /// Why even the first replica is refused.
     pub errors: Vec<StatusCause>,
-    /// Nothing stands in its way but quota, or a class that was not pasted.
+    /// Nothing refuses the pod, except perhaps a quota or the want of a class that was not pasted.
     pub is_valid: bool,
-    /// How many of its new pods get in, given any class that it names.
+    /// How many of the new pods are admitted, assuming that the cluster has any class that they name.
     pub admitted: u64,
-    /// Why the pod after those does not.
+    /// Why the next replica is refused, when a quota admits only some of them.
     pub out_of_quota: Option<StatusCause>,
     /// How many more replicas the quotas hold once everything is admitted. A replica is charged its pod and its claims.
     ///
@@ -40,13 +41,17 @@ impl Deref for Pod {
 }
 
 impl Pod {
+    /// The pod before any quota has seen it.
     pub fn new(defaulted: Arc<DefaultedPod>, count: ReplicaCounts, inventory: &Inventory) -> Self {
-        let controller = count.controller.filter(|_| defaulted.workload.meta.detail == Detail::Totals);
+        let labels_from = match count.controller {
+            Some(controller) if defaulted.workload.meta.detail == Detail::Totals => &inventory.workloads[controller],
+            _ => &defaulted.workload,
+        };
         Self {
-            labelled_as: controller.map_or(&defaulted.workload, |index| &inventory.workloads[index]).clone(),
+            labels_from: labels_from.clone(),
             count,
-            errors: defaulted.refusals.clone(),
-            is_valid: defaulted.lacks_only_classes,
+            errors: defaulted.errors.clone(),
+            is_valid: defaulted.is_valid_given_classes,
             admitted: 0,
             out_of_quota: None,
             replica_headroom: None,
@@ -57,12 +62,15 @@ impl Pod {
         }
     }
 
-    pub(super) fn refuse(&mut self, causes: Vec<StatusCause>) {
-        self.errors = causes;
+    /// For a pod whose controller is itself refused.
+    pub(super) fn refuse(&mut self, errors: Vec<StatusCause>) {
+        self.errors = errors;
         self.is_valid = false;
     }
 
-    /// The pods that it brings to the cluster beyond those that other workloads stand for.
+    /// How many pods this workload has in the cluster, without those that are workloads of the input themselves.
+    ///
+    /// Summed over all workloads, this counts each unfinished pod once.
     pub fn own_pods(&self) -> u64 {
         if self.workload.status.finished { 0 } else { self.count.running + self.admitted }
     }
@@ -73,14 +81,21 @@ impl Pod {
     }
 
     pub fn labels(&self) -> &Labels {
-        &self.labelled_as.labels
+        &self.labels_from.labels
     }
 
+    /// How many of the desired replicas exist or are admitted.
     pub fn admitted_replicas(&self) -> u64 {
-        if self.errors.is_empty() { self.count.pasted + self.count.running + self.admitted } else { 0 }
+        if self.errors.is_empty() { self.count.existing() + self.admitted } else { 0 }
+    }
+
+    /// How many of the new pods hold quota. Those that wait for a class that was not pasted hold none.
+    pub(super) fn charged_new_pods(&self) -> u64 {
+        if self.errors.is_empty() { self.admitted } else { 0 }
     }
 
     pub fn rollout(&self) -> Option<(Rollout, Pace)> {
-        Rollout::of(&self.workload, self.count.desired).map(|rollout| (rollout, rollout.pace(self.surge_headroom)))
+        let rollout = Rollout::of(&self.workload, self.count.desired)?;
+        Some((rollout, rollout.pace(self.surge_headroom)))
     }
 }

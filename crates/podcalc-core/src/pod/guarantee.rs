@@ -1,21 +1,25 @@
-//! The smallest change that makes a pod Guaranteed: one field for each mismatch.
+//! The smallest change to a manifest that makes its pod Guaranteed.
 
 use podcalc_yaml::Span;
 
-use super::{PodResourcesOptions, QosMismatchKind, ResourcesLevel, Total, qos_mismatches};
-use crate::model::{Amount, Origin, PodSpec, Role, Side};
+use super::{PodResourcesOptions, QosMismatch, QosMismatchKind, ResourcesLevel, Total, qos_mismatches};
+use crate::model::{Amount, Origin, PodSpec, Requirements, Role, Side};
 use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::release::Features;
 
+const PLACEHOLDER_CPU: Quantity = Quantity::from_milli(100);
+const PLACEHOLDER_MEMORY: Quantity = Quantity::from_bytes(128 << 20);
+
+/// What to write to remove one [`QosMismatch`].
 #[derive(Clone, Debug)]
 pub struct Change {
     pub level: ResourcesLevel,
     pub holder: ResourcesLevel, // OLD NAME
-    /// A zero request stops the limit from being copied, so then both must be written.
+    /// The sides to write. Afterwards the request and the limit both equal `to`.
     pub sides: &'static [Side],
     pub resource: &'static str,
     pub to: Quantity,
-    /// The manifest gives no amount to go by, so any would do.
+    /// The manifest gives no amount to go by, so `to` is only an example.
     pub is_placeholder: bool,
     pub span: Span,
 }
@@ -26,53 +30,65 @@ pub struct Guarantee {
     pub spec: PodSpec,
 }
 
-/// Requests rise to limits, never the reverse: a lower limit could throttle or kill what runs today.
+/// Raises requests to limits and never lowers a limit, which could throttle or kill what runs today.
 pub fn guarantee(spec: &PodSpec, features: &Features) -> Guarantee {
-    let mut changed = spec.clone();
-    let mut changes = Vec::new();
-    let of_apps = |resource| spec.apps().map(|app| app.resources.quantity(Side::Requests, resource)).sum();
-    let (cpu, memory) = (of_apps(CPU), of_apps(MEMORY));
+    let apps = AppRequests::of(spec);
+    let mut guarantee = Guarantee { changes: Vec::new(), spec: spec.clone() };
     for mismatch in qos_mismatches(spec, features) {
-        let (level, resource) = (mismatch.level, mismatch.resource);
-        let Some(block) = level.resources(spec) else { continue };
-        let (sides, to): (&[Side], _) = match mismatch.kind {
-            QosMismatchKind::Unequal => (&[Side::Requests], Some(block.quantity(Side::Limits, resource))),
-            QosMismatchKind::NoLimit => (&[Side::Limits], Some(block.quantity(Side::Requests, resource))),
-            QosMismatchKind::NeitherSet if block.requests.contains(resource) => (&Side::BOTH, None),
-            QosMismatchKind::NeitherSet => (&[Side::Limits], None),
-        };
-        let least = floor(spec, level, resource);
-        let sides = if to.is_some_and(|to| to < least) { &Side::BOTH } else { sides };
-        let span = block.requests.get(resource).map_or(block.span, |amount| amount.span);
-        let is_placeholder = to.is_none() && least.is_zero();
-        let to = if is_placeholder {
-            placeholder(spec, level, resource, if resource == CPU { cpu } else { memory })
-        } else {
-            to.unwrap_or(least).max(least)
-        };
-
-        let target = match level {
-            ResourcesLevel::Pod => changed.resources.get_or_insert_default(),
-            ResourcesLevel::Container(index) => &mut changed.containers[index].resources,
-        };
-        for side in Side::BOTH {
-            target.side_mut(side).insert(resource, Amount::new(to, span, Origin::Written));
-        }
-        changes.push(Change {
-            level,
-            holder: level, // OLD NAME
-            sides,
-            resource,
-            to,
-            is_placeholder,
-            span,
-        });
+        let Some(requirements) = mismatch.level.resources(spec) else { continue };
+        let change = change_for(spec, requirements, mismatch, &apps);
+        apply(&change, &mut guarantee.spec);
+        guarantee.changes.push(change);
     }
-    Guarantee { changes, spec: changed }
+    guarantee
 }
 
-/// Validation keeps a pod-level amount at or above the containers' requests and each one's limit.
-fn floor(spec: &PodSpec, level: ResourcesLevel, resource: &str) -> Quantity {
+fn change_for(spec: &PodSpec, requirements: &Requirements, mismatch: QosMismatch, apps: &AppRequests) -> Change {
+    let QosMismatch { level, resource, kind, .. } = mismatch;
+    let request = requirements.requests.get(resource);
+    let (mut sides, stated): (&[Side], _) = match kind {
+        QosMismatchKind::Unequal => (&[Side::Requests], Some(requirements.quantity(Side::Limits, resource))),
+        QosMismatchKind::NoLimit => (&[Side::Limits], Some(requirements.quantity(Side::Requests, resource))),
+        // Only a missing request defaults to the limit. A request of zero has to be overwritten.
+        QosMismatchKind::NeitherSet if request.is_some() => (&Side::BOTH, None),
+        QosMismatchKind::NeitherSet => (&[Side::Limits], None),
+    };
+
+    let least = least_valid_amount(spec, level, resource);
+    let is_placeholder = stated.is_none() && least.is_zero();
+    let to = match stated {
+        Some(stated) if stated < least => {
+            sides = &Side::BOTH;
+            least
+        }
+        Some(stated) if stated > least => stated,
+        None if is_placeholder => placeholder(spec, level, resource, apps),
+        _ => least,
+    };
+    let span = request.map_or(requirements.span, |request| request.span);
+    Change {
+        level,
+        holder: level, // OLD NAME
+        sides,
+        resource,
+        to,
+        is_placeholder,
+        span,
+    }
+}
+
+fn apply(change: &Change, spec: &mut PodSpec) {
+    let requirements = match change.level {
+        ResourcesLevel::Pod => spec.resources.get_or_insert_default(),
+        ResourcesLevel::Container(index) => &mut spec.containers[index].resources,
+    };
+    for side in Side::BOTH {
+        requirements.side_mut(side).insert(change.resource, Amount::new(change.to, change.span, Origin::Written));
+    }
+}
+
+/// Validation refuses a pod-level amount below the containers' total request, or below an app container's limit.
+fn least_valid_amount(spec: &PodSpec, level: ResourcesLevel, resource: &str) -> Quantity {
     if level != ResourcesLevel::Pod {
         return Quantity::ZERO;
     }
@@ -80,13 +96,25 @@ fn floor(spec: &PodSpec, level: ResourcesLevel, resource: &str) -> Quantity {
     spec.apps().map(|app| app.resources.quantity(Side::Limits, resource)).fold(requested, Quantity::max)
 }
 
-/// An init container can have what the app containers will reserve anyway, at no cost.
-fn placeholder(spec: &PodSpec, level: ResourcesLevel, resource: &str, apps: Quantity) -> Quantity {
-    let is_init = matches!(level, ResourcesLevel::Container(index) if spec.containers[index].role == Role::Init);
+/// What the app containers request together. It is summed once, since a pod can have thousands of init containers.
+struct AppRequests {
+    cpu: Quantity,
+    memory: Quantity,
+}
 
-    match resource {
-        _ if is_init && apps.is_positive() => apps,
-        CPU => Quantity::from_milli(100),
-        _ => Quantity::from_bytes(128 << 20),
+impl AppRequests {
+    fn of(spec: &PodSpec) -> Self {
+        Self {
+            cpu: spec.apps().map(|app| app.resources.quantity(Side::Requests, CPU)).sum(),
+            memory: spec.apps().map(|app| app.resources.quantity(Side::Requests, MEMORY)).sum(),
+        }
     }
+}
+
+/// An init container is offered what the app containers request, because the pod reserves that much anyway.
+fn placeholder(spec: &PodSpec, level: ResourcesLevel, resource: &str, apps: &AppRequests) -> Quantity {
+    let (of_apps, example) =
+        if resource == CPU { (apps.cpu, PLACEHOLDER_CPU) } else { (apps.memory, PLACEHOLDER_MEMORY) };
+    let is_init = matches!(level, ResourcesLevel::Container(index) if spec.containers[index].role == Role::Init);
+    if is_init && of_apps.is_positive() { of_apps } else { example }
 }

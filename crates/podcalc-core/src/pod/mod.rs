@@ -1,15 +1,19 @@
-//! A pod's effective request and limit with their derivation, and its QoS class.
+//! A pod's effective requests and limits with their derivation, and its QoS class.
+//!
+//! Upstream's `resource/helpers.go`, which several comments here name, is in `k8s.io/component-helpers`.
 
 mod guarantee;
+mod options;
 mod qos;
 mod resize;
 mod total;
 
 pub use guarantee::{Change, guarantee};
+pub use options::PodResourcesOptions;
 pub use qos::{QosClass, QosMismatch, QosMismatchKind, ResourcesLevel, compute_pod_qos, qos_mismatches};
 pub use qos::{QosMismatch as Shortcoming, QosMismatchKind as ShortcomingKind, ResourcesLevel as Holder}; // OLD NAME
 pub use qos::{compute_pod_qos as qos_class, qos_mismatches as shortcomings}; // OLD NAME
-pub use total::{Phase, PodResourcesOptions, Total};
+pub use total::{Phase, Total};
 
 use crate::model::{ByName, Name, PodSpec, Side};
 use crate::order::Order;
@@ -19,10 +23,12 @@ use crate::quantity::{self, Quantity};
 pub type Totals = ByName<Quantity>;
 
 impl Totals {
+    /// The total of one resource, or zero if it has none.
     pub fn amount(&self, name: &str) -> Quantity {
         self.get(name).copied().unwrap_or_default()
     }
 
+    /// Adds every total of `other`, multiplied by `times`.
     pub fn add(&mut self, other: &Self, times: u64) {
         for (name, amount) in other.iter() {
             let total = self.get_or_insert(name, Quantity::default);
@@ -31,48 +37,96 @@ impl Totals {
     }
 }
 
-/// Every resource that the pod names anywhere, in reading order.
+/// What the pod requests of each resource. [`Total::of`] gives one resource with its derivation.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "PodRequests")]
+pub fn pod_requests(spec: &PodSpec, options: PodResourcesOptions<'_>) -> Totals {
+    totals(spec, Side::Requests, options)
+}
+
+/// The pod's limit for each resource. A container without a limit adds nothing to it.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "PodLimits")]
+pub fn pod_limits(spec: &PodSpec, options: PodResourcesOptions<'_>) -> Totals {
+    totals(spec, Side::Limits, options)
+}
+
+/// What the containers request together, without pod-level resources and overhead.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "AggregateContainerRequests")]
+pub fn aggregate_container_requests(spec: &PodSpec) -> Totals {
+    totals(spec, Side::Requests, PodResourcesOptions::CONTAINERS)
+}
+
+/// The containers' limits together, without pod-level resources and overhead.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "AggregateContainerLimits")]
+pub fn aggregate_container_limits(spec: &PodSpec) -> Totals {
+    totals(spec, Side::Limits, PodResourcesOptions::CONTAINERS)
+}
+
+/// [`pod_requests`] or [`pod_limits`], by side.
+pub fn totals(spec: &PodSpec, side: Side, options: PodResourcesOptions<'_>) -> Totals {
+    let mut names = resources(spec);
+    // During a resize, a container can still be allocated a resource that its spec no longer names.
+    if let Some((status, _)) = options.status {
+        for (_, resize) in &status.containers {
+            names.extend(resize.allocated.names().cloned());
+        }
+    }
+
+    let mut totals = Vec::new();
+    for name in names {
+        if let Some(total) = Total::of(spec, side, &name, options).quantity {
+            totals.push((name, total));
+        }
+    }
+    totals.into_iter().collect()
+}
+
+/// Every resource that the pod's spec names anywhere, in the order in which they are shown.
 pub fn resources(spec: &PodSpec) -> Vec<Name> {
-    let blocks = spec.containers.iter().map(|container| &container.resources).chain(&spec.resources);
-    let lists = blocks.flat_map(|block| [&block.requests, &block.limits]).chain([&spec.overhead]);
-    let mut names: Vec<Name> = lists.flat_map(ByName::names).cloned().collect();
+    let mut names: Vec<Name> = spec.overhead.names().cloned().collect();
+    let of_containers = spec.containers.iter().map(|container| &container.resources);
+    for requirements in of_containers.chain(&spec.resources) {
+        names.extend(requirements.requests.names().cloned());
+        names.extend(requirements.limits.names().cloned());
+    }
     names.order_by(|a, b| quantity::reading_order(a).cmp(&quantity::reading_order(b)));
     names.dedup();
     names
 }
 
-/// The total of every resource that has one.
-pub fn totals(spec: &PodSpec, side: Side, options: PodResourcesOptions<'_>) -> Totals {
-    let mut names = resources(spec);
-    names.extend(options.resized_resources().cloned());
-    names
-        .into_iter()
-        .filter_map(|name| Total::of(spec, side, &name, options).quantity.map(|total| (name, total)))
-        .collect()
-}
-
+/// Whether `spec.resources` has a request or a limit for a resource that is supported there.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "IsPodLevelResourcesSet")]
 pub fn is_pod_level_resources_set(spec: &PodSpec) -> bool {
-    has_pod_level(spec, &Side::BOTH)
+    is_pod_level_requests_set(spec) || is_pod_level_limits_set(spec)
 }
 
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "IsPodLevelRequestsSet")]
 pub fn is_pod_level_requests_set(spec: &PodSpec) -> bool {
-    has_pod_level(spec, &[Side::Requests])
+    is_pod_level_side_set(spec, Side::Requests)
 }
 
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "IsPodLevelLimitsSet")]
 pub fn is_pod_level_limits_set(spec: &PodSpec) -> bool {
-    has_pod_level(spec, &[Side::Limits])
+    is_pod_level_side_set(spec, Side::Limits)
 }
 
-pub fn pod_requests(spec: &PodSpec, options: PodResourcesOptions<'_>) -> Totals {
-    totals(spec, Side::Requests, options)
-}
-
-pub fn pod_limits(spec: &PodSpec, options: PodResourcesOptions<'_>) -> Totals {
-    totals(spec, Side::Limits, options)
+fn is_pod_level_side_set(spec: &PodSpec, side: Side) -> bool {
+    let Some(pod_level) = &spec.resources else { return false };
+    pod_level.side(side).names().any(|name| quantity::is_supported_at_pod_level(name))
 }
 
 // OLD NAME
 pub fn has_pod_level(spec: &PodSpec, sides: &[Side]) -> bool {
-    let mut lists = spec.resources.iter().flat_map(|block| sides.iter().map(|side| block.side(*side)));
-    lists.any(|list| list.names().any(|name| quantity::is_supported_at_pod_level(name)))
+    sides.iter().any(|side| is_pod_level_side_set(spec, *side))
 }

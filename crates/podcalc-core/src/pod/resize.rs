@@ -1,75 +1,117 @@
-//! What a container counts for while an in-place resize is under way.
+//! What a container or a pod counts for while an in-place resize is under way.
+//!
+//! A resize leaves up to three amounts: the one that the spec asks for, the one that the kubelet has allocated
+//! (`allocatedResources`), and the one that the runtime has actuated (`resources` in the status).
 
 use super::PodResourcesOptions;
-use crate::model::{Amount, Container, Origin, Requirements, Resize, Role, Side};
+use crate::model::{Amount, Container, Origin, PodStatus, Resize, Role, Side};
+use crate::quantity::Quantity;
 
-/// Which of a container's three amounts to take.
+/// Which of a container's amounts to take.
 #[derive(Clone, Copy)]
-pub enum Reading {
+pub(super) enum AmountSource {
     Spec,
     Actuated,
     Allocated,
+    /// The largest of the three, container by container.
     Largest,
 }
 
-impl Reading {
-    /// The pod is summed once for each of these, and the largest sum counts.
-    pub fn all(options: PodResourcesOptions<'_>) -> &'static [Self] {
-        match options.status {
-            Some((status, _)) if status.containers.is_empty() => &[Self::Spec],
-            Some((_, features)) if !features.resize_aggregates_first => &[Self::Largest],
-            Some((status, _)) if status.is_resize_infeasible() => &[Self::Actuated, Self::Allocated],
-            Some(_) => &[Self::Spec, Self::Actuated, Self::Allocated],
-            None => &[Self::Spec],
+impl AmountSource {
+    /// The pod is summed once for each of these sources, and the largest sum counts. The first wins a tie.
+    pub(super) fn to_compare(options: PodResourcesOptions<'_>) -> (Self, &'static [Self]) {
+        let Some((status, features)) = options.status else { return (Self::Spec, &[]) };
+        if status.containers.is_empty() {
+            return (Self::Spec, &[]);
         }
+        if !features.resize_aggregates_first {
+            return (Self::Largest, &[]);
+        }
+        if status.is_resize_infeasible() {
+            return (Self::Actuated, &[Self::Allocated]);
+        }
+        (Self::Spec, &[Self::Actuated, Self::Allocated])
     }
 }
 
-pub fn of_container(
+pub(super) fn container_amount(
     container: &Container,
     side: Side,
     resource: &str,
     options: PodResourcesOptions<'_>,
-    reading: Reading,
+    source: AmountSource,
 ) -> Option<Amount> {
-    let written = container.resources.side(side).get(resource);
-    let Some((status, resize)) =
-        options.status.and_then(|(status, _)| Some((status, status.of_container(&container.name)?)))
-    else {
-        return written.cloned();
-    };
-    let allocated = || match side {
-        Side::Requests if !resize.allocated.is_empty() => resize.allocated.get(resource).map(from_status),
-        _ => written.cloned(),
-    };
-    let actuated =
-        || resize.actuated.as_ref().map_or_else(allocated, |block| block.side(side).get(resource).map(from_status));
-    match reading {
-        Reading::Spec => written.cloned(),
-        Reading::Allocated if side == Side::Requests => allocated(),
-        Reading::Actuated | Reading::Allocated => actuated(),
-        Reading::Largest if container.role == Role::Init => written.cloned(),
-        Reading::Largest => largest(written, resize, status.is_resize_infeasible(), side, resource),
+    let in_spec = container.resources.side(side).get(resource);
+    let Some((status, _)) = options.status else { return in_spec.cloned() };
+    let Some(resize) = status.of_container(&container.name) else { return in_spec.cloned() };
+    match source {
+        AmountSource::Spec => in_spec.cloned(),
+        AmountSource::Allocated if side == Side::Requests => container_allocated_requests(in_spec, resize, resource),
+        // The kubelet allocates only requests.
+        AmountSource::Allocated | AmountSource::Actuated => container_actuated(in_spec, resize, side, resource),
+        // The releases that take the largest for each container look only at app containers and sidecars.
+        AmountSource::Largest if container.role == Role::Init => in_spec.cloned(),
+        AmountSource::Largest => largest_amount(in_spec, status, resize, side, resource),
     }
 }
 
-pub fn of_pod(block: &Requirements, side: Side, resource: &str, options: PodResourcesOptions<'_>) -> Option<Amount> {
-    let written = block.side(side).get(resource)?;
-    match options.status.filter(|(_, features)| features.pod_level_resize_status) {
-        Some((status, _)) => largest(Some(written), &status.pod, status.is_resize_infeasible(), side, resource)
-            .or_else(|| Some(Amount::new(Default::default(), written.span, Origin::Status))),
-        None => Some(written.clone()),
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "containerAllocatedRequests")]
+fn container_allocated_requests(in_spec: Option<&Amount>, resize: &Resize, resource: &str) -> Option<Amount> {
+    if resize.allocated.is_empty() {
+        return in_spec.cloned();
+    }
+    resize.allocated.get(resource).map(from_status)
+}
+
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "containerActuatedRequests", alias = "containerActuatedLimits")]
+fn container_actuated(in_spec: Option<&Amount>, resize: &Resize, side: Side, resource: &str) -> Option<Amount> {
+    match (&resize.actuated, side) {
+        (Some(actuated), _) => actuated.side(side).get(resource).map(from_status),
+        (None, Side::Requests) => container_allocated_requests(in_spec, resize, resource),
+        (None, Side::Limits) => in_spec.cloned(),
     }
 }
 
-/// max(spec, actuated, allocated). An infeasible spec does not count, and limits have no allocation.
-fn largest(written: Option<&Amount>, resize: &Resize, infeasible: bool, side: Side, resource: &str) -> Option<Amount> {
-    let Some(actuated) = &resize.actuated else { return written.cloned() };
-    let in_status =
-        [actuated.side(side).get(resource), resize.allocated.get(resource).filter(|_| side == Side::Requests)];
-    let candidates =
-        written.filter(|_| !infeasible).cloned().into_iter().chain(in_status.into_iter().flatten().map(from_status));
-    candidates.reduce(|best, next| if next.quantity > best.quantity { next } else { best })
+/// What an amount in `spec.resources` counts for, given the pod's own status.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "effectivePodLevelResources")]
+pub(super) fn effective_pod_level_resources(
+    in_spec: &Amount,
+    side: Side,
+    resource: &str,
+    options: PodResourcesOptions<'_>,
+) -> Amount {
+    let Some((status, features)) = options.status else { return in_spec.clone() };
+    if !features.pod_level_resize_status {
+        return in_spec.clone();
+    }
+    // Nothing is left if the resize is infeasible and the status does not name the resource.
+    largest_amount(Some(in_spec), status, &status.pod, side, resource)
+        .unwrap_or_else(|| Amount::new(Quantity::ZERO, in_spec.span, Origin::Status))
+}
+
+/// max(spec, actuated, allocated). The spec of an infeasible resize does not count, since it will never be applied.
+fn largest_amount(
+    in_spec: Option<&Amount>,
+    status: &PodStatus,
+    resize: &Resize,
+    side: Side,
+    resource: &str,
+) -> Option<Amount> {
+    let Some(actuated) = &resize.actuated else { return in_spec.cloned() };
+    let actuated = actuated.side(side).get(resource);
+    let allocated = if side == Side::Requests { resize.allocated.get(resource) } else { None };
+
+    let mut largest = if status.is_resize_infeasible() { None } else { in_spec.cloned() };
+    for amount in [actuated, allocated].into_iter().flatten() {
+        if largest.as_ref().is_none_or(|largest| amount.quantity > largest.quantity) {
+            largest = Some(from_status(amount));
+        }
+    }
+    largest
 }
 
 fn from_status(amount: &Amount) -> Amount {

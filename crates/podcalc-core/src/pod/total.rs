@@ -1,138 +1,71 @@
-//! The one aggregation that the scheduler, quota and the kubelet share (`PodRequests` and `PodLimits`).
+//! One side of one resource of a pod, with its derivation.
 //!
-//! total = (pod-level amount, else the largest phase of start-up) + overhead
+//! total = (the pod-level amount, or else the largest phase of the pod's life) + overhead
 
 use podcalc_yaml::Span;
 
-use super::resize::{self, Reading};
-use crate::model::{Amount, Name, Origin, PodSpec, PodStatus, Role, Side};
+use super::PodResourcesOptions;
+use super::resize::{self, AmountSource};
+use crate::model::{Amount, Origin, PodSpec, Role, Side};
 use crate::quantity::{self, Quantity};
-use crate::release::Features;
-
-/// Which parts of a pod count.
-#[derive(Clone, Copy)]
-pub struct PodResourcesOptions<'a> {
-    pub pod_level: bool,
-    pub overhead: bool,
-    /// Take in what an in-place resize has left in the status.
-    pub status: Option<(&'a PodStatus, &'a Features)>,
-    /// What a container that states nothing counts for.
-    pub non_missing_request: Option<Quantity>,
-    pub stand_in: Option<Quantity>, // OLD NAME
-}
-
-impl<'a> PodResourcesOptions<'a> {
-    pub const CONTAINERS: Self = Self {
-        pod_level: false,
-        overhead: false,
-        status: None,
-        non_missing_request: None,
-        stand_in: None, // OLD NAME
-    };
-    pub const SPEC: Self = Self {
-        pod_level: true,
-        overhead: true,
-        status: None,
-        non_missing_request: None,
-        stand_in: None, // OLD NAME
-    };
-
-    pub fn with_status(status: &'a PodStatus, features: &'a Features) -> Self {
-        Self { status: features.resize_status.then_some((status, features)), ..Self::SPEC }
-    }
-
-    /// A resize can hold a resource that the spec no longer names.
-    pub(super) fn resized_resources(self) -> impl Iterator<Item = &'a Name> {
-        let resizes = self.status.into_iter().flat_map(|(status, _)| &status.containers);
-        resizes.flat_map(|(_, resize)| resize.allocated.names())
-    }
-}
 
 /// A stretch of the pod's life in which the same containers run.
 #[derive(Clone, Copy, Debug)]
 pub struct Phase {
-    /// The init container or sidecar that has just started, or `None` once the app containers run.
+    /// The place in `spec.containers` of the init container or sidecar that has just started. It is `None` once the
+    /// app containers run.
     pub init_container: Option<usize>,
     pub starter: Option<usize>, // OLD NAME
-    /// `None` if no running container states the resource.
+    /// `None` if no container of this phase names the resource.
     pub sum: Option<Quantity>,
 }
 
-/// One side of one resource, with everything that went into it.
+/// A pod's request or limit for one resource, with everything that went into it.
 #[derive(Clone, Debug)]
 pub struct Total {
-    /// What each container counts for, in start order.
+    /// What each of `spec.containers` counts for.
     pub terms: Vec<Option<Amount>>,
+    /// One phase for each init container and sidecar, and a last one for the running pod.
     pub phases: Vec<Phase>,
-    /// The largest phase. A tie goes to the running pod.
+    /// The phase with the largest sum. The running pod wins a tie.
     pub peak: Phase,
-    /// It replaces the peak.
+    /// The amount in `spec.resources`, which replaces the peak.
     pub pod_level: Option<Amount>,
     pub overhead: Option<Amount>,
+    /// `None` if nothing that counts names the resource.
     pub quantity: Option<Quantity>,
 }
 
 impl Total {
+    /// `PodRequests` or `PodLimits` for one resource.
     pub fn of(spec: &PodSpec, side: Side, resource: &str, options: PodResourcesOptions<'_>) -> Self {
-        let candidates =
-            Reading::all(options).iter().map(|reading| Self::read(spec, side, resource, options, *reading));
-        candidates
-            .reduce(|best, next| if next.quantity > best.quantity { next } else { best })
-            .unwrap_or_else(|| Self::read(spec, side, resource, options, Reading::Spec))
+        let (first, others) = AmountSource::to_compare(options);
+        let mut largest = Self::from_source(spec, side, resource, options, first);
+        for source in others {
+            let total = Self::from_source(spec, side, resource, options, *source);
+            if total.quantity > largest.quantity {
+                largest = total;
+            }
+        }
+        largest
     }
 
-    fn read(spec: &PodSpec, side: Side, resource: &str, options: PodResourcesOptions<'_>, reading: Reading) -> Self {
-        let terms: Vec<_> = spec
-            .containers
-            .iter()
-            .map(|container| {
-                let non_missing_request = || {
-                    options
-                        .non_missing_request
-                        .or(options.stand_in) // OLD NAME
-                        .map(|amount| Amount::new(amount, container.span, Origin::Injected))
-                };
-                resize::of_container(container, side, resource, options, reading).or_else(non_missing_request)
-            })
-            .collect();
-        let term = |index: usize| terms[index].as_ref().map(|amount| amount.quantity);
-        let with_role = |role| (0..terms.len()).filter(move |index| spec.containers[*index].role == role);
+    fn from_source(
+        spec: &PodSpec,
+        side: Side,
+        resource: &str,
+        options: PodResourcesOptions<'_>,
+        source: AmountSource,
+    ) -> Self {
+        let terms = container_terms(spec, side, resource, options, source);
+        let (phases, peak) = aggregate_container_resources(spec, &terms);
+        let pod_level = pod_level_amount(spec, side, resource, options);
+        let without_overhead = quantity_of(&pod_level).or(peak.sum);
 
-        let (mut phases, mut sidecars) = (Vec::new(), None);
-        for (index, container) in spec.containers.iter().enumerate() {
-            let sum = match container.role {
-                Role::App => continue,
-                Role::Init => add(term(index), sidecars),
-                Role::Sidecar => {
-                    sidecars = add(sidecars, term(index));
-                    sidecars
-                }
-            };
-            phases.push(Phase {
-                init_container: Some(index),
-                starter: Some(index), // OLD NAME
-                sum,
-            });
-        }
-        let running = Phase {
-            init_container: None,
-            starter: None, // OLD NAME
-            sum: with_role(Role::App).chain(with_role(Role::Sidecar)).map(term).fold(None, add),
-        };
-        let peak = phases.iter().fold(running, |peak, phase| if phase.sum > peak.sum { *phase } else { peak });
-        phases.push(running);
-
-        let counts_pod_level = options.pod_level && quantity::is_supported_at_pod_level(resource);
-        let pod_level = spec
-            .resources
-            .as_ref()
-            .filter(|_| counts_pod_level)
-            .and_then(|block| resize::of_pod(block, side, resource, options));
-        let base = pod_level.as_ref().map(|amount| amount.quantity).or(peak.sum);
         // Overhead must not turn "no limit" into a limit.
-        let takes_overhead = options.overhead && (side == Side::Requests || base.is_some_and(|limit| !limit.is_zero()));
-        let overhead = spec.overhead.get(resource).filter(|_| takes_overhead).cloned();
-        let quantity = add(base, overhead.as_ref().map(|amount| amount.quantity));
+        let takes_overhead = options.overhead && (side == Side::Requests || !is_unset(without_overhead));
+        let overhead = if takes_overhead { spec.overhead.get(resource).cloned() } else { None };
+        let quantity = add(without_overhead, quantity_of(&overhead));
         Self { terms, phases, peak, pod_level, overhead, quantity }
     }
 
@@ -140,59 +73,163 @@ impl Total {
         self.quantity.unwrap_or_default()
     }
 
+    /// The sum of the sidecars and the app containers.
+    pub fn running(&self) -> Option<Quantity> {
+        self.phases.last()?.sum
+    }
+
+    /// The part of a request that stays reserved while the pod runs, beyond what its running containers request.
+    pub fn unclaimed(&self) -> Quantity {
+        let reserved = quantity_of(&self.pod_level).or(self.peak.sum);
+        reserved.unwrap_or_default() - self.running().unwrap_or_default()
+    }
+
+    /// The lines of the amounts that add up to the total.
+    pub fn spans(&self, spec: &PodSpec) -> Vec<Span> {
+        let mut amounts: Vec<&Amount> = match &self.pod_level {
+            Some(pod_level) => vec![pod_level],
+            None => self.peak.containers(spec).filter_map(|index| self.terms[index].as_ref()).collect(),
+        };
+        amounts.extend(&self.overhead);
+        amounts.iter().map(|amount| amount.span).collect()
+    }
+
+    /// The places in `spec.containers` of those that keep the kubelet from limiting the pod as a whole.
+    ///
+    /// The kubelet judges an init container or a sidecar by the sum of its phase. One without a limit of its own
+    /// therefore passes if an earlier sidecar has a limit.
+    pub fn containers_without_limit(&self, spec: &PodSpec) -> Vec<usize> {
+        let mut found = Vec::new();
+        if !is_unset(quantity_of(&self.pod_level)) {
+            return found;
+        }
+        for phase in &self.phases {
+            if is_unset(phase.sum) {
+                found.extend(phase.init_container);
+            }
+        }
+        for (index, (container, term)) in spec.containers.iter().zip(&self.terms).enumerate() {
+            if container.role == Role::App && is_unset(quantity_of(term)) {
+                found.push(index);
+            }
+        }
+        found
+    }
+
     // OLD NAME
     pub fn unlimited(&self, spec: &PodSpec) -> Vec<usize> {
         self.containers_without_limit(spec)
     }
-
-    /// The sum once start-up is over.
-    pub fn running(&self) -> Option<Quantity> {
-        self.phases.last().and_then(|phase| phase.sum)
-    }
-
-    /// The lines that the figure rests on.
-    pub fn spans(&self, spec: &PodSpec) -> Vec<Span> {
-        let base: Vec<&Amount> = match &self.pod_level {
-            Some(amount) => vec![amount],
-            None => self.peak.containers(spec).filter_map(|index| self.terms[index].as_ref()).collect(),
-        };
-        base.into_iter().chain(&self.overhead).map(|amount| amount.span).collect()
-    }
-
-    /// The containers that keep the kubelet from limiting the pod as a whole.
-    ///
-    /// It judges an init container or a sidecar by its phase, so an earlier sidecar's limit covers for it.
-    pub fn containers_without_limit(&self, spec: &PodSpec) -> Vec<usize> {
-        let is_unset = |amount: Option<Quantity>| amount.is_none_or(Quantity::is_zero);
-        if !is_unset(self.pod_level.as_ref().map(|amount| amount.quantity)) {
-            return Vec::new();
-        }
-        let starters = self.phases.iter().filter(|phase| is_unset(phase.sum)).filter_map(|phase| phase.init_container);
-        let apps = (0..self.terms.len()).filter(|index| spec.containers[*index].role == Role::App);
-        starters
-            .chain(apps.filter(|index| is_unset(self.terms[*index].as_ref().map(|amount| amount.quantity))))
-            .collect()
-    }
 }
 
 impl Phase {
+    fn new(init_container: Option<usize>, sum: Option<Quantity>) -> Self {
+        Self {
+            init_container,
+            starter: init_container, // OLD NAME
+            sum,
+        }
+    }
+
+    /// The places in `spec.containers` of those that run in this phase, in start order.
+    pub fn containers(self, spec: &PodSpec) -> impl Iterator<Item = usize> {
+        (0..spec.containers.len()).filter(move |index| self.runs(*index, spec.containers[*index].role))
+    }
+
+    fn runs(self, index: usize, role: Role) -> bool {
+        match self.init_container {
+            Some(started) => index == started || (index < started && role == Role::Sidecar),
+            None => role != Role::Init,
+        }
+    }
+
     // OLD NAME
     pub fn members(self, spec: &PodSpec) -> impl Iterator<Item = usize> {
         self.containers(spec)
     }
-
-    /// The containers that run in it, in start order.
-    pub fn containers(self, spec: &PodSpec) -> impl Iterator<Item = usize> {
-        let runs = move |index: &usize| match (self.init_container, spec.containers[*index].role) {
-            (Some(init_container), role) => {
-                *index == init_container || (*index < init_container && role == Role::Sidecar)
-            }
-            (None, role) => role != Role::Init,
-        };
-        (0..spec.containers.len()).filter(runs)
-    }
 }
 
+fn container_terms(
+    spec: &PodSpec,
+    side: Side,
+    resource: &str,
+    options: PodResourcesOptions<'_>,
+    source: AmountSource,
+) -> Vec<Option<Amount>> {
+    let mut terms = Vec::with_capacity(spec.containers.len());
+    for container in &spec.containers {
+        let mut term = resize::container_amount(container, side, resource, options, source);
+        if term.is_none() {
+            term = options
+                .non_missing_request
+                .or(options.stand_in) // OLD NAME
+                .map(|request| Amount::new(request, container.span, Origin::Injected));
+        }
+        terms.push(term);
+    }
+    terms
+}
+
+/// Sums each phase, and finds the largest. An init container runs beside the sidecars that started before it.
+///
+/// Upstream: `resource/helpers.go`.
+#[doc(alias = "aggregateContainerResourcesByFn")]
+fn aggregate_container_resources(spec: &PodSpec, terms: &[Option<Amount>]) -> (Vec<Phase>, Phase) {
+    // A sum is spelled with the suffixes of its first term, so the order of these additions is upstream's.
+    let mut running = None;
+    for (container, term) in spec.containers.iter().zip(terms) {
+        if container.role == Role::App {
+            running = add(running, quantity_of(term));
+        }
+    }
+
+    let mut phases = Vec::new();
+    let mut sidecars = None;
+    for (index, (container, term)) in spec.containers.iter().zip(terms).enumerate() {
+        let own = quantity_of(term);
+        match container.role {
+            Role::Init => phases.push(Phase::new(Some(index), add(own, sidecars))),
+            Role::Sidecar => {
+                running = add(running, own);
+                sidecars = add(sidecars, own);
+                phases.push(Phase::new(Some(index), sidecars));
+            }
+            Role::App => {}
+        }
+    }
+
+    let running = Phase::new(None, running);
+    let mut peak = running;
+    for phase in &phases {
+        if phase.sum > peak.sum {
+            peak = *phase;
+        }
+    }
+    phases.push(running);
+    (phases, peak)
+}
+
+fn pod_level_amount(spec: &PodSpec, side: Side, resource: &str, options: PodResourcesOptions<'_>) -> Option<Amount> {
+    if !options.pod_level || !quantity::is_supported_at_pod_level(resource) {
+        return None;
+    }
+    let in_spec = spec.resources.as_ref()?.side(side).get(resource)?;
+    Some(resize::effective_pod_level_resources(in_spec, side, resource, options))
+}
+
+fn quantity_of(amount: &Option<Amount>) -> Option<Quantity> {
+    amount.as_ref().map(|amount| amount.quantity)
+}
+
+/// A limit of zero is no limit.
+fn is_unset(limit: Option<Quantity>) -> bool {
+    limit.is_none_or(Quantity::is_zero)
+}
+
+/// The sum of those that are there. Unlike a zero, `None` says that nobody named the resource.
 fn add(a: Option<Quantity>, b: Option<Quantity>) -> Option<Quantity> {
-    a.zip(b).map(|(a, b)| a + b).or(a).or(b)
+    match (a, b) {
+        (Some(a), Some(b)) => Some(a + b),
+        _ => a.or(b),
+    }
 }

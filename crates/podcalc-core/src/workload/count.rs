@@ -1,127 +1,112 @@
 //! How many pods each workload wants, and how many of them are in the input or the cluster already.
-
-use std::collections::HashMap;
+//!
+//! A dump of a cluster holds a Deployment, its ReplicaSet and their Pods. Each pod must be counted once.
 
 use super::daemon_set;
+use super::owners::{Controllers, owner_rank};
 use crate::ids::{Id, WorkloadId};
-use crate::model::{Detail, Inventory, Meta, Name, Workload, WorkloadKind};
+use crate::model::{Inventory, Workload, WorkloadKind};
 use crate::order::Order;
 
+/// `desired` = `pasted` + `running` + [`new_pods`](Self::new_pods).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ReplicaCounts {
     pub desired: u64,
-    /// Of those, the ones that other workloads in the input stand for: its pods, or its ReplicaSet.
+    /// The replicas that are in the input as workloads of their own: as Pods, or as a ReplicaSet.
     pub pasted: u64,
-    /// Of the rest, the ones that exist already, by its status.
+    /// The replicas that are not in the input, but that the workload's status says exist.
     pub running: u64,
-    /// The workload in the input that controls it, as an index into the inventory's.
+    /// The workload in the input that controls this one.
     pub controller: Option<WorkloadId>,
-    /// The HorizontalPodAutoscaler that scales it, likewise.
+    /// The place in `Inventory::autoscalers` of the HorizontalPodAutoscaler that targets this workload.
     pub autoscaler: Option<usize>,
+    /// The place in `Inventory::vertical_autoscalers` of the VerticalPodAutoscaler that targets this workload.
     pub vertical_autoscaler: Option<usize>,
 }
 
 impl ReplicaCounts {
-    /// The pods that nothing else in the input stands for.
-    pub fn missing(&self) -> u64 {
-        self.desired - self.pasted
+    /// The replicas that exist nowhere yet, and so have to pass admission.
+    pub fn new_pods(&self) -> u64 {
+        self.desired - self.existing()
     }
 
-    /// Those of them that have yet to be admitted.
-    pub fn new_pods(&self) -> u64 {
-        self.missing() - self.running
+    /// The replicas that are in the input or in the cluster already.
+    pub fn existing(&self) -> u64 {
+        self.pasted + self.running
     }
 }
 
-type Key<'a> = (&'a str, &'a str, &'a str);
-
-/// One for each of the inventory's workloads.
+/// The counts of each of the inventory's workloads.
 pub fn counts(inventory: &Inventory) -> Vec<ReplicaCounts> {
-    let workloads = &inventory.workloads;
-    let mut controllers: HashMap<Key<'_>, Vec<WorkloadId>> = HashMap::new();
-    for (index, workload) in WorkloadId::enumerate(workloads).filter(|(_, workload)| workload.kind != WorkloadKind::Pod)
-    {
-        controllers.entry((workload.namespace(), &workload.kind_name, &workload.meta.name)).or_default().push(index);
+    let mut counts = Vec::with_capacity(inventory.workloads.len());
+    for workload in &inventory.workloads {
+        counts.push(ReplicaCounts { desired: desired_replicas(workload, inventory), ..ReplicaCounts::default() });
     }
-    let desired = |workload: &Workload| match workload.kind {
-        WorkloadKind::DaemonSet => {
-            daemon_set::nodes(workload, inventory.nodes.iter().map(|node| &**node)).count() as u64
-        }
-        _ => workload.replicas.into(),
-    };
-    let mut counts: Vec<_> = workloads
-        .iter()
-        .map(|workload| ReplicaCounts { desired: desired(workload), ..ReplicaCounts::default() })
-        .collect();
-    let targets = |meta: &Meta, (kind, name): &(Name, Name)| {
-        controllers.get(&(meta.namespace(), kind, name)).cloned().unwrap_or_default()
-    };
-    for (index, autoscaler) in inventory.autoscalers.iter().enumerate() {
-        targets(&autoscaler.meta, &autoscaler.target).into_iter().for_each(|at| counts[at].autoscaler = Some(index));
-    }
-    for (index, autoscaler) in inventory.vertical_autoscalers.iter().enumerate() {
-        targets(&autoscaler.meta, &autoscaler.target)
-            .into_iter()
-            .for_each(|at| counts[at].vertical_autoscaler = Some(index));
-    }
-
-    // Pods first, so that a ReplicaSet's count is known before it is passed up to its Deployment.
-    let mut order: Vec<WorkloadId> = WorkloadId::all(workloads.len()).collect();
-    order.order_by_key(|index| depth(workloads[*index].kind));
-    for index in order {
-        let (workload, count) = (&workloads[index], counts[index]);
-        let stands_for =
-            if workload.status.finished || workload.meta.terminating { 0 } else { count.desired.max(count.pasted) };
-        let pasted = count.pasted.min(count.desired);
-        counts[index] = ReplicaCounts {
-            pasted,
-            running: u64::from(workload.running).min(count.desired).saturating_sub(pasted),
-            ..count
-        };
-
-        let siblings =
-            owners(workload).into_iter().find_map(|key| controllers.get(&key)).map_or(&[][..], Vec::as_slice);
-        let siblings = || siblings.iter().copied().filter(|owner| depth(workloads[*owner].kind) > depth(workload.kind));
-        if let Some(owner) =
-            siblings().find(|owner| counts[*owner].pasted < counts[*owner].desired).or(siblings().next())
-        {
-            counts[owner].pasted += stands_for;
-            counts[index].controller = Some(owner);
-        }
-    }
+    let controllers = Controllers::new(inventory);
+    link_autoscalers(inventory, &controllers, &mut counts);
+    count_existing_replicas(inventory, &controllers, &mut counts);
     counts
 }
 
-fn depth(kind: WorkloadKind) -> u8 {
-    match kind {
-        WorkloadKind::Pod => 0,
-        WorkloadKind::ReplicaSet
-        | WorkloadKind::Job
-        | WorkloadKind::ReplicationController
-        | WorkloadKind::StatefulSet => 1,
-        WorkloadKind::Custom => 3,
-        _ => 2,
+fn desired_replicas(workload: &Workload, inventory: &Inventory) -> u64 {
+    if workload.kind == WorkloadKind::DaemonSet {
+        return daemon_set::nodes(workload, inventory.nodes.iter().map(|node| &**node)).count() as u64;
+    }
+    workload.replicas.into()
+}
+
+fn link_autoscalers<'a>(inventory: &'a Inventory, controllers: &Controllers<'a>, counts: &mut [ReplicaCounts]) {
+    for (index, autoscaler) in inventory.autoscalers.iter().enumerate() {
+        let (kind, name) = &autoscaler.target;
+        for target in controllers.named(autoscaler.meta.namespace(), kind, name) {
+            counts[*target].autoscaler = Some(index);
+        }
+    }
+    for (index, autoscaler) in inventory.vertical_autoscalers.iter().enumerate() {
+        let (kind, name) = &autoscaler.target;
+        for target in controllers.named(autoscaler.meta.namespace(), kind, name) {
+            counts[*target].vertical_autoscaler = Some(index);
+        }
     }
 }
 
-/// Who may control it, nearest first. A controller names what it makes after itself, with a suffix.
-fn owners(workload: &Workload) -> Vec<Key<'_>> {
-    fn stem(name: &str) -> &str {
-        name.rsplit_once('-').map_or("", |(stem, _)| stem)
-    }
-    let (kinds, name): (Vec<&str>, &str) = match &workload.meta.owner {
-        Some((kind, name)) => (vec![kind], name),
-        None if workload.meta.detail == Detail::Totals => {
-            (vec!["ReplicaSet", "DaemonSet", "StatefulSet", "Job", "ReplicationController"], stem(&workload.meta.name))
+fn count_existing_replicas<'a>(inventory: &'a Inventory, controllers: &Controllers<'a>, counts: &mut [ReplicaCounts]) {
+    // Pods come first, so that a ReplicaSet's count is complete before it is added to its Deployment's.
+    let mut ids: Vec<WorkloadId> = WorkloadId::all(counts.len()).collect();
+    ids.order_by_key(|id| owner_rank(inventory.workloads[*id].kind));
+
+    for id in ids {
+        let workload = &inventory.workloads[id];
+        let count = &mut counts[id];
+        // A controller replaces a pod that has finished or is being deleted.
+        let is_replaced = workload.status.finished || workload.meta.terminating;
+        let replicas_of_controller = if is_replaced { 0 } else { count.desired.max(count.pasted) };
+        count.pasted = count.pasted.min(count.desired);
+        count.running = u64::from(workload.running).min(count.desired).saturating_sub(count.pasted);
+
+        if let Some(controller) = choose_controller(workload, controllers.of(workload), inventory, counts) {
+            counts[controller].pasted += replicas_of_controller;
+            counts[id].controller = Some(controller);
         }
-        None => return Vec::new(),
-    };
-    let makers = [("ReplicaSet", "Deployment"), ("ReplicaSet", "Rollout"), ("Job", "CronJob")];
-    let indirect = makers.into_iter().filter(|(made, _)| kinds.contains(made)).map(|(_, maker)| (maker, stem(name)));
-    kinds
-        .iter()
-        .map(|kind| (*kind, name))
-        .chain(indirect)
-        .map(|(kind, name)| (workload.namespace(), kind, name))
-        .collect()
+    }
+}
+
+/// Of an owner's pod templates, the first that still lacks replicas, or else the first.
+fn choose_controller(
+    workload: &Workload,
+    candidates: &[WorkloadId],
+    inventory: &Inventory,
+    counts: &[ReplicaCounts],
+) -> Option<WorkloadId> {
+    let mut first = None;
+    for &candidate in candidates {
+        if owner_rank(inventory.workloads[candidate].kind) <= owner_rank(workload.kind) {
+            continue;
+        }
+        if counts[candidate].pasted < counts[candidate].desired {
+            return Some(candidate);
+        }
+        first.get_or_insert(candidate);
+    }
+    first
 }

@@ -1,7 +1,8 @@
-//! How many pods a controller makes.
+//! How many pods each controller wants, and how many more it makes during a rollout.
 
 mod count;
 pub mod daemon_set;
+mod owners;
 mod rollout;
 
 pub use count::{ReplicaCounts, counts};

@@ -2,48 +2,93 @@
 
 use crate::model::{Portion, Strategy, Workload, WorkloadKind};
 
+/// A workload's update strategy, in pods.
 #[derive(Clone, Copy, Debug)]
 pub struct Rollout {
     pub max_surge: u64,
     pub max_unavailable: u64,
-    /// The surge that is used, since there are never more new pods than desired ones.
+    /// The part of `max_surge` that is used. A rollout never makes more new pods than are desired.
     pub extra_pods: u64,
 }
 
+/// How a rollout fares under a quota.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
     Proceeds,
-    /// It finishes, with fewer pods at a time than it asked for.
+    /// The rollout finishes, but with fewer pods at a time than its strategy allows.
     Crawls,
+    /// No new pod is admitted, and no old pod may be removed to make room.
     Stalls,
 }
 
 impl Rollout {
+    /// `None` for a workload whose controller does not replace its pods.
     pub fn of(workload: &Workload, desired: u64) -> Option<Self> {
         let Strategy::RollingUpdate { max_surge, max_unavailable, .. } = workload.strategy.as_ref()? else {
-            return Some(Self { max_surge: 0, max_unavailable: desired, extra_pods: 0 });
+            return Some(Self::new(0, desired, desired));
         };
-        let resolve = |portion, rounds_up| match portion {
-            Portion::Pods(pods) => u64::from(pods),
-            Portion::Percent(percent) if rounds_up => (desired * u64::from(percent)).div_ceil(100),
-            Portion::Percent(percent) => desired * u64::from(percent) / 100,
-        };
-        let max_surge = resolve(*max_surge, true);
-        let max_unavailable = match resolve(max_unavailable.value, workload.kind == WorkloadKind::DaemonSet) {
-            // A DaemonSet does one or the other.
-            _ if workload.kind == WorkloadKind::DaemonSet && max_surge > 0 => 0,
-            0 if max_surge == 0 => 1,
-            pods => pods,
-        };
-        Some(Self { max_surge, max_unavailable, extra_pods: max_surge.min(desired) })
+        if workload.kind == WorkloadKind::DaemonSet {
+            return Some(updated_desired_node_counts(*max_surge, max_unavailable.value, desired));
+        }
+        Some(resolve_fenceposts(*max_surge, max_unavailable.value, desired))
     }
 
-    /// `spare` is how many pods beyond the desired number would be admitted, if even those all are.
-    pub fn pace(self, spare: Option<u64>) -> Pace {
-        match spare {
-            Some(spare) if spare >= self.extra_pods => Pace::Proceeds,
-            Some(spare) if spare > 0 || self.max_unavailable > 0 => Pace::Crawls,
-            _ => Pace::Stalls,
+    fn new(max_surge: u64, max_unavailable: u64, desired: u64) -> Self {
+        Self { max_surge, max_unavailable, extra_pods: max_surge.min(desired) }
+    }
+
+    /// `surge_headroom` is how many pods beyond the desired number would be admitted. It is `None` if some of the
+    /// desired pods are refused already.
+    pub fn pace(self, surge_headroom: Option<u64>) -> Pace {
+        let Some(headroom) = surge_headroom else { return Pace::Stalls };
+        if headroom >= self.extra_pods {
+            Pace::Proceeds
+        } else if headroom > 0 || self.max_unavailable > 0 {
+            Pace::Crawls
+        } else {
+            Pace::Stalls
         }
+    }
+}
+
+/// The surge rounds up and the unavailable pods round down. If both come to zero, one pod may be unavailable, or
+/// the rollout could never start.
+///
+/// Upstream: `pkg/controller/deployment/util/deployment_util.go`.
+#[doc(alias = "ResolveFenceposts")]
+fn resolve_fenceposts(max_surge: Portion, max_unavailable: Portion, desired: u64) -> Rollout {
+    let surge = get_scaled_value_from_int_or_percent(max_surge, desired, Rounding::Up);
+    let unavailable = get_scaled_value_from_int_or_percent(max_unavailable, desired, Rounding::Down);
+    if surge == 0 && unavailable == 0 {
+        return Rollout::new(0, 1, desired);
+    }
+    Rollout::new(surge, unavailable, desired)
+}
+
+/// A DaemonSet rounds both numbers up. It either surges or makes pods unavailable, and never does both.
+///
+/// Upstream: `pkg/controller/daemon/update.go`.
+#[doc(alias = "updatedDesiredNodeCounts")]
+fn updated_desired_node_counts(max_surge: Portion, max_unavailable: Portion, desired: u64) -> Rollout {
+    let surge = get_scaled_value_from_int_or_percent(max_surge, desired, Rounding::Up);
+    if surge > 0 {
+        return Rollout::new(surge, 0, desired);
+    }
+    let unavailable = get_scaled_value_from_int_or_percent(max_unavailable, desired, Rounding::Up);
+    Rollout::new(0, unavailable.max(1), desired)
+}
+
+enum Rounding {
+    Up,
+    Down,
+}
+
+/// Upstream: `k8s.io/apimachinery/pkg/util/intstr/intstr.go`.
+#[doc(alias = "GetScaledValueFromIntOrPercent")]
+fn get_scaled_value_from_int_or_percent(portion: Portion, total: u64, rounding: Rounding) -> u64 {
+    match (portion, rounding) {
+        (Portion::Pods(pods), _) => pods.into(),
+        (Portion::Percent(percent), Rounding::Up) => (total * u64::from(percent)).div_ceil(100),
+        (Portion::Percent(percent), Rounding::Down) => total * u64::from(percent) / 100,
     }
 }

@@ -1,8 +1,15 @@
 //! The ResourceQuota admission plugin, and planning against it.
 
+mod controller;
+mod evaluator;
+mod headroom;
 mod plan;
 mod status;
-mod usage;
 
-pub use plan::fitting_quota;
-pub use status::{Bound, QuotaStatus, QuotaStatuses};
+pub use controller::QuotaStatuses;
+pub use headroom::Bound;
+pub use plan::{Demand, fitting_quota};
+pub use status::QuotaStatus;
+
+/// Amounts by the keys of `spec.hard`.
+pub type Usage = crate::pod::Totals;

@@ -1,65 +1,51 @@
-//! What the input would take of a quota if nothing were refused.
+//! What the input would take of a quota if nothing were refused, and a quota that would hold it.
 
-use super::usage::{self, Usage};
-use super::{QuotaStatus, QuotaStatuses};
+use super::evaluator::{claims_usage, enforce_pod_container_constraints, object_usage, pod_usage_func};
+use super::{QuotaStatus, QuotaStatuses, Usage};
 use crate::admission::Pod;
 use crate::model::Inventory;
 use crate::quantity::Quantity;
 use crate::workload::Rollout;
 
-#[derive(Default)]
 pub struct Demand {
+    /// With every desired replica admitted.
     pub steady: Usage,
-    /// With every workload rolling at once, as on a `helm upgrade`.
+    /// The same with every workload rolling at once, as on a `helm upgrade`.
     pub rollout: Usage,
-    /// With every autoscaler at its maximum. `None` if there is none.
+    /// The same as `steady` with every autoscaler at its maximum. `None` if no autoscaler has room to grow.
     pub autoscaled: Option<Usage>,
-}
-
-/// The fewest and the most replicas that a workload will settle at.
-fn range(pod: &Pod, inventory: &Inventory) -> (u64, u64) {
-    let desired = pod.count.desired;
-    let Some(autoscaler) = pod.count.autoscaler.map(|index| &inventory.autoscalers[index]).filter(|_| desired > 0)
-    else {
-        return (desired, desired);
-    };
-    (desired.max(autoscaler.min_replicas.into()), desired.max(autoscaler.max_replicas.value.into()))
-}
-
-/// A ReplicaSet under a Deployment rolls only as part of it.
-fn surge(pod: &Pod, replicas: u64) -> u64 {
-    Rollout::of(&pod.workload, replicas)
-        .filter(|_| pod.count.controller.is_none())
-        .map_or(0, |rollout| rollout.extra_pods)
-}
-
-fn valid_in<'a>(namespace: &str, pods: &'a [Pod], inventory: &'a Inventory) -> impl Iterator<Item = &'a Pod> {
-    inventory.namespaced().get(namespace).workloads.iter().map(|index| &pods[*index]).filter(|pod| pod.is_valid)
 }
 
 impl QuotaStatuses {
     pub fn demand(&self, status: &QuotaStatus, pods: &[Pod], inventory: &Inventory) -> Demand {
         let mut steady: Usage = status.quota.hard.names().map(|key| (key.clone(), status.used(key))).collect();
-        let (mut rolling, mut scaled) = (Usage::default(), None);
-        for pod in valid_in(status.quota.meta.namespace(), pods, inventory) {
-            let own = if status.covers(Some(pod)) { usage::of_pod(pod, &self.features) } else { Usage::default() };
-            let mut replica =
-                if status.covers(None) { usage::of_claims(&pod.workload.claims) } else { Usage::default() };
-            replica.add(&own, 1);
-            let (least, most) = range(pod, inventory);
-            let charged = pod.count.pasted + pod.count.running + if pod.errors.is_empty() { pod.admitted } else { 0 };
-            steady.add(&replica, least - charged);
-            rolling.add(&own, surge(pod, least));
-            if most > least && !own.is_empty() {
-                scaled.get_or_insert_with(Usage::default).add(&replica, most - least);
+        let mut of_surges = Usage::default();
+        let mut of_scaling_up: Option<Usage> = None;
+
+        for pod in valid_pods(status.quota.meta.namespace(), pods, inventory) {
+            let mut per_pod = Usage::default();
+            if status.covers_pod(pod) {
+                per_pod = pod_usage_func(pod, &self.features);
+            }
+            let mut per_replica = Usage::default();
+            if status.covers_other_objects() {
+                per_replica = claims_usage(&pod.workload.claims);
+            }
+            per_replica.add(&per_pod, 1);
+
+            let replicas = ReplicaRange::of(pod, inventory);
+            let in_used = pod.count.existing() + pod.charged_new_pods();
+            steady.add(&per_replica, replicas.min - in_used);
+            of_surges.add(&per_pod, surge_pods(pod, replicas.min));
+            if replicas.max > replicas.min && status.covers_pod(pod) {
+                of_scaling_up.get_or_insert_default().add(&per_replica, replicas.max - replicas.min);
             }
         }
-        let on_top = |extra: &Usage| {
-            let mut sum = steady.clone();
-            sum.add(extra, 1);
-            sum
-        };
-        Demand { rollout: on_top(&rolling), autoscaled: scaled.as_ref().map(on_top), steady }
+        Demand {
+            rollout: sum(&steady, &of_surges),
+            autoscaled: of_scaling_up.map(|extra| sum(&steady, &extra)),
+            steady,
+        }
     }
 }
 
@@ -72,24 +58,75 @@ pub fn fitting_quota(
     pods: &[Pod],
     inventory: &Inventory,
 ) -> Vec<(String, Quantity)> {
-    let pods: Vec<&Pod> = valid_in(namespace, pods, inventory).collect();
-    let mut sum = Usage::default();
+    let pods = valid_pods(namespace, pods, inventory);
+    let mut needed = Usage::default();
     for pod in &pods {
-        // Without nodes, a DaemonSet still needs room for one pod to be admitted.
-        let most = range(pod, inventory).1.max(1);
-        sum.add(&usage::of_pod(pod, &quotas.features), most.saturating_sub(pod.count.pasted) + surge(pod, most));
-        sum.add(&usage::of_claims(&pod.workload.claims), most.saturating_sub(pod.count.pasted));
+        // A DaemonSet has no replicas in an input without nodes, but still needs room for one pod to be admitted.
+        let replicas = ReplicaRange::of(pod, inventory).max.max(1);
+        // The pasted replicas are among `pods` themselves.
+        let not_pasted = replicas.saturating_sub(pod.count.pasted);
+        needed.add(&pod_usage_func(pod, &quotas.features), not_pasted + surge_pods(pod, replicas));
+        needed.add(&claims_usage(&pod.workload.claims), not_pasted);
     }
-    let objects = inventory.namespaced().get(namespace).counted.iter().map(|index| &inventory.counted[*index].1);
-    for object in objects.filter(|object| object.claim.is_some()) {
-        sum.add(&usage::of_object(object), 1);
+    for index in &inventory.namespaced().get(namespace).counted {
+        let (_, object) = &inventory.counted[*index];
+        if object.claim.is_some() {
+            needed.add(&object_usage(object), 1);
+        }
     }
-    let is_wanted = |key: &str| {
-        key.starts_with("requests.") || key.starts_with("limits.") || key == "pods" || key == "persistentvolumeclaims"
-    };
-    let is_stated = |key: &str| pods.iter().all(|pod| usage::unspecified(pod, key).is_empty());
-    sum.iter()
-        .filter(|(key, _)| is_wanted(key) && is_stated(key))
-        .map(|(key, amount)| (key.to_string(), *amount))
-        .collect()
+
+    let mut hard = Vec::new();
+    for (key, amount) in needed.iter() {
+        if is_usual_key(key) && pods.iter().all(|pod| enforce_pod_container_constraints(&pod.spec, key).is_empty()) {
+            hard.push((key.to_string(), *amount));
+        }
+    }
+    hard
+}
+
+/// The other keys only repeat these: `cpu` is `requests.cpu`, and a StorageClass's keys split the totals.
+fn is_usual_key(key: &str) -> bool {
+    key.starts_with("requests.") || key.starts_with("limits.") || key == "pods" || key == "persistentvolumeclaims"
+}
+
+fn valid_pods<'a>(namespace: &str, pods: &'a [Pod], inventory: &Inventory) -> Vec<&'a Pod> {
+    let ids = &inventory.namespaced().get(namespace).workloads;
+    ids.iter().map(|id| &pods[*id]).filter(|pod| pod.is_valid).collect()
+}
+
+/// The fewest and the most replicas to plan for. Neither is below the desired number, which is created first.
+struct ReplicaRange {
+    min: u64,
+    max: u64,
+}
+
+impl ReplicaRange {
+    fn of(pod: &Pod, inventory: &Inventory) -> Self {
+        let desired = pod.count.desired;
+        match pod.count.autoscaler {
+            // A HorizontalPodAutoscaler leaves a workload that is scaled to zero alone.
+            Some(index) if desired > 0 => {
+                let autoscaler = &inventory.autoscalers[index];
+                Self {
+                    min: desired.max(autoscaler.min_replicas.into()),
+                    max: desired.max(autoscaler.max_replicas.value.into()),
+                }
+            }
+            _ => Self { min: desired, max: desired },
+        }
+    }
+}
+
+/// A workload with a controller rolls only as part of that controller, whose surge is counted instead.
+fn surge_pods(pod: &Pod, replicas: u64) -> u64 {
+    if pod.count.controller.is_some() {
+        return 0;
+    }
+    Rollout::of(&pod.workload, replicas).map_or(0, |rollout| rollout.extra_pods)
+}
+
+fn sum(a: &Usage, b: &Usage) -> Usage {
+    let mut sum = a.clone();
+    sum.add(b, 1);
+    sum
 }
