@@ -55,8 +55,8 @@ impl<'a> Burst<'a> {
 
     /// The part of `whole` that matches how far the pods get: the room on the node, over the room that they want.
     fn part_reached(&self, whole: i128) -> i128 {
-        let room = (self.allocatable - self.requests).milli().max(0);
-        let wanted = (self.limits - self.requests).milli();
+        let room = (self.allocatable - self.requests).milli_value().max(0);
+        let wanted = (self.limits - self.requests).milli_value();
         scaled(whole, room, wanted)
     }
 
@@ -64,7 +64,7 @@ impl<'a> Burst<'a> {
         let mut candidates = Vec::new();
         for &Growth { pod, request, limit } in growths {
             if !pod.pod.is_critical() {
-                let grown_by = in_units_of(MEMORY, self.part_reached((limit - request).milli()));
+                let grown_by = in_units_of(MEMORY, self.part_reached((limit - request).milli_value()));
                 candidates.push(EvictionCandidate { pod, request, usage: request + grown_by });
             }
         }

@@ -30,7 +30,7 @@ impl<'a> Contention<'a> {
         let capacity = simulation.scheduler.nodes[node].capacity(CPU);
         let busy_threads = simulation.load().busy_threads.map_or(capacity.value(), i128::from).max(1);
         let mut cgroups = kubepods_children(simulation, node, busy_threads);
-        split_by_weight(&mut cgroups, capacity.milli().max(0).saturating_mul(MICROCORES_PER_MILLICORE));
+        split_by_weight(&mut cgroups, capacity.milli_value().max(0).saturating_mul(MICROCORES_PER_MILLICORE));
         Self { capacity, busy_threads, cgroups }
     }
 

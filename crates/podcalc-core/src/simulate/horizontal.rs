@@ -230,7 +230,7 @@ fn group_pods(metric: &Metric, replicas: &[PodUsage<'_>], current_replicas: u64)
         let Some(usage) = reading_for(metric, replica) else { continue };
         // Usage that only the scenario gives holds for every replica.
         let pods = if replica.is_pasted() { 1 } else { current_replicas };
-        groups.usage_milli = groups.usage_milli.saturating_add(usage.times(pods).milli());
+        groups.usage_milli = groups.usage_milli.saturating_add(usage.times(pods).milli_value());
         groups.ready += pods;
     }
     groups.missing = current_replicas.saturating_sub(groups.ready);

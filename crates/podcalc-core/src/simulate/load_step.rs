@@ -153,7 +153,7 @@ impl Demand {
         Some(Self {
             calculator: status.calculator,
             total_milli: scaled(before_milli, simulation.load().step_percent.into(), 100),
-            limit_milli: limit.map_or(i128::MAX, Quantity::milli),
+            limit_milli: limit.map_or(i128::MAX, Quantity::milli_value),
         })
     }
 }

@@ -47,7 +47,7 @@ impl PodStats {
                 weights = weights.saturating_add(weight(pod, index, resource));
             }
         }
-        in_units_of(resource, scaled(unattributed.milli(), weight(pod, container_index, resource), weights))
+        in_units_of(resource, scaled(unattributed.milli_value(), weight(pod, container_index, resource), weights))
     }
 
     /// What the whole pod uses. Without any reading, that is its request.
@@ -114,7 +114,7 @@ fn container_request(pod: &Pod, container_index: usize, resource: &str) -> Quant
 /// A reading of the whole pod is divided by request. The weight is at least 1, so that containers without
 /// requests share it evenly.
 fn weight(pod: &Pod, container_index: usize, resource: &str) -> i128 {
-    container_request(pod, container_index, resource).milli().max(1)
+    container_request(pod, container_index, resource).milli_value().max(1)
 }
 
 /// What the pod requests once its init containers have finished.

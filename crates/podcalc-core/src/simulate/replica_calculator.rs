@@ -118,7 +118,7 @@ fn get_resource_utilization_ratio(usage_milli: i128, requests_milli: i128, targe
 fn get_metric_usage_ratio(usage_milli: i128, pods: u64, target: Quantity) -> UsageRatio {
     let average_milli = scaled(usage_milli, 1, pods.into());
     let level = Level::AverageValue(Quantity::from_milli(average_milli));
-    UsageRatio { level, ratio: average_milli as f64 / target.milli() as f64 }
+    UsageRatio { level, ratio: average_milli as f64 / target.milli_value() as f64 }
 }
 
 /// How far the usage ratio may be from 1 before the HPA acts.
@@ -154,7 +154,7 @@ impl Tolerances {
 
 fn tolerance_of(rules: &ScalingRules) -> f64 {
     match &rules.tolerance {
-        Some(tolerance) => tolerance.quantity.milli().max(0) as f64 / 1000.0,
+        Some(tolerance) => tolerance.quantity.milli_value().max(0) as f64 / 1000.0,
         None => DEFAULT_TOLERANCE,
     }
 }
@@ -170,14 +170,14 @@ pub(super) struct ReplicaCalculator {
 
 impl ReplicaCalculator {
     pub fn new(target: Target, request: Quantity, autoscaler: &Autoscaler, features: &Features) -> Self {
-        Self { target, request_milli: request.milli(), tolerances: Tolerances::new(autoscaler, features) }
+        Self { target, request_milli: request.milli_value(), tolerances: Tolerances::new(autoscaler, features) }
     }
 
     /// What one pod uses when it is exactly at the target.
     pub fn target_usage_milli(self) -> i128 {
         match self.target {
             Target::Utilization(percent) => scaled(self.request_milli, percent.into(), 100),
-            Target::AverageValue(value) => value.milli(),
+            Target::AverageValue(value) => value.milli_value(),
         }
     }
 
@@ -216,7 +216,7 @@ impl ReplicaCalculator {
     /// Upstream: `pkg/controller/podautoscaler/replica_calculator.go`
     #[doc(alias = "calcPlainMetricReplicas")]
     fn calc_plain_metric_replicas(self, pods: PodGroups, target: Quantity) -> u64 {
-        self.replicas(pods, target.milli())
+        self.replicas(pods, target.milli_value())
     }
 
     /// The steps that both kinds of target share.

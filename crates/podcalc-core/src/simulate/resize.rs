@@ -43,7 +43,7 @@ pub(super) fn resized_pod(scheduler: Scheduler<'_>, policies: &Policies, pod: &P
     let mut workload = Workload { status: Default::default(), ..Workload::clone(&pod.workload) };
     for new in amounts {
         let Some(container) = workload.spec.containers.get_mut(new.container) else { continue };
-        let amount = Amount::new(new.quantity, container.span, Origin::Written);
+        let amount = Amount::new(new.quantity, container.span, Origin::Manifest);
         container.resources.side_mut(new.side).insert(new.resource, amount);
     }
     let defaulted = DefaultedPod::new(&Arc::new(workload), policies, scheduler.features);

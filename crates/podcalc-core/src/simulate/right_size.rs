@@ -100,7 +100,7 @@ fn peak_reading(replicas: &[PodUsage<'_>], container: &Container, resource: &str
 
 /// A CPU limit is left as it is, so the request must stay within it.
 fn cpu_for(container_index: usize, container: &Container, usage: Quantity) -> NewResources {
-    let millicores = divide_up(usage.milli(), MILLICORE_STEP) * MILLICORE_STEP;
+    let millicores = divide_up(usage.milli_value(), MILLICORE_STEP) * MILLICORE_STEP;
     let mut request = Quantity::from_milli(millicores.max(LEAST_MILLICORES));
     if let Some(limit) = container.resources.positive(Side::Limits, CPU) {
         request = request.min(limit.quantity);

@@ -173,9 +173,9 @@ fn apply_pod_limit_range(recommendations: &mut [Recommendation], pod: &Pod, reso
 
 /// Scales each request by the factor that takes `sum` to `bound`.
 fn scale_requests(recommendations: &mut [Recommendation], resource: &str, sum: Quantity, bound: &Amount) {
-    let (sum_milli, bound_milli) = (sum.milli(), bound.quantity.milli());
+    let (sum_milli, bound_milli) = (sum.milli_value(), bound.quantity.milli_value());
     for recommendation in recommendations.iter_mut().filter(|each| each.new.resource == resource) {
-        let request_milli = recommendation.new.request.milli();
+        let request_milli = recommendation.new.request.milli_value();
         let mut part = scaled(request_milli, bound_milli, sum_milli);
         let is_exact = part.saturating_mul(sum_milli) == request_milli.saturating_mul(bound_milli);
         // Towards a minimum each part is rounded up, so that the parts together do not fall short of it.
@@ -236,7 +236,10 @@ fn get_proportional_limit(container: &Container, resource: &str, new_request: Qu
     let Some(request) = container.resources.positive(Side::Requests, resource) else {
         return Some(new_request);
     };
-    Some(in_units_of(resource, scaled(limit.quantity.milli(), new_request.milli(), request.quantity.milli())))
+    Some(in_units_of(
+        resource,
+        scaled(limit.quantity.milli_value(), new_request.milli_value(), request.quantity.milli_value()),
+    ))
 }
 
 /// The request at which the proportional limit reaches `boundary`. `None` without both a request and a limit.
@@ -246,5 +249,8 @@ fn get_proportional_limit(container: &Container, resource: &str, new_request: Qu
 fn get_boundary_request(container: &Container, resource: &str, boundary: Quantity) -> Option<Quantity> {
     let request = container.resources.positive(Side::Requests, resource)?;
     let limit = container.resources.positive(Side::Limits, resource)?;
-    Some(in_units_of(resource, scaled(boundary.milli(), request.quantity.milli(), limit.quantity.milli())))
+    Some(in_units_of(
+        resource,
+        scaled(boundary.milli_value(), request.quantity.milli_value(), limit.quantity.milli_value()),
+    ))
 }

@@ -41,7 +41,7 @@ impl Knob {
 
     fn of_usage(name: &str, key: String, resource: &str, usage: Quantity) -> Self {
         let (noun, setting, value) = match resource {
-            CPU => ("CPU", Setting::Cpu(key), usage.milli()),
+            CPU => ("CPU", Setting::Cpu(key), usage.milli_value()),
             MEMORY => ("memory", Setting::Memory(key), usage.value() >> 20),
             _ => ("disk", Setting::Storage(key), usage.value() >> 20),
         };

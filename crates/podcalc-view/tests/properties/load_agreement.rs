@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use podcalc_core::report::{Horizontal, LoadStep, NodeUnderLoad, Resized, Simulations, Workload};
 use podcalc_core::stages::order::{Order, distinct};
-use podcalc_core::stages::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity, exact, noun, parse, say};
+use podcalc_core::stages::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity, exact, noun, parse_quantity, say};
 use podcalc_core::{Analysis, Analyzer, ContainerUsage, Load, Options, Report, Source};
 use podcalc_view::{Id, LoadTopic, LoadView, Panel, PanelKind, Question, Section, Tone, WorkloadId};
 use serde::Deserialize;
@@ -398,7 +398,7 @@ fn bare_name(qualified_name: &str) -> &str {
 }
 
 fn quantity(reported: &str) -> Quantity {
-    parse(reported).unwrap().quantity
+    parse_quantity(reported).unwrap().quantity
 }
 
 /// One of the report's amounts, as a view says it.
