@@ -1,131 +1,129 @@
-//! One run of the pipeline, kept so that the report and any detail can be drawn from it.
+//! One run of the pipeline: from the sources, through each stage, to the facts and the findings.
 
-use std::sync::Arc;
+use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup};
 
-use podcalc_yaml::{Diagnostic, Span, code, markup};
-
-use crate::admission::{self, DefaultedPod, Pod};
+use crate::admission::{self, AdmissionMemo, Pod};
 use crate::facts::Facts;
-use crate::memo::Memo;
-use crate::model::{self, ByName, Documents, Inventory};
+use crate::model::{ByName, Documents, Inventory};
 use crate::node::{Kubelet, Node, NodeTemplate};
-use crate::options::Options;
+use crate::options::{NewNode, Options, Scenario};
 use crate::release::Release;
-use crate::review::{self, Finding};
+use crate::review::{self, Finding, ReviewMemo};
 use crate::scheduler::{PlacementCounts, Scheduler, Topologies};
 use crate::simulate::usage::Usage;
 use crate::source::Source;
 
 /// Analyses an input again and again as it is edited, redoing little but the documents that changed.
+// Each cache holds its own key, which is all that its code can see, so nothing here has to empty one.
 #[derive(Debug, Default)]
 pub struct Analyzer {
     documents: Documents,
-    memory: Memory,
-}
-
-/// What was worked out for each workload by itself.
-#[derive(Debug, Default)]
-struct Memory {
-    /// All else that it rests on: the release, the ignored rules, and each policy by where it was read.
-    basis: (Release, Vec<String>, Vec<Span>),
-    stored: Memo<model::Workload, Arc<DefaultedPod>>,
-    reviewed: review::Reviewed,
+    admission: AdmissionMemo,
+    review: ReviewMemo,
 }
 
 impl Analyzer {
     pub fn analyze(&mut self, sources: &[Source<'_>], options: &Options) -> Analysis {
-        let (mut inventory, map) = self.documents.read(sources, options.namespace.as_deref());
-        let of_nodes = || inventory.nodes.iter().find_map(|node| Release::of_kubelet(node.kubelet_version.as_deref()?));
-        let features = options.kubernetes.or_else(of_nodes).unwrap_or_default().features();
-        let node_template = apply_scenario(&mut inventory, options);
-
-        let kubelet = Kubelet::new(inventory.kubelet.as_ref(), features);
-        inventory.diagnostics.extend(kubelet.diagnostics());
-        let nodes: Vec<_> =
-            inventory.nodes.iter().map(|node| Node::new(node, &kubelet, inventory.time_slicing.as_deref())).collect();
-        admission::decode(&mut inventory, &features);
-        let basis = (features.release, options.ignore.clone(), policy_spans(&inventory));
-        if basis != self.memory.basis {
-            self.memory = Memory { basis, ..Memory::default() };
-        }
-        let admission = admission::admit(&inventory, &features, &mut self.memory.stored);
-        let topologies = Topologies::default();
-        let placement = Scheduler {
-            inventory: &inventory,
-            nodes: &nodes,
-            topologies: &topologies,
-            pods: &admission.pods,
-            features: &features,
-        }
-        .place();
-        let time_sliced = time_sliced(&nodes);
-        let placement_counts = with_controlled_pods(&admission.pods, &placement.placement_counts);
-        let facts = Facts {
-            usage: Usage::new(&inventory, &admission.pods, &placement),
-            time_sliced,
-            options: options.clone(),
-            features,
-            map,
-            inventory,
-            kubelet,
-            nodes,
-            topologies,
-            admission,
-            placement,
-            placement_counts,
-            node_template,
-        };
-        let findings = review::review(&facts, &options.ignore, &mut self.memory.reviewed);
+        let (inventory, map) = self.documents.read(sources, options.namespace.as_deref());
+        let facts = run_stages(inventory, map, options, &mut self.admission);
+        let findings = review::review(&facts, &mut self.review);
         Analysis { facts, findings }
     }
 }
 
-/// A document that is edited gets a new identity, and so do its spans.
-fn policy_spans(inventory: &Inventory) -> Vec<Span> {
-    let mut spans = Vec::from_iter(inventory.kubelet.as_ref().map(|kubelet| kubelet.span));
-    spans.extend(inventory.limit_ranges.iter().map(|range| range.meta.span));
-    spans.extend(inventory.runtime_classes.values().map(|class| class.meta.span));
-    spans.extend(inventory.priority_classes.values().map(|class| class.meta.span));
-    spans
-}
+fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo: &mut AdmissionMemo) -> Facts {
+    let features = release(&inventory, options).features();
+    remove_lost_nodes(&mut inventory, &options.scenario);
+    let node_template = node_template(options.scenario.new_node.as_ref(), &mut inventory.diagnostics);
 
-fn apply_scenario(inventory: &mut Inventory, options: &Options) -> Option<NodeTemplate> {
-    let scenario = &options.scenario;
-    let is_listed = |list: &[String], name: &str| list.iter().any(|listed| listed == name);
-    if !(scenario.lost_nodes.is_empty() && scenario.lost_zones.is_empty()) {
-        inventory.lose_nodes(|node: &model::Node| {
-            is_listed(&scenario.lost_nodes, &node.meta.name)
-                || node.zone().is_some_and(|zone| is_listed(&scenario.lost_zones, zone))
-        });
+    let kubelet = Kubelet::new(inventory.kubelet.as_ref(), features);
+    inventory.diagnostics.extend(kubelet.diagnostics());
+    let time_slicing = inventory.time_slicing.as_deref();
+    let nodes: Vec<_> = inventory.nodes.iter().map(|node| Node::new(node, &kubelet, time_slicing)).collect();
+
+    admission::decode(&mut inventory, &features);
+    let admission = admission::admit(&inventory, &features, memo);
+
+    let topologies = Topologies::default();
+    let pods = &admission.pods;
+    let scheduler =
+        Scheduler { inventory: &inventory, nodes: &nodes, topologies: &topologies, pods, features: &features };
+    let placement = scheduler.place();
+
+    Facts {
+        usage: Usage::new(&inventory, pods, &placement),
+        placement_counts: with_controlled_pods(pods, &placement.placement_counts),
+        time_sliced: time_sliced_resources(&nodes),
+        options: options.clone(),
+        features,
+        map,
+        inventory,
+        kubelet,
+        nodes,
+        topologies,
+        admission,
+        placement,
+        node_template,
     }
-    let refused = |message| {
-        inventory.diagnostics.push(Diagnostic::error(Span::default(), message).hint(markup![
-            "This is the scenario's ",
-            code("newNode"),
-            "."
-        ]))
-    };
-    NodeTemplate::new(scenario.new_node.as_ref()?).map_err(refused).ok()
 }
 
-fn time_sliced(nodes: &[Node]) -> ByName<Span> {
-    let mut all = ByName::default();
-    for (resource, span) in nodes.iter().flat_map(|node| node.time_sliced.iter()) {
-        all.get_or_insert(resource, || *span);
+/// The release in the options, else that of the first node whose kubelet podcalc knows, else the default.
+fn release(inventory: &Inventory, options: &Options) -> Release {
+    if let Some(release) = options.kubernetes {
+        return release;
     }
-    all
+    let mut versions = inventory.nodes.iter().filter_map(|node| node.kubelet_version.as_deref());
+    versions.find_map(Release::of_kubelet).unwrap_or_default()
 }
 
-/// Adds each workload's tally to those of the controllers above it.
-fn with_controlled_pods(pods: &[Pod], own: &[PlacementCounts]) -> Vec<PlacementCounts> {
-    let mut placement_counts = own.to_vec();
-    for (pod, tally) in pods.iter().zip(own).filter(|(pod, _)| !pod.workload.meta.terminating) {
-        for controller in std::iter::successors(pod.count.controller, |index| pods[*index].count.controller) {
-            placement_counts[controller].placed += tally.placed;
-            placement_counts[controller].pending += tally.pending;
+fn remove_lost_nodes(inventory: &mut Inventory, scenario: &Scenario) {
+    if scenario.lost_nodes.is_empty() && scenario.lost_zones.is_empty() {
+        return;
+    }
+    inventory.lose_nodes(|node| {
+        let is_in_lost_zone = node.zone().is_some_and(|zone| is_listed(&scenario.lost_zones, zone));
+        is_in_lost_zone || is_listed(&scenario.lost_nodes, &node.meta.name)
+    });
+}
+
+fn is_listed(names: &[String], name: &str) -> bool {
+    names.iter().any(|listed| listed == name)
+}
+
+fn node_template(new_node: Option<&NewNode>, diagnostics: &mut Vec<Diagnostic>) -> Option<NodeTemplate> {
+    match NodeTemplate::new(new_node?) {
+        Ok(template) => Some(template),
+        Err(message) => {
+            let hint = markup!["This is the scenario's ", code("newNode"), "."];
+            diagnostics.push(Diagnostic::error(Span::default(), message).hint(hint));
+            None
         }
     }
-    placement_counts
+}
+
+fn time_sliced_resources(nodes: &[Node]) -> ByName<Span> {
+    let mut resources = ByName::default();
+    for (resource, span) in nodes.iter().flat_map(|node| node.time_sliced.iter()) {
+        resources.get_or_insert(resource, || *span);
+    }
+    resources
+}
+
+/// Adds each workload's own counts to those of the controllers above it.
+fn with_controlled_pods(pods: &[Pod], own_counts: &[PlacementCounts]) -> Vec<PlacementCounts> {
+    let mut totals = own_counts.to_vec();
+    for (pod, own) in pods.iter().zip(own_counts) {
+        if pod.workload.meta.terminating {
+            continue;
+        }
+        let mut above = pod.count.controller;
+        while let Some(controller) = above {
+            totals[controller].placed += own.placed;
+            totals[controller].pending += own.pending;
+            above = pods[controller].count.controller;
+        }
+    }
+    totals
 }
 
 /// What was worked out from one input.

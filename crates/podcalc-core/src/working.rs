@@ -1,8 +1,6 @@
-//! The derivation of a figure, written by the code that computes it.
+//! The derivation of a figure, in sentences that point at the lines they rest on.
 
 use podcalc_yaml::{Markup, Span};
-
-use crate::cgroup::Contents;
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -10,30 +8,31 @@ pub struct Step {
     pub spans: Vec<Span>,
 }
 
-/// Collects steps when someone asked for them, and otherwise costs nothing.
+/// The steps that lead to one figure.
+///
+/// Sentences are passed as closures, because the report asks for the figures of thousands of pods and no sentences.
 #[derive(Clone, Debug, Default)]
 pub struct Working {
-    wanted: bool,
+    is_wanted: bool,
     pub steps: Vec<Step>,
-    /// What the figure means, in a line.
+    /// What the figure means, in one line.
     pub meaning: Markup,
-    /// Moves into `cgroup::File` once no view builds a `File` field by field.
-    pub(crate) contents: Contents,
 }
 
 impl Working {
-    pub fn new(wanted: bool) -> Self {
-        Self { wanted, ..Self::default() }
+    /// A `Working` that is not wanted stays empty.
+    pub fn new(is_wanted: bool) -> Self {
+        Self { is_wanted, ..Self::default() }
     }
 
     pub fn step(&mut self, spans: impl IntoIterator<Item = Span>, text: impl FnOnce() -> Markup) {
-        if self.wanted {
+        if self.is_wanted {
             self.steps.push(Step { text: text(), spans: spans.into_iter().collect() });
         }
     }
 
     pub fn means(&mut self, text: impl FnOnce() -> Markup) {
-        if self.wanted {
+        if self.is_wanted {
             self.meaning = text();
         }
     }

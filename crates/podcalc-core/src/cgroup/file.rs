@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use podcalc_yaml::{Markup, ToMarkup, markup};
+
 use crate::working::Working;
 
 /// What cgroup v1 prints in `cpu.cfs_quota_us` for no quota.
@@ -10,16 +12,16 @@ const NO_QUOTA: i128 = -1;
 #[derive(Debug)]
 pub struct File {
     pub name: Cow<'static, str>,
+    pub contents: Contents,
     pub value: Option<String>, // OLD NAME: use `text()`
     /// Nothing in the input bears on this file, so a view may fold it away.
     pub is_minor: bool,
     pub working: Working,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub enum Contents {
     /// The value depends on something that was not pasted.
-    #[default]
     Unknown,
     /// `cpu.weight` on cgroup v2, or `cpu.shares` on v1.
     CpuWeight(i128),
@@ -42,11 +44,26 @@ pub struct CfsBandwidth {
     pub period_micros: i128,
 }
 
+impl CfsBandwidth {
+    /// The CPU that the cap allows on average, rounded down.
+    pub fn milli_cpu(self) -> i128 {
+        self.quota_micros.saturating_mul(1000) / self.period_micros
+    }
+}
+
+/// As in "throttled after 50 ms of CPU time in each 100 ms".
+impl ToMarkup for CfsBandwidth {
+    fn append_to(&self, sentence: &mut Markup) {
+        let quota_ms = self.quota_micros as f64 / 1000.0;
+        let period_ms = self.period_micros as f64 / 1000.0;
+        sentence.push(markup![quota_ms, " ms of CPU time in each ", period_ms, " ms"]);
+    }
+}
+
 impl File {
-    pub(super) fn new(name: impl Into<Cow<'static, str>>, contents: Contents, mut working: Working) -> Self {
-        working.contents = contents;
-        let mut file = Self { name: name.into(), value: None, is_minor: false, working };
-        file.value = file.print();
+    pub(super) fn new(name: impl Into<Cow<'static, str>>, contents: Contents, working: Working) -> Self {
+        let mut file = Self { name: name.into(), contents, value: None, is_minor: false, working };
+        file.value = file.text(); // OLD NAME
         file
     }
 
@@ -59,17 +76,9 @@ impl File {
         Self { is_minor: true, ..self }
     }
 
-    fn contents(&self) -> Contents {
-        self.working.contents
-    }
-
     /// The value as `cat` prints it. `None` when it depends on something that was not pasted.
     pub fn text(&self) -> Option<String> {
-        self.value.clone()
-    }
-
-    fn print(&self) -> Option<String> {
-        let text = match self.contents() {
+        let text = match self.contents {
             Contents::Unknown => return None,
             Contents::CpuWeight(number) | Contents::CfsPeriod(number) | Contents::Number(number) => number.to_string(),
             Contents::CpuMax { quota_micros: Some(quota), period_micros } => format!("{quota} {period_micros}"),
@@ -86,7 +95,7 @@ pub fn cpu_bandwidth(files: &[File]) -> Option<CfsBandwidth> {
     let mut quota = None;
     let mut period = None;
     for file in files {
-        match file.contents() {
+        match file.contents {
             Contents::CpuMax { quota_micros, period_micros } => {
                 quota = quota_micros;
                 period = Some(period_micros);
@@ -101,7 +110,7 @@ pub fn cpu_bandwidth(files: &[File]) -> Option<CfsBandwidth> {
 
 /// The weight in one cgroup's files: `cpu.weight` on v2, `cpu.shares` on v1. `None` if it is unknown.
 pub fn cpu_weight(files: &[File]) -> Option<i128> {
-    files.iter().find_map(|file| match file.contents() {
+    files.iter().find_map(|file| match file.contents {
         Contents::CpuWeight(weight) => Some(weight),
         _ => None,
     })

@@ -1,60 +1,80 @@
-//! Where cgroups are, under each driver.
+//! Where cgroups are, under each cgroup driver.
 
 use super::Host;
-use crate::admission::Pod;
+use crate::admission::DefaultedPod;
 use crate::model::{CgroupDriver, WorkloadKind};
 use crate::pod::QosClass;
 
-/// Guaranteed pods sit directly in kubepods.
+/// The path of the cgroup that holds the pods of a class.
 pub fn tier(host: &Host<'_>, class: QosClass) -> String {
-    join(host, class, None)
+    to_path(host, &tier_name(host, class))
 }
 
-pub fn pod(host: &Host<'_>, pod: &Pod) -> String {
-    // A controller's uid is not its pods'.
-    let uid = pod.workload.meta.uid.as_deref().filter(|_| pod.workload.kind == WorkloadKind::Pod);
-    join(host, pod.qos, Some(&format!("pod{}", uid.unwrap_or("<uid>"))))
-}
-
-fn join(host: &Host<'_>, class: QosClass, pod: Option<&str>) -> String {
-    let tier = match class {
-        QosClass::Guaranteed => None,
-        QosClass::Burstable => Some("burstable"),
-        QosClass::BestEffort => Some("besteffort"),
+/// `GetPodContainerName` in `pkg/kubelet/cm/pod_container_manager_linux.go`.
+#[doc(alias = "GetPodContainerName")]
+pub fn pod(host: &Host<'_>, pod: &DefaultedPod) -> String {
+    // A controller's uid is not the uid of its pods.
+    let uid = match &pod.workload.meta.uid {
+        Some(uid) if pod.workload.kind == WorkloadKind::Pod => &**uid,
+        _ => "<uid>",
     };
-    let root = host.kubelet.config.cgroup_root.as_deref().unwrap_or("").split('/').filter(|part| !part.is_empty());
-    let (mut path, mut slice) = (String::new(), String::new());
-    for part in root.chain(["kubepods"]).chain(tier).chain(pod) {
+    let own_name = format!("pod{uid}");
+    let mut name = tier_name(host, pod.qos);
+    name.push(&own_name);
+    to_path(host, &name)
+}
+
+/// A cgroup's name is the list of its ancestors and itself, which each driver spells in its own way.
+fn tier_name<'a>(host: &Host<'a>, class: QosClass) -> Vec<&'a str> {
+    let root = host.kubelet.config.cgroup_root.as_deref().unwrap_or("");
+    let mut name: Vec<&str> = root.split('/').filter(|part| !part.is_empty()).collect();
+    name.push("kubepods");
+    match class {
+        QosClass::Guaranteed => {}
+        QosClass::Burstable => name.push("burstable"),
+        QosClass::BestEffort => name.push("besteffort"),
+    }
+    name
+}
+
+fn to_path(host: &Host<'_>, name: &[&str]) -> String {
+    match host.kubelet.driver() {
+        CgroupDriver::Cgroupfs => to_cgroupfs(name),
+        CgroupDriver::Systemd => to_systemd(name),
+    }
+}
+
+/// `CgroupName.ToCgroupfs` in `pkg/kubelet/cm/cgroup_manager_linux.go`.
+#[doc(alias = "ToCgroupfs")]
+fn to_cgroupfs(name: &[&str]) -> String {
+    format!("/{}", name.join("/"))
+}
+
+/// A slice's name repeats its ancestors, joined by dashes: `/kubepods.slice/kubepods-burstable.slice`.
+///
+/// `CgroupName.ToSystemd` in `pkg/kubelet/cm/cgroup_manager_linux.go`.
+#[doc(alias = "ToSystemd")]
+fn to_systemd(name: &[&str]) -> String {
+    let mut path = String::new();
+    let mut slice = String::new();
+    for part in name {
+        slice.push_str(&part.trim_end_matches(".slice").replace('-', "_"));
         path.push('/');
-        match host.kubelet.driver() {
-            CgroupDriver::Cgroupfs => path.push_str(part),
-            // A slice's name spells its ancestors, joined by dashes.
-            CgroupDriver::Systemd => {
-                slice.push_str(&part.trim_end_matches(".slice").replace('-', "_"));
-                path.push_str(&slice);
-                path.push_str(".slice");
-                slice.push('-');
-            }
-        }
+        path.push_str(&slice);
+        path.push_str(".slice");
+        slice.push('-');
     }
     path
 }
 
-fn runs_crio(host: &Host<'_>) -> bool {
-    runtime(host).starts_with("cri-o")
-}
-
-fn runtime<'a>(host: &Host<'a>) -> &'a str {
-    host.node.and_then(|node| node.object.container_runtime.as_deref()).unwrap_or("containerd")
-}
-
-/// The name of a container's cgroup under its pod's.
+/// The name of a container's cgroup under its pod's. A node that names no runtime is taken to run containerd.
 pub fn container_directory(host: &Host<'_>) -> &'static str {
+    let runtime = host.node.and_then(|node| node.object.container_runtime.as_deref()).unwrap_or("containerd");
     match host.kubelet.driver() {
-        CgroupDriver::Systemd if runs_crio(host) => "crio-<id>.scope",
-        CgroupDriver::Systemd if runtime(host).starts_with("docker") => "docker-<id>.scope",
+        CgroupDriver::Systemd if runtime.starts_with("cri-o") => "crio-<id>.scope",
+        CgroupDriver::Systemd if runtime.starts_with("docker") => "docker-<id>.scope",
         CgroupDriver::Systemd => "cri-containerd-<id>.scope",
-        CgroupDriver::Cgroupfs if runs_crio(host) => "crio-<id>",
+        CgroupDriver::Cgroupfs if runtime.starts_with("cri-o") => "crio-<id>",
         CgroupDriver::Cgroupfs => "<id>",
     }
 }

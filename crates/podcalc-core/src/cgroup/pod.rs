@@ -1,105 +1,132 @@
-//! The pod's own cgroup (`ResourceConfigForPod`).
+//! The pod's own cgroup, which the kubelet creates.
 
-use podcalc_yaml::{code, listed, markup};
+use podcalc_yaml::{Markup, code, listed, markup};
 
-use super::container::exclusive_cpus;
+use super::cpu::CpuShares;
+use super::cpu_files::{self, Writer};
+use super::limits::{CpuMax, PodLimit, QuotaLifted};
 use super::memory_qos::{self, Protected};
-use super::{Cgroup, Host, Writer, cpu, memory, path};
-use crate::admission::Pod;
-use crate::model::Side;
+use super::{Cgroup, Host, memory, path};
+use crate::admission::DefaultedPod;
+use crate::model::{Container, Side};
+use crate::node::Kubelet;
 use crate::pod::{PodResourcesOptions, QosClass, Total};
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::working::Working;
 
-/// What holds the pod as a whole to a limit on CPU or memory.
-pub struct Enforcement {
-    pub limit: Option<Quantity>,
-    /// The kubelet found a limit to apply, even if a setting then lifted it.
-    is_declared: bool,
-    pub working: Working,
+/// What the kubelet writes to a pod's cgroup, with the totals that it comes from.
+struct ResourceConfig<'a> {
+    cpu_request: Total,
+    cpu_shares: CpuShares,
+    cpu_limit: PodLimit<'a>,
+    cpu_max: CpuMax,
+    memory_request: Total,
+    memory_limit: PodLimit<'a>,
 }
 
-pub fn enforcement(host: &Host<'_>, pod: &Pod, resource: &str) -> Enforcement {
-    let (spec, noun) = (&pod.spec, quantity::noun(resource));
-    let total = Total::of(spec, Side::Limits, resource, PodResourcesOptions::SPEC);
-    let unlimited = total.unlimited(spec);
-    let mut working = host.working();
-    if pod.qos == QosClass::BestEffort {
-        working.step([], || "The kubelet sets no limit on a BestEffort pod.".into());
-        return Enforcement { limit: None, is_declared: false, working };
-    }
-    if !unlimited.is_empty() {
-        let containers = || unlimited.iter().map(|index| &spec.containers[*index]);
-        working.step(containers().map(|container| container.span), || {
-            let names = listed(containers().map(|container| code(&container.name)));
-            markup![
-                names,
-                " ",
-                if unlimited.len() == 1 { "has" } else { "have" },
-                " no ",
-                noun,
-                " limit, so the kubelet sets none on the pod."
-            ]
-        });
-        return Enforcement { limit: None, is_declared: false, working };
-    }
-
-    working.step(total.spans(spec), || markup!["The pod's ", noun, " limit is ", total.or_zero(), "."]);
-    let has_exclusive_cpus = || spec.containers.iter().any(|container| exclusive_cpus(host, pod, container).is_some());
-    let lifted_by = match host.kubelet.cfs_quota_disabled() {
-        _ if resource != CPU => None,
-        Some(span) => Some((Some(span), markup![code("cpuCFSQuota: false"), " switches CPU limits off."])),
-        None if host.kubelet.exclusive_cpus_lift_quota() && has_exclusive_cpus() => Some((
-            host.kubelet.config.static_cpu_manager,
-            "A container has CPUs of its own, so the kubelet lifts the pod's quota.".into(),
-        )),
-        None => None,
+/// `ResourceConfigForPod` in `pkg/kubelet/cm/helpers_linux.go`.
+#[doc(alias = "ResourceConfigForPod")]
+fn resource_config_for_pod<'a>(kubelet: &Kubelet, pod: &'a DefaultedPod) -> ResourceConfig<'a> {
+    let cpu_request = request(pod, CPU);
+    let cpu_shares = match pod.qos {
+        QosClass::BestEffort => CpuShares::MIN,
+        QosClass::Burstable | QosClass::Guaranteed => CpuShares::of(cpu_request.or_zero().milli()),
     };
-    if let Some((span, why)) = &lifted_by {
-        working.step(*span, || why.clone());
-    }
-    Enforcement {
-        limit: total.quantity.filter(|limit| limit.is_positive() && lifted_by.is_none()),
-        is_declared: true,
-        working,
+    let cpu_limit = PodLimit::of(kubelet, pod, CPU);
+    ResourceConfig {
+        cpu_request,
+        cpu_shares,
+        cpu_max: cpu_limit.cpu_max(kubelet),
+        cpu_limit,
+        memory_request: request(pod, MEMORY),
+        memory_limit: PodLimit::of(kubelet, pod, MEMORY),
     }
 }
 
-pub fn pod(host: &Host<'_>, pod: &Pod) -> Cgroup {
-    let spec = &pod.spec;
-    let requested = |resource: &str| {
-        let total = Total::of(spec, Side::Requests, resource, PodResourcesOptions::SPEC);
-        let mut working = host.working();
-        working.step(total.spans(spec), || {
-            markup!["The pod's ", quantity::noun(resource), " request is ", total.or_zero(), "."]
-        });
-        (total, working)
-    };
+/// The kubelet sizes cgroups by the spec, and not by what a resize has left in the status.
+pub(super) fn request(pod: &DefaultedPod, resource: &str) -> Total {
+    Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC)
+}
 
-    let (request, mut working) = requested(CPU);
-    let counts = pod.qos != QosClass::BestEffort;
-    if !counts && request.or_zero().is_positive() {
+pub fn pod(host: &Host<'_>, pod: &DefaultedPod) -> Cgroup {
+    let config = resource_config_for_pod(host.kubelet, pod);
+
+    let mut working = explain_request(host, pod, CPU, &config.cpu_request);
+    if pod.qos == QosClass::BestEffort && config.cpu_request.or_zero().is_positive() {
         working.step([], || "A BestEffort pod's request is ignored.".into());
     }
-    let mut files =
-        vec![cpu::weight(host, Writer::Kubelet, if counts { request.or_zero() } else { Quantity::ZERO }, working)];
-    let limit = enforcement(host, pod, CPU);
-    files.extend(cpu::bandwidth(host, Writer::Kubelet, limit.limit, limit.is_declared, limit.working));
-    let limit = enforcement(host, pod, MEMORY);
-    files.push(memory::limit(host, limit.limit, limit.working));
+    let mut files = vec![cpu_files::weight(host, Writer::Kubelet, config.cpu_shares, working)];
 
-    let (request, _) = requested(MEMORY);
+    let working = explain_limit(host, pod, CPU, &config.cpu_limit);
+    files.extend(cpu_files::bandwidth(host, config.cpu_max, working));
+
+    let working = explain_limit(host, pod, MEMORY, &config.memory_limit);
+    files.push(memory::limit(host, config.memory_limit.enforced(), working));
+
     let protected = Protected {
         class: pod.qos,
-        amount: request.or_zero(),
-        spans: request.spans(spec),
+        amount: config.memory_request.or_zero(),
+        spans: config.memory_request.spans(&pod.spec),
         subject: "the pod's memory request",
     };
     files.extend(memory_qos::protection(host, protected));
-    files.extend(memory_qos::no_throttle(host));
+    files.extend(memory_qos::high_above_containers(host));
+
     for resource in pod.requests.names().filter(|resource| quantity::is_hugepages(resource)) {
-        let (request, working) = requested(resource);
-        files.extend(memory::hugetlb(host, resource, request.or_zero(), working));
+        let pages = request(pod, resource);
+        let working = explain_request(host, pod, resource, &pages);
+        files.extend(memory::hugetlb(host, resource, pages.or_zero(), working));
     }
     Cgroup { path: path::pod(host, pod), files }
+}
+
+/// The CPU or memory limit of a pod's cgroup, and why the cgroup has it.
+pub struct Enforcement {
+    pub limit: Option<Quantity>,
+    pub working: Working,
+}
+
+pub fn enforcement(host: &Host<'_>, pod: &DefaultedPod, resource: &str) -> Enforcement {
+    let limit = PodLimit::of(host.kubelet, pod, resource);
+    Enforcement { limit: limit.enforced(), working: explain_limit(host, pod, resource, &limit) }
+}
+
+fn explain_request(host: &Host<'_>, pod: &DefaultedPod, resource: &str, request: &Total) -> Working {
+    let mut working = host.working();
+    working.step(request.spans(&pod.spec), || {
+        markup!["The pod's ", quantity::noun(resource), " request is ", request.or_zero(), "."]
+    });
+    working
+}
+
+fn explain_limit(host: &Host<'_>, pod: &DefaultedPod, resource: &str, limit: &PodLimit<'_>) -> Working {
+    let mut working = host.working();
+    if limit.is_best_effort {
+        working.step([], || "The kubelet sets no limit on a BestEffort pod.".into());
+        return working;
+    }
+    let unlimited = &limit.unlimited_containers;
+    if !unlimited.is_empty() {
+        let spans = unlimited.iter().map(|container| container.span);
+        working.step(spans, || unlimited_containers_step(unlimited, resource));
+        return working;
+    }
+
+    working.step(limit.total.spans(&pod.spec), || {
+        markup!["The pod's ", quantity::noun(resource), " limit is ", limit.total.or_zero(), "."]
+    });
+    match limit.lifted {
+        Some(QuotaLifted::CfsQuotaDisabled(span)) => working.step([span], cpu_files::cfs_quota_disabled_step),
+        Some(QuotaLifted::ExclusiveCpus(span)) => {
+            working.step([span], || "A container has CPUs of its own, so the kubelet lifts the pod's quota.".into());
+        }
+        None => {}
+    }
+    working
+}
+
+fn unlimited_containers_step(containers: &[&Container], resource: &str) -> Markup {
+    let names = listed(containers.iter().map(|container| code(&container.name)));
+    let verb = if containers.len() == 1 { " has" } else { " have" };
+    markup![names, verb, " no ", quantity::noun(resource), " limit, so the kubelet sets none on the pod."]
 }

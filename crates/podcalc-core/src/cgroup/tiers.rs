@@ -1,187 +1,218 @@
-//! The cgroups above pods: kubepods, its two QoS tiers, and the system's own.
+//! The cgroups above pods: kubepods, and the Burstable and BestEffort tiers in it.
 
-use podcalc_yaml::{Markup, code, count, markup};
+use podcalc_yaml::{code, count, markup};
 
+use super::cpu::CpuShares;
+use super::cpu_files::{self, Writer};
+use super::limits::CpuMax;
 use super::memory_qos::{self, Protected};
-use super::{Cgroup, Contents, File, Host, Writer, cpu, memory, path};
+use super::pod::request;
+use super::{Cgroup, File, Host, memory, path};
 use crate::admission::Pod;
-use crate::model::Side;
-use crate::pod::{PodResourcesOptions, QosClass, Total};
+use crate::node::{NodeResource, Setting};
+use crate::pod::QosClass;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::working::Working;
 
 pub struct Tiers {
+    /// Guaranteed pods have no tier, and sit directly in this cgroup.
     pub kubepods: Cgroup,
     pub burstable: Cgroup,
     pub besteffort: Cgroup,
 }
 
+/// One value for each of the two QoS tiers.
+struct ByTier<T> {
+    burstable: T,
+    best_effort: T,
+}
+
+/// What the pods on a node request, by QoS class. The kubelet counts nothing for BestEffort pods.
+#[derive(Default)]
+struct QosRequests {
+    guaranteed_memory: Quantity,
+    burstable_memory: Quantity,
+    burstable_cpu: Quantity,
+    burstable_pods: u64,
+}
+
+impl QosRequests {
+    /// For memory, `getQoSMemoryRequests` in `pkg/kubelet/cm/qos_container_manager_linux.go`.
+    #[doc(alias = "getQoSMemoryRequests")]
+    fn of(pods: &[(&Pod, u64)]) -> Self {
+        let mut sums = Self::default();
+        for &(pod, copies) in pods {
+            let memory = request(pod, MEMORY).or_zero().rounded_up().times(copies);
+            match pod.qos {
+                QosClass::Guaranteed => sums.guaranteed_memory = sums.guaranteed_memory + memory,
+                QosClass::Burstable => {
+                    sums.burstable_memory = sums.burstable_memory + memory;
+                    sums.burstable_cpu = sums.burstable_cpu + request(pod, CPU).or_zero().times(copies);
+                    sums.burstable_pods += copies;
+                }
+                QosClass::BestEffort => {}
+            }
+        }
+        sums
+    }
+
+    fn memory(&self) -> Quantity {
+        self.guaranteed_memory + self.burstable_memory
+    }
+}
+
+/// `setCPUCgroupConfig` in `pkg/kubelet/cm/qos_container_manager_linux.go`.
+#[doc(alias = "setCPUCgroupConfig")]
+fn set_cpu_cgroup_config(burstable_milli_cpu: i128) -> ByTier<CpuShares> {
+    ByTier { burstable: CpuShares::of(burstable_milli_cpu), best_effort: CpuShares::MIN }
+}
+
+/// The tiers' memory limits, which keep each tier out of a percentage of what higher classes request. All in bytes.
+///
+/// `setMemoryReserve` in `pkg/kubelet/cm/qos_container_manager_linux.go`.
+#[doc(alias = "setMemoryReserve")]
+fn set_memory_reserve(allocatable: i128, guaranteed: i128, burstable: i128, percent: i128) -> ByTier<i128> {
+    let burstable_limit = allocatable - guaranteed.saturating_mul(percent) / 100;
+    let best_effort_limit = burstable_limit - burstable.saturating_mul(percent) / 100;
+    ByTier { burstable: burstable_limit, best_effort: best_effort_limit }
+}
+
 /// `pods` are those on the node, each with its number of copies.
 pub fn tiers(host: &Host<'_>, pods: &[(&Pod, u64)]) -> Tiers {
-    let of_class = |class| pods.iter().filter(move |(pod, _)| pod.qos == class);
-    let requested = |class, resource: &str| -> Quantity {
-        let each = |pod: &Pod| Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC).or_zero();
-        of_class(class)
-            .map(|(pod, copies)| if resource == CPU { each(pod) } else { each(pod).rounded_up() }.times(*copies))
-            .sum()
-    };
-    let [guaranteed, burstable] = [QosClass::Guaranteed, QosClass::Burstable].map(|class| requested(class, MEMORY));
-    let tier = |class, weight: File, limit: File, amount, subject| {
-        let mut no_quota = host.working();
-        no_quota.step([], || "The kubelet sets no CPU quota above pods, so reserved CPU only lowers a weight.".into());
-        let mut files = vec![weight];
-        files.extend(cpu::bandwidth(host, Writer::Kubelet, None, false, no_quota).into_iter().map(File::minor));
-        files.push(limit);
-        files.extend(memory_qos::protection(host, Protected { class, amount, spans: Vec::new(), subject }));
-        files.extend(memory_qos::no_throttle(host));
-        Cgroup { path: path::tier(host, class), files }
-    };
+    let requests = QosRequests::of(pods);
+    let weights = tier_weights(host, &requests);
+    let limits = tier_memory_limits(host, &requests);
 
-    let weight_of = |cpu, why: &dyn Fn() -> Markup| {
-        let mut working = host.working();
-        working.step([], why);
-        cpu::weight(host, Writer::Kubelet, cpu, working)
-    };
-    let burstable_cpu = requested(QosClass::Burstable, CPU);
-    let burstable_weight = weight_of(burstable_cpu, &|| {
-        let number: u64 = of_class(QosClass::Burstable).map(|(_, copies)| copies).sum();
-        markup!["The CPU requests of the node's ", count(number, "Burstable pod"), " come to ", burstable_cpu, "."]
-    });
-    let besteffort_weight = weight_of(Quantity::ZERO, &|| "BestEffort pods request nothing.".into());
-    let kubepods_weight = match for_pods(host, CPU) {
-        (Some(cpu), working) => cpu::weight(host, Writer::Kubelet, cpu, working),
-        (None, working) => File::needs_node(cpu::weight_name(host), working),
-    };
-    let kubepods_limit = match for_pods(host, MEMORY) {
-        (None, working) => File::needs_node(memory::limit_name(host), working),
-        (bytes, working) => memory::limit(host, bytes, working),
-    };
+    let all = protected(QosClass::Guaranteed, requests.memory(), "the requests of all pods");
+    let burstable = protected(QosClass::Burstable, requests.burstable_memory, "the requests of Burstable pods");
+    let best_effort = protected(QosClass::BestEffort, Quantity::ZERO, "requests, and these pods have none");
     Tiers {
-        kubepods: tier(
-            QosClass::Guaranteed,
-            kubepods_weight,
-            kubepods_limit,
-            guaranteed + burstable,
-            "the requests of all pods",
-        ),
-        burstable: tier(
-            QosClass::Burstable,
-            burstable_weight,
-            tier_limit(host, &[guaranteed]),
-            burstable,
-            "the requests of Burstable pods",
-        ),
-        besteffort: tier(
-            QosClass::BestEffort,
-            besteffort_weight,
-            tier_limit(host, &[guaranteed, burstable]),
-            Quantity::ZERO,
-            "requests, and these pods have none",
-        ),
+        kubepods: tier(host, kubepods_weight(host), kubepods_memory_limit(host), all),
+        burstable: tier(host, weights.burstable, limits.burstable, burstable),
+        besteffort: tier(host, weights.best_effort, limits.best_effort, best_effort),
     }
 }
 
-/// capacity - reserved. The eviction threshold is not taken off.
-fn for_pods(host: &Host<'_>, resource: &str) -> (Option<Quantity>, Working) {
+fn protected(class: QosClass, amount: Quantity, subject: &str) -> Protected<'_> {
+    Protected { class, amount, spans: Vec::new(), subject }
+}
+
+fn tier(host: &Host<'_>, weight: File, memory_limit: File, protected: Protected<'_>) -> Cgroup {
+    let path = path::tier(host, protected.class);
+    let mut no_quota = host.working();
+    no_quota.step([], || "The kubelet sets no CPU quota above pods, so reserved CPU only lowers a weight.".into());
+
+    let mut files = vec![weight];
+    files.extend(cpu_files::bandwidth(host, CpuMax::UNSET, no_quota).into_iter().map(File::minor));
+    files.push(memory_limit);
+    files.extend(memory_qos::protection(host, protected));
+    files.extend(memory_qos::high_above_containers(host));
+    Cgroup { path, files }
+}
+
+fn tier_weights(host: &Host<'_>, requests: &QosRequests) -> ByTier<File> {
+    let shares = set_cpu_cgroup_config(requests.burstable_cpu.milli());
+
+    let mut burstable = host.working();
+    burstable.step([], || {
+        let pods = count(requests.burstable_pods, "Burstable pod");
+        markup!["The CPU requests of the node's ", pods, " come to ", requests.burstable_cpu, "."]
+    });
+    let mut best_effort = host.working();
+    best_effort.step([], || "BestEffort pods request nothing.".into());
+    ByTier {
+        burstable: cpu_files::weight(host, Writer::Kubelet, shares.burstable, burstable),
+        best_effort: cpu_files::weight(host, Writer::Kubelet, shares.best_effort, best_effort),
+    }
+}
+
+fn tier_memory_limits(host: &Host<'_>, requests: &QosRequests) -> ByTier<File> {
+    let Some(percent) = host.kubelet.qos_reserved_memory_percent() else {
+        return ByTier { burstable: no_tier_limit(host), best_effort: no_tier_limit(host) };
+    };
+    let Some(memory) = host.node_resource(MEMORY) else {
+        return ByTier { burstable: unknown_memory_limit(host), best_effort: unknown_memory_limit(host) };
+    };
+    let allocatable = memory.get_node_allocatable_absolute();
+    let limits = set_memory_reserve(
+        allocatable.value(),
+        requests.guaranteed_memory.value(),
+        requests.burstable_memory.value(),
+        percent.value,
+    );
+    ByTier {
+        burstable: tier_limit(host, allocatable, percent, requests.guaranteed_memory, limits.burstable),
+        best_effort: tier_limit(host, allocatable, percent, requests.memory(), limits.best_effort),
+    }
+}
+
+/// `above` is what the classes above the tier request.
+fn tier_limit(host: &Host<'_>, allocatable: Quantity, percent: Setting<i128>, above: Quantity, bytes: i128) -> File {
+    // A difference is spelled with the same kind of suffix as `allocatable`, which makes the sum easy to follow.
+    let limit = allocatable - Quantity::from_bytes(allocatable.value() - bytes);
     let mut working = host.working();
-    let Some(share) = host.node.and_then(|node| node.resources.get(resource)) else { return (None, working) };
-    let (is_enforced, setting) = host.kubelet.enforces("pods");
-    if !is_enforced {
-        working.step(setting, || {
-            markup![
-                code("enforceNodeAllocatable"),
-                " lacks ",
-                code("pods"),
-                ", so pods get the whole capacity: ",
-                share.capacity,
-                "."
-            ]
+    working.step(percent.span, || {
+        let reserve = markup![percent.value, "% of the ", above, " that higher classes request"];
+        markup![allocatable, " for pods − ", reserve, " = ", limit, "."]
+    });
+    memory::limit(host, Some(limit), working)
+}
+
+fn no_tier_limit(host: &Host<'_>) -> File {
+    let mut working = host.working();
+    working.step([], || markup!["A tier has a memory limit only with ", code("qosReserved"), "."]);
+    memory::limit(host, None, working).minor()
+}
+
+fn unknown_memory_limit(host: &Host<'_>) -> File {
+    File::needs_node(memory::limit_name(host), host.working())
+}
+
+fn kubepods_weight(host: &Host<'_>) -> File {
+    let mut working = host.working();
+    let Some(cpu) = host.node_resource(CPU) else { return File::needs_node(cpu_files::weight_name(host), working) };
+    let amount = kubepods_amount(host, CPU, cpu, &mut working);
+    cpu_files::weight(host, Writer::Kubelet, CpuShares::of(amount.milli()), working)
+}
+
+fn kubepods_memory_limit(host: &Host<'_>) -> File {
+    let Some(memory) = host.node_resource(MEMORY) else { return unknown_memory_limit(host) };
+    let mut working = host.working();
+    let amount = kubepods_amount(host, MEMORY, memory, &mut working);
+    memory::limit(host, Some(amount), working)
+}
+
+/// How much of one resource the kubepods cgroup is given.
+///
+/// `enforceNodeAllocatableCgroups` in `pkg/kubelet/cm/node_container_manager_linux.go`.
+#[doc(alias = "enforceNodeAllocatableCgroups")]
+fn kubepods_amount(host: &Host<'_>, name: &str, resource: &NodeResource, working: &mut Working) -> Quantity {
+    let capacity = resource.capacity;
+    let is_enforced = host.kubelet.enforces("pods");
+    if !is_enforced.value {
+        working.step(is_enforced.span, || {
+            let setting = markup![code("enforceNodeAllocatable"), " lacks ", code("pods")];
+            markup![setting, ", so pods get the whole capacity: ", capacity, "."]
         });
-        return (Some(share.capacity), working);
+        return capacity;
     }
-    let left = share.unreserved();
-    let spans = share.deductions.iter().filter(|each| each.kind.is_reservation()).filter_map(|each| each.span);
-    working.step(spans.chain(share.capacity_span), || {
-        markup![
-            "The node's ",
-            quantity::noun(resource),
-            " capacity ",
-            share.capacity,
-            " − reserved ",
-            share.reserved,
-            " = ",
-            left,
-            "."
-        ]
+    let amount = resource.get_node_allocatable_absolute();
+    let reservations = resource.deductions.iter().filter(|deduction| deduction.kind.is_reservation());
+    let spans = reservations.filter_map(|deduction| deduction.span).chain(resource.capacity_span);
+    working.step(spans, || {
+        let noun = quantity::noun(name);
+        markup!["The node's ", noun, " capacity ", capacity, " − reserved ", resource.reserved, " = ", amount, "."]
     });
-    (Some(left), working)
+    amount
 }
 
-/// With `qosReserved`, a tier is kept out of a part of what the classes above it request.
-fn tier_limit(host: &Host<'_>, above: &[Quantity]) -> File {
-    let mut working = host.working();
-    let Some((percent, span)) = host.kubelet.qos_reserved_memory() else {
-        working.step([], || markup!["A tier has a memory limit only with ", code("qosReserved"), "."]);
-        return memory::limit(host, None, working).minor();
-    };
-    let Some(share) = host.node.and_then(|node| node.resources.get(MEMORY)) else {
-        return File::needs_node(memory::limit_name(host), working);
-    };
-    let available = share.unreserved();
-    let left = available
-        - above.iter().map(|requested| Quantity::from_bytes(requested.value().saturating_mul(percent) / 100)).sum();
-    working.step([span], || {
-        markup![
-            available,
-            " for pods − ",
-            percent,
-            "% of the ",
-            above.iter().copied().sum::<Quantity>(),
-            " that higher classes request = ",
-            left,
-            "."
-        ]
-    });
-    memory::limit(host, Some(left), working)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The cgroups that compete with kubepods: systemd's slices, and any in which a reservation is enforced.
-pub fn system(host: &Host<'_>) -> Vec<Cgroup> {
-    let config = &host.kubelet.config;
-    let reservations = [
-        ("system-reserved", &config.system_reserved_cgroup, &config.system_reserved),
-        ("kube-reserved", &config.kube_reserved_cgroup, &config.kube_reserved),
-    ];
-    let mut cgroups = Vec::new();
-    for (key, cgroup, amounts) in reservations {
-        let (in_full, setting) = host.kubelet.enforces(key);
-        let Some(cgroup) =
-            cgroup.as_ref().filter(|_| in_full || host.kubelet.enforces(&format!("{key}-compressible")).0)
-        else {
-            continue;
-        };
-        let reserved = |resource| {
-            let amount = amounts.get(resource)?;
-            let mut working = host.working();
-            working.step([amount.span].into_iter().chain(setting), || {
-                markup![code("enforceNodeAllocatable"), " holds it to ", key, ": ", amount.quantity, "."]
-            });
-            Some((amount.quantity, working))
-        };
-        let weight = reserved(CPU).map(|(cpu, working)| cpu::weight(host, Writer::Kubelet, cpu, working));
-        let limit =
-            reserved(MEMORY).filter(|_| in_full).map(|(bytes, working)| memory::limit(host, Some(bytes), working));
-        cgroups.push(Cgroup { path: cgroup.value.to_string(), files: weight.into_iter().chain(limit).collect() });
+    #[test]
+    fn each_tier_is_kept_out_of_what_the_classes_above_it_request() {
+        let limits = set_memory_reserve(8000, 1000, 3000, 50);
+        assert_eq!([limits.burstable, limits.best_effort], [7500, 6000]);
     }
-    for slice in ["/system.slice", "/user.slice"] {
-        if cgroups.iter().all(|cgroup| cgroup.path != slice) {
-            let mut working = host.working();
-            working.step([], || "The kernel's default. Kubernetes does not set it.".into());
-            working.means(|| "Its share of a busy CPU, against kubepods.".into());
-            let weight =
-                File::new(cpu::weight_name(host), Contents::CpuWeight(if host.is_v2() { 100 } else { 1024 }), working);
-            cgroups.push(Cgroup { path: slice.into(), files: vec![weight] });
-        }
-    }
-    cgroups
 }

@@ -2,19 +2,20 @@
 
 use podcalc_yaml::Span;
 
-use super::Kubelet;
-use crate::model::{self, ByName, Name, Threshold};
+use super::{Kubelet, Setting};
+use crate::model::{self, Amount, ByName, Threshold};
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 
 /// How one resource of a node divides between the system and the pods.
 #[derive(Clone, Debug)]
 pub struct NodeResource {
     pub capacity: Quantity,
-    /// `None` if the Node does not state it.
+    /// `None` if the Node does not state its capacity.
     pub capacity_span: Option<Span>,
+    /// What lies between capacity and allocatable.
     pub deductions: Vec<Deduction>,
     pub allocatable: Quantity,
-    /// `None` if it was derived.
+    /// `None` if allocatable was worked out from the kubelet's settings.
     pub allocatable_span: Option<Span>,
     /// kube-reserved and system-reserved together, which is all that the kubepods cgroup leaves out.
     pub reserved: Quantity,
@@ -35,122 +36,178 @@ pub enum DeductionKind {
     /// With its percentage, if it is one.
     EvictionThreshold(Option<f32>),
     Hugepages,
-    /// The gap below a stated allocatable that no pasted configuration accounts for.
+    /// The gap between capacity and a stated allocatable, when the kubelet's settings do not account for it.
     Unexplained,
-}
-
-impl NodeResource {
-    /// What the kubelet calls allocatable when it sizes cgroups: the eviction threshold is still in it.
-    pub fn unreserved(&self) -> Quantity {
-        (self.capacity - self.reserved).max(Quantity::ZERO)
-    }
 }
 
 impl DeductionKind {
     pub fn is_reservation(self) -> bool {
         matches!(self, Self::KubeReserved | Self::SystemReserved | Self::Unexplained)
     }
+
+    fn is_eviction_threshold(self) -> bool {
+        matches!(self, Self::EvictionThreshold(_))
+    }
 }
 
-/// The kubelet holds a percentage as a float32, so 10% is a little more than a tenth.
-pub fn percent_of(bytes: i128, percent: f32) -> i128 {
-    (bytes as f64 * f64::from(percent / 100.0)) as i128
+impl NodeResource {
+    /// What the kubelet sizes cgroups by. Unlike the Node's allocatable, it still includes the eviction threshold.
+    ///
+    /// `getNodeAllocatableAbsolute` in `pkg/kubelet/cm/node_container_manager_linux.go`.
+    #[doc(alias = "getNodeAllocatableAbsolute")]
+    pub fn get_node_allocatable_absolute(&self) -> Quantity {
+        (self.capacity - self.reserved).max(Quantity::ZERO)
+    }
+
+    fn derived(capacity: Quantity, capacity_span: Option<Span>, deductions: Vec<Deduction>) -> Self {
+        Self {
+            capacity,
+            capacity_span,
+            allocatable: (capacity - sum(&deductions)).max(Quantity::ZERO),
+            allocatable_span: None,
+            reserved: sum_of_kind(&deductions, DeductionKind::is_reservation),
+            deductions,
+        }
+    }
+
+    /// The allocatable that a Node states outranks settings that do not add up to it.
+    fn set_stated_allocatable(&mut self, stated: &Amount) {
+        if stated.quantity != self.allocatable {
+            let threshold = sum_of_kind(&self.deductions, DeductionKind::is_eviction_threshold);
+            let gap = self.capacity - stated.quantity;
+            // Huge pages come from the Node itself, so they still hold.
+            self.deductions.retain(|deduction| deduction.kind == DeductionKind::Hugepages && deduction.amount <= gap);
+            let unexplained = gap - sum(&self.deductions);
+            self.reserved = (unexplained - threshold).max(Quantity::ZERO);
+            if unexplained.is_positive() {
+                let span = Some(stated.span);
+                self.deductions.insert(0, Deduction { kind: DeductionKind::Unexplained, amount: unexplained, span });
+            }
+        }
+        self.allocatable = stated.quantity;
+        self.allocatable_span = Some(stated.span);
+    }
 }
 
-pub fn shares(node: &model::Node, kubelet: &Kubelet) -> ByName<NodeResource> {
+fn sum(deductions: &[Deduction]) -> Quantity {
+    sum_of_kind(deductions, |_| true)
+}
+
+fn sum_of_kind(deductions: &[Deduction], is_wanted: fn(DeductionKind) -> bool) -> Quantity {
+    deductions.iter().filter(|deduction| is_wanted(deduction.kind)).map(|deduction| deduction.amount).sum()
+}
+
+/// Every resource that a Node lists, and `pods` even if the Node does not list it.
+pub fn node_resources(node: &model::Node, kubelet: &Kubelet) -> ByName<NodeResource> {
     let names = node.capacity.names().chain(node.allocatable.names());
-    let mut shares: ByName<NodeResource> = names.map(|name| (name.clone(), share(node, kubelet, name))).collect();
-    if !shares.contains(PODS) {
-        let cpus = shares.get(CPU).map_or(Quantity::ZERO, |cpu| cpu.capacity);
-        let (pods, span) = kubelet.max_pods(cpus);
-        shares.insert(
-            PODS,
-            NodeResource {
-                capacity: pods,
-                capacity_span: span,
-                deductions: Vec::new(),
-                allocatable: pods,
-                allocatable_span: None,
-                reserved: Quantity::ZERO,
-            },
-        );
+    let mut resources: ByName<_> = names.map(|name| (name.clone(), node_resource(node, kubelet, name))).collect();
+    if !resources.contains(PODS) {
+        let cpus = resources.get(CPU).map_or(Quantity::ZERO, |cpu| cpu.capacity);
+        let max_pods = kubelet.max_pods(cpus);
+        resources.insert(PODS, NodeResource::derived(Quantity::from_units(max_pods.value), max_pods.span, Vec::new()));
     }
-    shares
+    resources
 }
 
-fn share(node: &model::Node, kubelet: &Kubelet, resource: &Name) -> NodeResource {
-    let (written, stated) = (node.capacity.get(resource), node.allocatable.get(resource));
-    let mut capacity = written.or(stated).map_or(Quantity::ZERO, |amount| amount.quantity);
-    let mut capacity_span = written.map(|amount| amount.span);
-    let configures_pods = kubelet.config.max_pods.is_some() || kubelet.config.pods_per_core.is_some();
-    if &**resource == PODS && stated.is_none() && configures_pods {
-        let cpus = node.capacity.get(CPU).map_or(Quantity::ZERO, |cpus| cpus.quantity);
-        let (pods, span) = kubelet.max_pods(cpus);
-        if pods < capacity {
-            (capacity, capacity_span) = (pods, span);
-        }
+fn node_resource(node: &model::Node, kubelet: &Kubelet, name: &str) -> NodeResource {
+    let (capacity, capacity_span) = capacity(node, kubelet, name);
+    let mut deductions = get_node_allocatable_reservation(kubelet, name, capacity);
+    if name == MEMORY {
+        add_hugepages(node, &mut deductions);
     }
+    let mut resource = NodeResource::derived(capacity, capacity_span, deductions);
+    if let Some(stated) = node.allocatable.get(name) {
+        resource.set_stated_allocatable(stated);
+    }
+    resource
+}
 
-    let mut deductions = deductions(node, kubelet, resource, capacity);
-    let derived = (capacity - deductions.iter().map(|deduction| deduction.amount).sum()).max(Quantity::ZERO);
-    let sum_of = |wanted: fn(DeductionKind) -> bool| {
-        deductions.iter().filter(|each| wanted(each.kind)).map(|each| each.amount).sum::<Quantity>()
+/// A resource's capacity, with the line that gives it. Allocatable stands in if the Node states no capacity.
+fn capacity(node: &model::Node, kubelet: &Kubelet, name: &str) -> (Quantity, Option<Span>) {
+    let allocatable = node.allocatable.get(name);
+    let Some(stated) = node.capacity.get(name) else {
+        return (allocatable.map_or(Quantity::ZERO, |amount| amount.quantity), None);
     };
-    let mut reserved = sum_of(DeductionKind::is_reservation);
-    let threshold = sum_of(|kind| matches!(kind, DeductionKind::EvictionThreshold(_)));
-    // The Node's own word outranks a configuration that does not add up to it.
-    if let Some(stated) = stated.filter(|stated| stated.quantity != derived) {
-        deductions.retain(|deduction| {
-            deduction.kind == DeductionKind::Hugepages && deduction.amount <= capacity - stated.quantity
-        });
-        let gap = capacity - stated.quantity - deductions.iter().map(|deduction| deduction.amount).sum();
-        reserved = (gap - threshold).max(Quantity::ZERO);
-        if gap.is_positive() {
-            deductions.insert(0, Deduction { kind: DeductionKind::Unexplained, amount: gap, span: Some(stated.span) });
+    let configures_pods = kubelet.config.max_pods.is_some() || kubelet.config.pods_per_core.is_some();
+    if name == PODS && allocatable.is_none() && configures_pods {
+        let cpus = node.capacity.get(CPU).map_or(Quantity::ZERO, |cpus| cpus.quantity);
+        let max_pods = kubelet.max_pods(cpus);
+        let pods = Quantity::from_units(max_pods.value);
+        if pods < stated.quantity {
+            return (pods, max_pods.span);
         }
     }
-    let allocatable = stated.map_or(derived, |stated| stated.quantity);
-    NodeResource {
-        capacity,
-        capacity_span,
-        deductions,
-        allocatable,
-        allocatable_span: stated.map(|stated| stated.span),
-        reserved,
+    (stated.quantity, Some(stated.span))
+}
+
+/// Huge pages are set aside from ordinary memory.
+fn add_hugepages(node: &model::Node, deductions: &mut Vec<Deduction>) {
+    for (name, pages) in node.capacity.iter() {
+        if quantity::is_hugepages(name) && pages.quantity.is_positive() {
+            let span = Some(pages.span);
+            deductions.push(Deduction { kind: DeductionKind::Hugepages, amount: pages.quantity, span });
+        }
     }
 }
 
-fn deductions(node: &model::Node, kubelet: &Kubelet, resource: &str, capacity: Quantity) -> Vec<Deduction> {
-    let mut deductions = kubelet_reservations(kubelet, resource, capacity);
-    for (name, pages) in node.capacity.iter() {
-        if resource == MEMORY && quantity::is_hugepages(name) && pages.quantity.is_positive() {
-            deductions.push(Deduction {
-                kind: DeductionKind::Hugepages,
-                amount: pages.quantity,
-                span: Some(pages.span),
-            });
-        }
+/// kube-reserved, system-reserved and the hard eviction threshold of one resource, where they are above zero.
+///
+/// `GetNodeAllocatableReservation` in `pkg/kubelet/cm/node_container_manager_linux.go`.
+#[doc(alias = "GetNodeAllocatableReservation")]
+fn get_node_allocatable_reservation(kubelet: &Kubelet, resource: &str, capacity: Quantity) -> Vec<Deduction> {
+    let mut deductions = Vec::new();
+    if let Some(Setting { value, span }) = kubelet.kube_reserved(resource) {
+        deductions.push(Deduction { kind: DeductionKind::KubeReserved, amount: value, span });
     }
+    if let Some(Setting { value, span }) = kubelet.system_reserved(resource) {
+        deductions.push(Deduction { kind: DeductionKind::SystemReserved, amount: value, span });
+    }
+    if let Some(threshold) = kubelet.hard_eviction_threshold(resource) {
+        deductions.push(hard_eviction_reservation(threshold, capacity.value()));
+    }
+    deductions.retain(|deduction| deduction.amount.is_positive());
     deductions
 }
 
-/// kube-reserved, system-reserved and the hard eviction threshold.
-pub fn kubelet_reservations(kubelet: &Kubelet, resource: &str, capacity: Quantity) -> Vec<Deduction> {
-    let reserved = |kind, setting: Option<(Quantity, Span)>| {
-        setting.map(|(amount, span)| Deduction { kind, amount, span: Some(span) })
-    };
-    let eviction = kubelet.eviction_threshold(resource).map(|(threshold, span)| match threshold {
-        Threshold::Amount(amount) => Deduction { kind: DeductionKind::EvictionThreshold(None), amount, span },
+/// `hardEvictionReservation` in `pkg/kubelet/cm/helpers.go`.
+#[doc(alias = "hardEvictionReservation")]
+fn hard_eviction_reservation(threshold: Setting<Threshold>, capacity_bytes: i128) -> Deduction {
+    let (amount, percent) = match threshold.value {
+        Threshold::Amount(amount) => (amount, None),
         Threshold::Percent(percent) => {
-            let bytes = percent_of(capacity.value(), percent);
-            Deduction {
-                kind: DeductionKind::EvictionThreshold(Some(percent)),
-                amount: Quantity::from_bytes(bytes),
-                span,
-            }
+            (Quantity::from_bytes(get_threshold_quantity(percent, capacity_bytes)), Some(percent))
         }
-    });
-    let kube = reserved(DeductionKind::KubeReserved, kubelet.kube_reserved(resource));
-    let system = reserved(DeductionKind::SystemReserved, kubelet.system_reserved(resource));
-    [kube, system, eviction].into_iter().flatten().filter(|deduction| deduction.amount.is_positive()).collect()
+    };
+    Deduction { kind: DeductionKind::EvictionThreshold(percent), amount, span: threshold.span }
+}
+
+/// A percentage of capacity, in bytes. The kubelet holds the fraction as a float32, so 10% is a little over a tenth.
+///
+/// `GetThresholdQuantity` in `pkg/kubelet/eviction/api/types.go`.
+#[doc(alias = "GetThresholdQuantity")]
+pub fn get_threshold_quantity(percent: f32, capacity_bytes: i128) -> i128 {
+    (capacity_bytes as f64 * f64::from(percent / 100.0)) as i128
+}
+
+/// The kubelet is set to reserve more of a resource than its node has.
+pub struct ExcessReservation {
+    pub reserved: Quantity,
+    pub capacity: Quantity,
+    /// The line of the largest reservation, or of the capacity if that reservation is a default.
+    pub span: Span,
+}
+
+/// The check that stops a kubelet from starting. `None` if it passes, or if the Node states no capacity.
+///
+/// `validateNodeAllocatable` in `pkg/kubelet/cm/node_container_manager_linux.go`.
+#[doc(alias = "validateNodeAllocatable")]
+pub fn validate_node_allocatable(node: &model::Node, kubelet: &Kubelet, resource: &str) -> Option<ExcessReservation> {
+    let capacity = node.capacity.get(resource)?;
+    let reservations = get_node_allocatable_reservation(kubelet, resource, capacity.quantity);
+    let reserved = sum(&reservations);
+    if !capacity.quantity.is_positive() || reserved <= capacity.quantity {
+        return None;
+    }
+    let largest = reservations.iter().max_by_key(|reservation| reservation.amount)?;
+    Some(ExcessReservation { reserved, capacity: capacity.quantity, span: largest.span.unwrap_or(capacity.span) })
 }

@@ -14,47 +14,63 @@ pub struct Instance {
     pub gpu_model: &'static str,
 }
 
-pub fn all() -> impl Iterator<Item = Instance> {
-    include_str!("instances.csv").lines().skip(1).filter_map(|line| {
-        let [name, provider, cpus, memory, pods, gpus, gpu_model] =
-            line.split(',').collect::<Vec<_>>().try_into().ok()?;
-        let provider = Provider::ALL.into_iter().find(|known| known.title() == provider)?;
-        Some(Instance {
+impl Instance {
+    fn from_row(row: &'static str) -> Option<Self> {
+        let cells: Vec<&str> = row.split(',').collect();
+        let [name, provider, cpus, memory_gib, max_pods, gpus, gpu_model] = cells[..] else { return None };
+        Some(Self {
             name,
-            provider,
+            provider: Provider::ALL.into_iter().find(|known| known.title() == provider)?,
             cpus: cpus.parse().ok()?,
-            memory_gib: memory.parse().ok()?,
-            max_pods: pods.parse().ok(),
+            memory_gib: memory_gib.parse().ok()?,
+            max_pods: max_pods.parse().ok(),
             gpus: gpus.parse().unwrap_or(0),
             gpu_model,
         })
-    })
+    }
+
+    /// GKE reserves more CPU on the E2 types that share a core.
+    pub(super) fn is_shared_core(&self) -> bool {
+        matches!(self.name, "e2-small" | "e2-medium")
+    }
+}
+
+pub fn all() -> impl Iterator<Item = Instance> {
+    include_str!("instances.csv").lines().skip(1).filter_map(Instance::from_row)
 }
 
 pub fn named(name: &str) -> Option<Instance> {
     all().find(|instance| instance.name.eq_ignore_ascii_case(name))
 }
 
-/// The sizes to weigh against this one: its provider's, or for a provider that sells none, common shapes.
-pub fn alternatives(node_template: &NodeTemplate) -> Vec<NodeTemplate> {
-    let is_like = |instance: &Instance| {
-        instance.provider == node_template.provider && (instance.gpus > 0) == (node_template.gpus > 0)
-    };
-    let mut sizes: Vec<_> = all()
-        .filter(is_like)
-        .map(|instance| NewNode { instance: Some(instance.name.into()), ..NewNode::default() })
-        .collect();
-    if sizes.is_empty() {
-        let shapes = [2, 4, 8, 16, 32, 64].into_iter().flat_map(|cpus| [2, 4, 8].map(|ratio| (cpus, cpus * ratio)));
-        sizes.extend(shapes.map(|(cpus, gib)| NewNode {
-            provider: Some(node_template.provider),
-            cpus: Some(cpus),
-            memory_gib: Some(gib),
-            gpus: Some(node_template.gpus),
-            ..NewNode::default()
-        }));
+/// The sizes to compare with this one: its provider's instance types, or common shapes if the provider has none.
+pub fn alternatives(template: &NodeTemplate) -> Vec<NodeTemplate> {
+    let mut specs = Vec::new();
+    for instance in all() {
+        if instance.provider == template.provider && (instance.gpus > 0) == (template.gpus > 0) {
+            specs.push(NewNode { instance: Some(instance.name.into()), ..NewNode::default() });
+        }
     }
-    sizes.iter().filter_map(|size| NodeTemplate::new(size).ok()).collect()
+    if specs.is_empty() {
+        specs = common_shapes(template);
+    }
+    specs.iter().filter_map(|spec| NodeTemplate::new(spec).ok()).collect()
+}
+
+fn common_shapes(template: &NodeTemplate) -> Vec<NewNode> {
+    let mut specs = Vec::new();
+    for cpus in [2, 4, 8, 16, 32, 64] {
+        for gib_per_cpu in [2, 4, 8] {
+            specs.push(NewNode {
+                provider: Some(template.provider),
+                cpus: Some(cpus),
+                memory_gib: Some(cpus * gib_per_cpu),
+                gpus: Some(template.gpus),
+                ..NewNode::default()
+            });
+        }
+    }
+    specs
 }
 
 #[cfg(test)]

@@ -1,102 +1,186 @@
 //! NVIDIA's Multi-Instance GPU. A layout is valid when its profiles can be placed on distinct memory slices.
+//!
+//! A profile is named by its index in [`Card::profiles`], and a layout is a list of those.
 
-/// Where a profile may start, and how many slices it takes.
-type Shape = (&'static [u8], u8);
+use std::collections::BTreeSet;
 
-const OF_EIGHT: &[Shape] =
-    &[(&[0], 8), (&[0], 4), (&[0, 4], 4), (&[0, 2, 4], 2), (&[0, 2, 4, 6], 2), (&[0, 1, 2, 3, 4, 5, 6], 1)];
-const OF_FOUR: &[Shape] = &[(&[0], 4), (&[0, 2], 2), (&[0, 1, 2, 3], 1)];
+use podcalc_yaml::Span;
+
+use super::time_slicing::device_name;
+use crate::model;
+
+pub(super) const PRODUCT_LABEL: &str = "nvidia.com/gpu.product";
+pub(super) const COUNT_LABEL: &str = "nvidia.com/gpu.count";
+pub(super) const RESOURCE_PREFIX: &str = "nvidia.com/mig-";
+
+const MAX_INSTANCES_PER_CARD: usize = 7;
+/// The search for a layout grows quickly with the number of cards, so it is not run for a node with more.
+const MAX_SEARCHED_CARDS: u32 = 8;
+/// More instances than any searched node can offer. Larger counts are cut to this, so that sums cannot overflow.
+const TOO_MANY_INSTANCES: i128 = 1000;
+
+/// Where an instance of one profile can lie in a card's memory.
+#[derive(Debug, PartialEq)]
+struct Placement {
+    /// The slices at which it may start.
+    starts: &'static [u8],
+    slices: u8,
+}
+
+const EIGHT_SLICES: &[Placement] = &[
+    Placement { starts: &[0], slices: 8 },
+    Placement { starts: &[0], slices: 4 },
+    Placement { starts: &[0, 4], slices: 4 },
+    Placement { starts: &[0, 2, 4], slices: 2 },
+    Placement { starts: &[0, 2, 4, 6], slices: 2 },
+    Placement { starts: &[0, 1, 2, 3, 4, 5, 6], slices: 1 },
+];
+const FOUR_SLICES: &[Placement] = &[
+    Placement { starts: &[0], slices: 4 },
+    Placement { starts: &[0, 2], slices: 2 },
+    Placement { starts: &[0, 1, 2, 3], slices: 1 },
+];
+const PROFILES_40GB: &[&str] = &["7g.40gb", "4g.20gb", "3g.20gb", "2g.10gb", "1g.10gb", "1g.5gb"];
 const PROFILES_80GB: &[&str] = &["7g.80gb", "4g.40gb", "3g.40gb", "2g.20gb", "1g.20gb", "1g.10gb"];
 
 #[derive(Debug, PartialEq)]
 pub struct Card {
     pub name: &'static str,
-    /// Largest first, in the order of `shapes`.
+    /// Largest first. The first takes the whole card.
     pub profiles: &'static [&'static str],
-    shapes: &'static [Shape],
+    /// One for each of `profiles`.
+    placements: &'static [Placement],
 }
 
 pub const CARDS: [Card; 4] = [
-    Card {
-        name: "A100-40GB",
-        profiles: &["7g.40gb", "4g.20gb", "3g.20gb", "2g.10gb", "1g.10gb", "1g.5gb"],
-        shapes: OF_EIGHT,
-    },
-    Card { name: "A100-80GB", profiles: PROFILES_80GB, shapes: OF_EIGHT },
-    Card { name: "H100-80GB", profiles: PROFILES_80GB, shapes: OF_EIGHT },
-    Card { name: "A30", profiles: &["4g.24gb", "2g.12gb", "1g.6gb"], shapes: OF_FOUR },
+    Card { name: "A100-40GB", profiles: PROFILES_40GB, placements: EIGHT_SLICES },
+    Card { name: "A100-80GB", profiles: PROFILES_80GB, placements: EIGHT_SLICES },
+    Card { name: "H100-80GB", profiles: PROFILES_80GB, placements: EIGHT_SLICES },
+    Card { name: "A30", profiles: &["4g.24gb", "2g.12gb", "1g.6gb"], placements: FOUR_SLICES },
 ];
 
 impl Card {
-    /// From its own name, or from a product label such as `NVIDIA-A100-SXM4-40GB`.
+    /// Finds a card by its own name, or by a product label such as `NVIDIA-A100-SXM4-40GB`.
     pub fn named(product: &str) -> Option<&'static Self> {
         let product = product.to_uppercase();
-        CARDS.iter().find(|card| card.name.split('-').all(|part| product.split(['-', ' ']).any(|word| word == part)))
+        let words: Vec<&str> = product.split(['-', ' ']).collect();
+        CARDS.iter().find(|card| card.name.split('-').all(|part| words.contains(&part)))
     }
 
-    /// Its index in `profiles`. A profile with media extensions takes the same slices as the plain one.
+    /// A profile's index. A profile with media extensions takes the same slices as the plain one.
     pub fn profile(&self, name: &str) -> Option<usize> {
-        self.profiles.iter().position(|known| *known == name.trim_end_matches("+me").trim_end_matches(".me"))
+        let plain = name.trim_end_matches("+me").trim_end_matches(".me");
+        self.profiles.iter().position(|known| *known == plain)
     }
 
     /// Whether one card can be cut into these profiles.
     pub fn holds(&self, layout: &[usize]) -> bool {
-        fn place(card: &Card, layout: &[usize], taken: u16) -> bool {
-            let Some((profile, rest)) = layout.split_first() else { return true };
-            let (starts, slices) = card.shapes[*profile];
-            starts
-                .iter()
-                .map(|start| ((1_u16 << slices) - 1) << start)
-                .any(|wanted| taken & wanted == 0 && place(card, rest, taken | wanted))
+        layout.len() <= MAX_INSTANCES_PER_CARD && self.can_place(layout, 0)
+    }
+
+    /// `taken` has one bit for each slice that is in use.
+    fn can_place(&self, layout: &[usize], taken: u16) -> bool {
+        let Some((profile, rest)) = layout.split_first() else { return true };
+        let placement = &self.placements[*profile];
+        for start in placement.starts {
+            let needed = ((1_u16 << placement.slices) - 1) << start;
+            if taken & needed == 0 && self.can_place(rest, taken | needed) {
+                return true;
+            }
         }
-        layout.len() <= 7 && place(self, layout, 0)
+        false
     }
 
     /// Every valid layout that has no room for another profile, each sorted largest first.
     pub fn full_layouts(&self) -> Vec<Vec<usize>> {
-        let with = |layout: &[usize], profile| [layout, &[profile]].concat();
-        let (mut open, mut full) = (vec![Vec::new()], Vec::new());
-        while let Some(layout) = open.pop() {
-            let addable: Vec<usize> =
-                (0..self.profiles.len()).filter(|profile| self.holds(&with(&layout, *profile))).collect();
-            open.extend(
-                addable
-                    .iter()
-                    .rev()
-                    .filter(|profile| layout.last().is_none_or(|last| last <= profile))
-                    .map(|profile| with(&layout, *profile)),
-            );
-            full.extend(addable.is_empty().then_some(layout));
-        }
+        let mut full = Vec::new();
+        self.add_full_layouts(&[], &mut full);
         full
     }
 
-    /// Whether this many cards can offer these numbers of each profile between them.
-    pub fn can_offer(&self, cards: u32, wanted: Vec<u32>) -> bool {
-        let layouts = self.full_layouts();
-        // What may still be lacking after each card. There are at most 7 instances on each of 16 cards.
-        let mut states = std::collections::BTreeSet::from([wanted]);
-        for cards_left in (0..cards).rev() {
-            let less = |state: &Vec<u32>, layout: &Vec<usize>| {
-                (0..state.len())
-                    .map(|profile| {
-                        state[profile].saturating_sub(layout.iter().filter(|each| **each == profile).count() as u32)
-                    })
-                    .collect::<Vec<_>>()
-            };
-            let slices = |state: &Vec<u32>| {
-                state
-                    .iter()
-                    .zip(self.shapes)
-                    .map(|(count, (_, slices))| u64::from(*count) * u64::from(*slices))
-                    .sum::<u64>()
-            };
-            let next = states.iter().flat_map(|state| layouts.iter().map(move |layout| less(state, layout)));
-            states =
-                next.filter(|state| slices(state) <= u64::from(cards_left) * u64::from(self.shapes[0].1)).collect();
+    fn add_full_layouts(&self, start: &[usize], full: &mut Vec<Vec<usize>>) {
+        let mut is_full = true;
+        for profile in 0..self.profiles.len() {
+            let longer = [start, &[profile]].concat();
+            if !self.holds(&longer) {
+                continue;
+            }
+            is_full = false;
+            // Following only sorted layouts finds each layout once.
+            if longer.is_sorted() {
+                self.add_full_layouts(&longer, full);
+            }
         }
-        states.iter().any(|state| state.iter().all(|lacking| *lacking == 0))
+        if is_full {
+            full.push(start.to_vec());
+        }
     }
+
+    /// Whether this many cards can offer the `wanted` number of each profile between them.
+    fn can_offer(&self, cards: u32, wanted: Vec<u32>) -> bool {
+        let layouts = self.full_layouts();
+        let slices_per_card = u64::from(self.placements[0].slices);
+        // Each entry is what is still wanted after one way of cutting the cards so far.
+        let mut remainders = BTreeSet::from([wanted]);
+        for cards_left in (0..cards).rev() {
+            let mut next = BTreeSet::new();
+            for wanted in &remainders {
+                for layout in &layouts {
+                    let remainder = without(wanted, layout);
+                    if self.slices(&remainder) <= u64::from(cards_left) * slices_per_card {
+                        next.insert(remainder);
+                    }
+                }
+            }
+            remainders = next;
+        }
+        remainders.iter().any(|remainder| self.slices(remainder) == 0)
+    }
+
+    /// The slices that this number of each profile takes.
+    fn slices(&self, counts: &[u32]) -> u64 {
+        counts.iter().zip(self.placements).map(|(count, each)| u64::from(*count) * u64::from(each.slices)).sum()
+    }
+}
+
+/// The number of each profile that is still wanted once a card with this layout is there.
+fn without(wanted: &[u32], layout: &[usize]) -> Vec<u32> {
+    let mut remainder = wanted.to_vec();
+    for profile in layout {
+        remainder[*profile] = remainder[*profile].saturating_sub(1);
+    }
+    remainder
+}
+
+/// Why a Node's cards cannot offer the MIG resources in its capacity.
+pub enum ImpossibleLayout<'a> {
+    UnknownProfile { card: &'static Card, profile: &'a str, span: Span },
+    DoesNotFit { card: &'static Card, cards: u32, span: Span },
+}
+
+/// `None` if the layout is possible, or if the Node's labels do not say enough to tell.
+pub fn impossible_layout(node: &model::Node) -> Option<ImpossibleLayout<'_>> {
+    let card = Card::named(node.meta.labels.get(PRODUCT_LABEL)?)?;
+    let mut wanted = vec![0; card.profiles.len()];
+    let mut first_span = None;
+    for (resource, amount) in node.capacity.iter() {
+        let Some(profile) = resource.strip_prefix(RESOURCE_PREFIX) else { continue };
+        if !amount.quantity.is_positive() {
+            continue;
+        }
+        let Some(index) = card.profile(device_name(profile)) else {
+            return Some(ImpossibleLayout::UnknownProfile { card, profile, span: amount.span });
+        };
+        wanted[index] += amount.quantity.value().min(TOO_MANY_INSTANCES) as u32;
+        first_span.get_or_insert(amount.span);
+    }
+    let span = first_span?;
+    let cards: u32 = node.meta.labels.get(COUNT_LABEL)?.parse().ok()?;
+    // A live node's figures are real, and time-slicing may have multiplied them.
+    if node.meta.live || cards > MAX_SEARCHED_CARDS || card.can_offer(cards, wanted) {
+        return None;
+    }
+    Some(ImpossibleLayout::DoesNotFit { card, cards, span })
 }
 
 #[cfg(test)]

@@ -7,12 +7,13 @@ pub mod mig;
 mod node_template;
 mod presets;
 mod resource_units;
-mod time_slicing;
+mod template_nodes;
+pub mod time_slicing;
 
 use std::sync::Arc;
 
-pub use allocatable::{Deduction, DeductionKind, NodeResource, kubelet_reservations};
-pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet};
+pub use allocatable::{Deduction, DeductionKind, ExcessReservation, NodeResource, validate_node_allocatable};
+pub use kubelet::{DEFAULT_PERIOD_MICROS, Kubelet, Setting};
 pub use node_template::NodeTemplate;
 pub use presets::{PROVIDERS, provider_source, provider_title};
 pub use resource_units::{ResourceKey, ResourceUnits};
@@ -45,7 +46,11 @@ pub struct Node {
 
 impl Node {
     pub fn new(object: &Arc<model::Node>, kubelet: &Kubelet, slicing: Option<&TimeSlicing>) -> Self {
-        let (resources, time_sliced) = time_slicing::apply(allocatable::shares(object, kubelet), object, slicing);
+        let mut resources = allocatable::node_resources(object, kubelet);
+        let mut time_sliced = time_slicing::labelled_resources(object);
+        if let Some(config) = slicing {
+            resources = time_slicing::apply(config, &resources, &mut time_sliced);
+        }
         let mut allocatable_units = ResourceUnits::default();
         for (name, resource) in resources.iter() {
             allocatable_units.add(name, resource.allocatable, 1);

@@ -10,7 +10,7 @@ const COMMON: [&str; 4] = [CPU, MEMORY, EPHEMERAL_STORAGE, PODS];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ResourceKey<'a> {
     pub name: &'a str,
-    /// Past the end for a resource that is not common.
+    /// The place in [`COMMON`], or one past its end for any other resource.
     index: usize,
 }
 
@@ -33,6 +33,7 @@ impl<'a> ResourceKey<'a> {
     }
 }
 
+/// An amount for each resource. It does the job of `Resource` in `pkg/scheduler/framework/types.go`.
 #[derive(Clone, Debug, Default)]
 pub struct ResourceUnits {
     common: [i64; COMMON.len()],
@@ -45,11 +46,13 @@ impl ResourceUnits {
         self.common.get(key.index).or_else(|| self.others.get(key.name)).copied().unwrap_or(0)
     }
 
-    /// `copies` is negative to take them away.
+    /// Adds `copies` times the amount. A negative number subtracts.
     pub fn add(&mut self, resource: &str, amount: Quantity, copies: i64) {
         let key = ResourceKey::new(resource);
-        let total =
-            self.common.get_mut(key.index).unwrap_or_else(|| self.others.get_or_insert(&Name::from(resource), || 0));
+        let total = match self.common.get_mut(key.index) {
+            Some(total) => total,
+            None => self.others.get_or_insert(&Name::from(resource), || 0),
+        };
         *total = total.saturating_add(key.units(amount).saturating_mul(copies));
     }
 }

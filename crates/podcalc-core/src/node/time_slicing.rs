@@ -3,54 +3,61 @@
 use podcalc_yaml::Span;
 
 use super::NodeResource;
-use crate::model::{self, ByName, TimeSlicing};
+use crate::model::{self, ByName, Name, TimeSlicing};
 
-/// The node's resources with the configuration applied, and which of them are slices.
-pub fn apply(
-    shares: ByName<NodeResource>,
-    node: &model::Node,
-    slicing: Option<&TimeSlicing>,
-) -> (ByName<NodeResource>, ByName<Span>) {
-    let Some(slicing) = slicing else { return (shares, labelled(node)) };
-    let (mut applied, mut sliced) = (ByName::default(), labelled(node));
-    for (resource, share) in shares.iter() {
-        let device = resource.trim_end_matches(".shared");
-        let Some((_, replicas)) = slicing.resources.iter().find(|(name, _)| &**name == device) else {
-            applied.insert(resource.clone(), share.clone());
-            continue;
-        };
-        // A Node from a cluster that slices already has the slices in its figures.
-        let is_sliced_already = sliced.contains(resource) || device != &**resource;
-        let times = if is_sliced_already { 1 } else { replicas.value.into() };
-        let name = if slicing.rename_by_default && !is_sliced_already {
-            format!("{device}.shared").into()
-        } else {
-            resource.clone()
-        };
-        applied.insert(
-            name.clone(),
-            NodeResource {
-                capacity: share.capacity.times(times),
-                allocatable: share.allocatable.times(times),
-                ..share.clone()
-            },
-        );
-        sliced.insert(name, replicas.span);
-    }
-    (applied, sliced)
+/// What `renameByDefault` appends to the name of a time-sliced resource.
+const SHARED_SUFFIX: &str = ".shared";
+
+/// A resource's name without the suffix that time-slicing may have given it.
+pub(super) fn device_name(resource: &str) -> &str {
+    resource.trim_end_matches(SHARED_SUFFIX)
 }
 
-/// The resources whose `.replicas` label, which GPU feature discovery sets, is above 1.
-fn labelled(node: &model::Node) -> ByName<Span> {
-    let is_sliced = |resource: &str| {
-        node.meta
-            .labels
-            .get(&format!("{}.replicas", resource.trim_end_matches(".shared")))
-            .is_some_and(|replicas| replicas.parse().is_ok_and(|replicas: u32| replicas > 1))
-    };
-    node.capacity
-        .iter()
-        .filter(|(resource, _)| resource.starts_with("nvidia.com/") && is_sliced(resource))
-        .map(|(resource, amount)| (resource.clone(), amount.span))
-        .collect()
+/// Whether a device plugin with this configuration advertises slices under this name.
+pub fn advertises(config: &TimeSlicing, resource: &str) -> bool {
+    let suffix = if config.rename_by_default { SHARED_SUFFIX } else { "" };
+    config.resources.iter().any(|(device, _)| resource.strip_prefix(&**device) == Some(suffix))
+}
+
+/// The node's resources as the device plugin would advertise them. Those that it slices are added to `time_sliced`.
+pub(super) fn apply(
+    config: &TimeSlicing,
+    resources: &ByName<NodeResource>,
+    time_sliced: &mut ByName<Span>,
+) -> ByName<NodeResource> {
+    let mut advertised = ByName::default();
+    for (name, resource) in resources.iter() {
+        let mut name = name.clone();
+        let mut resource = resource.clone();
+        if let Some((device, replicas)) = config.resources.iter().find(|(device, _)| &**device == device_name(&name)) {
+            // A Node from a cluster that already slices has the slices in its figures.
+            let is_sliced_already = time_sliced.contains(&name) || name != *device;
+            if !is_sliced_already {
+                resource.capacity = resource.capacity.times(replicas.value.into());
+                resource.allocatable = resource.allocatable.times(replicas.value.into());
+                if config.rename_by_default {
+                    name = Name::from(format!("{device}{SHARED_SUFFIX}"));
+                }
+            }
+            time_sliced.insert(name.clone(), replicas.span);
+        }
+        advertised.insert(name, resource);
+    }
+    advertised
+}
+
+/// The resources that the Node's labels say are time-sliced, each with the line of its capacity.
+pub(super) fn labelled_resources(node: &model::Node) -> ByName<Span> {
+    let mut time_sliced = ByName::default();
+    for (resource, capacity) in node.capacity.iter() {
+        if resource.starts_with("nvidia.com/") && replicas_label(node, resource).is_some_and(|replicas| replicas > 1) {
+            time_sliced.insert(resource.clone(), capacity.span);
+        }
+    }
+    time_sliced
+}
+
+/// GPU feature discovery sets this label to the number of slices of each device.
+fn replicas_label(node: &model::Node, resource: &str) -> Option<u32> {
+    node.meta.labels.get(&format!("{}.replicas", device_name(resource)))?.parse().ok()
 }

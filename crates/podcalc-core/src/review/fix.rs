@@ -1,25 +1,46 @@
 //! A change to a manifest, said in terms of its structure.
+//!
+//! The containers and pod specs here are the manifest's own, before defaulting, because a fix edits the text.
+
+use podcalc_yaml::{SourceMap, Step, TextEdit, Yaml};
 
 use crate::model::{Amount, Container, InsertionPoint, PodSpec, Requirements, Side};
 use crate::order::Order;
-use crate::pod::{Change, Holder};
-use podcalc_yaml::{SourceMap, Step, TextEdit, Yaml};
+use crate::pod::{Change, ResourcesLevel};
+use crate::simulate::resize::NewAmount;
 
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
-    pub(super) steps: Vec<Step>,
+    steps: Vec<Step>,
 }
 
-/// One amount to write into a `resources` block.
-pub(super) type Setting<'a> = (Side, &'a str, String);
+/// One request or limit to write under `resources`.
+pub(super) struct Assignment<'a> {
+    side: Side,
+    resource: &'a str,
+    value: String,
+}
+
+impl<'a> Assignment<'a> {
+    pub fn new(side: Side, resource: &'a str, value: impl ToString) -> Self {
+        Self { side, resource, value: value.to_string() }
+    }
+}
+
+/// New text for an amount that the manifest has.
+pub(super) struct Replacement<'a> {
+    pub amount: &'a Amount,
+    pub text: String,
+}
 
 impl Fix {
+    /// Whether the text is written in a way that lets podcalc make every step safely.
     pub fn applies(&self, map: &SourceMap) -> bool {
         self.steps.iter().all(|step| step.applies(map))
     }
 
-    /// In input order.
+    /// The edits in input order. `None` if the fix does not apply.
     pub fn edits(&self, map: &SourceMap) -> Option<Vec<TextEdit>> {
         let mut edits: Vec<_> = self.steps.iter().map(|step| step.text_edit(map)).collect::<Option<_>>()?;
         edits.order_by_key(|edit| (edit.line, edit.column));
@@ -30,61 +51,96 @@ impl Fix {
         Self { title: title.into(), steps }
     }
 
-    pub(super) fn replace<'a>(amounts: impl IntoIterator<Item = (&'a Amount, String)>) -> Self {
-        let (steps, mut written): (_, Vec<_>) =
-            amounts.into_iter().map(|(amount, with)| (Step::Replace(amount.span, Yaml::text(&with)), with)).unzip();
-        written.dedup();
-        Self::new(format!("Write {}", written.join(" and ")), steps)
+    pub(super) fn replace(replacements: &[Replacement<'_>]) -> Self {
+        let mut steps = Vec::new();
+        let mut texts = Vec::new();
+        for Replacement { amount, text } in replacements {
+            steps.push(Step::Replace(amount.span, Yaml::text(text)));
+            texts.push(text.as_str());
+        }
+        texts.dedup();
+        Self::new(format!("Write {}", texts.join(" and ")), steps)
     }
 
-    /// `container` is as it was written, without defaults.
-    pub(super) fn set(title: impl Into<String>, container: &Container, settings: &[Setting<'_>]) -> Option<Self> {
-        Some(Self::new(
-            title,
-            steps(&container.resources, container.site, settings).filter(|_| !container.is_injected)?,
-        ))
+    /// Sets requests and limits of one container.
+    pub(super) fn set(title: impl Into<String>, container: &Container, assignments: &[Assignment<'_>]) -> Option<Self> {
+        Some(Self::new(title, container_steps(container, assignments)?))
     }
 
-    /// `spec` is as it was written.
+    /// Makes the changes that give a pod the Guaranteed class.
     pub fn guarantee(spec: &PodSpec, changes: &[Change]) -> Option<Self> {
-        let of_holder = |changes: &[Change]| {
-            let settings: Vec<Setting<'_>> = changes
-                .iter()
-                .flat_map(|change| change.sides.iter().map(|side| (*side, change.resource, change.to.to_string())))
-                .collect();
-            let site = match changes[0].holder {
-                Holder::Pod => spec.site,
-                Holder::Container(index) => spec.containers.get(index).filter(|container| !container.is_injected)?.site,
-            };
-            steps(changes[0].holder.block(spec)?, site, &settings)
-        };
-        let steps: Option<Vec<_>> = changes.chunk_by(|a, b| a.holder == b.holder).map(of_holder).collect();
-        Some(Self::new("Make it Guaranteed", steps.filter(|steps| !steps.is_empty())?.concat()))
+        if changes.is_empty() {
+            return None;
+        }
+        let mut steps = Vec::new();
+        for at_one_level in changes.chunk_by(|a, b| a.level == b.level) {
+            let mut assignments = Vec::new();
+            for change in at_one_level {
+                assignments.extend(change.sides.iter().map(|side| Assignment::new(*side, change.resource, change.to)));
+            }
+            steps.extend(match at_one_level[0].level {
+                ResourcesLevel::Pod => resources_steps(spec.resources.as_ref()?, spec.site, &assignments)?,
+                ResourcesLevel::Container(index) => container_steps(spec.containers.get(index)?, &assignments)?,
+            });
+        }
+        Some(Self::new("Make it Guaranteed", steps))
+    }
+
+    /// Writes the amounts of right-sizing. They must be in the order of the pod's containers.
+    pub fn resize(spec: &PodSpec, amounts: &[NewAmount]) -> Option<Self> {
+        let mut steps = Vec::new();
+        for of_container in amounts.chunk_by(|a, b| a.container == b.container) {
+            let container = spec.containers.get(of_container[0].container)?;
+            let assignments: Vec<_> =
+                of_container.iter().map(|new| Assignment::new(new.side, new.resource, new.quantity)).collect();
+            steps.extend(container_steps(container, &assignments)?);
+        }
+        Some(Self::new("Write these amounts", steps))
     }
 }
 
-/// Replaces the amounts that are there, and adds the others under whichever keys exist.
-fn steps(block: &Requirements, owner: Option<InsertionPoint>, settings: &[Setting<'_>]) -> Option<Vec<Step>> {
-    let [of_block, of_requests, of_limits] = block.sites;
-    let (mut steps, mut new_sides) = (Vec::new(), Vec::new());
-    for (side, site) in [(Side::Requests, of_requests), (Side::Limits, of_limits)] {
-        let mut added = Vec::new();
-        for (_, resource, value) in settings.iter().filter(|(wanted, ..)| *wanted == side) {
-            match block.side(side).get(resource) {
-                Some(written) => steps.push(Step::Replace(written.span, Yaml::text(value))),
-                None => added.push((resource.to_string(), Yaml::text(value))),
+/// `None` for an injected container, which is not in the text.
+fn container_steps(container: &Container, assignments: &[Assignment<'_>]) -> Option<Vec<Step>> {
+    if container.is_injected {
+        return None;
+    }
+    resources_steps(&container.resources, container.site, assignments)
+}
+
+/// Replaces the amounts that exist, and adds the others under the deepest key that exists.
+///
+/// `parent` is the container or the pod spec, where a missing `resources` key would go.
+fn resources_steps(
+    resources: &Requirements,
+    parent: Option<InsertionPoint>,
+    assignments: &[Assignment<'_>],
+) -> Option<Vec<Step>> {
+    let [in_resources, in_requests, in_limits] = resources.sites;
+    let mut steps = Vec::new();
+    let mut new_sides = Vec::new();
+    for (side, in_side) in [(Side::Requests, in_requests), (Side::Limits, in_limits)] {
+        let mut new_amounts = Vec::new();
+        for assignment in assignments.iter().filter(|assignment| assignment.side == side) {
+            let value = Yaml::text(&assignment.value);
+            match resources.side(side).get(assignment.resource) {
+                Some(existing) => steps.push(Step::Replace(existing.span, value)),
+                None => new_amounts.push((assignment.resource.to_string(), value)),
             }
         }
-        match site {
-            _ if added.is_empty() => {}
-            Some(site) => steps.push(Step::Insert(site, added)),
-            None => new_sides.push((side.key().into(), Yaml::Map(added))),
+        if new_amounts.is_empty() {
+            continue;
+        }
+        match in_side {
+            Some(point) => steps.push(Step::Insert(point, new_amounts)),
+            None => new_sides.push((side.key().into(), Yaml::Map(new_amounts))),
         }
     }
-    match of_block {
-        _ if new_sides.is_empty() => {}
-        Some(site) => steps.push(Step::Insert(site, new_sides)),
-        None => steps.push(Step::Insert(owner?, vec![("resources".into(), Yaml::Map(new_sides))])),
+    if new_sides.is_empty() {
+        return Some(steps);
+    }
+    match in_resources {
+        Some(point) => steps.push(Step::Insert(point, new_sides)),
+        None => steps.push(Step::Insert(parent?, vec![("resources".into(), Yaml::Map(new_sides))])),
     }
     Some(steps)
 }

@@ -1,224 +1,135 @@
-//! A review of what was read, with one file for each rule. Values are judged after defaulting.
+//! A review of the input, after defaulting. Each rule has a file in `rules/`, and this module runs them.
 
-mod admission;
-mod autoscalers;
-mod cpu_throttling;
+mod containers;
+mod finding;
 mod fix;
-mod gpus;
-mod init_containers;
-mod limit_not_enforced;
-mod limit_ratio;
-mod missing;
-mod namespace_policy;
-mod pending;
-mod reservations;
-mod resize;
-mod rollout;
+mod raise_quota;
+mod rules;
+mod status_causes;
 mod units;
-mod unseen_pods;
-mod unspread_replicas;
-mod zero_request;
 
+pub use finding::{Finding, FindingDetails};
 pub use fix::Fix;
+pub use rules::rule_names;
 
 use std::sync::Arc;
 
-use podcalc_yaml::{Diagnostic, Markup, Severity, Span};
+use podcalc_yaml::Markup;
 
 use crate::admission::{DefaultedPod, Pod};
 use crate::facts::Facts;
 use crate::ids::{Id, WorkloadId};
 use crate::memo::Memo;
-use crate::model::{Container, Detail, Meta};
+use crate::model::{Detail, Meta};
 use crate::node::Kubelet;
+use crate::options::CpuWeight;
 use crate::order::Order;
-use crate::release::Features;
-
-struct Settings<'a> {
-    kubelet: &'a Kubelet,
-    features: &'a Features,
-}
+use finding::Findings;
+use rules::RULES;
 
 #[derive(Debug)]
 pub struct Rule {
-    /// Stable, because people silence rules by name.
+    /// It must not change, because people ignore rules by name.
     pub name: &'static str,
+    /// Why the rule matters, in the one sentence that is shown beside its findings.
     pub why: fn() -> Markup,
     /// Its messages are the API server's own words.
     pub is_verbatim: bool,
     check: Check,
 }
 
+/// What a rule runs on, and what it may see.
 #[derive(Debug)]
 enum Check {
-    /// Runs on every workload.
-    Admission(fn(&Pod, &Facts) -> Vec<Found>),
-    /// Runs on those that someone wrote and could change.
-    Manifest(fn(&Pod, &Facts) -> Vec<Found>),
-    /// The same, from the pod alone. What it finds is kept between edits.
-    Spec(fn(&DefaultedPod, &Settings<'_>) -> Vec<Found>),
-    Input(for<'a> fn(&'a Facts) -> Vec<(&'a Meta, Found)>),
-    /// The same, where some findings are about a configuration that has no metadata.
-    Settings(for<'a> fn(&'a Facts) -> Vec<FoundIn<'a>>),
+    /// Every workload.
+    Workload(fn(&Pod, &Facts, &mut Findings<'_>)),
+    /// The workloads that the user could change.
+    EditableWorkload(fn(&Pod, &Facts, &mut Findings<'_>)),
+    /// The same workloads, each without the rest of the input. These findings are cached between edits.
+    Pod(fn(&DefaultedPod, &NodeSettings, &mut Findings<'_>)),
+    /// The input as a whole.
+    Input(fn(&Facts, &mut Findings<'_>)),
 }
 
-struct Found(Diagnostic, Option<Fix>);
-
-/// A finding, with the metadata whose annotation can silence it.
-type FoundIn<'a> = (Option<&'a Meta>, Found);
-
-/// A rule with two checks has two entries, side by side.
-pub fn rule_names() -> impl Iterator<Item = &'static str> {
-    RULES.chunk_by(|a, b| a.name == b.name).map(|checks| checks[0].name)
+/// All that a [`Check::Pod`] can see besides its pod. It is also the key of their cache.
+#[derive(Debug, PartialEq)]
+pub struct NodeSettings {
+    kubelet: Kubelet,
+    cpu_weight: CpuWeight,
 }
 
-pub const RULES: &[Rule] = &[
-    admission::REFUSED,
-    admission::QUOTA_EXCEEDED,
-    admission::MISSING_CLASS,
-    admission::INVALID_POLICY,
-    admission::REFUSED_OBJECT,
-    admission::IDLE_QUOTA_KEY,
-    units::MEMORY_UNIT,
-    units::MEMORY_UNIT_IN_SETTINGS,
-    units::CPU_UNIT,
-    units::CPU_UNIT_IN_SETTINGS,
-    reservations::RULE,
-    admission::SERVER_WARNING,
-    rollout::STALLS,
-    rollout::CRAWLS,
-    rollout::AUTOSCALER_OVER_QUOTA,
-    autoscalers::BROKEN_METRIC,
-    autoscalers::CONFLICT,
-    autoscalers::REFUSED_RECOMMENDATION,
-    pending::RULE,
-    missing::REQUESTS,
-    zero_request::RULE,
-    missing::MEMORY_LIMIT,
-    init_containers::INFLATES_REQUEST,
-    init_containers::COSTS_GUARANTEED,
-    limit_not_enforced::RULE,
-    cpu_throttling::RULE,
-    limit_ratio::RULE,
-    unspread_replicas::RULE,
-    namespace_policy::RULE,
-    unseen_pods::RULE,
-    gpus::IMPOSSIBLE_LAYOUT,
-    gpus::SHARED_REQUEST,
-];
+/// Keeps the findings of each [`Check::Pod`] between analyses.
+pub type ReviewMemo = Memo<DefaultedPod, Vec<Finding>, NodeSettings>;
 
-impl Rule {
-    const fn new(name: &'static str, check: Check, why: fn() -> Markup) -> Self {
-        Self { name, why, is_verbatim: false, check }
-    }
-
-    const fn verbatim(self) -> Self {
-        Self { is_verbatim: true, ..self }
-    }
-}
-
-#[derive(Debug)]
-pub struct Finding {
-    /// An index into the admitted pods.
-    pub workload: Option<WorkloadId>,
-    remark: Arc<Remark>,
-}
-
-#[derive(Debug)]
-pub struct Remark {
-    pub rule: &'static Rule,
-    /// Its place in [`RULES`].
-    rank: usize,
-    pub severity: Severity,
-    pub span: Span,
-    pub message: Markup,
-    pub hint: Option<Markup>,
-    pub fix: Option<Fix>,
-}
-
-impl std::ops::Deref for Finding {
-    type Target = Remark;
-
-    fn deref(&self) -> &Remark {
-        &self.remark
-    }
-}
-
-pub type Reviewed = Memo<DefaultedPod, Vec<Arc<Remark>>>;
-
-/// In input order, and at one place in the order of [`RULES`].
-pub fn review(facts: &Facts, ignored: &[String], memo: &mut Reviewed) -> Vec<Finding> {
-    let rules: Vec<_> =
-        RULES.iter().enumerate().filter(|(_, rule)| ignored.iter().all(|name| name != rule.name)).collect();
-    let remark = |(rank, rule): (usize, &'static Rule),
-                  meta: Option<&Meta>,
-                  Found(Diagnostic { severity, span, message, hint, .. }, fix)| {
-        let is_wanted = meta.is_none_or(|meta| meta.ignored_rules.iter().all(|name| &**name != rule.name));
-        is_wanted.then(|| {
-            Arc::new(Remark {
-                rule,
-                rank,
-                severity,
-                span,
-                message,
-                hint,
-                fix: fix.filter(|fix| fix.applies(&facts.map)),
-            })
-        })
-    };
-    let settings = Settings { kubelet: &facts.kubelet, features: &facts.features };
-    let (of_spec, others): (Vec<_>, Vec<_>) =
-        rules.into_iter().partition(|(_, rule)| matches!(rule.check, Check::Spec(_)));
-    let run = |pod: &Pod, rules: &[(usize, &'static Rule)], is_written: bool| {
-        let mut remarks = Vec::new();
-        for rule in rules {
-            let all = match rule.1.check {
-                Check::Admission(check) => check(pod, facts),
-                Check::Manifest(check) if is_written => check(pod, facts),
-                Check::Spec(check) => check(pod, &settings),
-                _ => continue,
-            };
-            if !all.is_empty() {
-                remarks.extend(all.into_iter().filter_map(|found| remark(*rule, Some(&pod.workload.meta), found)));
-            }
-        }
-        remarks
-    };
+/// The findings in input order. Those at one place are in the order of [`RULES`].
+pub fn review(facts: &Facts, memo: &mut ReviewMemo) -> Vec<Finding> {
+    let editable = facts.pods().iter().filter(|pod| is_editable(pod)).map(|pod| &pod.defaulted);
+    let settings = NodeSettings { kubelet: facts.kubelet.clone(), cpu_weight: facts.options.cpu_weight };
+    let mut cached = memo.map(editable, settings, check_pod).into_iter();
 
     let mut findings = Vec::new();
-    for (index, pod) in WorkloadId::enumerate(&facts.admission.pods) {
-        let is_written = pod.count.controller.is_none()
-            && !pod.workload.status.finished
-            && pod.workload.meta.detail != Detail::Totals;
-        let mut remarks = run(pod, &others, is_written);
-        if is_written {
-            remarks.extend_from_slice(memo.get(&pod.stored, || run(pod, &of_spec, true)));
+    for (id, pod) in WorkloadId::enumerate(facts.pods()) {
+        let mut of_workload = check_workload(pod, facts);
+        if is_editable(pod) {
+            of_workload.extend(cached.next().unwrap_or_default());
         }
-        findings.extend(remarks.into_iter().map(|remark| Finding { workload: Some(index), remark }));
-    }
-    memo.sweep();
-    for rule in &others {
-        let all = match rule.1.check {
-            Check::Input(check) => check(facts).into_iter().map(|(meta, found)| (Some(meta), found)).collect(),
-            Check::Settings(check) => check(facts),
-            _ => continue,
-        };
-        for (meta, found) in all {
-            findings.extend(remark(*rule, meta, found).map(|remark| Finding { workload: None, remark }));
+        for mut finding in of_workload {
+            if !finding.rule.is_ignored_by(&pod.workload.meta) {
+                finding.workload = Some(id);
+                findings.push(finding);
+            }
         }
     }
-    findings.order_by_cached_key(|finding| (facts.map.offset(finding.span), finding.rank));
-    // A default from a LimitRange, or an aliased value, is one line however many pods it reaches.
-    findings.dedup_by(|next, kept| {
-        next.rule.name == kept.rule.name
-            && (next.severity, next.span, &next.message, &next.hint)
-                == (kept.severity, kept.span, &kept.message, &kept.hint)
-            && !next.rule.is_verbatim
-    });
+    findings.extend(check_input(facts));
+
+    findings.retain(|finding| facts.options.ignore.iter().all(|name| name != finding.rule.name));
+    findings.order_by_cached_key(|finding| (facts.map.offset(finding.span), finding.rule_order));
+    findings.dedup_by(|next, kept| next.repeats(kept));
+    findings.iter_mut().for_each(|finding| finding.drop_unusable_fix(&facts.map)); // OLD NAME
     findings
 }
 
-/// Each container after defaulting, with the same container as it was written.
-fn containers(pod: &DefaultedPod) -> impl Iterator<Item = (&Container, &Container)> {
-    pod.spec.containers.iter().zip(&pod.workload.spec.containers).filter(|(container, _)| !container.is_injected)
+/// Not a pod that a pasted controller made, one that has finished, or a row of `kubectl describe node`.
+fn is_editable(pod: &Pod) -> bool {
+    pod.count.controller.is_none() && !pod.workload.status.finished && pod.workload.meta.detail != Detail::Totals
+}
+
+fn check_pod(pod: &Arc<DefaultedPod>, settings: &NodeSettings) -> Vec<Finding> {
+    run_rules(&|check, findings| {
+        if let Check::Pod(check) = check {
+            check(pod, settings, findings);
+        }
+    })
+}
+
+fn check_workload(pod: &Pod, facts: &Facts) -> Vec<Finding> {
+    let is_editable = is_editable(pod);
+    run_rules(&|check, findings| match check {
+        Check::Workload(check) => check(pod, facts, findings),
+        Check::EditableWorkload(check) if is_editable => check(pod, facts, findings),
+        _ => {}
+    })
+}
+
+fn check_input(facts: &Facts) -> Vec<Finding> {
+    run_rules(&|check, findings| {
+        if let Check::Input(check) = check {
+            check(facts, findings);
+        }
+    })
+}
+
+fn run_rules(run: &dyn Fn(&Check, &mut Findings<'_>)) -> Vec<Finding> {
+    let mut list = Vec::new();
+    for (rule_order, rule) in RULES.iter().enumerate() {
+        run(&rule.check, &mut Findings { rule, rule_order, list: &mut list });
+    }
+    list
+}
+
+impl Rule {
+    /// Whether the object's `podcalc/ignore` annotation names this rule.
+    fn is_ignored_by(&self, object: &Meta) -> bool {
+        object.ignored_rules.iter().any(|name| &**name == self.name)
+    }
 }

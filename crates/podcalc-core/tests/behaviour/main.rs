@@ -4,6 +4,7 @@ mod aliases;
 mod autoscalers;
 mod cluster;
 mod encodings;
+mod kubelet_findings;
 mod load;
 mod pod;
 mod provenance;

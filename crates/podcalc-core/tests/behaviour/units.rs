@@ -51,7 +51,7 @@ fn places(resource: &str, amount: &str) -> Vec<String> {
 #[test]
 fn a_memory_unit_on_cpu_is_flagged_once_everywhere() {
     for (amount, said) in [
-        ("100Mi", "`100Mi` is 104,857,600 CPUs, because `M` means millions. Did you mean `100m`?"),
+        ("100Mi", "`100Mi` is 104,857,600 CPUs, because `Mi` is a unit for memory. Did you mean `100m`?"),
         ("2Gi", "`2Gi` is 2,147,483,648 CPUs, because `Gi` is a unit for memory. Did you mean `2`?"),
     ] {
         for text in places("cpu", amount) {

@@ -1,28 +1,28 @@
-//! The same slips outside a pod's containers: in nodes, the kubelet's settings, policies, autoscalers and usage.
+//! Wrong units outside a pod's containers: in nodes, the kubelet's settings, policies, autoscalers, usage and volumes.
 
-use super::{Judge, Scale, finding};
-use crate::model::{Amount, Inventory, Meta, ResourceList};
+use super::{Scale, UnitCheck};
+use crate::model::{Amount, Inventory, LimitRange, Meta, ResourceList};
 use crate::quantity::{self, EPHEMERAL_STORAGE};
-use crate::review::{Fix, Found, FoundIn};
+use crate::review::finding::Findings;
+use crate::review::fix::{Fix, Replacement};
 
-/// Collects what one judge finds.
-struct Search<'a> {
-    judge: Judge,
-    found: Vec<FoundIn<'a>>,
+struct Search<'a, 'list> {
+    check: UnitCheck,
+    offers_fixes: bool,
+    findings: &'a mut Findings<'list>,
 }
 
-pub(super) fn slips(inventory: &Inventory, judge: Judge) -> Vec<FoundIn<'_>> {
-    let mut search = Search { judge, found: Vec::new() };
+pub(in crate::review) fn check_settings(inventory: &Inventory, check: UnitCheck, findings: &mut Findings<'_>) {
+    let mut search = Search { check, offers_fixes: true, findings };
     search.nodes(inventory);
     search.policies(inventory);
     search.autoscalers(inventory);
     search.usage(inventory);
     search.volumes(inventory);
-    search.found
 }
 
-impl<'a> Search<'a> {
-    fn nodes(&mut self, inventory: &'a Inventory) {
+impl Search<'_, '_> {
+    fn nodes(&mut self, inventory: &Inventory) {
         for node in &inventory.nodes {
             self.list(Some(&node.meta), &node.capacity, Scale::Node);
             self.list(Some(&node.meta), &node.allocatable, Scale::Node);
@@ -35,28 +35,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn policies(&mut self, inventory: &'a Inventory) {
+    fn policies(&mut self, inventory: &Inventory) {
         for quota in &inventory.quotas {
             for (key, amount) in quota.hard.iter() {
-                self.amount(Some(&quota.meta), resource_of_quota_key(key), amount, Scale::Bound);
+                self.amount(Some(&quota.meta), resource_of_quota_key(key), amount, Scale::Maximum);
             }
         }
+        // Changing one amount of a LimitRange alone could put a default outside its bounds.
+        let mut without_fixes = Search { check: self.check, offers_fixes: false, findings: self.findings };
         for range in &inventory.limit_ranges {
-            let first = self.found.len();
-            for item in &range.items {
-                self.list(Some(&range.meta), &item.max, Scale::Bound);
-                let given = [&item.min, &item.default, &item.default_request];
-                for (resource, amount) in given.into_iter().flat_map(ResourceList::iter) {
-                    // A default that was filled in from `max` has been judged as that.
-                    if item.max.get(resource).is_none_or(|max| max.span != amount.span) {
-                        self.amount(Some(&range.meta), resource, amount, Scale::Pod);
-                    }
-                }
-            }
-            // Changing one amount alone could put a default outside the bounds.
-            for (_, Found(_, fix)) in &mut self.found[first..] {
-                *fix = None;
-            }
+            without_fixes.limit_range(range);
         }
         for class in inventory.runtime_classes.values() {
             if let Some(overhead) = &class.overhead {
@@ -65,7 +53,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn autoscalers(&mut self, inventory: &'a Inventory) {
+    fn limit_range(&mut self, range: &LimitRange) {
+        for item in &range.items {
+            self.list(Some(&range.meta), &item.max, Scale::Maximum);
+            let others = [&item.min, &item.default, &item.default_request];
+            for (resource, amount) in others.into_iter().flat_map(ResourceList::iter) {
+                let is_copy_of_max = item.max.get(resource).is_some_and(|max| max.span == amount.span);
+                if !is_copy_of_max {
+                    self.amount(Some(&range.meta), resource, amount, Scale::Pod);
+                }
+            }
+        }
+    }
+
+    fn autoscalers(&mut self, inventory: &Inventory) {
         for autoscaler in &inventory.autoscalers {
             for metric in &autoscaler.metrics {
                 if let Some(amount) = &metric.average_value {
@@ -76,7 +77,7 @@ impl<'a> Search<'a> {
         for autoscaler in &inventory.vertical_autoscalers {
             for (_, policy) in autoscaler.policies.iter() {
                 self.list(Some(&autoscaler.meta), &policy.min_allowed, Scale::Pod);
-                self.list(Some(&autoscaler.meta), &policy.max_allowed, Scale::Bound);
+                self.list(Some(&autoscaler.meta), &policy.max_allowed, Scale::Maximum);
             }
             for (_, target) in autoscaler.recommendations.iter() {
                 self.list(Some(&autoscaler.meta), target, Scale::Pod);
@@ -84,7 +85,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn usage(&mut self, inventory: &'a Inventory) {
+    fn usage(&mut self, inventory: &Inventory) {
         for metrics in &inventory.metrics {
             for (resource, amount) in metrics.containers.iter().flat_map(|(_, usage)| usage.iter()) {
                 // A container can well have written only a few bytes to disk.
@@ -95,7 +96,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn volumes(&mut self, inventory: &'a Inventory) {
+    fn volumes(&mut self, inventory: &Inventory) {
         for workload in &inventory.workloads {
             for (_, limit) in &workload.spec.size_limits {
                 self.amount(Some(&workload.meta), EPHEMERAL_STORAGE, limit, Scale::Pod);
@@ -111,20 +112,26 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn list(&mut self, owner: Option<&'a Meta>, amounts: &ResourceList, scale: Scale) {
+    fn list(&mut self, owner: Option<&Meta>, amounts: &ResourceList, scale: Scale) {
         for (resource, amount) in amounts.iter() {
             self.amount(owner, resource, amount, scale);
         }
     }
 
-    fn amount(&mut self, owner: Option<&'a Meta>, resource: &str, amount: &Amount, scale: Scale) {
+    fn amount(&mut self, owner: Option<&Meta>, resource: &str, amount: &Amount, scale: Scale) {
         // A device or a count of objects has no unit, even if its name ends in `storage`.
         if !quantity::is_native(resource) {
             return;
         }
-        let Some(slip) = (self.judge)(resource, amount, scale) else { return };
-        let fix = Fix::replace([(amount, slip.meant.clone())]);
-        self.found.push((owner, finding(resource, amount, &slip, Some(fix))));
+        let Some(wrong) = (self.check)(resource, amount, scale) else { return };
+        let mut finding = wrong.finding(resource, amount);
+        if self.offers_fixes {
+            finding.fix = Some(Fix::replace(&[Replacement { amount, text: wrong.meant }]));
+        }
+        match owner {
+            Some(owner) => self.findings.add_for(owner, finding),
+            None => self.findings.add(finding),
+        }
     }
 }
 

@@ -1,0 +1,112 @@
+//! What a rule reports.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use podcalc_yaml::{Markup, Severity, SourceMap, Span};
+
+use super::{Fix, Rule};
+use crate::ids::WorkloadId;
+use crate::model::Meta;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    /// The rule's place in the list of rules, which orders the findings at one place.
+    pub(super) rule_order: usize,
+    /// `None` if the rule looks at the input as a whole.
+    pub workload: Option<WorkloadId>,
+    /// Shared with the cache, so that an edit does not copy every sentence.
+    details: Arc<FindingDetails>,
+}
+
+/// The part of a finding that a rule writes.
+#[derive(Clone, Debug)]
+pub struct FindingDetails {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: Markup,
+    pub hint: Option<Markup>,
+    pub fix: Option<Fix>, // OLD NAME: only the `pub`; use `Finding::usable_fix`
+}
+
+impl Deref for Finding {
+    type Target = FindingDetails;
+
+    fn deref(&self) -> &FindingDetails {
+        &self.details
+    }
+}
+
+impl Finding {
+    /// The fix, if the text is written in a way that lets podcalc make it safely.
+    pub fn usable_fix(&self, map: &SourceMap) -> Option<&Fix> {
+        self.details.fix.as_ref().filter(|fix| fix.applies(map))
+    }
+
+    // OLD NAME
+    pub(super) fn drop_unusable_fix(&mut self, map: &SourceMap) {
+        if self.details.fix.is_some() && self.usable_fix(map).is_none() {
+            Arc::make_mut(&mut self.details).fix = None;
+        }
+    }
+
+    /// A LimitRange's default or an aliased value is one line however many pods it reaches, so it is reported once.
+    /// The API server's words are kept for each pod.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        !self.rule.is_verbatim
+            && self.rule.name == other.rule.name
+            && self.severity == other.severity
+            && self.span == other.span
+            && self.message == other.message
+            && self.hint == other.hint
+    }
+}
+
+pub(super) fn info(span: Span, message: Markup) -> FindingDetails {
+    FindingDetails::new(Severity::Info, span, message)
+}
+
+pub(super) fn warning(span: Span, message: Markup) -> FindingDetails {
+    FindingDetails::new(Severity::Warning, span, message)
+}
+
+pub(super) fn error(span: Span, message: Markup) -> FindingDetails {
+    FindingDetails::new(Severity::Error, span, message)
+}
+
+impl FindingDetails {
+    pub(super) fn new(severity: Severity, span: Span, message: Markup) -> Self {
+        Self { severity, span, message, hint: None, fix: None }
+    }
+
+    pub(super) fn with_hint(self, hint: impl Into<Markup>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
+        Self { fix, ..self }
+    }
+}
+
+/// Collects the findings of one rule.
+pub(super) struct Findings<'a> {
+    pub rule: &'static Rule,
+    pub rule_order: usize,
+    pub list: &'a mut Vec<Finding>,
+}
+
+impl Findings<'_> {
+    /// For a finding about the workload that is being checked, or about something that has no annotations.
+    pub fn add(&mut self, details: FindingDetails) {
+        let Self { rule, rule_order, .. } = *self;
+        self.list.push(Finding { rule, rule_order, workload: None, details: Arc::new(details) });
+    }
+
+    /// For a finding about another object. It is dropped if that object's annotation ignores the rule.
+    pub fn add_for(&mut self, object: &Meta, details: FindingDetails) {
+        if !self.rule.is_ignored_by(object) {
+            self.add(details);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! # What it does
+//! Finds a HorizontalPodAutoscaler whose `maxReplicas` the quota cannot hold.
+//!
+//! # Why it matters
+//! Scaling stops short of `maxReplicas`, and it does so at peak load, when the missing replicas are needed most.
+//!
+//! # Example
+//! ```diff
+//!  apiVersion: apps/v1
+//!  kind: Deployment
+//!  metadata: {name: web}
+//!  spec:
+//!    replicas: 2
+//!    template:
+//!      spec:
+//!        containers: [{name: app, image: app, resources: {limits: {cpu: 1, memory: 1Gi}}}]
+//!  ---
+//!  apiVersion: autoscaling/v2
+//!  kind: HorizontalPodAutoscaler
+//!  metadata: {name: web}
+//!  spec: {maxReplicas: 9, scaleTargetRef: {kind: Deployment, name: web}}
+//!  ---
+//!  apiVersion: v1
+//!  kind: ResourceQuota
+//!  metadata: {name: team}
+//! -spec: {hard: {pods: 4}}
+//! +spec: {hard: {pods: "9"}}
+//! ```
+
+use podcalc_yaml::{code, markup, quoted};
+
+use crate::admission::Pod;
+use crate::facts::Facts;
+use crate::review::finding::{Findings, warning};
+use crate::review::raise_quota::RaiseQuota;
+use crate::review::{Check, Rule};
+
+pub const RULE: Rule = Rule {
+    name: "autoscaler-over-quota",
+    why: || markup!["Scaling stops short of ", code("maxReplicas"), ", and does so at peak load."],
+    is_verbatim: false,
+    check: Check::EditableWorkload(check),
+};
+
+fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
+    let Some(autoscaler) = pod.count.autoscaler else { return };
+    let Some(headroom) = pod.replica_headroom else { return };
+    let max_replicas = &facts.inventory.autoscalers[autoscaler].max_replicas;
+    let extra_pods = u64::from(max_replicas.value).saturating_sub(pod.count.desired);
+    if extra_pods <= headroom {
+        return;
+    }
+    let name = quoted(&pod.workload.name());
+    let reached = pod.count.desired + headroom;
+    let message =
+        markup!["The quota stops ", name, " at ", reached, " of its autoscaler's ", max_replicas.value, " replicas."];
+    let raise = RaiseQuota::new(pod, &facts.admission.quotas.replica_bounds(pod), extra_pods);
+    findings.add(warning(max_replicas.span, message).with_hint(markup![raise.advice, "."]).with_fix(Some(raise.fix)));
+}

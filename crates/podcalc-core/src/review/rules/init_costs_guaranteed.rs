@@ -1,0 +1,56 @@
+//! # What it does
+//! Finds a pod that would be Guaranteed but for its init containers.
+//!
+//! # Why it matters
+//! Init containers count towards the QoS class. The class sets the pod's OOM score, and only a Guaranteed pod can get
+//! CPUs of its own.
+//!
+//! # Example
+//! ```diff
+//!  initContainers:
+//!  - name: setup
+//!    image: app
+//!    resources:
+//! -    requests: {cpu: 1, memory: 512Mi}
+//! +    requests: {cpu: 1, memory: 1Gi}
+//!      limits: {cpu: 1, memory: 1Gi}
+//!  containers: [{name: app, image: app, resources: {limits: {cpu: 1, memory: 1Gi}}}]
+//! ```
+
+use podcalc_yaml::{markup, quoted};
+
+use crate::admission::DefaultedPod;
+use crate::model::{Container, Role};
+use crate::pod::{self, ResourcesLevel};
+use crate::review::finding::{Findings, info};
+use crate::review::{Check, Fix, NodeSettings, Rule};
+
+pub const RULE: Rule = Rule {
+    name: "init-costs-guaranteed",
+    why: || {
+        "Init containers count towards the QoS class, which sets the pod's OOM score and its right to whole CPUs."
+            .into()
+    },
+    is_verbatim: false,
+    check: Check::Pod(check),
+};
+
+fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_>) {
+    let features = settings.kubelet.features();
+    let mismatches = pod::qos_mismatches(&pod.spec, features);
+    if mismatches.iter().any(|mismatch| init_container(pod, mismatch.level).is_none()) {
+        return;
+    }
+    let Some(first) = mismatches.first().and_then(|mismatch| init_container(pod, mismatch.level)) else { return };
+
+    let message = markup!["The pod would be Guaranteed but for the init container ", quoted(&first.name), "."];
+    let hint = "Give it CPU and memory limits that equal its requests.";
+    let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, features).changes);
+    findings.add(info(first.span, message).with_hint(hint).with_fix(fix));
+}
+
+fn init_container(pod: &DefaultedPod, level: ResourcesLevel) -> Option<&Container> {
+    let ResourcesLevel::Container(index) = level else { return None };
+    let container = &pod.spec.containers[index];
+    (container.role == Role::Init).then_some(container)
+}

@@ -1,0 +1,60 @@
+//! # What it does
+//! Finds an init container that raises the pod's request above what its running containers request.
+//!
+//! # Why it matters
+//! The node keeps the start-up peak reserved for as long as the pod lives, although the init container has exited.
+//!
+//! # Example
+//! ```diff
+//! -initContainers: [{name: setup, image: app, resources: {requests: {memory: 4Gi}}}]
+//! +initContainers: [{name: setup, image: app, resources: {requests: {memory: 1Gi}}}]
+//!  containers: [{name: app, image: app, resources: {requests: {memory: 1Gi}}}]
+//! ```
+
+use podcalc_yaml::{markup, quoted};
+
+use crate::admission::DefaultedPod;
+use crate::model::{Container, Side};
+use crate::pod::{PodResourcesOptions, QosClass, Total};
+use crate::quantity::{CPU, MEMORY, Quantity, noun, say};
+use crate::review::finding::{Findings, info};
+use crate::review::fix::{Assignment, Fix};
+use crate::review::{Check, NodeSettings, Rule};
+
+pub const RULE: Rule = Rule {
+    name: "init-inflates-request",
+    why: || "The node keeps the start-up peak reserved for as long as the pod lives.".into(),
+    is_verbatim: false,
+    check: Check::Pod(check),
+};
+
+fn check(pod: &DefaultedPod, _: &NodeSettings, findings: &mut Findings<'_>) {
+    check_resource(pod, CPU, findings);
+    check_resource(pod, MEMORY, findings);
+}
+
+fn check_resource(pod: &DefaultedPod, resource: &str, findings: &mut Findings<'_>) {
+    let total = Total::of(&pod.spec, Side::Requests, resource, PodResourcesOptions::SPEC);
+    // A pod-level request replaces the peak. Running containers that request nothing are for `missing-requests`.
+    if total.pod_level.is_some() || !total.running().is_some_and(Quantity::is_positive) {
+        return;
+    }
+    let Some(index) = total.peak.init_container else { return };
+    let Some(request) = &total.terms[index] else { return };
+    let unclaimed = total.peak.sum.unwrap_or_default() - total.running().unwrap_or_default();
+
+    let name = quoted(&pod.spec.containers[index].name);
+    let message =
+        markup![name, " keeps ", say(resource, unclaimed), " of ", noun(resource), " reserved after it has exited."];
+    let hint = "Request no more than the app containers do, and let it burst.";
+    let fix = lower_request(pod, &pod.workload.spec.containers[index], resource, request.quantity - unclaimed);
+    findings.add(info(request.span, message).with_hint(hint).with_fix(fix));
+}
+
+/// A lower request is safe beside the same limit, unless it takes the pod out of Guaranteed.
+fn lower_request(pod: &DefaultedPod, container: &Container, resource: &str, request: Quantity) -> Option<Fix> {
+    if !request.is_positive() || pod.qos == QosClass::Guaranteed {
+        return None;
+    }
+    Fix::set(format!("Request {request}"), container, &[Assignment::new(Side::Requests, resource, request)])
+}

@@ -1,0 +1,46 @@
+//! # What it does
+//! Finds replicas that a ResourceQuota keeps out.
+//!
+//! # Why it matters
+//! The quota is checked for each pod and not for its controller. The apply succeeds, and the workload runs with fewer
+//! replicas than it asks for.
+//!
+//! # Example
+//! ```diff
+//!  apiVersion: apps/v1
+//!  kind: Deployment
+//!  metadata: {name: web}
+//!  spec:
+//!    replicas: 3
+//!    template:
+//!      spec:
+//!        containers: [{name: app, image: app, resources: {limits: {cpu: 1, memory: 1Gi}}}]
+//!  ---
+//!  apiVersion: v1
+//!  kind: ResourceQuota
+//!  metadata: {name: team}
+//! -spec: {hard: {pods: 2}}
+//! +spec: {hard: {pods: 4}}
+//! ```
+
+use podcalc_yaml::{code, count, markup, quoted};
+
+use crate::admission::Pod;
+use crate::facts::Facts;
+use crate::review::finding::{Findings, error};
+use crate::review::{Check, Rule};
+
+pub const RULE: Rule = Rule {
+    name: "quota-exceeded",
+    why: || "The apply succeeds, and the workload quietly runs short of replicas.".into(),
+    is_verbatim: false,
+    check: Check::Workload(check),
+};
+
+fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
+    let Some(cause) = &pod.out_of_quota else { return };
+    let name = quoted(&pod.workload.name());
+    let desired = count(pod.count.desired, "pod");
+    let message = markup!["The quota admits ", pod.admitted_replicas(), " of the ", desired, " of ", name, "."];
+    findings.add(error(cause.span, message).with_hint(markup!["The next one gets ", code(&cause.message), "."]));
+}

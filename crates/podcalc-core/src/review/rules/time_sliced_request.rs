@@ -1,0 +1,76 @@
+//! # What it does
+//! Finds a container that asks for more than one slice of a time-sliced GPU.
+//!
+//! # Why it matters
+//! A slice is a turn on a shared GPU, so two slices may be the same GPU and give no more of it. With
+//! `failRequestsGreaterThanOne`, the pod is scheduled and then fails.
+//!
+//! # Example
+//! ```diff
+//! -limits: {nvidia.com/gpu: 2}
+//! +limits: {nvidia.com/gpu: "1"}
+//!  ---
+//!  sharing: {timeSlicing: {resources: [{name: nvidia.com/gpu, replicas: 4}]}}
+//! ```
+
+use podcalc_yaml::{code, markup, quoted};
+
+use crate::admission::Pod;
+use crate::facts::Facts;
+use crate::model::{Container, Side};
+use crate::node::time_slicing;
+use crate::quantity::Quantity;
+use crate::review::containers::manifest_containers;
+use crate::review::finding::{Findings, error, warning};
+use crate::review::fix::{Assignment, Fix};
+use crate::review::{Check, Rule};
+
+pub const RULE: Rule = Rule {
+    name: "time-sliced-request",
+    why: || "A slice is a turn on a shared GPU, so more slices buy no more of it.".into(),
+    is_verbatim: false,
+    check: Check::EditableWorkload(check),
+};
+
+fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
+    let fails = facts.inventory.time_slicing.as_ref().is_some_and(|config| config.fail_requests_greater_than_one);
+    for container in manifest_containers(pod) {
+        for (resource, limit) in container.defaulted.resources.limits.iter() {
+            if limit.quantity <= Quantity::from_units(1) || !is_time_sliced(facts, resource) {
+                continue;
+            }
+            let name = quoted(&container.defaulted.name);
+            let asks = markup![name, " asks for ", limit.quantity, " of the time-sliced ", quoted(resource)];
+            let finding = if fails {
+                let reason = code("UnexpectedAdmissionError");
+                error(limit.span, markup![asks, ", so it is scheduled and then fails with ", reason, "."])
+            } else {
+                warning(limit.span, markup![asks, ", and may get the same GPU each time."])
+            };
+            findings.add(finding.with_hint("Ask for 1.").with_fix(ask_for_one(container.original, resource)));
+        }
+    }
+}
+
+/// A node says so, or the device plugin's configuration does.
+fn is_time_sliced(facts: &Facts, resource: &str) -> bool {
+    if !resource.starts_with("nvidia.com/") {
+        return false;
+    }
+    let config = facts.inventory.time_slicing.as_deref();
+    facts.time_sliced.contains(resource) || config.is_some_and(|config| time_slicing::advertises(config, resource))
+}
+
+/// `None` if the amount is a LimitRange's default, which the container's text does not have.
+fn ask_for_one(container: &Container, resource: &str) -> Option<Fix> {
+    let mut assignments = Vec::new();
+    for side in Side::BOTH {
+        if container.resources.side(side).contains(resource) {
+            assignments.push(Assignment::new(side, resource, "1"));
+        }
+    }
+    if assignments.is_empty() {
+        return None;
+    }
+    Fix::set("Ask for 1", container, &assignments)
+}
