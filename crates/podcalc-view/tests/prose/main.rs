@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod outline;
+mod rule_docs;
 mod rules;
 mod views;
 
