@@ -12,6 +12,7 @@ use podcalc_core::stages::scheduler::{NodeInfo, Preemption, ResourceFit, Schedul
 use podcalc_yaml::{Markup, count, listed, markup, number, quoted};
 use serde::{Deserialize, Serialize};
 
+use crate::scores::scores;
 use crate::waterfall::{Waterfall, waterfall};
 use crate::{Context, Figure, Footer, Phrase, Scores, Tone, bar, confirm};
 
@@ -75,7 +76,7 @@ pub(crate) fn fit(context: Context<'_>, workload: WorkloadId, chosen_node: Optio
         summary: summary(context, pod, &fit),
         message: result.and_then(|result| result.fit_error.as_ref()).map(|error| error.message()),
         outlook: outlook(context, workload, &fit),
-        scores: result.and_then(|result| context.scores(result)),
+        scores: result.and_then(|result| scores(context, result)),
         nodes: fit.explained_nodes.iter().map(|node| node_verdict(context, pod, node, &infos[node.node])).collect(),
         unlisted_nodes: fit.ranked_nodes.len() - fit.explained_nodes.len(),
         detail: shown_node.map(|node| detail(context, pod, node, &infos[node])),

@@ -1,7 +1,7 @@
 //! Each feasible node's total, by plugin.
 
-use podcalc_core::stages::scheduler::{PLUGINS, ScheduleResult};
-use podcalc_yaml::markup;
+use podcalc_core::stages::scheduler::{ScheduleResult, Score, ScoreComparison};
+use podcalc_yaml::{listed, markup};
 use serde::{Deserialize, Serialize};
 
 use super::bar::share_of_count;
@@ -9,9 +9,9 @@ use crate::Context;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scores {
-    /// The plugins that tell the nodes apart, each with its fixed place among all plugins.
+    /// The plugins that tell the nodes apart, each with its fixed place among the plugins that score.
     pub plugins: Vec<(usize, String)>,
-    /// What the others give every node alike.
+    /// What the other plugins give every node alike.
     pub common: String,
     pub bars: Vec<ScoreBar>,
 }
@@ -26,38 +26,40 @@ pub struct ScoreBar {
     pub parts: Vec<(i64, f64)>,
 }
 
-const MAX_BARS: usize = 12;
+const MOST_BARS: usize = 12;
 
-impl Context<'_> {
-    pub(super) fn scores(&self, attempt: &ScheduleResult) -> Option<Scores> {
-        let (scores, top) = (&attempt.scores, attempt.scores.first()?);
-        let (telling, alike): (Vec<usize>, Vec<usize>) = (0..PLUGINS.len())
-            .partition(|plugin| scores.iter().any(|score| score.by_plugin[*plugin] != top.by_plugin[*plugin]));
-        let common: i64 = alike.iter().filter_map(|plugin| top.by_plugin[*plugin]).sum();
-        let named = alike.iter().filter_map(|plugin| {
-            top.by_plugin[*plugin]
-                .filter(|points| *points > 0)
-                .map(|points| format!("{} {points}", PLUGINS[*plugin].name))
-        });
-        let mark = if attempt.best().len() > 1 { "tied" } else { "best" };
-        let bar = |score: &podcalc_core::stages::scheduler::Score| ScoreBar {
-            node: self.nodes[score.node].name().to_string(),
+/// `None` if no node was scored.
+pub(crate) fn scores(context: Context<'_>, result: &ScheduleResult) -> Option<Scores> {
+    let comparison = result.compare_scores()?;
+    let top_mark = if result.best().len() > 1 { "tied" } else { "best" };
+    let mut bars = Vec::new();
+    for score in result.scores.iter().take(MOST_BARS) {
+        let mark = if score.total == comparison.top.total { top_mark } else { "" };
+        bars.push(ScoreBar {
+            node: context.nodes[score.node].name().to_string(),
             total: score.total,
-            mark: if score.total == top.total { mark } else { "" }.into(),
-            parts: telling
-                .iter()
-                .map(|plugin| score.by_plugin[*plugin].unwrap_or(0))
-                .map(|points| (points, share_of_count(points.into(), (top.total - common).into())))
-                .collect(),
-        };
-        Some(Scores {
-            plugins: telling.iter().map(|plugin| (*plugin, PLUGINS[*plugin].name.into())).collect(),
-            common: if common > 0 {
-                markup!["Every node gets the same from ", podcalc_yaml::listed(named), "."].to_string()
-            } else {
-                String::new()
-            },
-            bars: scores.iter().take(MAX_BARS).map(bar).collect(),
-        })
+            mark: mark.into(),
+            parts: bar_parts(&comparison, score),
+        });
     }
+    let plugins = comparison.deciding.iter().map(|plugin| (plugin.position, plugin.name.into())).collect();
+    Some(Scores { plugins, common: common_points(&comparison), bars })
+}
+
+/// The top node's bar fills the chart.
+fn bar_parts(comparison: &ScoreComparison<'_>, score: &Score) -> Vec<(i64, f64)> {
+    let mut parts = Vec::new();
+    for plugin in &comparison.deciding {
+        let points = plugin.points(score);
+        parts.push((points, share_of_count(points.into(), comparison.top_deciding_points.into())));
+    }
+    parts
+}
+
+fn common_points(comparison: &ScoreComparison<'_>) -> String {
+    if comparison.common.is_empty() {
+        return String::new();
+    }
+    let entries = comparison.common.iter().map(|plugin| format!("{} {}", plugin.name, plugin.points(comparison.top)));
+    markup!["Every node gets the same from ", listed(entries), "."].to_string()
 }

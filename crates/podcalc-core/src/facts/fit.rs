@@ -9,7 +9,7 @@ use crate::node::Node;
 use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::scheduler::{
-    NodeDiagnoser, NodeInfo, Reason, ReasonExplanation, ResourceFit, ScheduleResult, resource_fits,
+    NodeDiagnoser, NodeInfo, Reason, ReasonExplanation, Reasons, ResourceFit, ScheduleResult, resource_fits,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,15 +77,16 @@ pub fn schedule_one(facts: &Facts, workload: WorkloadId) -> Option<ScheduleResul
     if facts.is_bound(&facts.pods()[workload]) {
         return None;
     }
-    Some(facts.scheduler().attempt(workload, &facts.nodes_before(workload)))
+    let scheduler = facts.scheduler();
+    Some(scheduler.schedule_pod(workload, &scheduler.without_own_pods(workload, &facts.placement.before)))
 }
 
 impl PodFit {
     /// It judges every node, and explains no more than `most_explained` of them.
     pub fn of(facts: &Facts, workload: WorkloadId, most_explained: usize) -> Self {
         let pod = &facts.pods()[workload];
-        let infos = facts.nodes_before(workload);
-        let diagnoser = facts.scheduler().diagnose(workload, &infos);
+        let snapshot = facts.scheduler().without_own_pods(workload, &facts.placement.before);
+        let diagnoser = facts.scheduler().diagnose(workload, &snapshot);
         let result = if facts.nodes.is_empty() { None } else { schedule_one(facts, workload) };
 
         let mut nodes = reasons_by_node(facts, pod, &diagnoser);
@@ -98,7 +99,7 @@ impl PodFit {
             let verdict = node_verdict(reasons);
             ranked_nodes.push(RankedNode { node: *node, verdict });
             if explained_nodes.len() < most_explained {
-                let reasons = reasons.iter().map(|reason| diagnoser.explain(*node, reason)).collect();
+                let reasons = reasons.iter().map(|reason| diagnoser.explain(*node, &**reason)).collect();
                 explained_nodes.push(NodeFit { node: *node, verdict, reasons });
             }
         }
@@ -107,7 +108,8 @@ impl PodFit {
             None if facts.is_bound(pod) => FitVerdict::Bound(bound_state(pod, ranked_nodes.first())),
             None => FitVerdict::NoNodes,
         };
-        let is_crowded_out = nodes.iter().flat_map(|(_, reasons)| reasons).any(is_taken_by_other_pods);
+        let is_crowded_out =
+            nodes.iter().flat_map(|(_, reasons)| reasons).any(|reason| is_taken_by_other_pods(&**reason));
         Self { verdict, result, ranked_nodes, explained_nodes, is_crowded_out }
     }
 
@@ -127,7 +129,7 @@ impl PodFit {
     }
 }
 
-fn reasons_by_node<'a>(facts: &Facts, pod: &Pod, diagnoser: &'a NodeDiagnoser<'_>) -> Vec<(NodeId, Vec<Reason<'a>>)> {
+fn reasons_by_node<'a>(facts: &Facts, pod: &Pod, diagnoser: &'a NodeDiagnoser<'_>) -> Vec<(NodeId, Reasons<'a>)> {
     if !facts.is_bound(pod) {
         return NodeId::all(facts.nodes.len()).map(|node| (node, diagnoser.reasons(node))).collect();
     }
@@ -157,7 +159,7 @@ struct Distance {
 }
 
 impl Distance {
-    fn of(reasons: &[Reason<'_>]) -> Self {
+    fn of(reasons: &Reasons<'_>) -> Self {
         const MILLIONTHS: f64 = 1e6;
         let mut distance = Self::default();
         for reason in reasons {
@@ -173,33 +175,33 @@ impl Distance {
     }
 }
 
-fn node_verdict(reasons: &[Reason<'_>]) -> NodeFitVerdict {
+fn node_verdict(reasons: &Reasons<'_>) -> NodeFitVerdict {
     if reasons.is_empty() {
         return NodeFitVerdict::Fits;
     }
     let is_about_room = is_only_about_room(reasons);
-    if reasons.iter().any(Reason::is_permanent) {
+    if reasons.iter().any(|reason| reason.is_permanent()) {
         return if is_about_room { NodeFitVerdict::NeverFits } else { NodeFitVerdict::RuledOut };
     }
     if is_about_room { NodeFitVerdict::FullNow } else { NodeFitVerdict::BlockedNow }
 }
 
-fn is_only_about_room(reasons: &[Reason<'_>]) -> bool {
+fn is_only_about_room(reasons: &Reasons<'_>) -> bool {
     reasons.iter().all(|reason| reason.shortfall().is_some())
 }
 
-fn is_taken_by_other_pods(reason: &Reason<'_>) -> bool {
+fn is_taken_by_other_pods(reason: &dyn Reason) -> bool {
     reason.shortfall().is_some_and(|fit| quantity::is_cpu_or_memory(fit.resource) && !fit.never_fits())
 }
 
-fn verdict_of_result(result: &ScheduleResult, nodes: &[(NodeId, Vec<Reason<'_>>)]) -> FitVerdict {
+fn verdict_of_result(result: &ScheduleResult, nodes: &[(NodeId, Reasons<'_>)]) -> FitVerdict {
     if !result.feasible.is_empty() {
         return FitVerdict::Fits { feasible_nodes: result.feasible.len() };
     }
     if result.preemption.is_some() {
         return FitVerdict::Preempts;
     }
-    if nodes.iter().all(|(_, reasons)| reasons.iter().any(Reason::is_permanent)) {
+    if nodes.iter().all(|(_, reasons)| reasons.iter().any(|reason| reason.is_permanent())) {
         return FitVerdict::NeverFits;
     }
     if nodes.iter().all(|(_, reasons)| is_only_about_room(reasons)) {

@@ -1,24 +1,34 @@
-//! Label selectors.
+//! Label selectors. Upstream: `k8s.io/apimachinery/pkg/labels/selector.go`.
+
+use std::cmp::Ordering;
 
 use crate::model::{LabelSelector, Labels, Name, Operator, Requirement};
 
-pub fn selects(selector: &LabelSelector, labels: &Labels) -> bool {
-    selector.0.iter().all(|requirement| holds(requirement, labels.get(&requirement.key)))
+#[doc(alias = "Selector.Matches")]
+pub fn selector_matches(selector: &LabelSelector, labels: &Labels) -> bool {
+    selector.0.iter().all(|requirement| requirement_matches(requirement, labels.get(&requirement.key)))
 }
 
-/// `value` is that of the label that the requirement names.
-pub fn holds(requirement: &Requirement, value: Option<&Name>) -> bool {
-    let is_listed = || value.is_some_and(|value| requirement.values.contains(value));
-    let compared = || match &requirement.values[..] {
-        [bound] => Some(value?.parse::<i64>().ok()?.cmp(&bound.parse().ok()?)),
-        _ => None,
+/// `value` is the value of the label that the requirement names, if the object has that label.
+#[doc(alias = "Requirement.Matches")]
+pub fn requirement_matches(requirement: &Requirement, value: Option<&Name>) -> bool {
+    let Some(value) = value else {
+        return matches!(requirement.operator, Operator::NotIn | Operator::DoesNotExist);
     };
     match requirement.operator {
-        Operator::In => is_listed(),
-        Operator::NotIn => !is_listed(),
-        Operator::Exists => value.is_some(),
-        Operator::DoesNotExist => value.is_none(),
-        Operator::Gt => compared().is_some_and(|order| order.is_gt()),
-        Operator::Lt => compared().is_some_and(|order| order.is_lt()),
+        Operator::In => requirement.values.contains(value),
+        Operator::NotIn => !requirement.values.contains(value),
+        Operator::Exists => true,
+        Operator::DoesNotExist => false,
+        Operator::Gt => compare_integers(value, &requirement.values) == Some(Ordering::Greater),
+        Operator::Lt => compare_integers(value, &requirement.values) == Some(Ordering::Less),
     }
+}
+
+/// `None` unless there is exactly one bound, and both it and the value are integers.
+fn compare_integers(value: &str, bounds: &[Name]) -> Option<Ordering> {
+    let [bound] = bounds else { return None };
+    let value: i64 = value.parse().ok()?;
+    let bound: i64 = bound.parse().ok()?;
+    Some(value.cmp(&bound))
 }

@@ -1,9 +1,16 @@
-//! Label selectors, node affinity, taints and tolerations.
+//! Whether a selector, a node affinity or a toleration matches. The scheduler and the controllers share these rules.
 
 mod labels;
 mod node_affinity;
 mod taints;
 
-pub use labels::{holds, selects};
-pub use node_affinity::{matches_node_affinity, matches_term, unmet_node_selector, unmet_requirements};
-pub use taints::{tolerates, untolerated};
+pub use labels::{requirement_matches, selector_matches};
+pub use node_affinity::{
+    NODE_NAME_FIELD, matches_node_affinity, matches_term, required_node_affinity_matches, unmet_node_selector,
+    unmet_requirements,
+};
+pub use taints::{find_matching_untolerated_taint, tolerations_tolerate_taint, untolerated_taints};
+
+pub use labels::requirement_matches as holds; // OLD NAME
+pub use labels::selector_matches as selects; // OLD NAME
+pub use taints::untolerated_taints as untolerated; // OLD NAME

@@ -1,7 +1,17 @@
-//! `nodeSelector` and required node affinity.
+//! `nodeSelector` and node affinity.
+//! Upstream: `k8s.io/component-helpers/scheduling/corev1/nodeaffinity/nodeaffinity.go`.
 
-use super::holds;
+use super::requirement_matches;
 use crate::model::{Name, Node, NodeSelectorTerm, Placement, Requirement, Spanned};
+
+/// The only field that `matchFields` may name.
+pub const NODE_NAME_FIELD: &str = "metadata.name";
+
+/// The node meets both the pod's `nodeSelector` and its required node affinity.
+#[doc(alias = "GetRequiredNodeAffinity", alias = "RequiredNodeAffinity.Match")]
+pub fn required_node_affinity_matches(placement: &Placement, node: &Node) -> bool {
+    unmet_node_selector(placement, node).next().is_none() && matches_node_affinity(placement, node)
+}
 
 /// The entries of the pod's `nodeSelector` that the node's labels do not meet.
 pub fn unmet_node_selector<'a>(
@@ -11,18 +21,33 @@ pub fn unmet_node_selector<'a>(
     placement.node_selector.iter().filter(|(key, wanted)| node.meta.labels.get(key) != Some(&wanted.value))
 }
 
+/// The pod has no required node affinity, or the node matches one of its terms.
+#[doc(alias = "NodeSelector.Match")]
 pub fn matches_node_affinity(placement: &Placement, node: &Node) -> bool {
-    placement.node_affinity.as_ref().is_none_or(|terms| terms.value.iter().any(|term| matches_term(term, node)))
+    let Some(terms) = &placement.node_affinity else { return true };
+    terms.value.iter().any(|term| matches_term(term, node))
 }
 
-/// An empty term matches nothing.
+/// An empty term matches no node.
+#[doc(alias = "nodeSelectorTerm.match", alias = "isEmptyNodeSelectorTerm")]
 pub fn matches_term(term: &NodeSelectorTerm, node: &Node) -> bool {
-    !(term.expressions.is_empty() && term.fields.is_empty()) && unmet_requirements(term, node).next().is_none()
+    if term.expressions.is_empty() && term.fields.is_empty() {
+        return false;
+    }
+    unmet_requirements(term, node).next().is_none()
 }
 
 pub fn unmet_requirements<'a>(term: &'a NodeSelectorTerm, node: &Node) -> impl Iterator<Item = &'a Requirement> {
-    let field = |key: &str| (key == "metadata.name").then_some(&node.meta.name);
-    let labels =
-        term.expressions.iter().filter(|requirement| !holds(requirement, node.meta.labels.get(&requirement.key)));
-    labels.chain(term.fields.iter().filter(move |requirement| !holds(requirement, field(&requirement.key))))
+    let on_labels = term.expressions.iter().filter(|requirement| !label_matches(requirement, node));
+    let on_fields = term.fields.iter().filter(|requirement| !field_matches(requirement, node));
+    on_labels.chain(on_fields)
+}
+
+fn label_matches(requirement: &Requirement, node: &Node) -> bool {
+    requirement_matches(requirement, node.meta.labels.get(&requirement.key))
+}
+
+fn field_matches(requirement: &Requirement, node: &Node) -> bool {
+    let value = if &*requirement.key == NODE_NAME_FIELD { Some(&node.meta.name) } else { None };
+    requirement_matches(requirement, value)
 }

@@ -2,16 +2,33 @@
 
 use crate::model::{Effect, Node, Taint, Toleration};
 
-pub fn tolerates(tolerations: &[Toleration], key: &str, value: &str, effect: Effect) -> bool {
-    tolerations.iter().any(|toleration| {
-        toleration.effect.is_none_or(|tolerated| tolerated == effect)
-            && (toleration.key.is_empty() || &*toleration.key == key)
-            && toleration.value.as_deref().is_none_or(|tolerated| tolerated == value)
-    })
+/// Upstream: `k8s.io/api/core/v1/toleration.go`.
+#[doc(alias = "ToleratesTaint")]
+fn tolerates_taint(toleration: &Toleration, taint: &Taint) -> bool {
+    if toleration.effect.is_some_and(|effect| effect != taint.effect) {
+        return false;
+    }
+    if !toleration.key.is_empty() && toleration.key != taint.key {
+        return false;
+    }
+    toleration.value.as_ref().is_none_or(|value| *value == taint.value)
 }
 
-/// The taints that keep a pod off the node.
-pub fn untolerated<'a>(tolerations: &[Toleration], node: &'a Node) -> impl Iterator<Item = &'a Taint> {
-    let hard = node.taints.iter().filter(|taint| taint.effect != Effect::PreferNoSchedule);
-    hard.filter(|taint| !tolerates(tolerations, &taint.key, &taint.value, taint.effect))
+/// Upstream: `k8s.io/component-helpers/scheduling/corev1/helpers.go`.
+#[doc(alias = "TolerationsTolerateTaint")]
+pub fn tolerations_tolerate_taint(tolerations: &[Toleration], taint: &Taint) -> bool {
+    tolerations.iter().any(|toleration| tolerates_taint(toleration, taint))
+}
+
+/// The first taint that keeps a pod off the node. Upstream: `k8s.io/component-helpers/scheduling/corev1/helpers.go`.
+#[doc(alias = "FindMatchingUntoleratedTaint")]
+pub fn find_matching_untolerated_taint<'a>(tolerations: &[Toleration], node: &'a Node) -> Option<&'a Taint> {
+    untolerated_taints(tolerations, node).next()
+}
+
+/// Every `NoSchedule` and `NoExecute` taint of the node that is not tolerated.
+#[doc(alias = "DoNotScheduleTaintsFilterFunc")]
+pub fn untolerated_taints<'a>(tolerations: &[Toleration], node: &'a Node) -> impl Iterator<Item = &'a Taint> {
+    let hard_taints = node.taints.iter().filter(|taint| taint.effect != Effect::PreferNoSchedule);
+    hard_taints.filter(|taint| !tolerations_tolerate_taint(tolerations, taint))
 }

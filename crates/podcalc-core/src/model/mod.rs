@@ -68,7 +68,9 @@ pub use policy::{LimitRange, LimitRangeItem, ResourceQuota};
 pub use reads::{LEFT_OUT_KEY, Reads, Use};
 pub use related::{Autoscaler, DisruptionBudget, Service};
 pub use resources::{Requirements, ResourceList, Side};
-pub use scheduler_config::{Profile, SchedulerConfiguration, ScoringStrategy};
+pub use scheduler_config::{
+    DEFAULT_SCHEDULER_NAME, NodeResourcesFitArgs, Profile, SchedulerConfiguration, ScoringStrategy, ShapePoint,
+};
 pub use selector::{LabelSelector, Operator, Requirement};
 pub use strategy::IntOrPercent as Portion; // OLD NAME
 pub use strategy::{IntOrPercent, Strategy};

@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::node_resources_fit::{Demand, demands};
 use super::replicas::Placer;
-use super::{CycleState, NodeInfo, Scheduler};
-use crate::admission::Pod;
+use super::resources::{compute_pod_resource_request, rounded_request};
+use super::{CycleState, PlacedBy, PodsOnNode, ResourceFit, Scheduler, Snapshot, Topologies};
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::node::{Kubelet, Node, NodeTemplate, instances};
-use crate::order::Order;
+use crate::order::{Order, distinct};
 use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 use crate::workload::daemon_set;
 
@@ -23,210 +22,274 @@ const ALTERNATIVES: usize = 5;
 pub struct Plan {
     pub node_template: NodeTemplate,
     pub nodes: usize,
-    /// Everything was placed on that many. Otherwise it is only what the requests add up to.
+    /// Everything was placed on that many nodes. Otherwise the number is only what the requests add up to.
     pub is_tried: bool,
-    /// The share of what DaemonSets leave that the pods request, by resource, fullest first.
+    /// For each resource, the share that the pods request of what DaemonSets leave. The fullest comes first.
     pub fill: Vec<(String, f64)>,
     /// Far more nodes are needed than the requests add up to.
     pub is_held_by_rules: bool,
-    /// Each node's CPU and memory, and what DaemonSets take of them.
+    /// Each node's allocatable CPU and memory.
     pub allocatable: [Quantity; 2],
+    /// The CPU and memory that DaemonSets request on each node.
     pub daemon_sets: [Quantity; 2],
     /// The share of the CPU and memory that is paid for and that no pod of the input requests.
     pub waste: f64,
-    /// Workloads that no number of such nodes would hold, each with the scheduler's reason.
+    /// Workloads that no number of such nodes would hold, each with the reason.
     pub misfits: Vec<(WorkloadId, String)>,
 }
 
 /// The input's pods, whichever node they are on now.
-struct Load {
+#[derive(Default)]
+struct Workloads {
     daemon_sets: Vec<WorkloadId>,
-    replicas: Vec<(WorkloadId, u64)>,
+    replicated: Vec<WorkloadId>,
 }
 
-struct Trial<'a> {
-    scheduler: Scheduler<'a>,
-    kubelet: &'a Kubelet,
-    load: &'a Load,
-    node_template: &'a NodeTemplate,
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    AddUpRequests,
+    PlacePods,
 }
 
 impl Scheduler<'_> {
-    /// The plan for this kind of node, and the same provider's sizes that waste least.
+    /// The plan for this kind of node, and the plans for the same provider's sizes that waste least.
     pub fn plan(self, node_template: &NodeTemplate, kubelet: &Kubelet) -> (Plan, Vec<Plan>) {
-        let load = self.load();
-        let trial = |node_template, tries| Trial { scheduler: self, kubelet, load: &load, node_template }.plan(tries);
-        let sizes: Vec<NodeTemplate> = instances::alternatives(node_template);
-        let rank = |plans: &mut Vec<Plan>, kept: usize| {
-            plans.order_by(|a, b| a.misfits.len().cmp(&b.misfits.len()).then(a.waste.total_cmp(&b.waste)));
-            plans.truncate(kept);
-        };
-        let mut rough: Vec<Plan> = sizes.iter().map(|size| trial(size, false)).collect();
-        rank(&mut rough, 2 * ALTERNATIVES);
-        let mut alternatives = rough.iter().map(|plan| trial(&plan.node_template, true)).collect();
-        rank(&mut alternatives, ALTERNATIVES);
-        (trial(node_template, true), alternatives)
+        let workloads = self.workloads_to_plan_for();
+
+        // Placing pods is slow, so it is done only for the sizes that look best by their requests.
+        let mut estimates = Vec::new();
+        for size in instances::alternatives(node_template) {
+            estimates.push(Planner::new(self, kubelet, &workloads, &size).plan(Method::AddUpRequests));
+        }
+        keep_best(&mut estimates, 2 * ALTERNATIVES);
+        let mut alternatives = Vec::new();
+        for estimate in &estimates {
+            alternatives.push(Planner::new(self, kubelet, &workloads, &estimate.node_template).plan(Method::PlacePods));
+        }
+        keep_best(&mut alternatives, ALTERNATIVES);
+
+        (Planner::new(self, kubelet, &workloads, node_template).plan(Method::PlacePods), alternatives)
     }
 
-    fn load(self) -> Load {
-        let mut load = Load { daemon_sets: Vec::new(), replicas: Vec::new() };
-        let mut seen = HashSet::new();
-        for (index, pod) in
-            WorkloadId::enumerate(self.pods).filter(|(_, pod)| pod.is_valid && !pod.workload.meta.mirror)
-        {
-            if pod.workload.kind == WorkloadKind::DaemonSet {
-                load.daemon_sets.push(index);
-            } else if !self.runs_on_every_node(pod) {
-                load.replicas.extend((pod.added() > 0).then(|| (index, pod.added())));
-            } else if pod.count.controller.is_none()
-                && seen.insert((pod.workload.namespace(), &pod.workload.meta.owner))
-            {
+    fn workloads_to_plan_for(self) -> Workloads {
+        let mut workloads = Workloads::default();
+        let mut seen_owners = HashSet::new();
+        for (id, pod) in WorkloadId::enumerate(self.pods) {
+            let workload = &pod.workload;
+            if !pod.is_valid || workload.meta.mirror {
+                continue;
+            }
+            if workload.kind == WorkloadKind::DaemonSet {
+                workloads.daemon_sets.push(id);
+            } else if self.runs_on_every_node(pod) {
                 // One pod stands for a DaemonSet that was not pasted.
-                load.daemon_sets.push(index);
+                if pod.count.controller.is_none() && seen_owners.insert((workload.namespace(), &workload.meta.owner)) {
+                    workloads.daemon_sets.push(id);
+                }
+            } else if pod.own_pods() > 0 {
+                workloads.replicated.push(id);
             }
         }
-        load
+        workloads
     }
 }
 
-impl Trial<'_> {
-    /// Runs `then` on this many nodes that hold only DaemonSets.
-    fn on_nodes<T>(&self, count: usize, then: impl FnOnce(Scheduler<'_>, Vec<NodeInfo>) -> T) -> T {
-        let slicing = self.scheduler.inventory.time_slicing.as_deref();
-        let nodes: Vec<Node> =
-            self.node_template.nodes(count).iter().map(|node| Node::new(node, self.kubelet, slicing)).collect();
-        let scheduler = Scheduler { nodes: &nodes, topologies: &Default::default(), ..self.scheduler };
-        let mut infos = vec![NodeInfo::default(); nodes.len()];
-        for index in &self.load.daemon_sets {
-            let workload = &scheduler.pods[*index].workload;
-            if workload.kind == WorkloadKind::DaemonSet {
-                scheduler.place_on_each(
-                    *index,
-                    &daemon_set::nodes(workload, nodes.iter().map(|node| &*node.written)).collect::<Vec<_>>(),
-                    &mut infos,
-                );
-            } else {
-                // Its affinity names the node that it is on now, so the filters are not asked.
-                infos.iter_mut().for_each(|info| {
-                    info.add(
-                        super::PodsOnNode { pod: *index, count: 1, placed_by: super::PlacedBy::DaemonSet },
-                        scheduler,
-                    )
-                });
-            }
+fn keep_best(plans: &mut Vec<Plan>, count: usize) {
+    plans.order_by(|a, b| a.misfits.len().cmp(&b.misfits.len()).then(a.waste.total_cmp(&b.waste)));
+    plans.truncate(count);
+}
+
+/// Some new nodes of one kind.
+struct NodePool {
+    nodes: Vec<Node>,
+    topologies: Topologies,
+}
+
+impl NodePool {
+    fn scheduler<'a>(&'a self, base: Scheduler<'a>) -> Scheduler<'a> {
+        Scheduler { nodes: &self.nodes, topologies: &self.topologies, ..base }
+    }
+}
+
+/// Makes the plan for one kind of node.
+struct Planner<'a> {
+    scheduler: Scheduler<'a>,
+    kubelet: &'a Kubelet,
+    node_template: &'a NodeTemplate,
+    daemon_sets: &'a [WorkloadId],
+    /// The workloads that the plan is for. One that turns out not to fit moves to `misfits`.
+    replicated: Vec<WorkloadId>,
+    misfits: Vec<(WorkloadId, String)>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(
+        scheduler: Scheduler<'a>,
+        kubelet: &'a Kubelet,
+        workloads: &'a Workloads,
+        node_template: &'a NodeTemplate,
+    ) -> Self {
+        let Workloads { daemon_sets, replicated } = workloads;
+        Self { scheduler, kubelet, node_template, daemon_sets, replicated: replicated.clone(), misfits: Vec::new() }
+    }
+
+    fn plan(mut self, method: Method) -> Plan {
+        let pool = self.node_pool(1);
+        let scheduler = pool.scheduler(self.scheduler);
+        let snapshot = self.place_daemon_sets(scheduler);
+        self.leave_out_rejected_workloads(scheduler, &snapshot);
+
+        let (node, info) = (&pool.nodes[0], &snapshot[0]);
+        let mut free_on_each_node = Vec::new();
+        let mut lower_bound = 1;
+        for resource in self.requested_resources() {
+            let free = ResourceFit::new(resource, Quantity::ZERO, node, info).free();
+            lower_bound = lower_bound.max(self.requested(resource).share_of(free).ceil() as usize);
+            free_on_each_node.push((resource, free));
         }
-        then(scheduler, infos)
-    }
 
-    /// The workloads that are left with pending pods.
-    fn pending(&self, count: usize, replicas: &[(WorkloadId, u64)]) -> Vec<WorkloadId> {
-        self.on_nodes(count, |scheduler, mut infos| {
-            let mut placer = Placer::default();
-            replicas
-                .iter()
-                .filter(|(index, count)| placer.place(scheduler, *index, *count, &mut infos) < *count)
-                .map(|(index, _)| *index)
-                .collect()
-        })
-    }
+        let work = self.pod_count().saturating_mul(lower_bound as u64);
+        let is_tried = method == Method::PlacePods && lower_bound <= MOST_NODES && work <= MOST_WORK;
+        let nodes = if is_tried { self.search(lower_bound) } else { lower_bound };
 
-    fn plan(&self, tries: bool) -> Plan {
-        let pods = self.scheduler.pods;
-        let (mut replicas, mut misfits) = (self.load.replicas.clone(), Vec::new());
-        let (free, allocatable, daemon_sets) = self.on_nodes(1, |scheduler, infos| {
-            replicas.retain(|(index, _)| {
-                // Affinity to another pod may be met once that pod is placed.
-                let reasons = CycleState::new(scheduler, *index, &infos).reasons(NodeId::default(), &infos[0]);
-                let reason = reasons.iter().find(|reason| !matches!(reason, super::Reason::Affinity(_)));
-                misfits.extend(reason.map(|reason| (*index, reason.message(scheduler.features))));
-                reason.is_none()
-            });
-            let resources = crate::order::distinct(
-                replicas
-                    .iter()
-                    .flat_map(|(index, _)| demands(&pods[*index], &scheduler.nodes[0], &infos[0]))
-                    .map(|demand| demand.resource)
-                    .chain([CPU, MEMORY, PODS]),
-            );
-            let free = |resource: &str| {
-                (resource.to_string(), Demand::new(resource, Quantity::ZERO, &scheduler.nodes[0], &infos[0]).free())
-            };
-            (
-                resources.into_iter().map(free).collect::<Vec<_>>(),
-                [CPU, MEMORY].map(|resource| scheduler.nodes[0].allocatable(resource)),
-                [CPU, MEMORY].map(|resource| infos[0].requested(resource)),
-            )
-        });
-
-        let requested = |replicas: &[(WorkloadId, u64)], resource: &str| -> Quantity {
-            replicas.iter().map(|(index, count)| each(&pods[*index], resource).times(*count)).sum()
-        };
-        let least = free
-            .iter()
-            .map(|(resource, free)| requested(&replicas, resource).share_of(*free).ceil() as usize)
-            .fold(1, usize::max);
-        let total: u64 = replicas.iter().map(|(_, count)| count).sum();
-        let is_tried = tries && least <= MOST_NODES && total.saturating_mul(least as u64) <= MOST_WORK;
-        let nodes = if is_tried { self.search(least, total, &mut replicas, &mut misfits) } else { least };
-
-        let mut fill: Vec<_> = free
-            .iter()
-            .map(|(resource, free)| {
-                (resource.clone(), requested(&replicas, resource).share_of(free.times(nodes as u64)))
-            })
-            .collect();
-        fill.order_by(|a, b| b.1.total_cmp(&a.1));
-        let used = |resource, nominal: Quantity| requested(&replicas, resource).share_of(nominal.times(nodes as u64));
-        let waste =
-            1.0 - (used(CPU, self.node_template.cpus()) + used(MEMORY, self.node_template.nominal_memory())) / 2.0;
+        let mut fill = Vec::new();
+        for (resource, free) in free_on_each_node {
+            fill.push((resource.to_string(), self.share_requested(resource, free, nodes)));
+        }
+        fill.order_by(|(_, a), (_, b)| b.total_cmp(a));
+        let cpu_used = self.share_requested(CPU, self.node_template.cpus(), nodes);
+        let memory_used = self.share_requested(MEMORY, self.node_template.nominal_memory(), nodes);
         Plan {
             node_template: self.node_template.clone(),
             nodes,
             is_tried,
-            is_held_by_rules: nodes > least.saturating_mul(2),
             fill,
-            allocatable,
-            daemon_sets,
-            waste,
-            misfits,
+            is_held_by_rules: nodes > lower_bound.saturating_mul(2),
+            allocatable: [node.allocatable(CPU), node.allocatable(MEMORY)],
+            daemon_sets: [info.requested(CPU), info.requested(MEMORY)],
+            waste: 1.0 - (cpu_used + memory_used) / 2.0,
+            misfits: self.misfits,
         }
     }
 
-    /// Doubles the nodes beyond `least` until everything is placed, then halves the gap.
-    fn search(
-        &self,
-        least: usize,
-        total: u64,
-        replicas: &mut Vec<(WorkloadId, u64)>,
-        misfits: &mut Vec<(WorkloadId, String)>,
-    ) -> usize {
-        // With a node for each pod, what is still pending is held back by its own rules.
-        let ample = (total as usize).clamp(least, MOST_NODES.min((MOST_WORK / total.max(1)) as usize).max(least));
-        let (mut too_few, mut enough, mut step) = (least - 1, least, 1);
-        loop {
-            let pending = self.pending(enough, replicas);
-            if pending.is_empty() {
-                break;
+    fn node_pool(&self, count: usize) -> NodePool {
+        let slicing = self.scheduler.inventory.time_slicing.as_deref();
+        let nodes = self.node_template.nodes(count).iter().map(|node| Node::new(node, self.kubelet, slicing)).collect();
+        NodePool { nodes, topologies: Topologies::default() }
+    }
+
+    /// The scheduler's nodes, with nothing on them but DaemonSets.
+    fn place_daemon_sets(&self, scheduler: Scheduler<'_>) -> Snapshot {
+        let mut snapshot = Snapshot::of_empty_nodes(scheduler.nodes.len());
+        for &id in self.daemon_sets {
+            let workload = &scheduler.pods[id].workload;
+            if workload.kind == WorkloadKind::DaemonSet {
+                let eligible = daemon_set::nodes(workload, scheduler.nodes.iter().map(|node| &*node.object));
+                scheduler.schedule_on_each(id, &eligible.collect::<Vec<_>>(), &mut snapshot);
+                continue;
             }
-            if enough == ample {
-                replicas.retain(|(index, _)| !pending.contains(index));
-                misfits.extend(
-                    pending
-                        .into_iter()
-                        .map(|index| (index, format!("its placement rules are not met by {ample} such nodes"))),
-                );
-                return self.search(1, replicas.iter().map(|(_, count)| count).sum(), replicas, misfits);
+            // This pod's affinity names the node that it is on now, so the filters are not asked.
+            for info in snapshot.iter_mut() {
+                info.add_pod(PodsOnNode { pod: id, count: 1, placed_by: PlacedBy::DaemonSet }, scheduler);
             }
-            (too_few, enough, step) = (enough, (enough + step).min(ample), step * 2);
         }
+        snapshot
+    }
+
+    /// Leaves out each workload that a node with only DaemonSets on it would reject.
+    fn leave_out_rejected_workloads(&mut self, scheduler: Scheduler<'_>, snapshot: &Snapshot) {
+        let node = NodeId::from_index(0);
+        for workload in std::mem::take(&mut self.replicated) {
+            let cycle = CycleState::new(scheduler, &scheduler.pods[workload], snapshot);
+            let reasons = cycle.all_reasons(node, &snapshot[node]);
+            match reasons.iter().find(|reason| !reason.waits_for_another_pod()) {
+                Some(reason) => self.misfits.push((workload, reason.message(scheduler.features))),
+                None => self.replicated.push(workload),
+            }
+        }
+    }
+
+    /// Sorted. CPU, memory and pod slots are always among them.
+    fn requested_resources(&self) -> Vec<&'a str> {
+        let mut resources = vec![CPU, MEMORY, PODS];
+        for workload in &self.replicated {
+            for request in compute_pod_resource_request(&self.scheduler.pods[*workload]) {
+                resources.push(request.resource.name);
+            }
+        }
+        distinct(resources.into_iter())
+    }
+
+    fn requested(&self, resource: &str) -> Quantity {
+        let pods = self.replicated.iter().map(|workload| &self.scheduler.pods[*workload]);
+        pods.map(|pod| rounded_request(pod, resource).times(pod.own_pods())).sum()
+    }
+
+    fn share_requested(&self, resource: &str, on_each_node: Quantity, nodes: usize) -> f64 {
+        self.requested(resource).share_of(on_each_node.times(nodes as u64))
+    }
+
+    fn pod_count(&self) -> u64 {
+        self.replicated.iter().map(|workload| self.scheduler.pods[*workload].own_pods()).sum()
+    }
+
+    /// The workloads that are left with pending pods on this many nodes.
+    fn pending_workloads(&self, node_count: usize) -> Vec<WorkloadId> {
+        let pool = self.node_pool(node_count);
+        let scheduler = pool.scheduler(self.scheduler);
+        let mut snapshot = self.place_daemon_sets(scheduler);
+        let mut placer = Placer::new(scheduler, &mut snapshot);
+        let mut pending = Vec::new();
+        for &workload in &self.replicated {
+            let wanted = scheduler.pods[workload].own_pods();
+            if placer.place(workload, wanted) < wanted {
+                pending.push(workload);
+            }
+        }
+        pending
+    }
+
+    /// Adds nodes beyond the lower bound in doubling steps until every pod is placed, and then bisects the last step.
+    fn search(&mut self, lower_bound: usize) -> usize {
+        // With a node for each pod, a pod that is still pending is held back by its own rules.
+        let pod_count = self.pod_count();
+        let affordable = MOST_NODES.min((MOST_WORK / pod_count.max(1)) as usize);
+        let upper_bound = (pod_count as usize).min(affordable).max(lower_bound);
+
+        let mut too_few = lower_bound - 1;
+        let mut enough = lower_bound;
+        let mut step = 1;
+        loop {
+            let pending = self.pending_workloads(enough);
+            if pending.is_empty() {
+                return self.bisect(too_few, enough);
+            }
+            if enough == upper_bound {
+                self.leave_out_pending_workloads(pending, upper_bound);
+                return self.search(1);
+            }
+            too_few = enough;
+            enough = (enough + step).min(upper_bound);
+            step *= 2;
+        }
+    }
+
+    fn bisect(&self, mut too_few: usize, mut enough: usize) -> usize {
         while enough - too_few > 1 {
             let middle = too_few.midpoint(enough);
-            if self.pending(middle, replicas).is_empty() { enough = middle } else { too_few = middle }
+            if self.pending_workloads(middle).is_empty() {
+                enough = middle;
+            } else {
+                too_few = middle;
+            }
         }
         enough
     }
-}
 
-fn each(pod: &Pod, resource: &str) -> Quantity {
-    super::PodsOnNode { pod: WorkloadId::default(), count: 1, placed_by: super::PlacedBy::Placed }.amount(pod, resource)
+    fn leave_out_pending_workloads(&mut self, pending: Vec<WorkloadId>, node_count: usize) {
+        self.replicated.retain(|workload| !pending.contains(workload));
+        for workload in pending {
+            self.misfits.push((workload, format!("its placement rules are not met by {node_count} such nodes")));
+        }
+    }
 }

@@ -1,32 +1,31 @@
-//! What a node holds.
+//! The pods on one node, and what they add up to. Upstream: `pkg/scheduler/framework/types.go`.
 
 use super::Scheduler;
-use super::node_ports::UsedPorts;
-use super::node_resources_fit::non_zero_request;
+use super::host_ports::{HostPortInfo, get_host_ports};
+use super::resources::non_zero_request_on_node;
 use crate::admission::Pod;
 use crate::ids::WorkloadId;
-use crate::node::{Amounts, Key};
+use crate::node::{ResourceKey, ResourceUnits};
 use crate::pod::Totals;
 use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
-    pub holdings: Vec<PodsOnNode>,
-    pub used_ports: UsedPorts,
-    /// What `kubectl describe node` counts beyond the pods that its table can show.
+    pub holdings: Vec<PodsOnNode>, // OLD NAME
+    /// The requests and the limits that `kubectl describe node` counts beyond the pods that its table can show.
     pub unattributed: [Totals; 2],
-    /// With one of `pods` for each pod.
-    pub(super) requested: Amounts,
-    /// The same with stand-ins for absent CPU and memory requests, for scoring.
-    pub(super) non_zero: Amounts,
+    pub(super) used_ports: HostPortInfo,
+    /// The sum of the requests. Each pod also requests one of the resource `pods`.
+    pub(super) requested: ResourceUnits,
+    /// The same sum for scoring, with a default for each absent CPU or memory request.
+    pub(super) non_zero_requested: ResourceUnits,
     /// A pod that is or was here has pod affinity or anti-affinity.
-    pub(super) has_affinity: bool,
+    pub(super) has_pods_with_affinity: bool,
 }
 
 /// Some pods of one workload.
 #[derive(Clone, Copy, Debug)]
 pub struct PodsOnNode {
-    /// An index into the admitted pods.
     pub pod: WorkloadId,
     pub count: u64,
     pub placed_by: PlacedBy,
@@ -42,68 +41,95 @@ pub enum PlacedBy {
 }
 
 impl PodsOnNode {
-    /// What these pods take of a resource.
+    /// What these pods request of a resource together.
     pub fn amount(&self, pod: &Pod, resource: &str) -> Quantity {
-        let each = if resource == PODS { Quantity::from_units(1) } else { pod.requests.amount(resource) };
-        let key = Key::new(resource);
-        key.quantity(key.units(each)).in_format(each.format()).times(self.count)
+        super::resources::rounded_request(pod, resource).times(self.count)
     }
 }
 
 impl NodeInfo {
+    /// In the order in which they came.
+    pub fn pods(&self) -> &[PodsOnNode] {
+        &self.holdings
+    }
+
     pub fn requested(&self, resource: &str) -> Quantity {
-        let key = Key::new(resource);
+        let key = ResourceKey::new(resource);
         key.quantity(self.requested.get(key))
     }
 
-    pub fn add(&mut self, holding: PodsOnNode, scheduler: Scheduler<'_>) {
-        self.count(holding.pod, holding.count as i64, scheduler);
-        self.used_ports.add(holding.pod, scheduler);
-        self.has_affinity |= scheduler.pods[holding.pod].spec.placement.pod_affinity_terms().next().is_some();
-        match self.holdings.last_mut().filter(|last| last.pod == holding.pod && last.placed_by == holding.placed_by) {
-            Some(last) => last.count += holding.count,
-            None => self.holdings.push(holding),
+    #[doc(alias = "AddPod", alias = "NodeInfo.AddPod")]
+    pub fn add_pod(&mut self, pods: PodsOnNode, scheduler: Scheduler<'_>) {
+        let pod = &scheduler.pods[pods.pod];
+        self.update(pod, pods.count as i64, scheduler);
+        for port in get_host_ports(pod, scheduler.features) {
+            self.used_ports.add(port, pods.pod);
+        }
+        self.has_pods_with_affinity |= pod_with_affinity(pod);
+        match self.holdings.last_mut() {
+            Some(last) if last.pod == pods.pod && last.placed_by == pods.placed_by => last.count += pods.count,
+            _ => self.holdings.push(pods),
         }
     }
 
-    pub fn remove(&mut self, holding: PodsOnNode, scheduler: Scheduler<'_>) {
-        self.count(holding.pod, -(holding.count as i64), scheduler);
-        self.used_ports.remove(holding.pod, scheduler);
-        if let Some(held) = self.holdings.iter_mut().find(|held| held.pod == holding.pod && held.count >= holding.count)
-        {
-            held.count -= holding.count;
+    #[doc(alias = "RemovePod", alias = "NodeInfo.RemovePod")]
+    pub fn remove_pod(&mut self, pods: PodsOnNode, scheduler: Scheduler<'_>) {
+        let pod = &scheduler.pods[pods.pod];
+        self.update(pod, -(pods.count as i64), scheduler);
+        for port in get_host_ports(pod, scheduler.features) {
+            self.used_ports.remove(port);
         }
-        self.holdings.retain(|held| held.count > 0);
+        let found = self.holdings.iter_mut().find(|present| present.pod == pods.pod && present.count >= pods.count);
+        if let Some(present) = found {
+            present.count -= pods.count;
+        }
+        self.holdings.retain(|present| present.count > 0);
     }
 
-    pub fn remove_all(&mut self, workload: WorkloadId, scheduler: Scheduler<'_>) {
-        while let Some(holding) = self.holdings.iter().find(|holding| holding.pod == workload) {
-            self.remove(*holding, scheduler);
+    /// Leaves the node as if the workload's pods had never come.
+    pub(super) fn remove_workload(&mut self, workload: WorkloadId, scheduler: Scheduler<'_>) {
+        while let Some(pods) = self.holdings.iter().find(|pods| pods.pod == workload) {
+            self.remove_pod(*pods, scheduler);
         }
-        self.holdings.iter().for_each(|holding| self.used_ports.add(holding.pod, scheduler));
-    }
-
-    pub fn add_unattributed(&mut self, amounts: [Totals; 2]) {
-        for (resource, amount) in amounts[0].iter() {
-            self.requested.add(resource, *amount, 1);
-            if !quantity::is_cpu_or_memory(resource) {
-                self.non_zero.add(resource, *amount, 1);
+        // That also freed any port that another pod claims too.
+        for pods in &self.holdings {
+            for port in get_host_ports(&scheduler.pods[pods.pod], scheduler.features) {
+                self.used_ports.add(port, pods.pod);
             }
         }
-        self.unattributed = amounts;
     }
 
-    fn count(&mut self, pod: WorkloadId, copies: i64, scheduler: Scheduler<'_>) {
-        let pod = &scheduler.pods[pod];
-        let requests = pod.requests.iter().map(|(name, amount)| (&**name, *amount)).filter(|(name, _)| *name != PODS);
-        for (resource, amount) in requests.chain([(PODS, Quantity::from_units(1))]) {
-            self.requested.add(resource, amount, copies);
-            if !quantity::is_cpu_or_memory(resource) {
-                self.non_zero.add(resource, amount, copies);
+    pub(super) fn set_unattributed(&mut self, requests: Totals, limits: Totals) {
+        for (resource, amount) in requests.iter() {
+            self.add_request(resource, *amount, 1);
+        }
+        self.unattributed = [requests, limits];
+    }
+
+    /// `count` is negative for pods that leave.
+    fn update(&mut self, pod: &Pod, count: i64, scheduler: Scheduler<'_>) {
+        for (resource, amount) in pod.requests.iter() {
+            if &**resource != PODS {
+                self.add_request(resource, *amount, count);
             }
         }
+        self.add_request(PODS, Quantity::from_units(1), count);
         for resource in [CPU, MEMORY] {
-            self.non_zero.add(resource, non_zero_request(pod, resource, true, scheduler.features), copies);
+            let request = non_zero_request_on_node(pod, resource, scheduler.features);
+            self.non_zero_requested.add(resource, request, count);
         }
     }
+
+    fn add_request(&mut self, resource: &str, amount: Quantity, count: i64) {
+        self.requested.add(resource, amount, count);
+        if !quantity::is_cpu_or_memory(resource) {
+            self.non_zero_requested.add(resource, amount, count);
+        }
+    }
+}
+
+/// The pod has a term of pod affinity or anti-affinity.
+#[doc(alias = "podWithAffinity")]
+pub fn pod_with_affinity(pod: &Pod) -> bool {
+    pod.spec.placement.pod_affinity_terms().next().is_some()
 }

@@ -1,105 +1,160 @@
-//! Places a workload's replicas one by one, exactly as if every node were scored for each.
+//! Places a workload's replicas one by one, each on the node that scoring every node would give it.
 //!
-//! A placed pod changes the absolute scores of its own node only. So nodes that the other plugins
-//! cannot tell apart wait in one heap, and only the best of each heap is asked about.
-//! The heaps pass to the next workload if its pods are judged alike.
+//! If every plugin allows it (see [`FastPath`](super::framework::FastPath)), it gets there with much less work. Nodes
+//! with equal signatures wait in one heap, ordered by the scores that depend on the node alone. Only the top of each
+//! heap is scored for a replica, and only the node that gets the replica is looked at again. The next workload takes
+//! the heaps over if its pods have the same signature.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::scoring::Candidate;
-use super::{CycleState, NodeInfo, PlacedBy, PodsOnNode, Scheduler, node_affinity, taint_toleration};
+use super::framework::{Candidate, NodeScore, NodeSignature};
+use super::schedule_one::select_host;
+use super::{CycleState, NodeInfo, PlacedBy, Scheduler, Snapshot};
 use crate::ids::{Id, NodeId, WorkloadId};
 
-/// Nodes with their absolute scores. Of equals, the first node is on top.
-type Heap = BinaryHeap<(i64, Reverse<NodeId>)>;
-
-#[derive(Default)]
-struct Groups {
-    by_likeness: BTreeMap<Vec<i64>, Heap>,
-    /// Kept for its memory.
-    likeness: Vec<i64>,
-}
-
-impl Groups {
-    /// A node that refuses the pod by itself will go on doing so, and is left out.
-    fn offer(&mut self, cycle: &CycleState<'_>, node: NodeId, info: &NodeInfo) {
-        if !cycle.fits_the_node(node, info) {
-            return;
-        }
-        let mut total = 0;
-        cycle.absolute_scores(node, info, |_, points| total += points);
-        match self.by_likeness.get_mut(liken(&mut self.likeness, cycle, node)) {
-            Some(heap) => heap.push((total, Reverse(node))),
-            None => drop(self.by_likeness.insert(self.likeness.clone(), [(total, Reverse(node))].into())),
-        }
+impl Scheduler<'_> {
+    /// Places replicas until one finds no node, and returns how many did.
+    pub fn schedule_replicas(self, workload: WorkloadId, count: u64, snapshot: &mut Snapshot) -> u64 {
+        Placer::new(self, snapshot).place(workload, count)
     }
 
-    fn take_best(&mut self, cycle: &CycleState<'_>, infos: &[NodeInfo]) -> Option<NodeId> {
-        let (mut candidates, mut totals) = (Vec::new(), Vec::new());
-        for heap in self.by_likeness.values() {
-            let (total, Reverse(node)) = *heap.peek()?;
-            if cycle.fits_the_domains(node, &infos[node]) {
-                candidates.push(Candidate { node, count: heap.len() });
-                totals.push((total, Reverse(node)));
+    /// Gives each of these nodes one pod of a DaemonSet if it fits there, and returns how many did.
+    pub fn schedule_on_each(self, workload: WorkloadId, nodes: &[NodeId], snapshot: &mut Snapshot) -> u64 {
+        let pod = &self.pods[workload];
+        let mut cycle = CycleState::new(self, pod, snapshot);
+        let mut placed = 0;
+        for &node in nodes {
+            if !cycle.passes_filters(node, &snapshot[node]) {
+                continue;
+            }
+            cycle.assume(workload, node, PlacedBy::DaemonSet, snapshot);
+            placed += 1;
+            if cycle.is_fast_path_safe() {
+                cycle.run_add_pod(node, workload, 1);
+            } else {
+                cycle = CycleState::new(self, pod, snapshot);
             }
         }
-        cycle.relative_scores(&candidates, &mut |at, _, points| totals[at].0 += points);
-        let (_, Reverse(best)) = totals.into_iter().max()?;
-        let likeness = liken(&mut self.likeness, cycle, best);
-        let heap = self.by_likeness.get_mut(likeness)?;
-        heap.pop();
-        if heap.is_empty() {
-            self.by_likeness.remove(likeness);
-        }
-        Some(best)
+        placed
     }
 }
 
-/// All that relative scorers and the filters on domains see of a node. It holds until a pod lands on that node.
-fn liken<'l>(likeness: &'l mut Vec<i64>, cycle: &CycleState<'_>, node: NodeId) -> &'l [i64] {
-    likeness.clear();
-    likeness.extend([taint_toleration::raw(cycle, node), node_affinity::raw(cycle, node)]);
-    cycle.spread.liken(node, likeness);
-    cycle.affinity.liken(node, likeness);
-    likeness
-}
-
-/// Places one workload after another. Nothing else may change the nodes in between.
-#[derive(Default)]
+/// Places one workload after another. It holds the snapshot, so that nothing can change a node behind the heaps.
 pub struct Placer<'a> {
-    last: Option<(CycleState<'a>, Groups)>,
+    scheduler: Scheduler<'a>,
+    snapshot: &'a mut Snapshot,
+    /// What the previous workload left, if it took the fast path.
+    previous: Option<(CycleState<'a>, NodeHeaps)>,
 }
 
 impl<'a> Placer<'a> {
-    /// Schedules replicas until one finds no node, and says how many did.
-    pub fn place(&mut self, scheduler: Scheduler<'a>, workload: WorkloadId, count: u64, infos: &mut [NodeInfo]) -> u64 {
-        if infos.is_empty() || count == 0 {
+    pub fn new(scheduler: Scheduler<'a>, snapshot: &'a mut Snapshot) -> Self {
+        Self { scheduler, snapshot, previous: None }
+    }
+
+    /// Places replicas until one finds no node, and returns how many did.
+    pub fn place(&mut self, workload: WorkloadId, count: u64) -> u64 {
+        if self.snapshot.is_empty() || count == 0 {
             return 0;
         }
-        let cycle = CycleState::new(scheduler, workload, infos);
-        let groups = match self.last.take() {
-            Some((last, groups)) if cycle.judges_like(&last) => groups,
-            _ => {
-                let mut groups = Groups::default();
-                NodeId::enumerate(infos.iter()).for_each(|(node, info)| groups.offer(&cycle, node, info));
-                groups
-            }
+        let previous = self.previous.take();
+        let mut cycle = self.new_cycle(workload);
+        if !cycle.is_fast_path_safe() {
+            return self.place_by_scoring_every_node(workload, count);
+        }
+        let mut heaps = match previous {
+            Some((previous_cycle, heaps)) if cycle.has_same_pod_signature(&previous_cycle) => heaps,
+            _ => NodeHeaps::new(&cycle, self.snapshot),
         };
-        let (cycle, groups) = self.last.insert((cycle, groups));
+        let mut placed = 0;
+        while placed < count
+            && let Some(node) = heaps.pop_best(&mut cycle, self.snapshot)
+        {
+            cycle.assume(workload, node, PlacedBy::Placed, self.snapshot);
+            cycle.run_add_pod(node, workload, 1);
+            heaps.push(&cycle, node, &self.snapshot[node]);
+            placed += 1;
+        }
+        self.previous = Some((cycle, heaps));
+        placed
+    }
+
+    fn place_by_scoring_every_node(&mut self, workload: WorkloadId, count: u64) -> u64 {
         for placed in 0..count {
-            let Some(best) = groups.take_best(cycle, infos) else { return placed };
-            infos[best].add(PodsOnNode { pod: workload, count: 1, placed_by: PlacedBy::Placed }, scheduler);
-            cycle.account(best, workload, 1);
-            groups.offer(cycle, best, &infos[best]);
+            let mut cycle = self.new_cycle(workload);
+            let feasible = cycle.find_nodes_that_fit_pod(self.snapshot);
+            let scores = cycle.prioritize_nodes(&feasible, self.snapshot);
+            let totals: Vec<_> =
+                scores.iter().map(|score| NodeScore { node: score.node, score: score.total }).collect();
+            let Some(node) = select_host(&totals) else { return placed };
+            cycle.assume(workload, node, PlacedBy::Placed, self.snapshot);
         }
         count
     }
+
+    fn new_cycle(&self, workload: WorkloadId) -> CycleState<'a> {
+        CycleState::new(self.scheduler, &self.scheduler.pods[workload], self.snapshot)
+    }
 }
 
-impl Scheduler<'_> {
-    pub fn place_replicas(self, workload: WorkloadId, count: u64, infos: &mut [NodeInfo]) -> u64 {
-        Placer::default().place(self, workload, count, infos)
+/// The nodes that may take the pod, in one heap for each signature. No heap is empty.
+#[derive(Default)]
+struct NodeHeaps {
+    by_signature: BTreeMap<NodeSignature, BinaryHeap<WaitingNode>>,
+    /// Reused, to avoid an allocation for each node.
+    signature: NodeSignature,
+}
+
+/// The highest score is on top of a heap, and of equals the first node.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct WaitingNode {
+    per_node_score: i64,
+    node: Reverse<NodeId>,
+}
+
+impl NodeHeaps {
+    fn new(cycle: &CycleState<'_>, snapshot: &Snapshot) -> Self {
+        let mut heaps = Self::default();
+        for (node, info) in NodeId::enumerate(snapshot) {
+            heaps.push(cycle, node, info);
+        }
+        heaps
+    }
+
+    /// A node that a per-node filter rejects is left out for good: it gets no more pods, so that answer cannot change.
+    fn push(&mut self, cycle: &CycleState<'_>, node: NodeId, info: &NodeInfo) {
+        let Some(per_node_score) = cycle.per_node_score(node, info) else { return };
+        let waiting = WaitingNode { per_node_score, node: Reverse(node) };
+        cycle.node_signature(node, info, &mut self.signature);
+        if let Some(heap) = self.by_signature.get_mut(&self.signature) {
+            heap.push(waiting);
+        } else {
+            self.by_signature.insert(self.signature.clone(), BinaryHeap::from([waiting]));
+        }
+    }
+
+    /// Takes out the node that the next replica goes to.
+    fn pop_best(&mut self, cycle: &mut CycleState<'_>, snapshot: &Snapshot) -> Option<NodeId> {
+        let mut candidates = Vec::new();
+        let mut totals = Vec::new();
+        for heap in self.by_signature.values() {
+            let WaitingNode { per_node_score, node: Reverse(node) } = *heap.peek()?;
+            if cycle.passes_filters_by_signature(node, &snapshot[node]) {
+                candidates.push(Candidate { node, count: heap.len() });
+                totals.push(NodeScore { node, score: per_node_score });
+            }
+        }
+        cycle.add_scores_by_signature(&candidates, snapshot, &mut totals);
+        let best = select_host(&totals)?;
+
+        cycle.node_signature(best, &snapshot[best], &mut self.signature);
+        let heap = self.by_signature.get_mut(&self.signature)?;
+        heap.pop();
+        if heap.is_empty() {
+            self.by_signature.remove(&self.signature);
+        }
+        Some(best)
     }
 }
 

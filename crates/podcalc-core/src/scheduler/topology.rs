@@ -1,50 +1,90 @@
-//! The domains into which a label divides the nodes.
+//! The domains into which a label divides the nodes: its zones, its racks, or the single hosts.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use podcalc_yaml::{Markup, markup, quoted};
+
 use crate::ids::NodeId;
-use crate::model::ByName;
+use crate::model::{ByName, HOSTNAME_LABEL, Name};
 use crate::node::Node;
+
+/// One value of a topology key, by its place among that key's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DomainId(usize);
+
+impl DomainId {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Topology {
-    /// For each node that has the label, its domain's number.
-    pub domains: Vec<Option<usize>>,
+    /// For each node. `None` if it lacks the label.
+    domains: Vec<Option<DomainId>>,
     /// How many nodes each domain has.
-    pub sizes: Vec<usize>,
+    sizes: Vec<usize>,
 }
 
 impl Topology {
     fn new(key: &str, nodes: &[Node]) -> Self {
-        let (mut numbers, mut topology) = (HashMap::new(), Self::default());
+        let mut ids = HashMap::new();
+        let mut topology = Self::default();
         for node in nodes {
-            let domain =
-                node.written.meta.labels.get(key).map(|name| *numbers.entry(&**name).or_insert(topology.sizes.len()));
-            topology.sizes.resize(numbers.len(), 0);
-            domain.into_iter().for_each(|domain| topology.sizes[domain] += 1);
-            topology.domains.push(domain);
+            let Some(value) = node.object.meta.labels.get(key) else {
+                topology.domains.push(None);
+                continue;
+            };
+            let domain = *ids.entry(&**value).or_insert(DomainId(topology.sizes.len()));
+            topology.sizes.resize(ids.len(), 0);
+            topology.sizes[domain.index()] += 1;
+            topology.domains.push(Some(domain));
         }
         topology
     }
 
-    pub fn is_alone(&self, node: NodeId) -> bool {
-        self.domains[node].is_some_and(|domain| self.sizes[domain] == 1)
+    pub fn domain_count(&self) -> usize {
+        self.sizes.len()
     }
 
-    /// Equal for nodes of one domain, for nodes without the label, and for nodes that are a domain each.
-    pub fn likeness(&self, node: NodeId) -> i64 {
-        if self.is_alone(node) { -2 } else { self.domains[node].map_or(-1, |domain| domain as i64) }
+    /// `None` if the node lacks the label.
+    pub fn domain(&self, node: NodeId) -> Option<DomainId> {
+        self.domains[node]
+    }
+
+    /// The node is the only one in its domain, as it nearly always is for the hostname.
+    pub fn is_alone(&self, node: NodeId) -> bool {
+        self.domain(node).is_some_and(|domain| self.sizes[domain.index()] == 1)
+    }
+
+    /// The node's domain as a part of a node signature.
+    ///
+    /// All nodes that are alone in their domains get the same number, or else each of them would have a signature of
+    /// its own. So a plugin must add what it counts for such a node too.
+    pub fn signature(&self, node: NodeId) -> i64 {
+        const NO_LABEL: i64 = -1;
+        const ALONE: i64 = -2;
+        match self.domain(node) {
+            None => NO_LABEL,
+            Some(_) if self.is_alone(node) => ALONE,
+            Some(domain) => domain.index() as i64,
+        }
     }
 }
 
-/// Those of one list of nodes, each worked out when it is first needed.
+/// The topologies of one list of nodes. Each is worked out when it is first needed.
 #[derive(Debug, Default)]
 pub struct Topologies(Mutex<ByName<Arc<Topology>>>);
 
 impl Topologies {
-    pub fn of(&self, key: &crate::model::Name, nodes: &[Node]) -> Arc<Topology> {
+    pub fn of(&self, key: &Name, nodes: &[Node]) -> Arc<Topology> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known.get_or_insert(key, || Arc::new(Topology::new(key, nodes))).clone()
     }
+}
+
+/// Says where a pod is, in a sentence about a node: on it, or in its zone.
+pub fn in_its_domain(topology_key: &str) -> Markup {
+    if topology_key == HOSTNAME_LABEL { "on it".into() } else { markup!["in its ", quoted(topology_key)] }
 }

@@ -10,6 +10,7 @@ mod pod;
 mod provenance;
 mod reading;
 mod review;
+mod scheduler;
 mod units;
 
 #[path = "../../../../tests/support/mod.rs"]

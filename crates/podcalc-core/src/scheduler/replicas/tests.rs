@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::ids::{Id, WorkloadId};
-use crate::scheduler::{NodeInfo, PlacedBy, PodsOnNode};
+use crate::scheduler::{PlacedBy, PodsOnNode, Snapshot};
 use crate::{Analyzer, Options, Source};
 
 const KEYS: [&str; 4] = ["kubernetes.io/hostname", "topology.kubernetes.io/zone", "rack", "serial"];
@@ -63,6 +63,10 @@ fn workload(rng: &mut Rng, index: usize) -> Value {
         "template": {"metadata": {"labels": selector(index)["matchLabels"]}, "spec": spec}}})
 }
 
+fn pods_by_node(snapshot: &Snapshot) -> Vec<String> {
+    snapshot.iter().map(|info| format!("{:?}", info.pods())).collect()
+}
+
 #[test]
 fn heaps_agree_with_scoring_every_node() {
     let mut placed = 0;
@@ -72,16 +76,16 @@ fn heaps_agree_with_scoring_every_node() {
         objects.extend((0..6).map(|index| workload(rng, index)));
         let text = json!({"kind": "List", "items": objects}).to_string();
         let facts = Analyzer::default().analyze(&[Source::new(&text)], &Options::default()).facts;
-        let (scheduler, mut infos) = (facts.scheduler(), facts.placement.before.clone());
+        let scheduler = facts.scheduler();
+        let mut snapshot = facts.placement.before.clone();
         for (index, pod) in WorkloadId::enumerate(facts.pods()) {
-            for _ in 0..pod.added() {
-                let Some(best) = scheduler.attempt(index, &infos).best().into_iter().min() else { break };
-                infos[best].add(PodsOnNode { pod: index, count: 1, placed_by: PlacedBy::Placed }, scheduler);
+            for _ in 0..pod.own_pods() {
+                let Some(best) = scheduler.schedule_pod(index, &snapshot).best().into_iter().min() else { break };
+                snapshot[best].add_pod(PodsOnNode { pod: index, count: 1, placed_by: PlacedBy::Placed }, scheduler);
                 placed += 1;
             }
         }
-        let held = |infos: &[NodeInfo]| format!("{:?}", infos.iter().map(|info| &info.holdings).collect::<Vec<_>>());
-        assert_eq!(held(&facts.placement.after), held(&infos), "seed {seed}");
+        assert_eq!(pods_by_node(&facts.placement.after), pods_by_node(&snapshot), "seed {seed}");
     }
     assert!(placed > 5000, "only {placed} pods were placed");
 }

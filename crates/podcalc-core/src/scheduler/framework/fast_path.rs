@@ -1,0 +1,114 @@
+//! What a plugin can promise, so that placement need not run it on every node for every replica.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Candidate, CycleState, NodeScore};
+use crate::ids::NodeId;
+use crate::scheduler::{NodeInfo, Snapshot};
+
+/// Placement takes the fast path only if no plugin that runs for the pod is [`NotSafe`](Self::NotSafe).
+///
+/// On the fast path one state serves all the replicas of a workload. So every other variant also promises that
+/// `add_pod` and `reserve` keep the state equal to what a new PreFilter would make.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FastPath {
+    /// PreFilter runs again for each replica, and every node is filtered and scored, as upstream does it.
+    NotSafe,
+    /// Filter and Score read only the node and the pods on it, and there is no PreScore or NormalizeScore. So their
+    /// answers for a node change only when a pod is placed on that node.
+    PerNode,
+    /// Filter is as for `PerNode`. Nodes with equal signatures get equal scores.
+    ScoresBySignature,
+    /// Nodes with equal signatures get equal answers from both Filter and Score.
+    BySignature,
+}
+
+/// All that the plugins which go by signature see of a node.
+pub type NodeSignature = Vec<i64>;
+
+/// All that one plugin sees of a pod. It keeps the values whole, so unlike a hash it has no collisions.
+#[derive(Default, PartialEq)]
+pub struct PodSignature(Vec<u8>);
+
+impl PodSignature {
+    pub fn add(&mut self, value: impl Hash) {
+        value.hash(self);
+    }
+}
+
+/// `Hash` is used only as a way to turn values into bytes.
+impl Hasher for PodSignature {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.len() as u64
+    }
+}
+
+impl CycleState<'_> {
+    pub(in crate::scheduler) fn is_fast_path_safe(&self) -> bool {
+        self.plugins.iter().all(|plugin| plugin.fast_path != FastPath::NotSafe)
+    }
+
+    /// Every plugin promises to give the pods of both cycles the same answers.
+    pub(in crate::scheduler) fn has_same_pod_signature(&self, other: &Self) -> bool {
+        if !std::ptr::eq(self.handle.profile, other.handle.profile) || self.plugins.len() != other.plugins.len() {
+            return false;
+        }
+        self.plugins.iter().zip(&other.plugins).all(|(ours, theirs)| {
+            let signature = ours.state.sign_pod();
+            ours.id == theirs.id && signature.is_some() && signature == theirs.state.sign_pod()
+        })
+    }
+
+    /// The sum of the scores that depend on this node alone. `None` if a filter of that kind rejects it.
+    pub(in crate::scheduler) fn per_node_score(&self, node: NodeId, info: &NodeInfo) -> Option<i64> {
+        let node = self.node_ref(node, info);
+        for plugin in self.filter_plugins() {
+            if plugin.fast_path != FastPath::BySignature && !plugin.passes(node) {
+                return None;
+            }
+        }
+        let mut total: i64 = 0;
+        for plugin in &self.plugins {
+            if let (FastPath::PerNode, Some(weight)) = (plugin.fast_path, plugin.weight) {
+                total = total.saturating_add(plugin.state.score(node).saturating_mul(weight));
+            }
+        }
+        Some(total)
+    }
+
+    /// Overwrites `signature`.
+    pub(in crate::scheduler) fn node_signature(&self, node: NodeId, info: &NodeInfo, signature: &mut NodeSignature) {
+        let node = self.node_ref(node, info);
+        signature.clear();
+        for plugin in &self.plugins {
+            if plugin.fast_path != FastPath::PerNode {
+                plugin.state.node_signature(node, signature);
+            }
+        }
+    }
+
+    pub(in crate::scheduler) fn passes_filters_by_signature(&self, node: NodeId, info: &NodeInfo) -> bool {
+        let node = self.node_ref(node, info);
+        self.filter_plugins().all(|plugin| plugin.fast_path != FastPath::BySignature || plugin.passes(node))
+    }
+
+    /// `totals` has an entry for each candidate.
+    pub(in crate::scheduler) fn add_scores_by_signature(
+        &mut self,
+        candidates: &[Candidate],
+        snapshot: &Snapshot,
+        totals: &mut [NodeScore],
+    ) {
+        let nodes = self.handle.scheduler.nodes;
+        for plugin in self.plugins.iter_mut().filter(|plugin| plugin.fast_path != FastPath::PerNode) {
+            let scores = plugin.weighted_scores(candidates, nodes, snapshot);
+            for (total, scored) in totals.iter_mut().zip(scores) {
+                total.score = total.score.saturating_add(scored.score);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The scheduling framework: what a plugin is, and the code that runs the plugins for one pod.
+
+mod cycle_state;
+mod fast_path;
+mod plugin;
+mod reason;
+mod score;
+
+pub use cycle_state::CycleState;
+pub use fast_path::{FastPath, NodeSignature, PodSignature};
+pub use plugin::{
+    Handle, NodeRef, Plugin, PluginState, PostFilter, PostFilterResult, PreFilter, PreFilterResult, Preemption,
+    Registration, WatchedPods,
+};
+pub use reason::{ExplainContext, Reason, ReasonExplanation, Reasons, Status};
+pub use score::{Candidate, MAX_NODE_SCORE, NodeScore, Score, default_normalize_score};
+
+pub use super::fit_error::Diagnosis;

@@ -1,0 +1,88 @@
+//! A node's total: each plugin's score from 0 to 100, times the plugin's weight.
+
+use super::CycleState;
+use super::cycle_state::{ActivePlugin, node_ref};
+use crate::ids::NodeId;
+use crate::node::Node;
+use crate::scheduler::{PLUGINS, Snapshot};
+
+#[doc(alias = "MaxNodeScore")]
+pub const MAX_NODE_SCORE: i64 = 100;
+
+/// A feasible node. On the fast path it stands for all the nodes that have its signature.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub node: NodeId,
+    /// How many nodes it stands for, itself included.
+    pub count: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct NodeScore {
+    pub node: NodeId,
+    pub score: i64,
+}
+
+#[doc(alias = "NodePluginScores")]
+#[derive(Clone, Copy, Debug)]
+pub struct Score {
+    pub node: NodeId,
+    /// In the order of [`PLUGINS`], after their weights. `None` for a plugin that gave no score.
+    pub by_plugin: [Option<i64>; PLUGINS.len()],
+    pub total: i64,
+}
+
+impl CycleState<'_> {
+    /// Upstream: `pkg/scheduler/schedule_one.go`.
+    #[doc(alias = "prioritizeNodes", alias = "RunScorePlugins")]
+    pub(in crate::scheduler) fn prioritize_nodes(&mut self, feasible: &[NodeId], snapshot: &Snapshot) -> Vec<Score> {
+        let mut candidates = Vec::with_capacity(feasible.len());
+        let mut totals = Vec::with_capacity(feasible.len());
+        for &node in feasible {
+            candidates.push(Candidate { node, count: 1 });
+            totals.push(Score { node, by_plugin: [None; PLUGINS.len()], total: 0 });
+        }
+        let nodes = self.handle.scheduler.nodes;
+        for plugin in &mut self.plugins {
+            let scores = plugin.weighted_scores(&candidates, nodes, snapshot);
+            for (total, scored) in totals.iter_mut().zip(scores) {
+                total.by_plugin[plugin.id.index()] = Some(scored.score);
+                total.total = total.total.saturating_add(scored.score);
+            }
+        }
+        totals
+    }
+}
+
+impl ActivePlugin<'_> {
+    /// PreScore, Score, NormalizeScore and the weight. Empty if the plugin gives no score.
+    pub(super) fn weighted_scores(
+        &mut self,
+        candidates: &[Candidate],
+        nodes: &[Node],
+        snapshot: &Snapshot,
+    ) -> Vec<NodeScore> {
+        let Some(weight) = self.weight else { return Vec::new() };
+        if !self.state.pre_score(candidates) {
+            return Vec::new();
+        }
+        let mut scores = Vec::with_capacity(candidates.len());
+        for &Candidate { node, .. } in candidates {
+            scores.push(NodeScore { node, score: self.state.score(node_ref(node, nodes, &snapshot[node])) });
+        }
+        self.state.normalize_score(&mut scores);
+        for scored in &mut scores {
+            scored.score = scored.score.saturating_mul(weight);
+        }
+        scores
+    }
+}
+
+/// Scales the scores so that the highest is 100. Upstream: `pkg/scheduler/framework/plugins/helper/normalize_score.go`.
+#[doc(alias = "DefaultNormalizeScore")]
+pub fn default_normalize_score(scores: &mut [NodeScore]) {
+    let highest = scores.iter().map(|scored| scored.score).max().unwrap_or(0);
+    for scored in scores {
+        scored.score = (MAX_NODE_SCORE * scored.score).checked_div(highest).unwrap_or(0);
+    }
+}

@@ -1,0 +1,101 @@
+//! NodeResourcesBalancedAllocation: a pod prefers nodes whose resources would be equally full.
+//!
+//! balance = 100 × (1 - the standard deviation of the shares that are requested of each resource)
+//!
+//! score = the balance with the pod, or in newer releases 50 + (50 + balance with it - balance without it) ÷ 2
+//!
+//! Upstream: `pkg/scheduler/framework/plugins/noderesources/balanced_allocation.go`.
+
+use crate::scheduler::Snapshot;
+use crate::scheduler::framework::*;
+use crate::scheduler::resources::Request;
+
+pub const PLUGIN: Registration =
+    Registration::named("NodeResourcesBalancedAllocation").pre_filter(pre_filter).score_weight(1);
+
+struct BalancedAllocation<'a> {
+    requests: Vec<Request<'a>>,
+    /// The score is for the change that the pod makes to the balance.
+    scores_change: bool,
+}
+
+fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
+    let features = handle.scheduler.features;
+    let mut requests = Vec::new();
+    for resource in &handle.profile.balanced_allocation.resources {
+        let request = Request::new(&resource.name, handle.pod.requests.amount(&resource.name));
+        if request.is_scored() {
+            requests.push(request);
+        }
+    }
+    if features.balance_skips_best_effort && is_best_effort_pod(&requests) {
+        return None;
+    }
+    Some(Box::new(BalancedAllocation { requests, scores_change: features.balance_scores_change }))
+}
+
+#[doc(alias = "isBestEffortPod")]
+fn is_best_effort_pod(requests: &[Request<'_>]) -> bool {
+    requests.iter().all(|request| request.amount == 0)
+}
+
+impl Plugin for BalancedAllocation<'_> {
+    fn skips_filter(&self) -> bool {
+        true
+    }
+
+    fn score(&self, node: NodeRef<'_>) -> i64 {
+        const HALF: i64 = MAX_NODE_SCORE / 2;
+        let with_pod = balanced_resource_scorer(self.requested_shares(node, 1));
+        if !self.scores_change {
+            return with_pod;
+        }
+        let without_pod = balanced_resource_scorer(self.requested_shares(node, 0));
+        HALF + (HALF + with_pod - without_pod) / 2
+    }
+
+    fn fast_path(&self) -> FastPath {
+        FastPath::PerNode
+    }
+
+    fn sign_pod(&self) -> Option<PodSignature> {
+        let mut signature = PodSignature::default();
+        for request in &self.requests {
+            signature.add(request.resource.name);
+            signature.add(request.amount);
+        }
+        Some(signature)
+    }
+}
+
+impl BalancedAllocation<'_> {
+    /// The share that would be requested of each resource that the node has, with this many new pods on it.
+    fn requested_shares(&self, node: NodeRef<'_>, new_pods: i64) -> impl Iterator<Item = f64> + Clone {
+        self.requests.iter().filter_map(move |request| {
+            let allocatable = node.node.allocatable_units.get(request.resource);
+            if allocatable <= 0 {
+                return None;
+            }
+            let requested = node.info.requested.get(request.resource).saturating_add(request.amount * new_pods);
+            Some((requested as f64 / allocatable as f64).min(1.0))
+        })
+    }
+}
+
+#[doc(alias = "balancedResourceScorer")]
+fn balanced_resource_scorer(shares: impl Iterator<Item = f64> + Clone) -> i64 {
+    ((1.0 - standard_deviation(shares)) * MAX_NODE_SCORE as f64) as i64
+}
+
+fn standard_deviation(shares: impl Iterator<Item = f64> + Clone) -> f64 {
+    let mut rest = shares.clone();
+    let (Some(first), Some(second)) = (rest.next(), rest.next()) else { return 0.0 };
+    // Upstream has a formula of its own for two resources, which rounds differently.
+    if rest.next().is_none() {
+        return ((first - second) / 2.0).abs();
+    }
+    let count = shares.clone().count() as f64;
+    let mean = shares.clone().sum::<f64>() / count;
+    let squares: f64 = shares.map(|share| (share - mean) * (share - mean)).sum();
+    (squares / count).sqrt()
+}

@@ -1,0 +1,65 @@
+//! NodeUnschedulable: a cordoned node takes only pods that tolerate the cordon's taint.
+//!
+//! Upstream: `pkg/scheduler/framework/plugins/nodeunschedulable/node_unschedulable.go`.
+
+use podcalc_yaml::Span;
+
+use crate::matching::tolerations_tolerate_taint;
+use crate::model::{Effect, Taint};
+use crate::release::Features;
+use crate::scheduler::Snapshot;
+use crate::scheduler::framework::*;
+
+pub const PLUGIN: Registration = Registration::named("NodeUnschedulable").pre_filter(pre_filter);
+
+struct NodeUnschedulable;
+
+fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
+    if !handle.scheduler.nodes.iter().any(|node| node.is_tainted) {
+        return None;
+    }
+    let cordon = Taint {
+        key: "node.kubernetes.io/unschedulable".into(),
+        value: "".into(),
+        effect: Effect::NoSchedule,
+        span: Span::default(),
+    };
+    if tolerations_tolerate_taint(&handle.pod.spec.placement.tolerations, &cordon) {
+        return None;
+    }
+    Some(Box::new(NodeUnschedulable))
+}
+
+impl Plugin for NodeUnschedulable {
+    fn filter<'r>(&'r self, NodeRef { node, .. }: NodeRef<'r>, status: &mut Status<'r>) {
+        if node.is_tainted
+            && let Some(span) = node.object.unschedulable
+        {
+            status.reject(Cordoned(span));
+        }
+    }
+
+    fn fast_path(&self) -> FastPath {
+        FastPath::PerNode
+    }
+
+    fn sign_pod(&self) -> Option<PodSignature> {
+        Some(PodSignature::default())
+    }
+}
+
+struct Cordoned(Span);
+
+impl Reason for Cordoned {
+    fn message(&self, _: &Features) -> String {
+        "node(s) were unschedulable".into()
+    }
+
+    fn explain(&self, _: ExplainContext<'_>) -> ReasonExplanation {
+        ReasonExplanation { text: "It is cordoned.".into(), spans: vec![self.0], remedy: "uncordon it".into() }
+    }
+
+    fn is_permanent(&self) -> bool {
+        true
+    }
+}
