@@ -1,9 +1,9 @@
 //! The four views of one workload as Markdown, with what the page shows in each.
 
-use super::markdown::{Align, code, list, notes, prose, sentences, table, text};
+use super::markdown::{Align, aside, code, list, notes, prose, segments, sentences, table, text};
 use crate::{
-    Breakdown, CgroupLevel, Cgroups, Explanation, Fit, NodeVerdict, Phrase, Qos, ResourceBreakdown, Scores, Value,
-    Waterfall, WaterfallKind,
+    Breakdown, CgroupLevel, Cgroups, Explanation, Fit, Gauge, NodeVerdict, PhaseBar, Phrase, Qos, QosRow,
+    ResourceBreakdown, ScoreBar, Scores, Value, Waterfall, WaterfallKind,
 };
 
 /// The workload's name, and why it is refused if it is.
@@ -21,7 +21,7 @@ pub(super) fn heading(explanation: &Explanation) -> Vec<String> {
 pub(super) fn cards(explanation: &Explanation) -> String {
     let mut items = Vec::new();
     for (title, card) in [("Request", &explanation.request), ("Limit", &explanation.limit)] {
-        let note = if card.note.is_empty() { String::new() } else { format!(" ({})", text(&card.note)) };
+        let note = aside(&card.note);
         items.push(format!("**{title}:** CPU {}, memory {}{note}", text(&card.cpu.text), text(&card.memory.text)));
     }
     items.push(format!("**QoS:** {}", explanation.qos.class));
@@ -47,12 +47,7 @@ pub(super) fn breakdown(breakdown: &Breakdown) -> Vec<String> {
 fn resource(resource: &ResourceBreakdown) -> Vec<String> {
     let mut blocks = vec![format!("#### {}", text(&resource.title))];
     if !resource.timeline.is_empty() {
-        let rows = resource.timeline.iter().map(|phase| {
-            let running =
-                phase.segments.iter().map(|part| format!("{} {}", code(&part.label), text(&part.amount.text)));
-            let peak = if phase.is_peak { " (peak)" } else { "" };
-            [text(&phase.label), running.collect::<Vec<_>>().join(", "), text(&phase.total.text) + peak]
-        });
+        let rows = resource.timeline.iter().map(phase_row);
         blocks.push(table([("Phase", Align::Left), ("Requests", Align::Left), ("Total", Align::Right)], rows));
     }
     let request_working = format!("{} {}", formula(&resource.formula), sentences(&resource.remarks));
@@ -63,6 +58,11 @@ fn resource(resource: &ResourceBreakdown) -> Vec<String> {
     ];
     blocks.push(table([("Figure", Align::Left), ("Amount", Align::Right), ("Working", Align::Left)], rows));
     blocks
+}
+
+fn phase_row(phase: &PhaseBar) -> [String; 3] {
+    let peak = if phase.is_peak { " (peak)" } else { "" };
+    [text(&phase.label), segments(&phase.segments), text(&phase.total.text) + peak]
 }
 
 fn origins(values: &[Value]) -> String {
@@ -82,15 +82,11 @@ pub(super) fn qos(qos: &Qos) -> Vec<String> {
         ("Limit", Align::Right),
         ("Guaranteed?", Align::Left),
     ];
-    let rows = qos.rows.iter().map(|row| {
-        let verdict = row.shortcoming.as_ref().map_or("✓ equal".into(), |why| format!("✗ {}", text(why)));
-        [text(&row.holder), text(&row.resource), text(&row.request.text), text(&row.limit.text), verdict]
-    });
     let mut blocks = vec![
         "### QoS".into(),
         format!("**{}.** {}", qos.class, prose(&qos.reason.text)),
         text(&qos.consequence),
-        table(columns, rows),
+        table(columns, qos.rows.iter().map(qos_row)),
     ];
     if !qos.changes.is_empty() {
         blocks.push("#### To make it Guaranteed".into());
@@ -101,6 +97,14 @@ pub(super) fn qos(qos: &Qos) -> Vec<String> {
     blocks
 }
 
+fn qos_row(row: &QosRow) -> [String; 5] {
+    let verdict = match &row.shortcoming {
+        Some(why) => format!("✗ {}", text(why)),
+        None => "✓ equal".into(),
+    };
+    [text(&row.holder), text(&row.resource), text(&row.request.text), text(&row.limit.text), verdict]
+}
+
 pub(super) fn cgroups(cgroups: &Cgroups) -> Vec<String> {
     let mut blocks = vec!["### Cgroups".into(), prose(&cgroups.basis)];
     blocks.extend(cgroups.levels.iter().flat_map(cgroup));
@@ -109,7 +113,7 @@ pub(super) fn cgroups(cgroups: &Cgroups) -> Vec<String> {
 }
 
 fn cgroup(level: &CgroupLevel) -> Vec<String> {
-    let about = if level.about.is_empty() { String::new() } else { format!(" ({})", text(&level.about)) };
+    let about = aside(&level.about);
     let mut blocks = vec![format!("#### {}{about}", code(&level.title)), code(&level.path)];
     let files: Vec<_> = level.files.iter().filter(|file| !file.is_minor).collect();
     if !files.is_empty() {
@@ -141,26 +145,27 @@ pub(super) fn fit(fit: &Fit) -> Vec<String> {
 }
 
 fn node_verdict(node: &NodeVerdict) -> [String; 4] {
-    let gauges = node.gauges.iter().map(|gauge| {
-        let mark = if gauge.fits { "" } else { "✗ " };
-        text(&format!("{mark}{}: needs {}, {} free", gauge.title, gauge.needed.text, gauge.free.text))
-    });
-    [
-        code(&node.name.text.to_string()),
-        text(&node.verdict),
-        sentences(&node.reasons),
-        gauges.collect::<Vec<_>>().join("; "),
-    ]
+    let gauges: Vec<String> = node.gauges.iter().map(gauge).collect();
+    [code(&node.name.text.to_string()), text(&node.verdict), sentences(&node.reasons), gauges.join("; ")]
+}
+
+fn gauge(gauge: &Gauge) -> String {
+    let mark = if gauge.fits { "" } else { "✗ " };
+    text(&format!("{mark}{}: needs {}, {} free", gauge.title, gauge.needed.text, gauge.free.text))
 }
 
 fn scores(scores: &Scores) -> [String; 3] {
-    let rows = scores.bars.iter().map(|bar| {
-        let points = scores.plugins.iter().zip(&bar.parts).map(|((_, name), (points, _))| format!("{name} {points}"));
-        let mark = if bar.mark.is_empty() { String::new() } else { format!(" ({})", bar.mark) };
-        [code(&bar.node), format!("{}{mark}", bar.total), points.collect::<Vec<_>>().join(", ")]
-    });
     let columns = [("Node", Align::Left), ("Score", Align::Right), ("Where the nodes differ", Align::Left)];
+    let rows = scores.bars.iter().map(|bar| score_row(scores, bar));
     ["#### Scores".into(), table(columns, rows), text(&scores.common)]
+}
+
+fn score_row(scores: &Scores, bar: &ScoreBar) -> [String; 3] {
+    let mut by_plugin = Vec::new();
+    for ((_, plugin), (points, _)) in scores.plugins.iter().zip(&bar.parts) {
+        by_plugin.push(format!("{plugin} {points}"));
+    }
+    [code(&bar.node), format!("{}{}", bar.total, aside(&bar.mark)), by_plugin.join(", ")]
 }
 
 fn waterfall(waterfall: &Waterfall, node: &str) -> [String; 2] {

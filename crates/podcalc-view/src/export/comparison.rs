@@ -12,7 +12,7 @@ pub fn comparison([old, new]: [&Analysis; 2], unread_files: [&[String]; 2]) -> S
         left_out::in_markdown(old, "the baseline", unread_files[0]),
         left_out::in_markdown(new, "the new input", unread_files[1]),
     ];
-    all.extend(blocks(&Comparison::between(&old.report(), &new.report())));
+    all.extend(blocks(&Comparison::of(old, new)));
     document(all)
 }
 
@@ -31,6 +31,9 @@ fn object(object: &ObjectChange) -> [String; 2] {
 }
 
 fn row(change: &FieldChange) -> [String; 3] {
-    let value = |value: &Option<String>| value.as_deref().map_or_else(|| "none".into(), code);
-    [text(&change.field), value(&change.before), value(&change.after)]
+    [text(&change.field), value(change.before.as_deref()), value(change.after.as_deref())]
+}
+
+fn value(value: Option<&str>) -> String {
+    value.map_or_else(|| "none".into(), code)
 }

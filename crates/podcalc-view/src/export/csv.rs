@@ -1,9 +1,12 @@
 //! A row for each workload, with amounts as plain numbers that a spreadsheet can add.
 
 use podcalc_core::Analysis;
-use podcalc_core::facts::report_workloads;
-use podcalc_core::report::{Entries, Workload};
+use podcalc_core::facts::{self, Facts};
+use podcalc_core::stages::admission::Pod;
+use podcalc_core::stages::ids::{Id, WorkloadId};
+use podcalc_core::stages::pod::Totals;
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
+use podcalc_core::stages::scheduler::ScheduleResult;
 
 use super::inert;
 
@@ -27,16 +30,14 @@ const HEADER: [&str; 15] = [
 ];
 
 pub fn csv(analysis: &Analysis) -> String {
-    let has_nodes = !analysis.facts().nodes.is_empty();
-    // With every node taken away, it is still known that no pod is placed.
-    let knows_placement = has_nodes || !analysis.facts().inventory.lost_nodes.is_empty();
-    let rows = report_workloads(analysis.facts()).map(|workload| row(&workload, has_nodes, knows_placement));
+    let facts = analysis.facts();
+    let rows = WorkloadId::all(facts.pods().len()).map(|workload| row(facts, workload));
     write([HEADER.map(String::from)].into_iter().chain(rows))
 }
 
 fn write<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
-    // Where the comma is the decimal mark, a semicolon starts a cell too. The writer quotes a cell that holds its
-    // comment character.
+    // Where the comma is the decimal mark, a semicolon starts a cell too. Naming it as the comment character makes
+    // the writer quote each cell that holds one.
     let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
     for row in rows {
         writer.write_record(row).expect("the rows are of one length, and go to memory");
@@ -45,42 +46,68 @@ fn write<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
     String::from_utf8(bytes).expect("every cell is a string")
 }
 
-fn row(workload: &Workload, has_nodes: bool, knows_placement: bool) -> [String; HEADER.len()] {
-    let Workload { requests, limits, admission, placement, .. } = workload;
-    let pods = |count: u64| if knows_placement { count.to_string() } else { String::new() };
-    let fit = workload.fit.as_ref().filter(|_| has_nodes);
-    let others = requests.iter().filter(|(resource, _)| !quantity::is_cpu_or_memory(resource));
-    let problems = admission.errors.iter().chain(fit.and_then(|fit| fit.message.as_ref()));
+fn row(facts: &Facts, id: WorkloadId) -> [String; HEADER.len()] {
+    let pod = &facts.pods()[id];
+    let scheduling = if facts.nodes.is_empty() { None } else { facts::schedule_one(facts, id) };
+    let placement = &facts.placement_counts[id];
     [
-        cell(&workload.namespace),
-        cell(&workload.kind),
-        cell(&workload.name),
-        workload.replicas.to_string(),
-        admission.admitted.to_string(),
-        workload.qos_class.to_string(),
-        number(requests, CPU),
-        number(limits, CPU),
-        number(requests, MEMORY),
-        number(limits, MEMORY),
-        cell(&others.map(|(resource, amount)| format!("{resource}={amount}")).collect::<Vec<_>>().join(" ")),
-        fit.map(|fit| fit.feasible.len().to_string()).unwrap_or_default(),
-        cell(&problems.map(String::as_str).collect::<Vec<_>>().join("; ")),
-        pods(placement.placed),
-        pods(placement.pending),
+        cell(pod.workload.namespace()),
+        cell(&pod.workload.kind_name),
+        cell(&pod.workload.name()),
+        pod.count.desired.to_string(),
+        pod.errors.is_empty().to_string(),
+        pod.qos.to_string(),
+        millicores(&pod.requests),
+        millicores(&pod.limits),
+        memory_bytes(&pod.requests),
+        memory_bytes(&pod.limits),
+        cell(&other_requests(pod)),
+        scheduling.as_ref().map(|result| result.feasible.len().to_string()).unwrap_or_default(),
+        cell(&errors(pod, scheduling.as_ref())),
+        pod_count(facts, placement.placed),
+        pod_count(facts, placement.pending),
     ]
 }
 
-fn number(amounts: &Entries, resource: &str) -> String {
-    let Some(parsed) = amounts.get(resource).and_then(|amount| quantity::parse(amount).ok()) else {
+fn millicores(totals: &Totals) -> String {
+    totals.get(CPU).map(|cpu| cpu.milli().to_string()).unwrap_or_default()
+}
+
+fn memory_bytes(totals: &Totals) -> String {
+    totals.get(MEMORY).map(|memory| memory.value().to_string()).unwrap_or_default()
+}
+
+fn other_requests(pod: &Pod) -> String {
+    let mut pairs = Vec::new();
+    for (resource, request) in pod.requests.iter() {
+        if !quantity::is_cpu_or_memory(resource) {
+            pairs.push(format!("{resource}={request}"));
+        }
+    }
+    pairs.join(" ")
+}
+
+/// The API server's errors, and then the scheduler's.
+fn errors(pod: &Pod, scheduling: Option<&ScheduleResult>) -> String {
+    let mut messages: Vec<String> = pod.errors.iter().map(|error| error.message.clone()).collect();
+    if let Some(error) = scheduling.and_then(|result| result.fit_error.as_ref()) {
+        messages.push(error.message());
+    }
+    messages.join("; ")
+}
+
+/// Empty for an input without nodes. If the scenario removed every node, it is still known that no pod is placed.
+fn pod_count(facts: &Facts, count: u64) -> String {
+    if facts.nodes.is_empty() && facts.inventory.lost_nodes.is_empty() {
         return String::new();
-    };
-    if resource == CPU { parsed.quantity.milli().to_string() } else { parsed.quantity.value().to_string() }
+    }
+    count.to_string()
 }
 
 /// A spreadsheet runs a cell that opens like a formula, even a quoted one, unless an apostrophe comes first.
 fn cell(text: &str) -> String {
     let mut shown = String::new();
-    // Where the comma is the decimal mark, a semicolon starts a cell too.
+    // A spreadsheet that splits at semicolons would see each part as a cell.
     for part in inert(text).split_inclusive(';') {
         if part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@']) {
             shown.push('\'');
@@ -102,6 +129,17 @@ mod tests {
             csv(&podcalc_core::Analyzer::default().analyze(&[podcalc_core::Source::new(input)], &Default::default())),
             HEADER.join(",") + "\ndefault,Pod,web,1,true,Burstable,1500,,1073741824,1073741824,nvidia.com/gpu=1,,,,\n"
         );
+    }
+
+    #[test]
+    fn a_total_beyond_64_bits_is_not_capped() {
+        let container = |name| format!("{{name: {name}, resources: {{requests: {{memory: 6Ei}}}}}}");
+        let input =
+            format!("{{apiVersion: v1, kind: Pod, spec: {{containers: [{}, {}]}}}}", container("a"), container("b"));
+        let analysis =
+            podcalc_core::Analyzer::default().analyze(&[podcalc_core::Source::new(&input)], &Default::default());
+        let written = csv(&analysis);
+        assert!(written.contains(&format!(",{},", 12_u128 << 60)), "{written}");
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! Problems as the workflow commands that GitHub Actions turns into annotations.
+//! Diagnostics and findings as the workflow commands that GitHub Actions turns into annotations.
 
 use podcalc_yaml::Severity;
 
 use super::inert;
-use crate::Notice;
+use crate::{Location, Notice};
 
 pub fn github(notices: &[Notice]) -> String {
     notices.iter().map(annotation).collect()
@@ -15,15 +15,30 @@ fn annotation(notice: &Notice) -> String {
         Severity::Warning => "warning",
         Severity::Info => "notice",
     };
-    // The runner also obeys the older `##[command]` anywhere in a line.
-    let data = |text: &str| inert(text).replace('%', "%25").replace("##[", "## [");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = &notice.location;
-    let place = place.file.iter().map(|file| {
-        format!("file={},line={},col={},", property(file.trim_start_matches("./")), place.line, place.column)
-    });
     let title = notice.rule.as_ref().map_or("podcalc", |(name, _)| name);
-    let sentences = [Some(&notice.message), notice.hint.as_ref(), notice.rule.as_ref().map(|(_, why)| why)];
-    let message: Vec<String> = sentences.into_iter().flatten().map(|sentence| data(&sentence.to_string())).collect();
-    format!("::{level} {}title={}::{}\n", place.collect::<String>(), property(title), message.join("%0A"))
+
+    let mut lines = vec![&notice.message];
+    lines.extend(&notice.hint);
+    if let Some((_, why)) = &notice.rule {
+        lines.push(why);
+    }
+    let lines: Vec<String> = lines.iter().map(|line| escape_data(&line.to_string())).collect();
+    let location = location_properties(&notice.location);
+    format!("::{level} {location}title={}::{}\n", escape_property(title), lines.join("%0A"))
+}
+
+/// Standard input has no file that an annotation could be attached to.
+fn location_properties(location: &Location) -> String {
+    let Some(file) = &location.file else { return String::new() };
+    let file = escape_property(file.trim_start_matches("./"));
+    format!("file={file},line={},col={},", location.line, location.column)
+}
+
+fn escape_data(text: &str) -> String {
+    // The runner also obeys the older `##[command]` anywhere in a line.
+    inert(text).replace('%', "%25").replace("##[", "## [")
+}
+
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }

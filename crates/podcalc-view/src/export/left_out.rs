@@ -9,6 +9,9 @@ use super::markdown::{code, prose, text};
 
 const MAX_LISTED: usize = 10;
 
+/// The line of a diagnostic that is about an option, and so has no place in the input.
+const NO_LINE: u32 = 0;
+
 /// A warning for the top of a Markdown export. It is empty if all of `analysis` was read.
 ///
 /// `subject` names the input, and `unread_files` has a message for each of its files that could not be opened.
@@ -18,20 +21,23 @@ pub(super) fn in_markdown(analysis: &Analysis, subject: &str, unread_files: &[St
     if all == 0 {
         return String::new();
     }
-    let mut lines = vec![
-        format!(
-            "**Incomplete.** Part of {subject} could not be read. Each object with an error is left out, and the \
-            figures below do not include it:"
-        ),
-        String::new(),
-    ];
-    let files = unread_files.iter().map(|failure| text(failure));
-    let objects = errors.iter().map(|error| item(&analysis.facts().location(error.span), &error.message));
-    lines.extend(files.chain(objects).take(MAX_LISTED).map(|item| format!("- {item}")));
-    if all > MAX_LISTED {
-        lines.push(format!("- and {}", count(all - MAX_LISTED, "more error")));
+    let mut items: Vec<String> = unread_files.iter().map(|failure| text(failure)).collect();
+    for error in errors.iter().take(MAX_LISTED) {
+        items.push(item(&analysis.facts().location(error.span), &error.message));
     }
-    lines.iter().map(|line| format!("> {line}").trim_end().to_string()).collect::<Vec<_>>().join("\n")
+    items.truncate(MAX_LISTED);
+    if all > MAX_LISTED {
+        items.push(format!("and {}", count(all - MAX_LISTED, "more error")));
+    }
+
+    let mut quote = format!(
+        "> **Incomplete.** Part of {subject} could not be read. Each object with an error is left out, and the \
+        figures below do not include it:\n>"
+    );
+    for item in items {
+        quote += format!("\n> - {item}").trim_end();
+    }
+    quote
 }
 
 /// The same in one plain sentence, for a format that has no place for it.
@@ -46,12 +52,16 @@ pub fn left_out(analysis: &Analysis, unread_files: &[String]) -> Option<String> 
     if !unread_files.is_empty() {
         parts.push(markup![count(unread_files.len(), "file"), " that could not be read"]);
     }
-    (!parts.is_empty()).then(|| format!("Its rows and figures leave out {}.", Markup::join(parts, ", and ")))
+    if parts.is_empty() {
+        return None;
+    }
+    Some(format!("Its rows and figures leave out {}.", Markup::join(parts, ", and ")))
 }
 
+/// In input order.
 fn errors(analysis: &Analysis) -> Vec<&Diagnostic> {
-    let problems = analysis.facts().inventory.diagnostics.iter();
-    let mut errors: Vec<_> = problems.filter(|problem| problem.severity == Severity::Error).collect();
+    let diagnostics = analysis.facts().inventory.diagnostics.iter();
+    let mut errors: Vec<_> = diagnostics.filter(|diagnostic| diagnostic.severity == Severity::Error).collect();
     errors.order_by_cached_key(|error| analysis.facts().map.offset(error.span));
     errors
 }
@@ -59,7 +69,7 @@ fn errors(analysis: &Analysis) -> Vec<&Diagnostic> {
 fn item(location: &Location, message: &Markup) -> String {
     let message = prose(message);
     match (&location.file, location.line) {
-        (_, 0) => format!("The options: {message}"),
+        (_, NO_LINE) => format!("The options: {message}"),
         (Some(file), line) => format!("{} line {line}: {message}", code(file)),
         (None, line) => format!("Line {line}: {message}"),
     }
@@ -67,7 +77,7 @@ fn item(location: &Location, message: &Markup) -> String {
 
 fn place(location: &Location) -> String {
     match (&location.file, location.line) {
-        (_, 0) => "the options".into(),
+        (_, NO_LINE) => "the options".into(),
         (Some(file), line) => format!("{file} line {line}"),
         (None, line) => format!("line {line}"),
     }

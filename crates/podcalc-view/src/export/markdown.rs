@@ -3,9 +3,9 @@
 use podcalc_yaml::{Markup, Piece};
 
 use super::inert;
-use crate::{Footer, Phrase};
+use crate::{Footer, Phrase, Segment};
 
-/// Words that hold no markup.
+/// Escapes plain words, so that a renderer finds no markup, link or mention in them.
 pub(crate) fn text(words: &str) -> String {
     let mut escaped = String::with_capacity(words.len());
     for c in inert(words).chars() {
@@ -15,7 +15,7 @@ pub(crate) fn text(words: &str) -> String {
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             '\\' => escaped.push_str("&#92;"),
-            // A word joiner, or a forge would notify whoever has that name.
+            // The word joiner keeps GitHub from notifying the user whose name follows.
             '@' => escaped.push_str("@&#8288;"),
             '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
@@ -47,6 +47,13 @@ pub(crate) fn sentences(phrases: &[Phrase]) -> String {
     phrases.iter().map(|phrase| prose(&phrase.text)).collect::<Vec<_>>().join(" ")
 }
 
+/// The parts of a bar, each with its amount.
+pub(crate) fn segments(segments: &[Segment]) -> String {
+    let parts: Vec<_> =
+        segments.iter().map(|part| format!("{} {}", code(&part.label), text(&part.amount.text))).collect();
+    parts.join(", ")
+}
+
 /// A view's caveats as a list.
 pub(crate) fn notes(footer: &Footer) -> String {
     list(footer.caveats.iter().map(|caveat| format!("Note: {}", prose(&caveat.text))))
@@ -66,23 +73,48 @@ pub(crate) enum Align {
     Right,
 }
 
+impl Align {
+    fn delimiter(self) -> &'static str {
+        match self {
+            Self::Left => "---",
+            Self::Right => "--:",
+        }
+    }
+}
+
 /// Titles and cells are Markdown already.
 pub(crate) fn table<const N: usize>(
     columns: [(&str, Align); N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let rule = columns.map(|(_, align)| if matches!(align, Align::Left) { "---" } else { "--:" }.to_string());
-    let lines = [columns.map(|(title, _)| title.to_string()), rule].into_iter().chain(rows);
-    lines.map(|cells| format!("| {} |", cells.join(" | "))).collect::<Vec<_>>().join("\n")
+    let titles = columns.map(|(title, _)| title.to_string());
+    let delimiters = columns.map(|(_, align)| align.delimiter().to_string());
+    let mut lines = vec![table_line(&titles), table_line(&delimiters)];
+    for cells in rows {
+        lines.push(table_line(&cells));
+    }
+    lines.join("\n")
 }
 
 /// The first row is the heading. Cells are plain words.
 pub(crate) fn table_of_rows(rows: &[Vec<String>]) -> String {
-    let line =
-        |cells: &Vec<String>| format!("| {} |", cells.iter().map(|cell| text(cell)).collect::<Vec<_>>().join(" | "));
-    let Some((heading, rows)) = rows.split_first() else { return String::new() };
-    let rule = vec!["---".to_string(); heading.len()];
-    [heading, &rule].into_iter().chain(rows).map(line).collect::<Vec<_>>().join("\n")
+    let Some(heading) = rows.first() else { return String::new() };
+    let mut lines = Vec::new();
+    for row in rows {
+        let cells: Vec<String> = row.iter().map(|cell| text(cell)).collect();
+        lines.push(table_line(&cells));
+    }
+    lines.insert(1, table_line(&vec![Align::Left.delimiter().to_string(); heading.len()]));
+    lines.join("\n")
+}
+
+fn table_line(cells: &[String]) -> String {
+    format!("| {} |", cells.join(" | "))
+}
+
+/// ` (words)`, or nothing if there are no words.
+pub(crate) fn aside(words: &str) -> String {
+    if words.is_empty() { String::new() } else { format!(" ({})", text(words)) }
 }
 
 /// Items are Markdown already.

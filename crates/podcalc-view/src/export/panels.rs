@@ -3,7 +3,7 @@
 use podcalc_yaml::count;
 
 use super::comparison;
-use super::markdown::{Align, code, fenced, list, notes, prose, table, table_of_rows, text};
+use super::markdown::{Align, code, fenced, list, notes, prose, segments, table, table_of_rows, text};
 use crate::{
     CapacityView, Cluster, ClusterNode, Id, Knob, LoadTopic, LoadView, Overview, Panel, PlanView, QuotaKey, QuotaView,
     Quotas, RolloutRow, Section,
@@ -95,8 +95,7 @@ fn cluster(view: &Cluster) -> Vec<String> {
 fn node_rows(node: &ClusterNode) -> Vec<[String; 4]> {
     let mut rows = Vec::new();
     for bar in &node.bars {
-        let holders = bar.segments.iter().map(|part| format!("{} {}", code(&part.label), text(&part.amount.text)));
-        rows.push([String::new(), text(&bar.title), text(&bar.caption), holders.collect::<Vec<_>>().join(", ")]);
+        rows.push([String::new(), text(&bar.title), text(&bar.caption), segments(&bar.segments)]);
     }
     if rows.is_empty() {
         rows.push(Default::default());
@@ -171,7 +170,7 @@ fn section(section: &Section) -> Vec<String> {
 fn setting(knob: &Knob) -> String {
     let (_, unit) = knob.setting.stops();
     let gap = if ["", "m", "%"].contains(&unit) { "" } else { " " };
-    // A slider stops there, though the pasted amount may be larger.
+    // A slider's value stops at `u32::MAX`, though the pasted amount may be larger.
     let value = if knob.value == u32::MAX { "over 4e9".into() } else { knob.value.to_string() };
     format!("{} {value}{gap}{unit}", text(&knob.label))
 }

@@ -7,12 +7,12 @@ use podcalc_yaml::Severity;
 use super::answers::{formula, heading};
 use super::markdown::{Align, code, document, list, prose, table, text};
 use super::{left_out, panels};
-use crate::{Explanation, Notice, Overview, Panel, Row, Total};
+use crate::{Breakdown, Cell, Cgroups, Explanation, Notice, Overview, Panel, Row, Total};
 
 const MAX_NOTICES: usize = 50;
 const ROWS_ARE_FOR_ONE_POD: &str = "A row's figures are for one pod.";
 
-/// What goes into a summary, beside the problems.
+/// What goes into a summary, beside the diagnostics and findings.
 #[derive(Default)]
 pub struct Summary<'a> {
     pub with_table: bool,
@@ -35,7 +35,7 @@ pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'
     document(blocks)
 }
 
-/// The table as the page opens it: problems first, and with totals unless it is filtered.
+/// The table as the page opens it: the worst first, and with totals unless it is filtered.
 pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
     let all = overview.rows.len();
     if all == 0 {
@@ -53,14 +53,17 @@ pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
     vec![title, workloads(&rows, &[]), ROWS_ARE_FOR_ONE_POD.into()]
 }
 
-/// The problems, and what was read.
+/// The diagnostics and findings, and a line on what was read.
 pub(super) fn closing(overview: &Overview) -> Vec<String> {
     let mut blocks = Vec::new();
     if !overview.notices.is_empty() {
         let unlisted = overview.notices.len().saturating_sub(MAX_NOTICES) + overview.omitted;
-        let more = (unlisted > 0).then(|| format!("and {unlisted} more"));
+        let mut items: Vec<String> = overview.notices.iter().take(MAX_NOTICES).map(notice).collect();
+        if unlisted > 0 {
+            items.push(format!("and {unlisted} more"));
+        }
         blocks.push("### Problems".into());
-        blocks.push(list(overview.notices.iter().take(MAX_NOTICES).map(notice).chain(more)));
+        blocks.push(list(items));
     }
     let read = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
     blocks.push(format!("podcalc, for Kubernetes {}. {}", overview.release, text(read)));
@@ -79,23 +82,56 @@ fn workloads(rows: &[&Row], totals: &[Total]) -> String {
         ("QoS", Align::Left),
         ("Status", Align::Left),
     ];
-    let rows = rows.iter().map(|row| {
-        let [a, b, c, d] = row.amounts.each_ref().map(|cell| text(&cell.text()));
-        let name = format!("{} {}", text(&row.kind), code(&row.name));
-        [name, code(&row.namespace), row.replicas.to_string(), a, b, c, d, row.qos.to_string(), text(&row.status)]
-    });
-    let totals = totals.iter().map(|total| {
-        let [a, b, c, d] = total.amounts.each_ref().map(|cell| text(&cell.text()));
-        let none = String::new;
-        [format!("**{}**", text(&total.label)), none(), total.pods.to_string(), a, b, c, d, none(), none()]
-    });
-    table(columns, rows.chain(totals))
+    let rows = rows.iter().map(|row| workload_row(row));
+    table(columns, rows.chain(totals.iter().map(total_row)))
 }
 
-fn answers(explanation: &Explanation) -> Vec<String> {
-    let Explanation { breakdown, qos, cgroups, fit, .. } = explanation;
-    let mut blocks = heading(explanation);
+fn workload_row(row: &Row) -> [String; 9] {
+    let [cpu_request, cpu_limit, memory_request, memory_limit] = row.amounts.each_ref().map(amount);
+    [
+        format!("{} {}", text(&row.kind), code(&row.name)),
+        code(&row.namespace),
+        row.replicas.to_string(),
+        cpu_request,
+        cpu_limit,
+        memory_request,
+        memory_limit,
+        row.qos.to_string(),
+        text(&row.status),
+    ]
+}
 
+fn total_row(total: &Total) -> [String; 9] {
+    let [cpu_request, cpu_limit, memory_request, memory_limit] = total.amounts.each_ref().map(amount);
+    [
+        format!("**{}**", text(&total.label)),
+        String::new(),
+        total.pods.to_string(),
+        cpu_request,
+        cpu_limit,
+        memory_request,
+        memory_limit,
+        String::new(),
+        String::new(),
+    ]
+}
+
+fn amount(cell: &Cell) -> String {
+    text(&cell.text())
+}
+
+/// One workload's four answers in short.
+fn answers(explanation: &Explanation) -> Vec<String> {
+    let mut blocks = heading(explanation);
+    blocks.push(resources_table(&explanation.breakdown));
+    blocks.push(verdicts_and_caveats(explanation));
+    blocks.push("<details><summary>Cgroups</summary>".into());
+    blocks.push(cgroups_table(&explanation.cgroups));
+    blocks.push("</details>".into());
+    blocks
+}
+
+fn resources_table(breakdown: &Breakdown) -> String {
     let columns = [
         ("Resource", Align::Left),
         ("Request", Align::Right),
@@ -103,29 +139,44 @@ fn answers(explanation: &Explanation) -> Vec<String> {
         ("Enforced limit", Align::Right),
         ("Working", Align::Left),
     ];
-    let rows = breakdown.resources.iter().map(|each| {
-        let [request, accounted, enforced] = [&each.request, &each.accounted, &each.enforced].map(|it| text(&it.text));
-        [text(&each.title), request, accounted, enforced, formula(&each.formula)]
+    let rows = breakdown.resources.iter().map(|resource| {
+        [
+            text(&resource.title),
+            text(&resource.request.text),
+            text(&resource.accounted.text),
+            text(&resource.enforced.text),
+            formula(&resource.formula),
+        ]
     });
-    blocks.push(table(columns, rows));
+    table(columns, rows)
+}
 
-    let mut points = vec![format!("**QoS: {}.** {}", qos.class, prose(&qos.reason.text))];
+fn verdicts_and_caveats(explanation: &Explanation) -> String {
+    let Explanation { breakdown, qos, cgroups, fit, .. } = explanation;
+    let mut items = vec![format!("**QoS: {}.** {}", qos.class, prose(&qos.reason.text))];
     if !fit.summary.is_empty() {
         let message = fit.message.as_deref().map(code).unwrap_or_default();
-        points.push(format!("**Fit:** {} {message}", prose(&fit.summary)).trim_end().into());
+        items.push(format!("**Fit:** {} {message}", prose(&fit.summary)).trim_end().into());
     }
-    let caveats = [&breakdown.footer, &qos.footer, &cgroups.footer, &fit.footer].map(|footer| &footer.caveats);
-    points.extend(caveats.into_iter().flatten().map(|caveat| format!("Note: {}", prose(&caveat.text))));
-    blocks.push(list(points));
+    for footer in [&breakdown.footer, &qos.footer, &cgroups.footer, &fit.footer] {
+        for caveat in &footer.caveats {
+            items.push(format!("Note: {}", prose(&caveat.text)));
+        }
+    }
+    list(items)
+}
 
-    let files = cgroups.levels.iter().filter(|level| level.is_own).flat_map(|level| {
-        let shown = level.files.iter().filter(|file| !file.is_minor);
-        shown.filter_map(|file| Some([code(&level.title), code(&file.name), code(file.value.as_ref()?)]))
-    });
-    blocks.push("<details><summary>Cgroups</summary>".into());
-    blocks.push(table([("Cgroup", Align::Left), ("File", Align::Left), ("Value", Align::Left)], files));
-    blocks.push("</details>".into());
-    blocks
+/// The files of the pod's own cgroups that its manifest bears on, where their value is known.
+fn cgroups_table(cgroups: &Cgroups) -> String {
+    let mut rows = Vec::new();
+    for level in cgroups.levels.iter().filter(|level| level.is_own) {
+        for file in level.files.iter().filter(|file| !file.is_minor) {
+            if let Some(value) = &file.value {
+                rows.push([code(&level.title), code(&file.name), code(value)]);
+            }
+        }
+    }
+    table([("Cgroup", Align::Left), ("File", Align::Left), ("Value", Align::Left)], rows)
 }
 
 fn notice(notice: &Notice) -> String {

@@ -1,40 +1,11 @@
-//! What differs between two reports: two versions of an input, or one input on two releases.
+//! OLD NAME: `Comparison::between(&a.report(), &b.report())` is now `Comparison::of(&a, &b)`. Remove this whole file.
 
 use std::collections::HashMap;
 
 use podcalc_core::report::{Entries, Node, Quota, Report, Workload};
 use podcalc_core::stages::order::Order;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// The release before and after.
-    pub kubernetes: [podcalc_core::Release; 2],
-    /// In the order of the newer input, with what was removed last.
-    pub objects: Vec<ObjectChange>,
-    /// How many objects are the same in both.
-    pub unchanged: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ObjectChange {
-    pub kind: String,
-    /// `namespace/name`, or a node's name.
-    pub name: String,
-    /// `added`, `removed` or `changed`.
-    pub change: String,
-    pub fields: Vec<FieldChange>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct FieldChange {
-    pub field: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
-}
+use super::{Comparison, FieldChange, ObjectChange};
 
 /// What is compared of one object. Headline facts are also listed when it is added or removed.
 #[derive(Default)]
@@ -147,15 +118,15 @@ impl Comparison {
             Self { kubernetes: [before.kubernetes, after.kubernetes], objects: Vec::new(), unchanged: 0 };
         for (key, facts) in objects(after) {
             let was = old.binary_search_by(|(each, _)| each.cmp(&key)).ok().and_then(|at| old[at].1.take());
-            comparison.add(&key, was.as_ref(), Some(&facts));
+            comparison.add_old(&key, was.as_ref(), Some(&facts));
         }
         for (key, facts) in old.iter().filter(|(_, facts)| facts.is_some()) {
-            comparison.add(key, facts.as_ref(), None);
+            comparison.add_old(key, facts.as_ref(), None);
         }
         comparison
     }
 
-    fn add(&mut self, (kind, name, _): &Key, before: Option<&Facts>, after: Option<&Facts>) {
+    fn add_old(&mut self, (kind, name, _): &Key, before: Option<&Facts>, after: Option<&Facts>) {
         let (change, listed): (_, Vec<_>) = match (before, after) {
             (Some(before), Some(after)) => (
                 "changed",
@@ -175,21 +146,6 @@ impl Comparison {
             self.unchanged += 1;
         } else {
             self.objects.push(ObjectChange { kind: kind.clone(), name: name.clone(), change: change.into(), fields });
-        }
-    }
-
-    /// One sentence that sums it up.
-    pub fn headline(&self) -> String {
-        let [before, after] = self.kubernetes;
-        let releases = if before == after { String::new() } else { format!(" from Kubernetes {before} to {after}") };
-        match self.objects.len() {
-            0 => format!("Nothing changes{releases}."),
-            1 if self.unchanged == 0 => format!("It changes{releases}."),
-            changed => format!(
-                "{changed} of {} objects {}{releases}.",
-                changed + self.unchanged,
-                if changed == 1 { "changes" } else { "change" }
-            ),
         }
     }
 }
