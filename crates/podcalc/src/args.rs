@@ -1,12 +1,12 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand, ValueEnum};
 use podcalc_core::report::Severity;
-use podcalc_core::{CgroupVersion, CpuWeight, NewNode, Options, Release};
-use podcalc_view::{Id, Row, WorkloadId, rule_names};
+use podcalc_core::{CgroupVersion, CpuWeight, NewNode, Options, Release, Scenario};
+use podcalc_view::rule_names;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error;
@@ -144,29 +144,32 @@ fn by_name<T: for<'a> Deserialize<'a>>(name: &str) -> Result<T, Error> {
     T::deserialize(name.into_deserializer())
 }
 
+/// Reads `m5.large` or `gke:4x16`.
 fn new_node(text: &str) -> Result<NewNode, String> {
     let mut node = NewNode::default();
     let Some((provider, size)) = text.split_once(':') else {
         node.instance = Some(text.into());
         return Ok(node);
     };
-    let size = size.split_once('x').and_then(|(cpus, gib)| cpus.parse().ok().zip(gib.parse().ok()));
-    (node.cpus, node.memory_gib) = Some(size.ok_or("write the size as CPUSxGIB, such as 4x16")?).unzip();
+    let (cpus, memory_gib) = node_size(size).ok_or("write the size as CPUSxGIB, such as 4x16")?;
+    node.cpus = Some(cpus);
+    node.memory_gib = Some(memory_gib);
     node.provider = Some(by_name(&provider.to_lowercase()).map_err(|error| error.to_string())?);
     Ok(node)
 }
 
+fn node_size(text: &str) -> Option<(u32, u32)> {
+    let (cpus, memory_gib) = text.split_once('x')?;
+    Some((cpus.parse().ok()?, memory_gib.parse().ok()?))
+}
+
 impl Args {
-    /// The workloads whose four answers are wanted.
-    pub fn in_full(&self, rows: &[Row]) -> Result<Vec<WorkloadId>, String> {
-        let is_wanted = |index: &WorkloadId| {
-            self.workload.as_ref().map_or(self.explain || rows.len() == 1, |name| *name == rows[*index].name)
-        };
-        let in_full: Vec<WorkloadId> = WorkloadId::all(rows.len()).filter(is_wanted).collect();
-        match self.workload.as_ref().filter(|_| in_full.is_empty()) {
-            Some(name) => Err(format!("the input has no workload named {name:?}. Leave out --workload to list them")),
-            None => Ok(in_full),
+    pub fn options(&self) -> Result<Options, String> {
+        let mut options = self.settings.options()?;
+        if self.load {
+            options.scenario.load.get_or_insert_default();
         }
+        Ok(options)
     }
 }
 
@@ -176,14 +179,19 @@ impl Settings {
         options.kubernetes = self.kubernetes;
         options.cgroup = self.cgroup;
         options.cpu_weight = self.cpu_weight;
-        if let Some(path) = &self.scenario {
-            let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
-            options.scenario = serde_json::from_str(&podcalc_core::decode(&bytes))
-                .map_err(|error| format!("{}: {error}", path.display()))?;
-        }
         options.namespace.clone_from(&self.namespace);
         options.ignore.clone_from(&self.ignore);
-        options.scenario.new_node = self.plan.clone().or(options.scenario.new_node);
+        if let Some(path) = &self.scenario {
+            options.scenario = read_scenario(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        }
+        if let Some(node) = &self.plan {
+            options.scenario.new_node = Some(node.clone());
+        }
         Ok(options)
     }
+}
+
+fn read_scenario(path: &Path) -> Result<Scenario, Box<dyn std::error::Error>> {
+    let bytes = std::fs::read(path)?;
+    Ok(serde_json::from_str(&podcalc_core::decode(&bytes))?)
 }

@@ -12,7 +12,7 @@ use podcalc_view::{Id, LoadTopic, PanelKind, Question, WorkloadId, export};
 use serde_json::{Value, json};
 
 use crate::args::Args;
-use crate::{output, text};
+use crate::{markdown, text};
 
 const EXTREMES: [&str; 10] =
     ["0", "1n", "100m", "100Mi", "8Ei", "9E", "1e27", "2147483647", "9223372036854775806", "-1"];
@@ -104,14 +104,13 @@ fn check(text: &str, rng: &mut Rng) {
     // A plan tries many sizes of node, which takes longer than all the rest.
     let plan = (rng.u8(..8) == 0).then_some("--plan=m5.large");
     let args = Args::parse_from(["podcalc", "--explain", "--load"].into_iter().chain(plan));
-    let mut options = args.settings.options().unwrap();
-    options.scenario.load.get_or_insert_default();
+    let options = args.options().unwrap();
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &options);
     let workload = WorkloadId::from_index(rng.usize(..podcalc_view::overview(&analysis).rows.len().max(1)));
 
     check_bars(&analysis, workload);
-    assert_readable(&text::render(&analysis, &podcalc_view::notices(&analysis, usize::MAX), &args, &options).unwrap());
-    assert_readable(&output::markdown(&analysis, &args, &options, &[]).unwrap());
+    assert_readable(&text::render(&analysis, &podcalc_view::notices(&analysis, usize::MAX), &args).unwrap());
+    assert_readable(&markdown::render(&analysis, &args, &[]).unwrap());
     for view in VIEWS {
         check_page(&analysis, workload, view);
     }
@@ -137,7 +136,7 @@ fn no_number_stops_a_view_or_shows_a_sentinel() {
     for input in inputs() {
         let mut fields = numeric_fields(&input);
         rng.shuffle(&mut fields);
-        // Several at a time, because some faults need a huge amount for a huge number of replicas.
+        // Several at a time, because some overflows need a huge amount for a huge number of replicas.
         for chosen in fields.chunks(4) {
             let mut text = input.clone();
             let in_order: BTreeMap<usize, usize> = chosen.iter().map(|field| (field.start, field.end)).collect();

@@ -1,42 +1,57 @@
-//! The views that the flags ask for, as Markdown. The terminal's tables are in `text`.
+//! The workloads and panels that the flags ask for. The terminal's tables and the Markdown show the same ones.
 
-use podcalc_core::{Analysis, Options};
-use podcalc_view::export::{self, Summary};
-use podcalc_view::{LoadTopic, Offer, Panel, PanelKind, Question, Section, WorkloadId};
+use podcalc_core::Analysis;
+use podcalc_view::{Explanation, Id, LoadTopic, Offer, Overview, Panel, PanelKind, Question, Section, WorkloadId};
 
 use crate::args::Args;
 
 const LOAD_TOPICS: [LoadTopic; 4] = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize];
 
-pub fn markdown(
-    analysis: &Analysis,
-    args: &Args,
-    options: &Options,
-    unread_files: &[String],
-) -> Result<String, String> {
-    let overview = podcalc_view::overview(analysis);
-    let in_full = args.in_full(&overview.rows)?;
-    let explanations: Vec<_> =
-        in_full.iter().filter_map(|index| podcalc_view::explain(analysis, *index, None)).collect();
-    let panels = asked_panels(analysis, args, options, &in_full);
-    let summary =
-        Summary { with_table: args.workload.is_none(), explanations: &explanations, panels: &panels, unread_files };
-    Ok(export::markdown_of(analysis, &overview, &summary))
+pub struct Selection<'a> {
+    analysis: &'a Analysis,
+    args: &'a Args,
+    /// The workloads whose four answers are shown.
+    pub explained: Vec<WorkloadId>,
 }
 
-/// Those of `--plan` and `--load`. `in_full` are the workloads whose four answers are shown.
-pub fn asked_panels(analysis: &Analysis, args: &Args, options: &Options, in_full: &[WorkloadId]) -> Vec<Panel> {
-    let mut kinds = Vec::new();
-    if options.scenario.new_node.is_some() {
-        kinds.push(PanelKind::Capacity);
+impl<'a> Selection<'a> {
+    /// Fails if `--workload` names none of the input's workloads.
+    pub fn new(analysis: &'a Analysis, overview: &Overview, args: &'a Args) -> Result<Self, String> {
+        let rows = &overview.rows;
+        let mut explained: Vec<WorkloadId> = WorkloadId::all(rows.len()).collect();
+        if let Some(name) = &args.workload {
+            explained.retain(|workload| rows[*workload].name == *name);
+            if explained.is_empty() {
+                return Err(format!("the input has no workload named {name:?}. Leave out --workload to list them"));
+            }
+        } else if rows.len() > 1 && !args.explain {
+            explained.clear();
+        }
+        Ok(Self { analysis, args, explained })
     }
-    if args.load {
-        kinds.extend(LOAD_TOPICS.map(PanelKind::Load));
+
+    pub fn explanations(&self) -> impl Iterator<Item = Explanation> {
+        self.explained.iter().filter_map(|workload| podcalc_view::explain(self.analysis, *workload, None))
     }
-    let workload = if args.workload.is_some() { in_full.first().copied() } else { None };
-    let ask =
-        |kind| podcalc_view::panel(analysis, &Question { panel: Some(kind), workload, ..Question::default() }, None);
-    kinds.into_iter().filter_map(ask).filter_map(with_answers_only).collect()
+
+    /// The panels of `--plan` and `--load`.
+    pub fn requested_panels(&self) -> Vec<Panel> {
+        let mut kinds = Vec::new();
+        if self.analysis.facts().options.scenario.new_node.is_some() {
+            kinds.push(PanelKind::Capacity);
+        }
+        if self.args.load {
+            kinds.extend(LOAD_TOPICS.map(PanelKind::Load));
+        }
+        kinds.into_iter().filter_map(|kind| self.panel(kind)).filter_map(with_answers_only).collect()
+    }
+
+    /// The panel for the workload of `--workload`, or else for the whole input.
+    pub fn panel(&self, kind: PanelKind) -> Option<Panel> {
+        let workload = if self.args.workload.is_some() { self.explained.first().copied() } else { None };
+        let question = Question { panel: Some(kind), workload, ..Question::default() };
+        podcalc_view::panel(self.analysis, &question, None)
+    }
 }
 
 /// Drops what is of use only on the page, and the whole panel if nothing else is in it.
@@ -51,7 +66,8 @@ fn with_answers_only(panel: Panel) -> Option<Panel> {
     }
 }
 
-/// A section that only asks for more input, or only has sliders, has none.
+/// A section that only asks for more input, or only has sliders, has no answer.
 fn has_answer(section: &Section) -> bool {
-    !section.lead.text.is_empty() && !section.offers.iter().any(|offer| matches!(offer, Offer::Command(_)))
+    let asks_for_input = section.offers.iter().any(|offer| matches!(offer, Offer::Command(_)));
+    !section.lead.text.is_empty() && !asks_for_input
 }

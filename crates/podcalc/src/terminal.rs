@@ -1,26 +1,60 @@
 //! Lines and tables that are safe to print, whatever names the input holds.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 
 use podcalc_view::export::inert;
 use unicode_width::UnicodeWidthStr;
 
 /// The longest name that Kubernetes takes fits. A longer cell juts out, so that one cannot inflate every row.
 const WIDEST_COLUMN: usize = 256;
+const COLUMN_GAP: usize = 2;
+const NOTE_INDENT: usize = 4;
 
-pub fn complain(message: &str) {
+pub fn print(text: &str) -> Result<(), String> {
+    print_with(|out| out.write_all(text.as_bytes()))
+}
+
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Ok(()) => Ok(()),
+        // A reader such as `head` may stop early.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) => Err(format!("cannot write the report: {error}")),
+    }
+}
+
+/// One line on standard error, after the command's name.
+pub fn print_error(message: &str) {
+    print_to_stderr(&format!("podcalc: {}\n", inert(message)));
+}
+
+/// For the text of a [`Screen`], which is safe to print already.
+pub fn print_to_stderr(text: &str) {
     // There is nowhere left to report a failure to write here.
-    let _ = writeln!(std::io::stderr(), "{}", inert(message));
+    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 #[derive(Default)]
 pub struct Screen(String);
 
+/// A table's row, with lines to put under it.
+pub struct AnnotatedRow {
+    pub cells: Vec<String>,
+    pub notes: Vec<String>,
+}
+
 impl Screen {
     pub fn line(&mut self, indent: usize, text: impl Display) {
         self.0 += format!("{:indent$}{}", "", inert(&text.to_string())).trim_end();
         self.0.push('\n');
+    }
+
+    pub fn lines(&mut self, indent: usize, lines: impl IntoIterator<Item = impl Display>) {
+        for line in lines {
+            self.line(indent, line);
+        }
     }
 
     /// One blank line, except at the top.
@@ -30,27 +64,21 @@ impl Screen {
         }
     }
 
-    /// Each row is its cells, and the lines to put under it.
-    pub fn annotated_table(&mut self, indent: usize, rows: impl IntoIterator<Item = (Vec<String>, Vec<String>)>) {
-        let rows: Vec<(Vec<String>, _)> =
-            rows.into_iter().map(|(cells, notes)| (cells.iter().map(|cell| inert(cell)).collect(), notes)).collect();
-        let columns = rows.iter().map(|(cells, _)| cells.len()).max().unwrap_or(0);
-        let width = |column| {
-            rows.iter().filter_map(|(cells, _)| cells.get(column)).map(|cell: &String| cell.width()).max().unwrap_or(0)
-        };
-        let widths: Vec<usize> = (0..columns).map(|column| width(column).min(WIDEST_COLUMN)).collect();
-        for (cells, notes) in &rows {
-            let padded = cells
-                .iter()
-                .zip(&widths)
-                .map(|(cell, width)| cell.clone() + &" ".repeat(width.saturating_sub(cell.width()) + 2));
-            self.line(indent, &padded.collect::<String>());
-            notes.iter().for_each(|note| self.line(indent + 4, note));
-        }
+    pub fn table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
+        let rows = rows.into_iter().map(|cells| AnnotatedRow { cells, notes: Vec::new() });
+        self.annotated_table(indent, rows.collect());
     }
 
-    pub fn table(&mut self, indent: usize, rows: impl IntoIterator<Item = Vec<String>>) {
-        self.annotated_table(indent, rows.into_iter().map(|cells| (cells, Vec::new())));
+    pub fn annotated_table(&mut self, indent: usize, mut rows: Vec<AnnotatedRow>) {
+        // Escaping makes a cell wider, so it has to come before measuring.
+        for cell in rows.iter_mut().flat_map(|row| &mut row.cells) {
+            *cell = inert(cell);
+        }
+        let widths = column_widths(&rows);
+        for row in &rows {
+            self.line(indent, padded(&row.cells, &widths));
+            self.lines(indent + NOTE_INDENT, &row.notes);
+        }
     }
 
     pub fn into_text(self) -> String {
@@ -58,6 +86,27 @@ impl Screen {
     }
 }
 
+fn column_widths(rows: &[AnnotatedRow]) -> Vec<usize> {
+    let columns = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let mut widths = vec![0; columns];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(&row.cells) {
+            *width = cell.width().clamp(*width, WIDEST_COLUMN);
+        }
+    }
+    widths
+}
+
+fn padded(cells: &[String], widths: &[usize]) -> String {
+    let mut line = String::new();
+    for (cell, width) in cells.iter().zip(widths) {
+        line += cell;
+        line += &" ".repeat(width.saturating_sub(cell.width()) + COLUMN_GAP);
+    }
+    line
+}
+
+/// The cells of a table's row, from anything that can be displayed.
 #[macro_export]
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };

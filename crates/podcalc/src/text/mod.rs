@@ -3,99 +3,142 @@
 mod answers;
 mod panels;
 
+use podcalc_core::Analysis;
 use podcalc_core::report::Severity;
-use podcalc_core::{Analysis, Options};
 use podcalc_view::compare::Comparison;
-use podcalc_view::{Notice, Overview, PanelKind, Question};
+use podcalc_view::{Cell, Footer, Location, Notice, Overview, PanelKind, Phrase};
 
 use crate::args::Args;
+use crate::row;
+use crate::selection::Selection;
 use crate::terminal::Screen;
-use crate::{output, row};
 
-pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args, options: &Options) -> Result<String, String> {
+pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<String, String> {
     let overview = podcalc_view::overview(analysis);
-    let rows = &overview.rows;
-    let in_full = args.in_full(rows)?;
-
+    let selection = Selection::new(analysis, &overview, args)?;
     let mut screen = Screen::default();
-    let shows_all = rows.len() > 1 && args.workload.is_none();
-    if shows_all {
-        table(&mut screen, &overview);
+
+    if overview.rows.len() > 1 && args.workload.is_none() {
+        write_workloads(&mut screen, &overview);
     }
-    for explanation in in_full.iter().filter_map(|index| podcalc_view::explain(analysis, *index, None)) {
+    for explanation in selection.explanations() {
         answers::write(&mut screen, &explanation, args.explain);
     }
-    let mut kinds = Vec::new();
-    if args.workload.is_none() {
-        kinds.push(PanelKind::Quota);
-        if !overview.node_names.is_empty() && overview.totals.last().is_none_or(|all| all.pods != 1) {
-            kinds.push(PanelKind::Cluster);
-        }
-    }
-    let ask = |kind| podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None);
-    for panel in kinds.into_iter().filter_map(ask).chain(output::asked_panels(analysis, args, options, &in_full)) {
+    let default_panels = default_panels(&overview, args).into_iter().filter_map(|kind| selection.panel(kind));
+    for panel in default_panels.chain(selection.requested_panels()) {
         panels::write(&mut screen, &panel, args.explain);
     }
 
     screen.gap();
-    let (hidden, listed): (Vec<_>, Vec<_>) =
-        notices.iter().partition(|notice| notice.severity == Severity::Info && notice.rule.is_some() && !args.explain);
-    listed.into_iter().for_each(|each| notice(&mut screen, each, args.explain));
+    let mut hidden_suggestions = 0;
+    for notice in notices {
+        if is_suggestion(notice) && !args.explain {
+            hidden_suggestions += 1;
+        } else {
+            write_notice(&mut screen, notice, args.explain);
+        }
+    }
+
     screen.gap();
     let summary = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
-    screen.line(0, &format!("Kubernetes {}. {summary}", overview.release));
-    if in_full.is_empty() && !rows.is_empty() {
+    screen.line(0, format!("Kubernetes {}. {summary}", overview.release));
+    if selection.explained.is_empty() && !overview.rows.is_empty() {
         screen.line(0, "For one workload's four answers, add --workload NAME.");
     }
-    if analysis.facts().has_load() && !args.load {
+    if analysis.facts().simulation().has_load() && !args.load {
         screen.line(0, "For what happens under load, add --load.");
     }
-    if !hidden.is_empty() {
-        screen.line(
-            0,
-            &format!(
-                "For the working and {} {}, add --explain.",
-                hidden.len(),
-                if hidden.len() == 1 { "suggestion" } else { "suggestions" }
-            ),
-        );
+    if hidden_suggestions > 0 {
+        let noun = if hidden_suggestions == 1 { "suggestion" } else { "suggestions" };
+        screen.line(0, format!("For the working and {hidden_suggestions} {noun}, add --explain."));
     }
     Ok(screen.into_text())
 }
 
-/// Only the problems, for a format that has no place for them.
-pub fn notices(notices: &[Notice]) -> String {
+/// For standard error, beside a format that has no place for them.
+pub fn warnings_and_errors(notices: &[Notice]) -> String {
     let mut screen = Screen::default();
-    notices.iter().filter(|each| each.severity > Severity::Info).for_each(|each| notice(&mut screen, each, false));
+    for notice in notices.iter().filter(|notice| notice.severity > Severity::Info) {
+        write_notice(&mut screen, notice, false);
+    }
     screen.into_text()
 }
 
 pub fn comparison(comparison: &Comparison) -> String {
     let mut screen = Screen::default();
-    panels::comparison(&mut screen, comparison);
+    panels::write_comparison(&mut screen, comparison);
     screen.into_text()
 }
 
-fn table(screen: &mut Screen, overview: &Overview) {
-    let header = row!["NAMESPACE", "KIND", "NAME", "PODS", "CPU REQ", "CPU LIM", "MEM REQ", "MEM LIM", "QOS", "STATUS"];
-    let rows = overview.rows.iter().map(|each| {
-        let [a, b, c, d] = each.amounts.each_ref().map(|cell| cell.text());
-        row![each.namespace, each.kind, each.name, each.replicas, a, b, c, d, each.qos, each.status]
-    });
-    let totals = overview.totals.iter().map(|total| {
-        let [a, b, c, d] = total.amounts.each_ref().map(|cell| cell.text());
-        row!["", "total", total.label, total.pods, a, b, c, d]
-    });
-    screen.table(0, [header].into_iter().chain(rows).chain(totals));
+/// The panels that are shown without a flag.
+fn default_panels(overview: &Overview, args: &Args) -> Vec<PanelKind> {
+    if args.workload.is_some() {
+        return Vec::new();
+    }
+    // For a single pod, the cluster's panel would only repeat its node fit.
+    let is_single_pod = overview.totals.last().is_some_and(|all| all.pods == 1);
+    if overview.node_names.is_empty() || is_single_pod {
+        return vec![PanelKind::Quota];
+    }
+    vec![PanelKind::Quota, PanelKind::Cluster]
 }
 
-fn notice(screen: &mut Screen, notice: &Notice, with_why: bool) {
-    let place = &notice.location;
-    let severity = format!("{:?}", notice.severity).to_lowercase();
+fn write_workloads(screen: &mut Screen, overview: &Overview) {
+    let mut rows =
+        vec![row!["NAMESPACE", "KIND", "NAME", "PODS", "CPU REQ", "CPU LIM", "MEM REQ", "MEM LIM", "QOS", "STATUS"]];
+    for workload in &overview.rows {
+        let mut cells = row![workload.namespace, workload.kind, workload.name, workload.replicas];
+        cells.extend(workload.amounts.iter().map(Cell::text));
+        cells.extend(row![workload.qos, workload.status]);
+        rows.push(cells);
+    }
+    for total in &overview.totals {
+        let mut cells = row!["", "total", total.label, total.pods];
+        cells.extend(total.amounts.iter().map(Cell::text));
+        rows.push(cells);
+    }
+    screen.table(0, rows);
+}
+
+fn is_suggestion(notice: &Notice) -> bool {
+    notice.severity == Severity::Info && notice.rule.is_some()
+}
+
+fn write_notice(screen: &mut Screen, notice: &Notice, with_why: bool) {
+    let severity = match notice.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Info => "info",
+    };
     let rule = notice.rule.as_ref().map(|(name, _)| format!(" [{name}]")).unwrap_or_default();
-    let file = place.file.as_deref().unwrap_or("<stdin>");
-    let at = if place.line == 0 { "podcalc".into() } else { format!("{file}:{}:{}", place.line, place.column) };
-    screen.line(0, &format!("{at}: {severity}: {}{rule}", notice.message));
-    notice.rule.iter().filter(|_| with_why).for_each(|(_, why)| screen.line(2, why));
-    notice.hint.iter().for_each(|hint| screen.line(2, hint));
+    screen.line(0, format!("{}: {severity}: {}{rule}", place(&notice.location), notice.message));
+    if with_why && let Some((_, why)) = &notice.rule {
+        screen.line(2, why);
+    }
+    screen.lines(2, &notice.hint);
+}
+
+/// `file:line:column`, which editors can jump to. A diagnostic about an option has no line.
+fn place(location: &Location) -> String {
+    if location.line == 0 {
+        return "podcalc".into();
+    }
+    let file = location.file.as_deref().unwrap_or("<stdin>");
+    format!("{file}:{}:{}", location.line, location.column)
+}
+
+fn write_phrases(screen: &mut Screen, indent: usize, phrases: &[Phrase]) {
+    screen.lines(indent, phrases.iter().map(|phrase| &phrase.text));
+}
+
+fn write_caveats(screen: &mut Screen, footer: &Footer) {
+    for caveat in &footer.caveats {
+        screen.line(2, format!("Note: {}", caveat.text));
+    }
+}
+
+fn write_unlisted(screen: &mut Screen, unlisted: usize) {
+    if unlisted > 0 {
+        screen.line(2, format!("and {unlisted} more"));
+    }
 }

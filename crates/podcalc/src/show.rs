@@ -1,0 +1,71 @@
+//! `podcalc FILE`: analyses the input, prints it in the chosen format, and decides the exit status.
+
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+
+use podcalc_core::Analysis;
+use podcalc_core::report::Severity;
+use podcalc_view::{Notice, export};
+
+use crate::args::{Args, Level, Output};
+use crate::inputs::Inputs;
+use crate::{ExitStatus, gate, markdown, terminal, text};
+
+pub fn run(args: &Args) -> Result<ExitStatus, String> {
+    let options = args.options()?;
+    let inputs = Inputs::read(&args.paths)?;
+    // Freeing a large analysis piece by piece would only delay the exit.
+    let analysis = ManuallyDrop::new(inputs.analyze(&options));
+    let Inputs { files, unread_files } = inputs;
+    let empty_arguments = if args.fail_on.is_some() { gate::empty_arguments(&files, &analysis) } else { Vec::new() };
+    // The texts can be large, and the output does not need them.
+    drop(files);
+
+    let notices = podcalc_view::notices(&analysis, usize::MAX);
+    match args.output {
+        Output::Table => terminal::print(&text::render(&analysis, &notices, args)?)?,
+        Output::Json => terminal::print_with(|out| write_json(out, &analysis))?,
+        Output::Markdown => terminal::print(&markdown::render(&analysis, args, &unread_files)?)?,
+        Output::Csv => print_csv(&analysis, &notices, &unread_files)?,
+        Output::Github => terminal::print(&export::github(&notices))?,
+    }
+
+    // The error already says why an argument gave no object.
+    if notices.iter().any(is_reading_error) {
+        return Ok(ExitStatus::Unreadable);
+    }
+    for message in &empty_arguments {
+        terminal::print_error(message);
+    }
+    if !unread_files.is_empty() || !empty_arguments.is_empty() {
+        return Ok(ExitStatus::Unreadable);
+    }
+    if args.fail_on.is_some_and(|level| reaches(level, &notices)) {
+        return Ok(ExitStatus::Failed);
+    }
+    Ok(ExitStatus::Success)
+}
+
+/// Streams the report, which for a whole cluster would be large as one string.
+fn write_json(out: &mut dyn Write, analysis: &Analysis) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, &export::json(analysis))?;
+    writeln!(out)
+}
+
+/// A CSV has no place for diagnostics and findings, so they go to standard error.
+fn print_csv(analysis: &Analysis, notices: &[Notice], unread_files: &[String]) -> Result<(), String> {
+    terminal::print_to_stderr(&text::warnings_and_errors(notices));
+    if let Some(left_out) = export::left_out(analysis, unread_files) {
+        terminal::print_error(&format!("this CSV is incomplete. {left_out}"));
+    }
+    terminal::print(&export::csv(analysis))
+}
+
+/// A notice without a rule is a diagnostic.
+fn is_reading_error(notice: &Notice) -> bool {
+    notice.rule.is_none() && notice.severity == Severity::Error
+}
+
+fn reaches(level: Level, notices: &[Notice]) -> bool {
+    notices.iter().any(|notice| notice.severity >= level.severity())
+}
