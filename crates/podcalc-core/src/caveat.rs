@@ -19,6 +19,7 @@ pub enum Topic {
 #[derive(Clone, Debug)]
 pub struct Caveat {
     pub topic: Topic,
+    /// `None` for an assumption about the input as a whole.
     pub span: Option<Span>,
     pub message: Markup,
 }

@@ -48,16 +48,16 @@ pub enum CpuWeight {
     Quadratic,
 }
 
-/// What-if settings that have no home in a manifest.
+/// What-if settings that no Kubernetes object can express.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Scenario {
-    /// Nodes to take away, by name.
+    /// The names of nodes to remove from the cluster.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lost_nodes: Vec<String>,
-    /// Zones whose nodes to take away.
+    /// Zones whose nodes are all removed from the cluster.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lost_zones: Vec<String>,
     /// A kind of node to plan capacity with.
@@ -68,20 +68,20 @@ pub struct Scenario {
     pub load: Option<Load>,
 }
 
-/// A node by its provider and size. `instance` gives whichever of the rest are left out.
+/// A node by its provider and size. The fields that are left out come from `instance`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NewNode {
-    /// Such as `m5.large`.
+    /// An instance type, such as `m5.large`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instance: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provider: Option<Provider>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpus: Option<u32>,
-    /// As it is sold, in GiB.
+    /// The machine's nominal memory, in GiB. The capacity that its Node reports is a little less.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_gib: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,7 +94,7 @@ pub struct NewNode {
     /// The profiles that each GPU is cut into, such as `["3g.20gb", "3g.20gb"]`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mig_layout: Vec<String>,
-    /// The device plugin's `single` strategy, in place of `mixed`.
+    /// The device plugin uses the MIG strategy `single`, in place of `mixed`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub mig_single: bool,
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "String", into = "String")]
 pub struct Release(u8);
 
+// Minor numbers, like the one that a `Release` holds.
 const OLDEST: u8 = 30;
 const NEWEST: u8 = 37;
 
@@ -36,45 +37,48 @@ impl Release {
         (OLDEST..=NEWEST).contains(&minor).then_some(Self(minor))
     }
 
+    fn is_at_least(self, minor: u8) -> bool {
+        self.0 >= minor
+    }
+
     pub(crate) fn features(self) -> Features {
-        let from = |minor| self.0 >= minor;
         Features {
             release: self,
-            pod_level_field_exists: from(32),
-            pod_level_resources: from(34),
-            pod_level_fixes: from(37),
-            resize_status: from(33),
-            pod_level_resize_status: from(36),
-            resize_aggregates_first: from(37),
-            container_restart_rules: from(35),
-            errors_quote_names: from(34),
-            quota_counts_device_classes: from(35),
-            errors_say_label_key: from(35),
-            scheduler_deallocates_claims: from(34),
-            oversized_pod_is_unresolvable: from(34),
-            taint_reason_names_it: !from(34),
-            sidecars_hold_host_ports: from(34),
-            unnamed_nodes_have_a_reason: from(32),
-            affinity_label_keys: from(31),
-            balance_skips_best_effort: from(33),
-            balance_scores_change: from(36),
-            image_volumes_score: from(36),
-            node_declared_features: from(36),
-            preemption_reports_success: from(37),
-            kubectl_counts_pod_level: from(36),
-            sidecar_oom_score_cap: from(32),
-            single_process_oom_kill: from(32),
-            critical_pods_never_swap: from(31),
-            merge_default_eviction_settings: from(33),
-            exclusive_cpus_lift_quota: from(33),
-            custom_quota_period: from(36),
-            refuses_cgroup_v1: from(35),
-            memory_qos: from(37),
-            memory_reservation_policy: from(36),
-            memory_throttling_is_opt_in: from(37),
-            eviction_adds_sidecars: from(34),
-            hpa_tolerance_is_a_range: from(33),
-            hpa_configurable_tolerance: from(35),
+            pod_level_field_exists: self.is_at_least(32),
+            pod_level_resources: self.is_at_least(34),
+            pod_level_fixes: self.is_at_least(37),
+            resize_status: self.is_at_least(33),
+            pod_level_resize_status: self.is_at_least(36),
+            resize_aggregates_first: self.is_at_least(37),
+            container_restart_rules: self.is_at_least(35),
+            errors_quote_names: self.is_at_least(34),
+            quota_counts_device_classes: self.is_at_least(35),
+            errors_say_label_key: self.is_at_least(35),
+            scheduler_deallocates_claims: self.is_at_least(34),
+            oversized_pod_is_unresolvable: self.is_at_least(34),
+            taint_reason_names_it: !self.is_at_least(34),
+            sidecars_hold_host_ports: self.is_at_least(34),
+            unnamed_nodes_have_a_reason: self.is_at_least(32),
+            affinity_label_keys: self.is_at_least(31),
+            balance_skips_best_effort: self.is_at_least(33),
+            balance_scores_change: self.is_at_least(36),
+            image_volumes_score: self.is_at_least(36),
+            node_declared_features: self.is_at_least(36),
+            preemption_reports_success: self.is_at_least(37),
+            kubectl_counts_pod_level: self.is_at_least(36),
+            sidecar_oom_score_cap: self.is_at_least(32),
+            single_process_oom_kill: self.is_at_least(32),
+            critical_pods_never_swap: self.is_at_least(31),
+            merge_default_eviction_settings: self.is_at_least(33),
+            exclusive_cpus_lift_quota: self.is_at_least(33),
+            custom_quota_period: self.is_at_least(36),
+            refuses_cgroup_v1: self.is_at_least(35),
+            memory_qos: self.is_at_least(37),
+            memory_reservation_policy: self.is_at_least(36),
+            memory_throttling_is_opt_in: self.is_at_least(37),
+            eviction_adds_sidecars: self.is_at_least(34),
+            hpa_tolerance_is_a_range: self.is_at_least(33),
+            hpa_configurable_tolerance: self.is_at_least(35),
         }
     }
 }
@@ -117,22 +121,30 @@ impl From<Release> for String {
 /// A release's behaviour with its feature gates at their defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features {
-    /// For messages only.
+    /// The release itself, to name in messages. Code asks one of the fields below instead of comparing it.
     pub release: Release,
 
     // API server
+    /// `spec.resources` can be decoded. Without `pod_level_resources` it is then dropped.
     pub pod_level_field_exists: bool,
+    /// The PodLevelResources gate.
     pub pod_level_resources: bool,
-    /// PodLevelResourcesFixDefaulting, and an empty `spec.resources` no longer deciding QoS.
+    /// The PodLevelResourcesFixDefaulting gate, which defaults `spec.resources` after LimitRanger and fills in its
+    /// limits. In the same releases, an empty `spec.resources` no longer makes a pod BestEffort.
     pub pod_level_fixes: bool,
-    /// InPlacePodVerticalScaling.
+    /// The InPlacePodVerticalScaling gate: the amounts in a container's status count towards the pod's totals.
     pub resize_status: bool,
+    /// The InPlacePodLevelResourcesVerticalScaling gate: so do those in the pod's own status.
     pub pod_level_resize_status: bool,
-    /// Spec, status and allocation are each summed before the largest is taken.
+    /// In a resize, the spec's, the actuated and the allocated amounts are each summed before the largest is taken.
     pub resize_aggregates_first: bool,
+    /// The ContainerRestartRules gate, with which a container's `restartPolicy` is validated.
     pub container_restart_rules: bool,
+    /// A field error puts an invalid resource name in quotes.
     pub errors_quote_names: bool,
+    /// A quota charges requests for `deviceclass.resource.kubernetes.io/` resources.
     pub quota_counts_device_classes: bool,
+    /// A field error says "a valid label key" for "a qualified name", and "bytes" for "characters".
     pub errors_say_label_key: bool,
 
     // Scheduler
@@ -140,33 +152,47 @@ pub struct Features {
     pub scheduler_deallocates_claims: bool,
     /// Preemption is not tried on a node whose allocatable is below the request.
     pub oversized_pod_is_unresolvable: bool,
-    /// Until 1.34.2.
+    /// The reason for an untolerated taint gives its key and value. Upstream stopped that in 1.34.2.
     pub taint_reason_names_it: bool,
+    /// NodePorts counts the host ports of sidecars.
     pub sidecars_hold_host_ports: bool,
-    /// Nodes that affinity by name rules out are counted in the message.
+    /// The FailedScheduling message counts the nodes that a node affinity on `metadata.name` rules out.
     pub unnamed_nodes_have_a_reason: bool,
-    /// MatchLabelKeysInPodAffinity.
+    /// The MatchLabelKeysInPodAffinity gate.
     pub affinity_label_keys: bool,
+    /// NodeResourcesBalancedAllocation does not score a pod that requests none of its resources.
     pub balance_skips_best_effort: bool,
+    /// NodeResourcesBalancedAllocation scores how the pod changes a node's balance, and not the balance itself.
     pub balance_scores_change: bool,
+    /// ImageLocality counts the images of `image` volumes.
     pub image_volumes_score: bool,
+    /// The NodeDeclaredFeatures gate, which adds the filter of that name.
     pub node_declared_features: bool,
+    /// The FailedScheduling message says when preemption has found a node.
     pub preemption_reports_success: bool,
 
     // kubectl
+    /// `kubectl describe node` includes pod-level resources in its totals.
     pub kubectl_counts_pod_level: bool,
 
     // Kubelet
+    /// A sidecar's `oom_score_adj` is no higher than that of the app container with the smallest memory request.
     pub sidecar_oom_score_cap: bool,
+    /// The kubelet has the setting `singleProcessOOMKill`.
     pub single_process_oom_kill: bool,
+    /// LimitedSwap gives a critical pod no swap.
     pub critical_pods_never_swap: bool,
+    /// The kubelet has the setting `mergeDefaultEvictionSettings`.
     pub merge_default_eviction_settings: bool,
-    /// DisableCPUQuotaWithExclusiveCPUs.
+    /// The DisableCPUQuotaWithExclusiveCPUs gate.
     pub exclusive_cpus_lift_quota: bool,
-    /// CustomCPUCFSQuotaPeriod.
+    /// The CustomCPUCFSQuotaPeriod gate.
     pub custom_quota_period: bool,
+    /// The kubelet's setting `failCgroupV1` defaults to true.
     pub refuses_cgroup_v1: bool,
+    /// The MemoryQoS gate.
     pub memory_qos: bool,
+    /// The kubelet has the setting `memoryReservationPolicy`.
     pub memory_reservation_policy: bool,
     /// `memoryThrottlingFactor` has no default, and covers BestEffort pods when it is set.
     pub memory_throttling_is_opt_in: bool,
@@ -174,8 +200,10 @@ pub struct Features {
     pub eviction_adds_sidecars: bool,
 
     // HorizontalPodAutoscaler
-    /// It compares the ratio with 1 ± tolerance, which rounds differently from its distance from 1.
+    /// The controller compares the usage ratio with 1 ± tolerance. That rounds differently from the older test,
+    /// which compares the ratio's distance from 1 with the tolerance.
     pub hpa_tolerance_is_a_range: bool,
+    /// The HPAConfigurableTolerance gate.
     pub hpa_configurable_tolerance: bool,
 }
 

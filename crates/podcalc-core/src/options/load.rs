@@ -17,16 +17,16 @@ pub struct Load {
     /// The busy threads of each container on a saturated node. By default, one for each of the node's CPUs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub busy_threads: Option<u32>,
-    /// By `namespace/workload/container`. It holds for every replica, and overrides pasted usage.
+    /// What containers use, by `namespace/workload/container`. It holds for every replica, and overrides pasted usage.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub usage: BTreeMap<String, ContainerUsage>,
     /// The load after a step, as a percentage of the load before it.
     pub step_percent: u32,
-    /// From a change in load until the HPA can see it.
+    /// The time from a change in load until the HPA can see it.
     pub metrics_seconds: u32,
-    /// From the Cluster Autoscaler's order until the node is ready.
+    /// The time from the Cluster Autoscaler's order until the node is ready.
     pub node_seconds: u32,
-    /// From a pod's scheduling until it is ready.
+    /// The time from a pod's scheduling until it is ready.
     pub start_seconds: u32,
 }
 
@@ -54,7 +54,7 @@ pub struct ContainerUsage {
     pub millicores: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_mib: Option<u32>,
-    /// Ephemeral storage: its writable layer and logs.
+    /// Ephemeral storage: the container's writable layer and logs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub storage_mib: Option<u32>,
 }

@@ -1,5 +1,6 @@
 //! What the engine does beyond the recorded conformance cases, through its report.
 
+mod admission;
 mod aliases;
 mod autoscalers;
 mod cluster;
