@@ -10,11 +10,7 @@ use std::sync::Arc;
 ///
 /// An object is known by its address, since a document that was not edited gives the same `Arc` again.
 #[derive(Debug)]
-pub struct Memo<
-    K,
-    V,
-    C = (Arc<crate::admission::Policies>, crate::release::Features), // OLD NAME: only the default
-> {
+pub struct Memo<K, V, C> {
     context: Option<C>,
     by_address: HashMap<usize, Entry<K, V>>,
 }
@@ -73,20 +69,6 @@ pub fn same_objects<'a, T: 'a>(
     b: impl IntoIterator<Item = &'a Arc<T>>,
 ) -> bool {
     a.into_iter().map(Arc::as_ptr).eq(b.into_iter().map(Arc::as_ptr))
-}
-
-// OLD NAME
-impl<K, V, C> Memo<K, V, C> {
-    pub fn get(&mut self, object: &Arc<K>, work_out: impl FnOnce() -> V) -> &V {
-        let new = || Entry { _object: object.clone(), value: work_out(), is_used: true };
-        let kept = self.by_address.entry(Arc::as_ptr(object).addr()).or_insert_with(new);
-        kept.is_used = true;
-        &kept.value
-    }
-
-    pub fn sweep(&mut self) {
-        self.by_address.retain(|_, kept| std::mem::take(&mut kept.is_used));
-    }
 }
 
 #[cfg(test)]

@@ -37,7 +37,7 @@ pub fn default_pod_level_resources(spec: &mut PodSpec, features: &Features) {
 #[doc(alias = "defaultHugePagePodLimits")]
 fn default_huge_page_pod_limits(spec: &PodSpec, pod_level: &mut Requirements) {
     for (resource, total) in pod::aggregate_container_limits(spec).iter() {
-        if quantity::is_hugepages(resource) && !pod_level.requests.contains(resource) {
+        if quantity::is_huge_page_resource_name(resource) && !pod_level.requests.contains(resource) {
             pod_level.limits.get_or_insert(resource, || Amount::new(*total, pod_level.span, Origin::Containers));
         }
     }
@@ -51,7 +51,7 @@ fn default_pod_requests(spec: &PodSpec, pod_level: &mut Requirements) {
             pod_level.requests.get_or_insert(resource, || Amount::new(*total, pod_level.span, Origin::Containers));
         }
     }
-    default_requests_to_limits(pod_level, quantity::is_supported_at_pod_level);
+    default_requests_to_limits(pod_level, quantity::is_supported_pod_level_resource);
 }
 
 /// If every container has a limit, a missing pod-level limit becomes their total, or the pod-level request if that
@@ -61,7 +61,7 @@ fn default_pod_requests(spec: &PodSpec, pod_level: &mut Requirements) {
 fn default_pod_limits(spec: &PodSpec, pod_level: &mut Requirements) {
     for (resource, total) in pod::aggregate_container_limits(spec).iter() {
         let all_have_limit = spec.containers.iter().all(|container| container.resources.limits.contains(resource));
-        if quantity::is_supported_at_pod_level(resource) && all_have_limit {
+        if quantity::is_supported_pod_level_resource(resource) && all_have_limit {
             let limit = pod_level.quantity(Side::Requests, resource).max(*total);
             pod_level.limits.get_or_insert(resource, || Amount::new(limit, pod_level.span, Origin::Containers));
         }

@@ -222,7 +222,7 @@ fn limit_request_ratio_constraint(
     };
     // The comparison is upstream's, in floating point and in thousandths, so that it rounds the same way.
     let ratio = limit.quantity.share_of(request.quantity);
-    if ratio * 1000.0 > max_ratio.enforced.quantity.milli() as f64 {
+    if ratio * 1000.0 > max_ratio.enforced.quantity.milli_value() as f64 {
         return Some(max_ratio.ratio_error(limit.span, &format!("provided ratio is {ratio:.6}")));
     }
     None

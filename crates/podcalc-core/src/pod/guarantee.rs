@@ -83,7 +83,7 @@ fn apply(change: &Change, spec: &mut PodSpec) {
         ResourcesLevel::Container(index) => &mut spec.containers[index].resources,
     };
     for side in Side::BOTH {
-        requirements.side_mut(side).insert(change.resource, Amount::new(change.to, change.span, Origin::Written));
+        requirements.side_mut(side).insert(change.resource, Amount::new(change.to, change.span, Origin::Manifest));
     }
 }
 

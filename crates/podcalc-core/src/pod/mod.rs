@@ -123,7 +123,7 @@ pub fn is_pod_level_limits_set(spec: &PodSpec) -> bool {
 
 fn is_pod_level_side_set(spec: &PodSpec, side: Side) -> bool {
     let Some(pod_level) = &spec.resources else { return false };
-    pod_level.side(side).names().any(|name| quantity::is_supported_at_pod_level(name))
+    pod_level.side(side).names().any(|name| quantity::is_supported_pod_level_resource(name))
 }
 
 // OLD NAME

@@ -27,7 +27,7 @@ impl AmountSource {
         if !features.resize_aggregates_first {
             return (Self::Largest, &[]);
         }
-        if status.is_resize_infeasible() {
+        if status.is_pod_resize_infeasible() {
             return (Self::Actuated, &[Self::Allocated]);
         }
         (Self::Spec, &[Self::Actuated, Self::Allocated])
@@ -105,7 +105,7 @@ fn largest_amount(
     let actuated = actuated.side(side).get(resource);
     let allocated = if side == Side::Requests { resize.allocated.get(resource) } else { None };
 
-    let mut largest = if status.is_resize_infeasible() { None } else { in_spec.cloned() };
+    let mut largest = if status.is_pod_resize_infeasible() { None } else { in_spec.cloned() };
     for amount in [actuated, allocated].into_iter().flatten() {
         if largest.as_ref().is_none_or(|largest| amount.quantity > largest.quantity) {
             largest = Some(from_status(amount));

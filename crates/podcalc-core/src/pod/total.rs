@@ -210,7 +210,7 @@ fn aggregate_container_resources(spec: &PodSpec, terms: &[Option<Amount>]) -> (V
 }
 
 fn pod_level_amount(spec: &PodSpec, side: Side, resource: &str, options: PodResourcesOptions<'_>) -> Option<Amount> {
-    if !options.pod_level || !quantity::is_supported_at_pod_level(resource) {
+    if !options.pod_level || !quantity::is_supported_pod_level_resource(resource) {
         return None;
     }
     let in_spec = spec.resources.as_ref()?.side(side).get(resource)?;

@@ -44,7 +44,6 @@ pub fn nodes<'a>(daemon_set: &Workload, nodes: impl Iterator<Item = &'a Node>) -
 #[doc(alias = "NodeShouldRunDaemonPod")]
 fn node_should_run_daemon_pod(node: &Node, daemon_set: &Workload, placement: &Placement) -> bool {
     daemon_set.spec.node_name.as_ref().is_none_or(|name| name.value == node.meta.name)
-        && matching::unmet_node_selector(placement, node).next().is_none()
-        && matching::matches_node_affinity(placement, node)
-        && matching::untolerated(&placement.tolerations, node).next().is_none()
+        && matching::required_node_affinity_matches(placement, node)
+        && matching::find_matching_untolerated_taint(&placement.tolerations, node).is_none()
 }

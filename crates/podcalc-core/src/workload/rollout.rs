@@ -1,6 +1,9 @@
 //! How far a rollout goes above and below the desired number of pods.
 
-use crate::model::{Portion, Strategy, Workload, WorkloadKind};
+use crate::model::{IntOrPercent, Strategy, Workload, WorkloadKind};
+
+const ROUND_UP: bool = true;
+const ROUND_DOWN: bool = false;
 
 /// A workload's update strategy, in pods.
 #[derive(Clone, Copy, Debug)]
@@ -56,9 +59,9 @@ impl Rollout {
 ///
 /// Upstream: `pkg/controller/deployment/util/deployment_util.go`.
 #[doc(alias = "ResolveFenceposts")]
-fn resolve_fenceposts(max_surge: Portion, max_unavailable: Portion, desired: u64) -> Rollout {
-    let surge = get_scaled_value_from_int_or_percent(max_surge, desired, Rounding::Up);
-    let unavailable = get_scaled_value_from_int_or_percent(max_unavailable, desired, Rounding::Down);
+fn resolve_fenceposts(max_surge: IntOrPercent, max_unavailable: IntOrPercent, desired: u64) -> Rollout {
+    let surge = max_surge.get_scaled_value_from_int_or_percent(desired, ROUND_UP);
+    let unavailable = max_unavailable.get_scaled_value_from_int_or_percent(desired, ROUND_DOWN);
     if surge == 0 && unavailable == 0 {
         return Rollout::new(0, 1, desired);
     }
@@ -69,26 +72,11 @@ fn resolve_fenceposts(max_surge: Portion, max_unavailable: Portion, desired: u64
 ///
 /// Upstream: `pkg/controller/daemon/update.go`.
 #[doc(alias = "updatedDesiredNodeCounts")]
-fn updated_desired_node_counts(max_surge: Portion, max_unavailable: Portion, desired: u64) -> Rollout {
-    let surge = get_scaled_value_from_int_or_percent(max_surge, desired, Rounding::Up);
+fn updated_desired_node_counts(max_surge: IntOrPercent, max_unavailable: IntOrPercent, desired: u64) -> Rollout {
+    let surge = max_surge.get_scaled_value_from_int_or_percent(desired, ROUND_UP);
     if surge > 0 {
         return Rollout::new(surge, 0, desired);
     }
-    let unavailable = get_scaled_value_from_int_or_percent(max_unavailable, desired, Rounding::Up);
+    let unavailable = max_unavailable.get_scaled_value_from_int_or_percent(desired, ROUND_UP);
     Rollout::new(0, unavailable.max(1), desired)
-}
-
-enum Rounding {
-    Up,
-    Down,
-}
-
-/// Upstream: `k8s.io/apimachinery/pkg/util/intstr/intstr.go`.
-#[doc(alias = "GetScaledValueFromIntOrPercent")]
-fn get_scaled_value_from_int_or_percent(portion: Portion, total: u64, rounding: Rounding) -> u64 {
-    match (portion, rounding) {
-        (Portion::Pods(pods), _) => pods.into(),
-        (Portion::Percent(percent), Rounding::Up) => (total * u64::from(percent)).div_ceil(100),
-        (Portion::Percent(percent), Rounding::Down) => total * u64::from(percent) / 100,
-    }
 }

@@ -106,7 +106,7 @@ fn objects(report: &Report) -> Vec<(Key, Facts)> {
 
 /// `1Gi` and `1073741824` are the same amount.
 fn is_same(a: &str, b: &str) -> bool {
-    let amount = |text| podcalc_core::stages::quantity::parse(text).ok().map(|parsed| parsed.quantity);
+    let amount = |text| podcalc_core::stages::quantity::parse_quantity(text).ok().map(|parsed| parsed.quantity);
     a == b || (a.starts_with(|c: char| c.is_ascii_digit()) && amount(a).is_some() && amount(a) == amount(b))
 }
 

@@ -70,7 +70,7 @@ fn row(facts: &Facts, id: WorkloadId) -> [String; HEADER.len()] {
 }
 
 fn millicores(totals: &Totals) -> String {
-    totals.get(CPU).map(|cpu| cpu.milli().to_string()).unwrap_or_default()
+    totals.get(CPU).map(|cpu| cpu.milli_value().to_string()).unwrap_or_default()
 }
 
 fn memory_bytes(totals: &Totals) -> String {

@@ -98,7 +98,9 @@ pub fn pod_matches_scope_func(scope: &Requirement, pod: &Pod) -> bool {
         "NotTerminating" => !pod.spec.has_deadline,
         "BestEffort" => pod.qos == QosClass::BestEffort,
         "NotBestEffort" => pod.qos != QosClass::BestEffort,
-        "PriorityClass" => matching::holds(scope, pod.spec.priority_class_name.as_ref().map(|name| &name.value)),
+        "PriorityClass" => {
+            matching::requirement_matches(scope, pod.spec.priority_class_name.as_ref().map(|name| &name.value))
+        }
         "CrossNamespacePodAffinity" => uses_cross_namespace_pod_affinity(&pod.spec),
         _ => false,
     }

@@ -24,7 +24,7 @@ impl<'a> Bound<'a> {
             return None;
         }
         let free = hard.quantity - status.used(key);
-        let room = u64::try_from(free.milli().max(0) / charge.milli()).unwrap_or(u64::MAX);
+        let room = u64::try_from(free.milli_value().max(0) / charge.milli_value()).unwrap_or(u64::MAX);
         Some(Self {
             status,
             ledger: status, // OLD NAME

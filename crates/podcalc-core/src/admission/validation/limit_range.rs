@@ -155,7 +155,7 @@ impl<'a> Bounds<'a> {
             && min.quantity.is_positive()
         {
             let widest = max.quantity.share_of(min.quantity);
-            if ratio.quantity.milli() as f64 / 1000.0 > widest {
+            if ratio.quantity.milli_value() as f64 / 1000.0 > widest {
                 let detail = format!("ratio {} is greater than max/min = {widest:.6}", ratio.stored());
                 errors.push(self.invalid("maxLimitRequestRatio", ratio, &detail));
             }

@@ -28,13 +28,13 @@ const OBJECT_COUNTS: [&str; 9] = [
 
 #[doc(alias = "IsStandardContainerResourceName")]
 pub fn is_standard_container_resource_name(name: &str) -> bool {
-    CONTAINER_RESOURCES.contains(&name) || quantity::is_hugepages(name)
+    CONTAINER_RESOURCES.contains(&name) || quantity::is_huge_page_resource_name(name)
 }
 
 /// A name outside `kubernetes.io` that is still valid with the `requests.` of a quota before it.
 #[doc(alias = "IsExtendedResourceName")]
 pub fn is_extended_resource_name(name: &str, features: &Features) -> bool {
-    !quantity::is_native(name)
+    !quantity::is_native_resource(name)
         && !name.starts_with("requests.")
         && qualified_name_errors(&format!("requests.{name}"), features).is_empty()
 }
@@ -104,7 +104,7 @@ pub fn validate_container_resource_name(field: &NameField<'_>, features: &Featur
     let mut errors = validate_resource_name(field, features);
     if !field.has_prefix() && !is_standard_container_resource_name(field.name) {
         errors.push(field.invalid("must be a standard resource for containers", features));
-    } else if !quantity::is_native(field.name) && !is_extended_resource_name(field.name, features) {
+    } else if !quantity::is_native_resource(field.name) && !is_extended_resource_name(field.name, features) {
         errors.push(field.invalid("doesn't follow extended resource name standard", features));
     }
     errors
@@ -113,7 +113,7 @@ pub fn validate_container_resource_name(field: &NameField<'_>, features: &Featur
 #[doc(alias = "validatePodResourceName")]
 pub fn validate_pod_resource_name(field: &NameField<'_>, features: &Features) -> Vec<StatusCause> {
     let mut errors = validate_resource_name(field, features);
-    if errors.is_empty() && !quantity::is_supported_at_pod_level(field.name) {
+    if errors.is_empty() && !quantity::is_supported_pod_level_resource(field.name) {
         errors.push(field::not_supported(field.span, field.path, field.name, &[CPU, "hugepages-", MEMORY]));
     }
     errors

@@ -80,7 +80,7 @@ fn validate_pod_resource_consistency(spec: &PodSpec, pod_level: &Requirements, p
         errors.extend(validate_covers_total(pod_level, Side::Requests, resource, *total, path));
     }
     for (resource, total) in pod::aggregate_container_limits(spec).iter() {
-        if quantity::is_hugepages(resource) {
+        if quantity::is_huge_page_resource_name(resource) {
             errors.extend(validate_covers_total(pod_level, Side::Limits, resource, *total, path));
         }
     }

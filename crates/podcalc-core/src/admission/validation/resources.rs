@@ -53,7 +53,9 @@ fn validate_resource_requirements(
     for (resource, request) in requirements.requests.iter() {
         errors.extend(validate_request_against_limit(resource, request, requirements.limits.get(resource), path));
     }
-    if names_any(requirements, quantity::is_hugepages) && !names_any(requirements, quantity::is_cpu_or_memory) {
+    if names_any(requirements, quantity::is_huge_page_resource_name)
+        && !names_any(requirements, quantity::is_cpu_or_memory)
+    {
         errors.push(field::forbidden(requirements.span, path, "HugePages require cpu or memory"));
     }
     errors
@@ -107,7 +109,7 @@ pub fn validate_resource_quantity_value(
     features: &Features,
 ) -> Vec<StatusCause> {
     let mut errors = Vec::new();
-    if amount.quantity.milli() < 0 {
+    if amount.quantity.milli_value() < 0 {
         errors.push(field::invalid_amount(path, amount, "must be greater than or equal to 0"));
     }
     if !amount.quantity.is_whole() && names::is_integer_resource_name(resource, features) {
@@ -119,10 +121,12 @@ pub fn validate_resource_quantity_value(
 /// Hugepages come in whole pages, of the size that the resource's name gives.
 #[doc(alias = "validateResourceQuantityHugePageValue")]
 pub fn validate_resource_quantity_huge_page_value(resource: &str, amount: &Amount, path: &str) -> Option<StatusCause> {
-    if !quantity::is_hugepages(resource) {
+    if !quantity::is_huge_page_resource_name(resource) {
         return None;
     }
-    if quantity::hugepage_size(resource).is_some_and(|page| amount.quantity.value() % page.value() == 0) {
+    if quantity::huge_page_size_from_resource_name(resource)
+        .is_some_and(|page| amount.quantity.value() % page.value() == 0)
+    {
         return None;
     }
     let detail = format!("{} is not positive integer multiple of {resource}", amount.stored());
