@@ -223,10 +223,9 @@ impl ShapePoint {
 impl InterPodAffinityArgs {
     fn read(args: Field<'_>) -> Self {
         let weight = args.get("hardPodAffinityWeight").count();
-        let ignores_terms = args.get("ignorePreferredTermsOfExistingPods").boolean();
         Self {
             hard_pod_affinity_weight: weight.map_or(DEFAULT_HARD_POD_AFFINITY_WEIGHT, i64::from),
-            ignore_preferred_terms_of_existing_pods: ignores_terms.unwrap_or(false),
+            ignore_preferred_terms_of_existing_pods: args.get("ignorePreferredTermsOfExistingPods").is_true(),
         }
     }
 }
@@ -236,8 +235,7 @@ impl PodTopologySpreadArgs {
         if args.get("defaultingType").text() != Some("List") {
             return Self { default_constraints: None };
         }
-        let items = args.get("defaultConstraints").items();
-        let constraints = items.map(|item| SpreadConstraint::read(item, &Labels::default())).collect();
+        let constraints = SpreadConstraint::read_all(args.get("defaultConstraints"), &Labels::default());
         Self { default_constraints: Some(constraints) }
     }
 }

@@ -87,6 +87,7 @@ impl Reason for NoLicence {
     }
 }
 
+#[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
 
