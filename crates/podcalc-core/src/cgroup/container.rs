@@ -29,7 +29,7 @@ pub fn container(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> 
         files.push(oom_group(host));
     }
 
-    for resource in pod.limits.names().filter(|resource| quantity::is_hugepages(resource)) {
+    for resource in pod.limits.names().filter(|resource| quantity::is_huge_page_resource_name(resource)) {
         let limit = ContainerLimit::of(pod, container, resource);
         let working = explain_limit(host, container, resource, limit);
         files.extend(memory::hugetlb(host, resource, limit.quantity().unwrap_or_default(), working));
@@ -74,7 +74,7 @@ fn weight(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> File {
         working.step([container.span], || markup![code(name), " has no CPU request."]);
         Quantity::ZERO
     };
-    cpu_files::weight(host, Writer::Runtime, CpuShares::of(cpu.milli()), working)
+    cpu_files::weight(host, Writer::Runtime, CpuShares::of(cpu.milli_value()), working)
 }
 
 /// `2 CPUs` for a whole number, and otherwise `250m`.

@@ -13,7 +13,6 @@ const NO_QUOTA: i128 = -1;
 pub struct File {
     pub name: Cow<'static, str>,
     pub contents: Contents,
-    pub value: Option<String>, // OLD NAME: use `text()`
     /// Nothing in the input bears on this file, so a view may fold it away.
     pub is_minor: bool,
     pub working: Working,
@@ -62,9 +61,7 @@ impl ToMarkup for CfsBandwidth {
 
 impl File {
     pub(super) fn new(name: impl Into<Cow<'static, str>>, contents: Contents, working: Working) -> Self {
-        let mut file = Self { name: name.into(), contents, value: None, is_minor: false, working };
-        file.value = file.text(); // OLD NAME
-        file
+        Self { name: name.into(), contents, is_minor: false, working }
     }
 
     pub(super) fn needs_node(name: &'static str, mut working: Working) -> Self {

@@ -46,7 +46,7 @@ impl CpuMax {
 
     fn new(limit: Option<Quantity>, period_micros: Setting<i128>, systemd_rounds: bool) -> Self {
         let Some(limit) = limit else { return Self { quota: None, period_micros } };
-        let milli_cpu = limit.milli();
+        let milli_cpu = limit.milli_value();
         let requested_micros = milli_cpu_to_quota(milli_cpu, period_micros.value);
         let mut micros = requested_micros;
         if systemd_rounds {
@@ -79,7 +79,7 @@ fn guaranteed_cpus(qos: QosClass, has_pod_level_resources: bool, milli_cpu_reque
 pub fn exclusive_cpus(kubelet: &Kubelet, pod: &DefaultedPod, container: &Container) -> Option<i128> {
     kubelet.config.static_cpu_manager?;
     let request = container.resources.quantity(Side::Requests, CPU);
-    guaranteed_cpus(pod.qos, pod::is_pod_level_resources_set(&pod.spec), request.milli())
+    guaranteed_cpus(pod.qos, pod::is_pod_level_resources_set(&pod.spec), request.milli_value())
 }
 
 /// Why a cgroup that holds these containers gets no quota, whatever its limit.

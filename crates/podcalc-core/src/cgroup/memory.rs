@@ -47,7 +47,7 @@ pub fn limit(host: &Host<'_>, limit: Option<Quantity>, mut working: Working) -> 
 
 /// The limit on huge pages of one size. `None` if the resource's name holds no valid size.
 pub fn hugetlb(host: &Host<'_>, resource: &str, limit: Quantity, mut working: Working) -> Option<File> {
-    let page_bytes = quantity::hugepage_size(resource)?.value();
+    let page_bytes = quantity::huge_page_size_from_resource_name(resource)?.value();
     let size = huge_page_unit_size_from_byte_size(page_bytes)?;
     let suffix = if host.is_v2() { "max" } else { "limit_in_bytes" };
     working.means(|| markup!["May use ", limit.value() / page_bytes, " huge pages of ", say_bytes(page_bytes), "."]);

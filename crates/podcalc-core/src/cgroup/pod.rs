@@ -30,7 +30,7 @@ fn resource_config_for_pod<'a>(kubelet: &Kubelet, pod: &'a DefaultedPod) -> Reso
     let cpu_request = request(pod, CPU);
     let cpu_shares = match pod.qos {
         QosClass::BestEffort => CpuShares::MIN,
-        QosClass::Burstable | QosClass::Guaranteed => CpuShares::of(cpu_request.or_zero().milli()),
+        QosClass::Burstable | QosClass::Guaranteed => CpuShares::of(cpu_request.or_zero().milli_value()),
     };
     let cpu_limit = PodLimit::of(kubelet, pod, CPU);
     ResourceConfig {
@@ -72,7 +72,7 @@ pub fn pod(host: &Host<'_>, pod: &DefaultedPod) -> Cgroup {
     files.extend(memory_qos::protection(host, protected));
     files.extend(memory_qos::high_above_containers(host));
 
-    for resource in pod.requests.names().filter(|resource| quantity::is_hugepages(resource)) {
+    for resource in pod.requests.names().filter(|resource| quantity::is_huge_page_resource_name(resource)) {
         let pages = request(pod, resource);
         let working = explain_request(host, pod, resource, &pages);
         files.extend(memory::hugetlb(host, resource, pages.or_zero(), working));

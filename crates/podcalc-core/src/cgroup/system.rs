@@ -38,7 +38,7 @@ fn enforce_existing_cgroup(host: &Host<'_>, key: &str, path: &str, reserved: &Re
     }
     let mut files = Vec::new();
     if let Some(cpu) = reserved.get(CPU) {
-        let shares = CpuShares::of(cpu.quantity.milli());
+        let shares = CpuShares::of(cpu.quantity.milli_value());
         files.push(cpu_files::weight(host, Writer::Kubelet, shares, explain_reservation(host, key, cpu)));
     }
     if enforces_memory && let Some(bytes) = reserved.get(MEMORY) {

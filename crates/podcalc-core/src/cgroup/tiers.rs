@@ -111,7 +111,7 @@ fn tier(host: &Host<'_>, weight: File, memory_limit: File, protected: Protected<
 }
 
 fn tier_weights(host: &Host<'_>, requests: &QosRequests) -> ByTier<File> {
-    let shares = set_cpu_cgroup_config(requests.burstable_cpu.milli());
+    let shares = set_cpu_cgroup_config(requests.burstable_cpu.milli_value());
 
     let mut burstable = host.working();
     burstable.step([], || {
@@ -172,7 +172,7 @@ fn kubepods_weight(host: &Host<'_>) -> File {
     let mut working = host.working();
     let Some(cpu) = host.node_resource(CPU) else { return File::needs_node(cpu_files::weight_name(host), working) };
     let amount = kubepods_amount(host, CPU, cpu, &mut working);
-    cpu_files::weight(host, Writer::Kubelet, CpuShares::of(amount.milli()), working)
+    cpu_files::weight(host, Writer::Kubelet, CpuShares::of(amount.milli_value()), working)
 }
 
 fn kubepods_memory_limit(host: &Host<'_>) -> File {

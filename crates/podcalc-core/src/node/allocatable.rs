@@ -143,7 +143,7 @@ fn capacity(node: &model::Node, kubelet: &Kubelet, name: &str) -> (Quantity, Opt
 /// Huge pages are set aside from ordinary memory.
 fn add_hugepages(node: &model::Node, deductions: &mut Vec<Deduction>) {
     for (name, pages) in node.capacity.iter() {
-        if quantity::is_hugepages(name) && pages.quantity.is_positive() {
+        if quantity::is_huge_page_resource_name(name) && pages.quantity.is_positive() {
             let span = Some(pages.span);
             deductions.push(Deduction { kind: DeductionKind::Hugepages, amount: pages.quantity, span });
         }

@@ -20,7 +20,7 @@ impl<'a> ResourceKey<'a> {
     }
 
     pub fn units(self, amount: Quantity) -> i64 {
-        let units = if self.name == CPU { amount.milli() } else { amount.value() };
+        let units = if self.name == CPU { amount.milli_value() } else { amount.value() };
         units.clamp(i64::MIN.into(), i64::MAX.into()) as i64
     }
 

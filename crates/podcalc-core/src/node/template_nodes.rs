@@ -141,7 +141,7 @@ impl NodeTemplate {
 fn resource_list(resources: &[(String, Quantity)]) -> ResourceList {
     let mut list = ResourceList::default();
     for (name, quantity) in resources {
-        list.insert(name.as_str(), Amount::new(*quantity, Span::default(), Origin::Written));
+        list.insert(name.as_str(), Amount::new(*quantity, Span::default(), Origin::Manifest));
     }
     list
 }

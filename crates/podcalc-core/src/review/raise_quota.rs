@@ -21,7 +21,7 @@ impl RaiseQuota {
         let mut steps = Vec::new();
         for bound in bounds.iter().filter(|bound| bound.room < pods) {
             let needed = bound.needed_for(pods);
-            changes.push(markup![quoted(&bound.key), " in ", quoted(&bound.status.quota.meta.name), " to ", needed]);
+            changes.push(markup![quoted(bound.key), " in ", quoted(&bound.status.quota.meta.name), " to ", needed]);
             steps.push(Step::Replace(bound.hard.span, Yaml::text(needed)));
         }
         Self { advice: markup!["Raise ", listed(changes)], fix: Fix::new("Raise the quota", steps) }

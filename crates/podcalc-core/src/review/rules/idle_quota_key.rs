@@ -42,5 +42,8 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
 }
 
 fn can_be_charged(key: &str) -> bool {
-    quantity::is_native(key) || key.contains(".k8s.io/") || key.starts_with("requests.") || key.starts_with("count/")
+    quantity::is_native_resource(key)
+        || key.contains(".k8s.io/")
+        || key.starts_with("requests.")
+        || key.starts_with("count/")
 }

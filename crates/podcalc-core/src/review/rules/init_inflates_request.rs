@@ -41,7 +41,7 @@ fn check_resource(pod: &DefaultedPod, resource: &str, findings: &mut Findings<'_
     }
     let Some(index) = total.peak.init_container else { return };
     let Some(request) = &total.terms[index] else { return };
-    let unclaimed = total.peak.sum.unwrap_or_default() - total.running().unwrap_or_default();
+    let unclaimed = total.unclaimed();
 
     let name = quoted(&pod.spec.containers[index].name);
     let message =

@@ -48,7 +48,7 @@ fn check_resource(container: &Container, resource: &str, max_ratio: u64, finding
     if limit.quantity <= request.quantity.times(max_ratio) {
         return;
     }
-    let ratio = limit.quantity.milli() / request.quantity.milli();
+    let ratio = limit.quantity.milli_value() / request.quantity.milli_value();
     let name = quoted(&container.name);
     let message = markup!["The ", noun(resource), " limit of ", name, " is ", ratio, " times its request."];
     findings.add(info(limit.span, message).with_hint("Raise the request towards what it really uses."));

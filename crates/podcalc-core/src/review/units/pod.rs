@@ -25,7 +25,7 @@ pub(in crate::review) fn check_pod(pod: &DefaultedPod, check: UnitCheck, finding
 /// Only an amount that someone typed can have the wrong unit.
 fn wrong_unit(check: UnitCheck, resource: &str, amount: &Amount) -> Option<WrongUnit> {
     match amount.origin {
-        Origin::Written | Origin::LimitRange | Origin::RuntimeClass => check(resource, amount, Scale::Pod),
+        Origin::Manifest | Origin::LimitRange | Origin::RuntimeClass => check(resource, amount, Scale::Pod),
         _ => None,
     }
 }
@@ -44,7 +44,7 @@ fn fix_both_sides(check: UnitCheck, resources: &Requirements, resource: &str) ->
             after_fix.push(amount.quantity);
             continue;
         };
-        after_fix.push(quantity::parse(&wrong.meant).map_or(amount.quantity, |parsed| parsed.quantity));
+        after_fix.push(quantity::parse_quantity(&wrong.meant).map_or(amount.quantity, |parsed| parsed.quantity));
         replacements.push(Replacement { amount, text: wrong.meant });
     }
     after_fix.is_sorted().then(|| Fix::replace(&replacements))

@@ -120,7 +120,7 @@ impl Search<'_, '_> {
 
     fn amount(&mut self, owner: Option<&Meta>, resource: &str, amount: &Amount, scale: Scale) {
         // A device or a count of objects has no unit, even if its name ends in `storage`.
-        if !quantity::is_native(resource) {
+        if !quantity::is_native_resource(resource) {
             return;
         }
         let Some(wrong) = (self.check)(resource, amount, scale) else { return };
