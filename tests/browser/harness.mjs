@@ -141,3 +141,12 @@ export async function fromExamples(page, name) {
 
 /** The JSON in a link. */
 export const unpacked = (url) => JSON.parse(inflateSync(Buffer.from(url.split("#v1=")[1], "base64url")));
+
+export const fillLocalStorage = (page) =>
+  page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(`${size}`, "x".repeat(size));
+      } catch {}
+    }
+  });

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
   accessibilityFaults,
+  fillLocalStorage,
   fixture,
   fromExamples,
   launch,
@@ -53,6 +54,19 @@ const blockStorage = (page) =>
     };
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: forbid });
   });
+
+const TOO_LARGE_TO_STORE = `# ${"x".repeat(100)}\n`.repeat(55_000);
+
+/** Whether the page would have the browser ask before a reload or the closing of its tab. */
+const asksBeforeLeaving = (page) =>
+  page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
+async function editLink(page, name, padding = "") {
+  await page.goto(linkTo(pod("linked", 1)));
+  await showsPod(page, "linked");
+  await paste(page, pod(name, 1) + padding);
+  await showsPod(page, name);
+}
 
 test("each tab keeps its own text through a reload, and a new tab opens on the latest", async (t) => {
   const first = await open(t, browser, site.url);
@@ -109,6 +123,8 @@ test("after two examples Undo still gives the text back, and so does the menu af
   await showsPod(page, "mine");
 
   await fromExamples(page, "Sidecars, in order");
+  await shows(page, ".toast", "You can get yours back later too");
+  assert.equal(await asksBeforeLeaving(page), false);
   await page.reload();
   assert.deepEqual(await earlierTexts(page), ["mine"]);
   await press(page, "Examples");
@@ -132,13 +148,14 @@ test("Clear removes the text and the list from storage, and can be undone until 
   await write(page, "newer");
   await page.getByRole("button", { name: "Clear", exact: true }).dblclick();
   await press(page, "Clear");
-  await shows(page, ".toast", "Undo");
+  await shows(page, ".toast", "Your text was cleared, and so was the list of 1 earlier text under Examples.Undo");
   assert.equal(await stored(page, "localStorage"), "{}");
   const other = await newTab(page);
   assert.deepEqual(await earlierTexts(other), []);
   assert.doesNotMatch(await stored(other, "sessionStorage"), /older|newer/);
 
   await page.reload();
+  await shows(page, ".toast", "the list of 1 earlier text");
   await press(page, "Undo");
   await showsPod(page, "newer");
   assert.deepEqual(await earlierTexts(page), ["older"]);
@@ -158,6 +175,69 @@ test("Clear leaves another tab's draft alone", async (t) => {
   await shows(page, ".empty", "Paste a pod");
   assert.doesNotMatch(await stored(page, "localStorage"), /alpha/);
   await showsPod(await newTab(page), "beta");
+});
+
+test("Clear says so when only the list goes", async (t) => {
+  const page = await open(t, browser, site.url);
+  await write(page, "mine");
+  await fromExamples(page, "Sidecars, in order");
+  await press(page, "Clear");
+  await shows(page, ".toast", /^Your list of 1 earlier text under Examples was cleared\.Undo/);
+});
+
+test("Clear on a link or a lesson removes that text alone, and leaves the visitor's draft and list", async (t) => {
+  const page = await open(t, browser, site.url);
+  await write(page, "older");
+  await fromExamples(page, "Sidecars, in order");
+  await write(page, "mine");
+  const before = await stored(page, "localStorage");
+  await editLink(page, "edited");
+  await page.reload();
+  await press(page, "Clear");
+  await shows(page, ".toast", "This text was cleared. Your draft and your earlier texts are untouched.");
+  assert.equal(await stored(page, "localStorage"), before);
+  await press(page, "Undo");
+  await showsPod(page, "edited");
+
+  await page.goto(`${site.url}#lesson=sidecars`);
+  await page.locator(".guide").waitFor();
+  await press(page, "Clear");
+  await shows(page, ".empty", "Paste a pod");
+  assert.deepEqual(await earlierTexts(page), ["edited", "older"]);
+});
+
+for (const [way, leave] of [
+  ["closing the tab", (page) => Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })])],
+  ["going to the bare address", (page) => page.goto(site.url)],
+]) {
+  test(`edits to a link outlast ${way}, as one earlier text`, async (t) => {
+    const page = await open(t, browser, site.url);
+    await write(page, "mine");
+    const other = await newTab(page);
+    await editLink(other, "first-edit");
+    await other.waitForFunction(() => localStorage.getItem("podcalc.replaced")?.includes("first-edit"));
+    assert.deepEqual(await earlierTexts(other), []);
+    assert.equal(await asksBeforeLeaving(other), false);
+    await paste(other, pod("last-edit", 1));
+    await leave(other);
+    await page.waitForFunction(() => localStorage.getItem("podcalc.replaced").includes("last-edit"));
+    assert.deepEqual(await earlierTexts(page), ["last-edit"]);
+    await showsPod(await newTab(page), "mine");
+  });
+}
+
+test("an unedited link, edits that became the draft and a lesson's own change stay off the list", async (t) => {
+  const page = await open(t, browser, linkTo(pod("unedited", 1)));
+  await page.getByLabel("Cgroup version").selectOption("cgroup v1");
+  await editLink(page, "kept");
+  await press(page, "Keep it as my draft");
+  await page.locator(".link-bar").waitFor({ state: "detached" });
+  await page.goto(`${site.url}#lesson=sidecars`);
+  await page.locator(".guide .offers button").first().click();
+  await press(page, "Make the change");
+  await press(page, "Leave it");
+  await showsPod(page, "kept");
+  assert.deepEqual(await earlierTexts(page), []);
 });
 
 test("edits to a link outlast an immediate Back or reload, and a link that takes their place", async (t) => {
@@ -182,7 +262,7 @@ test("edits to a link outlast an immediate Back or reload, and a link that takes
 
 for (const [what, prepare, padding] of [
   ["storage blocked", blockStorage, ""],
-  ["a text too large to store", undefined, `# ${"x".repeat(100)}\n`.repeat(55_000)],
+  ["a text too large to store", undefined, TOO_LARGE_TO_STORE],
 ]) {
   test(`with ${what}, the text and its baseline outlast a lesson, and the page says what would lose them`, async (t) => {
     const page = await open(t, browser, site.url, { prepare });
@@ -207,7 +287,64 @@ for (const [what, prepare, padding] of [
     assert.equal(warning.type(), "beforeunload");
     await warning.accept();
   });
+
+  test(`with ${what}, the page promises no more for a replaced or cleared text than it can keep`, async (t) => {
+    const page = await open(t, browser, site.url, { prepare });
+    page.setDefaultTimeout(60_000);
+    await paste(page, pod("mine", "100m") + padding);
+    await showsPod(page, "mine");
+    await fromExamples(page, "Sidecars, in order");
+    await shows(page, ".toast", "Yours is under Examples, but this browser will not store it, so a reload loses it.");
+    await shows(page, ".status", "will not store an earlier text (under Examples), so a reload loses it");
+    assert.equal(await asksBeforeLeaving(page), true);
+    await page.goto(linkTo(pod("linked", 1)));
+    await showsPod(page, "linked");
+    await shows(page, ".status", "an earlier text");
+    await page.goBack();
+    await page.locator(".link-bar").waitFor({ state: "detached" });
+    await press(page, "Examples");
+    await shows(page, "#examples button", /^mine .*A reload loses it\.$/);
+    await page.keyboard.press("Escape");
+
+    await press(page, "Clear");
+    await shows(page, ".toast", "You can undo that until a reload.");
+    assert.doesNotMatch(await page.locator(".status").textContent(), /earlier text/);
+    assert.equal(await asksBeforeLeaving(page), false);
+    await fromExamples(page, "Bring back what Clear removed Possible until a reload");
+    await shows(page, ".status", "an earlier text");
+    assert.equal(await asksBeforeLeaving(page), true);
+  });
+
+  test(`with ${what}, the page warns of edits to a link, and asks before it is left`, async (t) => {
+    const page = await open(t, browser, site.url, { prepare });
+    page.setDefaultTimeout(60_000);
+    await editLink(page, "edited", padding);
+    await shows(page, ".status", /will not store this text, so closing this tab loses it\.$/);
+    assert.equal(await asksBeforeLeaving(page), true);
+    await page.reload();
+    await showsPod(page, "edited");
+    await shows(page, ".status", "closing this tab loses it");
+    assert.equal(await asksBeforeLeaving(page), true);
+  });
 }
+
+test("a draft that only its tab holds keeps its warning through a reload, and the page asks before it is left", async (t) => {
+  const page = await open(t, browser, site.url);
+  await fillLocalStorage(page);
+  await paste(page, pod("mine", 1));
+  await shows(page, ".status", "closing this tab loses it");
+  await page.reload();
+  await showsPod(page, "mine");
+  await shows(page, ".status", "closing this tab loses it");
+  assert.equal(await asksBeforeLeaving(page), true);
+});
+
+test("a frame, which has no Examples menu, does not point to one for a replaced text", async (t) => {
+  const node = "{apiVersion: v1, kind: Node, metadata: {name: mine}, status: {capacity: {cpu: 4, memory: 8Gi}}}";
+  const page = await open(t, browser, `${site.url}?embed#yaml=${encodeURIComponent(node)}`);
+  await press(page, "Show an example");
+  await shows(page, ".toast", /^The example replaced your text\.Undo/);
+});
 
 test("a pinned baseline outlasts a reload", async (t) => {
   const page = await open(t, browser, site.url);

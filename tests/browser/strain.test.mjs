@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { deployments, documents, nodes, pods } from "./bench/inputs.mjs";
-import { launch, open, paste, pod, request, serve, shows, tab } from "./harness.mjs";
+import { fillLocalStorage, launch, open, paste, pod, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -52,13 +52,7 @@ test("a long text is left plain, its suggestions are all counted, and colour ret
 
 test("with storage full, the text and its answers stay, and the page says that the draft is not kept", async (t) => {
   const page = await open(t, browser, site.url);
-  await page.evaluate(() => {
-    for (let size = 2 ** 23; size >= 1; size /= 2) {
-      try {
-        localStorage.setItem(`${size}`, "x".repeat(size));
-      } catch {}
-    }
-  });
+  await fillLocalStorage(page);
   await paste(page, "limits: {cpu: 2, memory: 1Gi}");
   await shows(page, ".status", "will not store the draft, so closing this tab loses it");
   await request(page, "2", "1 GiB");
@@ -80,7 +74,7 @@ test("a file over 64 MiB is refused, and the text stays", async (t) => {
   await shows(page, ".cm-content", "limits: {cpu: 2, memory: 1Gi}");
 });
 
-test("after a paste over 64 MiB, nothing describes the old text", async (t) => {
+test("after a paste over 64 MiB, the page says that it is too large, and nothing describes the old text", async (t) => {
   const page = await open(t, browser, site.url);
   page.setDefaultTimeout(120_000);
   await paste(page, "limits: {cpu: 2, memory: 512m}");
@@ -90,8 +84,9 @@ test("after a paste over 64 MiB, nothing describes the old text", async (t) => {
     clipboardData.setData("text/plain", `\n${"#".repeat(999)}`.repeat(70_000));
     editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
   });
-  await shows(page, ".banner", "64 MiB");
-  await shows(page, ".status", "This text was not read.");
+  await shows(page, ".banner", "This text is too large: the page takes up to 64 MiB.");
+  await shows(page, ".status", /This text was not read\..*a reload loses it/);
+  assert.doesNotMatch(await page.locator(".banner").textContent(), /safe/);
   await page.keyboard.press("ControlOrMeta+Home");
   await shows(page, ".cm-line", "512m");
   assert.equal(await page.locator(".notices, .cm-lintRange, .card").count(), 0);

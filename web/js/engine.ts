@@ -17,6 +17,8 @@ export interface Job {
 
 export const MAX_TEXT_LENGTH = 64 * 1024 * 1024;
 
+export const isTooLarge = (text: Text): boolean => text.length > MAX_TEXT_LENGTH;
+
 async function inWorker(url: string, wasm: ArrayBuffer): Promise<Connection> {
   const worker = new Worker(url);
   const exchange = <T>(message: unknown, onError: T): Promise<T> =>
@@ -80,8 +82,7 @@ export class Engine {
   }
 
   private async run(job: Job): Promise<Reply> {
-    if (job.text.length > MAX_TEXT_LENGTH)
-      return { failure: "the page takes up to 64 MiB, and the command up to 1 GiB" };
+    if (isTooLarge(job.text)) return { failure: "the text is too large, as the page takes up to 64 MiB" };
     this.connection ??= connect(this.wasm, this.workerUrl);
     const connection = await this.connection;
     const isKnown = job.text === this.known?.text && job.options === this.known.options;

@@ -1,7 +1,7 @@
 // What the Yew app needs from JavaScript. web/src/host.rs is the other side.
 
 import { Editor, type TextEdit } from "./editor";
-import type { Engine } from "./engine";
+import { type Engine, isTooLarge } from "./engine";
 import type { Draft } from "./keeping/storage";
 import { type Homes, Store } from "./keeping/store";
 import { fillWhenPrinted } from "./paper";
@@ -9,6 +9,8 @@ import { download } from "./save";
 import type { Task } from "./service";
 
 type Change = { edits: TextEdit[] } | { append: string };
+
+type OnReply = (answer?: Uint8Array, failure?: string, isTooLarge?: boolean) => void;
 
 /** What only the page's own address can do. An element has none. */
 export interface Place {
@@ -63,7 +65,7 @@ export class Host {
   }
 
   /** The text goes from the editor to the engine without passing through the app. */
-  ask(options: string, question: string, done: (answer?: Uint8Array, failure?: string) => void): void {
+  ask(options: string, question: string, done: OnReply): void {
     if (!this.editor) return;
     const text = this.editor.document;
     const task = { name: "view", question } as const;
@@ -78,7 +80,7 @@ export class Host {
           if (this.asked === task) this.asked = undefined;
           this.answered = text;
           if ("answer" in reply) done(reply.answer as Uint8Array);
-          else done(undefined, reply.failure);
+          else done(undefined, reply.failure, isTooLarge(text));
         },
       },
       this,

@@ -34,7 +34,7 @@ function saveOnLeaving(drafts: Drafts, flush: () => void): void {
   addEventListener("pagehide", flush);
   addEventListener("beforeunload", (event) => {
     flush();
-    if (drafts.isLostByReload()) event.preventDefault();
+    if (drafts.isAnyTextAtRisk()) event.preventDefault();
   });
 }
 
@@ -50,7 +50,7 @@ function follow(element: HTMLElement, engine: Engine, script: string | undefined
     const opened = await unpack(fragment);
     if (fragment !== location.hash) return;
     calculator?.stop();
-    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits() : undefined;
+    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits(drafts) : undefined;
     opened.link = linkEdits?.link ?? opened.link;
     const around = { place: place(script, open), drafts, linkEdits };
     calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing }, around);

@@ -1,10 +1,9 @@
 //! The Examples menu, which also offers the texts that were replaced or cleared.
 
-use serde::Deserialize;
 use yew::prelude::*;
 
 use crate::examples::EXAMPLES;
-use crate::store::Store;
+use crate::store::{Cleared, EarlierText, Store};
 
 #[derive(Clone, Copy)]
 pub enum Choice {
@@ -14,18 +13,10 @@ pub enum Choice {
     UndoClear,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default)]
 struct Earlier {
     texts: Vec<EarlierText>,
-    can_undo_clear: bool,
-}
-
-#[derive(Deserialize)]
-struct EarlierText {
-    id: f64,
-    title: String,
-    about: String,
+    cleared: Option<Cleared>,
 }
 
 #[derive(Properties, PartialEq)]
@@ -41,22 +32,20 @@ pub fn ExamplesMenu(Props { store, on_choose }: &Props) -> Html {
     // Read as the menu opens, because other tabs change the list too.
     let read_earlier = {
         let (store, earlier) = (store.clone(), earlier.clone());
-        move |_| {
-            earlier.set(store.earlier_texts().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
-        }
+        move |_| earlier.set(Earlier { texts: store.earlier_texts(), cleared: store.last_cleared() })
     };
     html! {
         <>
             <button type="button" popovertarget="examples" onclick={read_earlier}>{ "Examples" }</button>
             <div id="examples" class="menu examples" popover="auto">
-                if earlier.can_undo_clear || !earlier.texts.is_empty() {
+                if earlier.cleared.is_some() || !earlier.texts.is_empty() {
                     <div role="group" aria-labelledby="earlier-texts">
                         <p id="earlier-texts">{ "Your earlier texts" }</p>
-                        if earlier.can_undo_clear {
-                            { item(on_choose, Choice::UndoClear, "Bring back what Clear removed", Some("Possible until you close this tab")) }
+                        if let Some(cleared) = &earlier.cleared {
+                            { undo_clear_item(cleared, on_choose) }
                         }
                         for text in &earlier.texts {
-                            { item(on_choose, Choice::EarlierText(text.id), &text.title, Some(&text.about)) }
+                            { earlier_text_item(text, on_choose) }
                         }
                     </div>
                 }
@@ -68,6 +57,19 @@ pub fn ExamplesMenu(Props { store, on_choose }: &Props) -> Html {
             </div>
         </>
     }
+}
+
+fn undo_clear_item(cleared: &Cleared, on_choose: &Callback<Choice>) -> Html {
+    let about = if cleared.is_stored() { "Possible until you close this tab" } else { "Possible until a reload" };
+    item(on_choose, Choice::UndoClear, "Bring back what Clear removed", Some(about))
+}
+
+fn earlier_text_item(text: &EarlierText, on_choose: &Callback<Choice>) -> Html {
+    let mut about = text.about();
+    if !text.is_stored() {
+        about.push_str(". A reload loses it.");
+    }
+    item(on_choose, Choice::EarlierText(text.id()), &text.title(), Some(&about))
 }
 
 fn item(on_choose: &Callback<Choice>, choice: Choice, title: &str, about: Option<&str>) -> Html {

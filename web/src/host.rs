@@ -1,7 +1,7 @@
 //! The JavaScript side: `js/host.ts` and `js/editor.ts`.
 
 use podcalc_core::report::Severity;
-use podcalc_view::{Location, Notice};
+use podcalc_view::{Answer, Location, Notice};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -12,8 +12,27 @@ use crate::store::Store;
 pub type OnChange = Closure<dyn Fn(bool)>;
 /// Gives `paper::Problems` in JSON, or null.
 pub type OnPrint = Closure<dyn Fn() -> String>;
-/// Takes the answer in postcard, or else why there is none.
-pub type OnReply = Closure<dyn Fn(Option<Vec<u8>>, Option<String>)>;
+/// Takes the arguments of [`read_reply`].
+pub type OnReply = Closure<dyn Fn(Option<Vec<u8>>, Option<String>, Option<bool>)>;
+
+/// Why the engine gave no answer.
+pub enum Failure {
+    TooLarge,
+    Other(String),
+}
+
+/// `answer` is in postcard. Without it, the other two say why there is none.
+pub fn read_reply(
+    answer: Option<Vec<u8>>,
+    failure: Option<String>,
+    is_too_large: Option<bool>,
+) -> Result<Box<Answer>, Failure> {
+    match answer {
+        Some(bytes) => postcard::from_bytes(&bytes).map_err(|error| Failure::Other(error.to_string())),
+        None if is_too_large == Some(true) => Err(Failure::TooLarge),
+        None => Err(Failure::Other(failure.unwrap_or_default())),
+    }
+}
 
 #[wasm_bindgen]
 extern "C" {

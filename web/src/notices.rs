@@ -5,7 +5,7 @@ use podcalc_view::{FixRequest, Notice, Overview, code, markup};
 use yew::prelude::*;
 
 use crate::app::Page;
-use crate::store::Keeping;
+use crate::store::{Keeping, Saved};
 use crate::widgets::{fix_button, lines, prose};
 
 const MAX_LISTED: usize = 100;
@@ -32,17 +32,25 @@ pub fn view(page: &Page, overview: &Overview) -> Html {
     }
 }
 
-pub fn status(summary: &str, keeping: Keeping) -> Html {
+/// `noun` is what the open text is called.
+pub fn status(summary: &str, saved: Saved, noun: &str) -> Html {
+    let open_text = storage_warning(noun, saved.open_text);
+    let earlier_texts = storage_warning("an earlier text (under Examples)", saved.earlier_texts);
     html! {
         <p class="status">
             <span>{ summary }</span>
-            if let Some(risk) = keeping.risk() {
-                <span class="caution">{ format!("This browser will not store the draft, so {risk} loses it.") }</span>
-            } else {
+            if open_text.is_none() && earlier_texts.is_none() {
                 <span>{ "Nothing leaves your browser." }</span>
             }
+            { open_text }
+            { earlier_texts }
         </p>
     }
+}
+
+fn storage_warning(noun: &str, keeping: Keeping) -> Option<Html> {
+    let warning = format!("This browser will not store {noun}, so {} loses it.", keeping.risk()?);
+    Some(html! { <span class="caution">{ warning }</span> })
 }
 
 fn list(page: &Page, label: &'static str, notices: &[&Notice], count: usize) -> Html {

@@ -26,7 +26,15 @@ impl Keeping {
     }
 }
 
-pub type OnSaved = Closure<dyn Fn(Keeping)>;
+/// How long the visitor's texts last.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Saved {
+    pub open_text: Keeping,
+    pub earlier_texts: Keeping,
+}
+
+/// Takes the fields of [`Saved`].
+pub type OnSaved = Closure<dyn Fn(Keeping, Keeping)>;
 
 #[wasm_bindgen]
 extern "C" {
@@ -39,27 +47,59 @@ extern "C" {
     #[wasm_bindgen(method, js_name = draftKeeping)]
     pub fn draft_keeping(this: &Store) -> Keeping;
     #[wasm_bindgen(method)]
-    pub fn start(this: &Store, editor: &Editor, settings: &str, examples: Vec<String>, is_draft: bool, saved: &OnSaved);
+    pub fn start(
+        this: &Store,
+        editor: &Editor,
+        settings: &str,
+        built_in_texts: Vec<String>,
+        is_draft: bool,
+        saved: &OnSaved,
+    );
     /// Settings that are not urgent are saved with the next edit, or when the page is left.
     #[wasm_bindgen(method, js_name = setSettings)]
     pub fn set_settings(this: &Store, settings: &str, is_urgent: bool);
-    /// The old text goes to the list of replaced texts.
+    /// The old text goes to the list of replaced texts. Gives how long it lasts there, if it went there.
     #[wasm_bindgen(method, js_name = replaceText)]
-    pub fn replace_text(this: &Store, text: &str, settings: &str);
-    /// Empties the editor and the list of replaced texts. Gives whether there is anything to undo.
+    pub fn replace_text(this: &Store, text: &str, settings: &str) -> Option<Keeping>;
+    /// Empties the editor, and with the draft the list of replaced texts too. Gives what went, if anything did.
     #[wasm_bindgen(method)]
-    pub fn clear(this: &Store, settings: &str) -> bool;
-    #[wasm_bindgen(method, js_name = canUndoClear)]
-    pub fn can_undo_clear(this: &Store) -> bool;
+    pub fn clear(this: &Store, settings: &str) -> Option<Cleared>;
+    #[wasm_bindgen(method, js_name = lastCleared)]
+    pub fn last_cleared(this: &Store) -> Option<Cleared>;
     /// Gives the cleared draft in JSON.
     #[wasm_bindgen(method, js_name = undoClear)]
     pub fn undo_clear(this: &Store) -> Option<String>;
-    /// Gives an `examples_menu::Earlier` in JSON.
     #[wasm_bindgen(method, js_name = earlierTexts)]
-    pub fn earlier_texts(this: &Store) -> Option<String>;
+    pub fn earlier_texts(this: &Store) -> Vec<EarlierText>;
     /// Gives a draft in JSON.
     #[wasm_bindgen(method, js_name = earlierText)]
     pub fn earlier_text(this: &Store, id: f64) -> Option<String>;
     #[wasm_bindgen(method, js_name = keepAsDraft)]
     pub fn keep_as_draft(this: &Store);
+
+    /// A text in the list of replaced texts.
+    pub type EarlierText;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn id(this: &EarlierText) -> f64;
+    #[wasm_bindgen(method, getter)]
+    pub fn title(this: &EarlierText) -> String;
+    /// Its length, and when it was replaced.
+    #[wasm_bindgen(method, getter)]
+    pub fn about(this: &EarlierText) -> String;
+    /// Whether it outlasts a reload.
+    #[wasm_bindgen(method, getter, js_name = isStored)]
+    pub fn is_stored(this: &EarlierText) -> bool;
+
+    /// What one use of Clear removed.
+    pub type Cleared;
+
+    /// False if the editor was blank or held an example.
+    #[wasm_bindgen(method, getter, js_name = hadText)]
+    pub fn had_text(this: &Cleared) -> bool;
+    #[wasm_bindgen(method, getter, js_name = earlierTexts)]
+    pub fn earlier_texts(this: &Cleared) -> u32;
+    /// Whether its Undo outlasts a reload.
+    #[wasm_bindgen(method, getter, js_name = isStored)]
+    pub fn is_stored(this: &Cleared) -> bool;
 }

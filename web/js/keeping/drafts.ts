@@ -1,7 +1,19 @@
 // This tab's own draft, and the latest draft of any tab, on which a new tab opens.
 
 import { EarlierTexts } from "./earlier";
-import { type Area, type Draft, isBlank, isDraft, type Keeping, mayFit, read, remove, write } from "./storage";
+import {
+  type Area,
+  type Draft,
+  hasRoomFor,
+  isBlank,
+  isDraft,
+  type Keeping,
+  mayFit,
+  randomName,
+  read,
+  remove,
+  write,
+} from "./storage";
 
 const LATEST_KEY = "podcalc.draft";
 const TAB_KEY = "podcalc.tab";
@@ -18,7 +30,7 @@ const hasSameInput = (a: Draft, b: Draft): boolean =>
 export class Drafts {
   readonly earlier = new EarlierTexts();
   /** New with each load, because a duplicated tab starts with a copy of all that this one stored. */
-  private readonly writer = Math.random().toString(36).slice(2);
+  private readonly writer = randomName();
   private own = readDraft("sessionStorage", TAB_KEY);
   private isShared = true;
   private isInTab = true;
@@ -32,8 +44,18 @@ export class Drafts {
     return this.isInTab ? "tab" : "memory";
   }
 
-  isLostByReload(): boolean {
-    return this.keeping === "memory" && !!this.own && this.earlier.isWorthKeeping(this.own);
+  /** Whether leaving the page may lose a text. A page cannot tell a reload from the closing of its tab. */
+  isAnyTextAtRisk(): boolean {
+    const isDraftAtRisk = !this.isShared && !!this.own && this.earlier.isWorthKeeping(this.own);
+    return isDraftAtRisk || this.earlier.hasUnstored();
+  }
+
+  /** A draft that `localStorage` refused before a reload is still only in this tab after it. */
+  checkShared(): void {
+    const { own } = this;
+    if (!own || !this.isShared || !this.earlier.isWorthKeeping(own)) return;
+    if (readDraft("localStorage", LATEST_KEY)?.text === own.text || this.earlier.stores(own.text)) return;
+    this.isShared = hasRoomFor("localStorage", own);
   }
 
   /** Makes what the tab opened on its own, whatever other tabs do from now on. */
@@ -77,6 +99,7 @@ export class Drafts {
     if (this.earlier.add(latest, latest.writer) || wasShownHere) return true;
     // There is no room for both, and the other tab may have closed.
     write("localStorage", LATEST_KEY, latest);
+    this.earlier.remove(({ text }) => text === latest.text);
     return false;
   }
 }

@@ -3,15 +3,25 @@
 import { type Draft, isBlank } from "./storage";
 import { type Entry, StoredList } from "./stored-list";
 
-interface Cleared extends Entry {
+interface ClearedEntry extends Entry {
   /** The list of replaced texts that went with it. */
   replaced?: Entry[];
 }
 
-/** What the menu shows. web/src/examples_menu.rs is the other side. */
-export interface Listing {
-  texts: { id: number; title: string; about: string }[];
-  canUndoClear: boolean;
+/** A line of the Examples menu. web/src/store.rs is the other side. */
+export interface EarlierText {
+  id: number;
+  title: string;
+  about: string;
+  isStored: boolean;
+}
+
+/** What one use of Clear removed. web/src/store.rs is the other side. */
+export interface Cleared {
+  hadText: boolean;
+  earlierTexts: number;
+  /** Whether its Undo outlasts a reload. */
+  isStored: boolean;
 }
 
 /** The first name in a text, or else how it starts. */
@@ -26,14 +36,16 @@ function about({ text, time }: Entry): string {
   return `${lines} ${lines === 1 ? "line" : "lines"}, ${when}`;
 }
 
+const isBy = (entry: Entry, writer: string | undefined): boolean => !!writer && entry.writer === writer;
+
 export class EarlierTexts {
   /** The page's own texts, which need no keeping. */
-  examples: string[] = [];
+  builtInTexts: string[] = [];
   private readonly replaced = new StoredList<Entry>("localStorage", "podcalc.replaced");
-  private readonly cleared = new StoredList<Cleared>("sessionStorage", "podcalc.cleared");
+  private readonly cleared = new StoredList<ClearedEntry>("sessionStorage", "podcalc.cleared");
 
   isWorthKeeping(draft: Draft): boolean {
-    return !isBlank(draft) && !this.examples.includes(draft.text);
+    return !isBlank(draft) && !this.builtInTexts.includes(draft.text);
   }
 
   /**
@@ -43,22 +55,59 @@ export class EarlierTexts {
   add({ text, options }: Draft, writer?: string): boolean {
     if (!this.isWorthKeeping({ text })) return true;
     const entry = { text, options, writer, time: this.replaced.nextTime() };
-    const isOutdated = (other: Entry): boolean => other.text === text || (!!writer && other.writer === writer);
-    this.replaced.set([entry, ...this.replaced.all().filter((other) => !isOutdated(other))]);
+    const others = this.replaced.all().filter((other) => other.text !== text && !isBy(other, writer));
+    this.replaced.set([entry, ...others]);
     return this.replaced.isStored(entry);
+  }
+
+  remove(isUnwanted: (entry: Entry) => boolean): void {
+    const all = this.replaced.all();
+    if (all.some(isUnwanted)) this.replaced.set(all.filter((entry) => !isUnwanted(entry)));
   }
 
   find(id: number): Draft | undefined {
     return this.replaced.all().find(({ time }) => time === id);
   }
 
-  /** Empties the list. Gives whether there is anything to undo. */
-  clear({ text, options }: Draft): boolean {
-    const replaced = this.replaced.all();
-    if (replaced.length === 0 && !this.isWorthKeeping({ text })) return false;
-    this.cleared.set([{ text, options, replaced, time: this.cleared.nextTime() }, ...this.cleared.all()]);
+  stores(text: string, exceptBy?: string): boolean {
+    return this.replaced.stored().some((entry) => entry.text === text && !isBy(entry, exceptBy));
+  }
+
+  /** Whether a text in the list is only in memory, so that a reload loses it. */
+  hasUnstored(exceptBy?: string): boolean {
+    return this.replaced.unstored.some((entry) => !isBy(entry, exceptBy));
+  }
+
+  list(exceptBy?: string): EarlierText[] {
+    const entries = this.replaced.all().filter((entry) => !isBy(entry, exceptBy));
+    return entries.map((entry) => ({
+      id: entry.time,
+      title: titleOf(entry.text),
+      about: about(entry),
+      isStored: this.replaced.isStored(entry),
+    }));
+  }
+
+  /** Keeps a cleared text for Undo, and leaves the list alone. Gives whether there is anything to undo. */
+  clearText(draft: Draft): boolean {
+    return this.keepForUndo(draft, []);
+  }
+
+  /** Empties the list too. Gives whether there is anything to undo. */
+  clearTextAndList(draft: Draft): boolean {
+    const canUndo = this.keepForUndo(draft, this.replaced.all());
     this.replaced.set([]);
-    return true;
+    return canUndo;
+  }
+
+  lastCleared(): Cleared | undefined {
+    const [last] = this.cleared.all();
+    if (!last) return undefined;
+    return {
+      hadText: this.isWorthKeeping(last),
+      earlierTexts: last.replaced?.length ?? 0,
+      isStored: this.cleared.isStored(last),
+    };
   }
 
   /** Brings the list back, and gives the text that was cleared last. */
@@ -72,12 +121,9 @@ export class EarlierTexts {
     return { text: last.text, options: last.options };
   }
 
-  canUndoClear(): boolean {
-    return this.cleared.all().length > 0;
-  }
-
-  listing(): Listing {
-    const texts = this.replaced.all().map((it) => ({ id: it.time, title: titleOf(it.text), about: about(it) }));
-    return { texts, canUndoClear: this.canUndoClear() };
+  private keepForUndo({ text, options }: Draft, replaced: Entry[]): boolean {
+    if (replaced.length === 0 && !this.isWorthKeeping({ text })) return false;
+    this.cleared.set([{ text, options, replaced, time: this.cleared.nextTime() }, ...this.cleared.all()]);
+    return true;
   }
 }

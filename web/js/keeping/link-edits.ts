@@ -1,6 +1,8 @@
-// Edits to a link or a lesson, which stay with its entry in the tab's history.
+// Edits to a link or a lesson. They stay with its entry in the tab's history, for a reload or Back. They also go to the
+// list of replaced texts, because that entry ends with its tab, or with Back and then another link.
 
-import { type Draft, type Keeping, mayFit } from "./storage";
+import type { Drafts } from "./drafts";
+import { type Draft, type Keeping, mayFit, randomName } from "./storage";
 
 interface State {
   entry: string;
@@ -22,13 +24,17 @@ function replaceState(state: State): boolean {
 }
 
 export class LinkEdits {
+  /** Marks these edits in the list. It is new each time, because a duplicated tab starts with the same entry. */
+  readonly writer: string;
+  keeping: Keeping = "stored";
   private readonly fragment = location.hash;
   private state: State;
 
   /** Of the current entry. */
-  constructor() {
+  constructor(private readonly drafts: Drafts) {
     const stored: Partial<State> = history.state ?? {};
-    const entry = stored.entry ?? Math.random().toString(36).slice(2);
+    const entry = stored.entry ?? randomName();
+    this.writer = `${entry}-${randomName()}`;
     this.state = inMemory.get(entry) ?? { ...stored, entry };
     if (!replaceState(this.state)) replaceState({ ...stored, entry });
   }
@@ -41,10 +47,29 @@ export class LinkEdits {
     return this.state.isTextEdited ?? false;
   }
 
-  save(draft: Draft, isTextEdited: boolean): Keeping {
+  save(draft: Draft, isTextEdited: boolean): void {
     this.state = { ...this.state, link: JSON.stringify(draft), isTextEdited: this.isTextEdited || isTextEdited };
     inMemory.set(this.state.entry, this.state);
-    const isStored = location.hash === this.fragment && mayFit(draft) && replaceState(this.state);
-    return isStored ? "stored" : "memory";
+    const isInHistory = location.hash === this.fragment && mayFit(draft) && replaceState(this.state);
+    if (this.updateList(draft)) this.keeping = "stored";
+    else this.keeping = isInHistory ? "tab" : "memory";
+  }
+
+  /** Takes a text off the list if edits to this entry put it there, before a reload or since. */
+  unlist(text: string): void {
+    this.drafts.earlier.remove((entry) => entry.text === text && !!entry.writer?.startsWith(`${this.state.entry}-`));
+  }
+
+  /** Whether the text now outlasts the tab. */
+  private updateList(draft: Draft): boolean {
+    if (this.needsListing(draft)) return this.drafts.earlier.add(draft, this.writer);
+    this.drafts.earlier.remove(({ writer }) => writer === this.writer);
+    return true;
+  }
+
+  private needsListing(draft: Draft): boolean {
+    const { earlier } = this.drafts;
+    if (!this.isTextEdited || !earlier.isWorthKeeping(draft)) return false;
+    return draft.text !== this.drafts.current()?.text && !earlier.stores(draft.text, this.writer);
   }
 }

@@ -46,3 +46,11 @@ export function remove(area: Area, key: string): void {
     // Forbidden storage holds nothing.
   }
 }
+
+export function hasRoomFor(area: Area, value: object): boolean {
+  const fits = write(area, "podcalc.probe", value);
+  remove(area, "podcalc.probe");
+  return fits;
+}
+
+export const randomName = (): string => Math.random().toString(36).slice(2);

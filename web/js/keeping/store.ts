@@ -2,6 +2,7 @@
 
 import type { Editor } from "../editor";
 import type { Drafts } from "./drafts";
+import type { Cleared, EarlierText } from "./earlier";
 import { Keeper } from "./keeper";
 import type { LinkEdits } from "./link-edits";
 import type { Draft, Keeping } from "./storage";
@@ -13,12 +14,15 @@ export interface Homes {
   linkEdits?: LinkEdits;
 }
 
+/** Takes how long the open text lasts, and how long the list of replaced texts does. */
+type OnSaved = (openText: Keeping, earlierTexts: Keeping) => void;
+
 export class Store {
   private editor: Editor | undefined;
   /** All that is kept beside the text, as a link in JSON. */
   private settings = "{}";
   private openingText: object | undefined;
-  private onSaved: ((keeping: Keeping) => void) | undefined;
+  private onSaved: OnSaved | undefined;
   private readonly keeper = new Keeper(() => this.save());
 
   constructor(private readonly homes: Homes) {}
@@ -32,15 +36,22 @@ export class Store {
     return this.homes.drafts?.keeping ?? "stored";
   }
 
-  start(editor: Editor, settings: string, examples: string[], isDraft: boolean, onSaved: (it: Keeping) => void): void {
-    [this.editor, this.settings, this.openingText, this.onSaved] = [editor, settings, editor.document, onSaved];
+  start(editor: Editor, settings: string, builtInTexts: string[], isDraft: boolean, onSaved: OnSaved): void {
+    this.editor = editor;
+    this.settings = settings;
+    this.openingText = editor.document;
+    this.onSaved = onSaved;
     const { drafts } = this.homes;
     if (!drafts) return;
-    drafts.earlier.examples = examples;
-    if (!isDraft) return;
-    // An address that names no lesson opens the draft.
-    this.homes.linkEdits = undefined;
-    drafts.adopt(this.snapshot());
+    drafts.earlier.builtInTexts = builtInTexts;
+    drafts.checkShared();
+    if (isDraft) {
+      // An address that names no lesson opens the draft.
+      this.homes.linkEdits = undefined;
+      drafts.adopt(this.snapshot());
+    }
+    this.flush();
+    this.report();
   }
 
   textChanged(): void {
@@ -53,20 +64,29 @@ export class Store {
     else this.keeper.saveLater();
   }
 
-  /** The old text goes to the list of replaced texts. */
-  replaceText(text: string, settings: string): void {
+  /** The old text goes to the list of replaced texts. Gives how long it lasts there, if it went there. */
+  replaceText(text: string, settings: string): Keeping | undefined {
     const old = this.swap(text, settings);
-    this.homes.drafts?.earlier.add(old);
+    const earlier = this.homes.drafts?.earlier;
+    if (!earlier?.isWorthKeeping(old)) return undefined;
+    const isStored = earlier.add(old);
+    this.report();
+    return isStored ? "stored" : "memory";
   }
 
-  /** Whether there is anything to undo. */
-  clear(settings: string): boolean {
+  /** Gives what went, if anything did. The list belongs with the draft, so it stays while a link or a lesson is open. */
+  clear(settings: string): Cleared | undefined {
     const old = this.swap("", settings);
-    return this.homes.drafts?.earlier.clear(old) ?? false;
+    const { drafts, linkEdits } = this.homes;
+    if (!drafts) return undefined;
+    linkEdits?.unlist(old.text);
+    const canUndo = linkEdits ? drafts.earlier.clearText(old) : drafts.earlier.clearTextAndList(old);
+    this.report();
+    return canUndo ? this.lastCleared() : undefined;
   }
 
-  canUndoClear(): boolean {
-    return this.homes.drafts?.earlier.canUndoClear() ?? false;
+  lastCleared(): Cleared | undefined {
+    return this.homes.drafts?.earlier.lastCleared();
   }
 
   /** Gives the cleared draft in JSON. */
@@ -74,9 +94,9 @@ export class Store {
     return JSON.stringify(this.homes.drafts?.earlier.undoClear());
   }
 
-  /** Gives a `Listing` in JSON. */
-  earlierTexts(): string | undefined {
-    return JSON.stringify(this.homes.drafts?.earlier.listing());
+  /** Edits to the open link are in the list too, but are not offered while they are on screen. */
+  earlierTexts(): EarlierText[] {
+    return this.homes.drafts?.earlier.list(this.homes.linkEdits?.writer) ?? [];
   }
 
   /** Gives a draft in JSON. */
@@ -85,14 +105,19 @@ export class Store {
   }
 
   keepAsDraft(): void {
-    const { drafts } = this.homes;
+    this.flush();
+    const { drafts, linkEdits } = this.homes;
     const [old, kept] = [drafts?.current(), this.snapshot()];
+    // First, because storage may not have room for the text twice.
+    linkEdits?.unlist(kept.text);
     drafts?.save(kept);
     if (old && old.text !== kept.text) drafts?.earlier.add(old);
   }
 
+  /** Edits to a link are saved even if unchanged, because another tab may have emptied or filled the list since. */
   flush(): void {
-    this.keeper.flush();
+    if (this.homes.linkEdits?.isTextEdited) this.keeper.saveNow();
+    else this.keeper.flush();
   }
 
   /** Gives what was open, unless it never started. */
@@ -100,9 +125,7 @@ export class Store {
     if (!this.editor) return undefined;
     this.onSaved = undefined;
     this.flush();
-    const [last, { drafts, linkEdits }] = [this.snapshot(), this.homes];
-    // Back and then another link would drop this entry from the history, with its edits.
-    if (linkEdits?.isTextEdited && last.text !== drafts?.current()?.text) drafts?.earlier.add(last);
+    const last = this.snapshot();
     this.editor = undefined;
     return last;
   }
@@ -123,8 +146,15 @@ export class Store {
   private save(): void {
     const { drafts, linkEdits } = this.homes;
     if (!drafts || !this.editor) return;
-    const isTextEdited = this.editor.document !== this.openingText;
-    const keeping = linkEdits ? linkEdits.save(this.snapshot(), isTextEdited) : drafts.save(this.snapshot());
-    this.onSaved?.(keeping);
+    if (linkEdits) linkEdits.save(this.snapshot(), this.editor.document !== this.openingText);
+    else drafts.save(this.snapshot());
+    this.report();
+  }
+
+  private report(): void {
+    const { drafts, linkEdits } = this.homes;
+    if (!drafts) return;
+    const earlierTexts = drafts.earlier.hasUnstored(linkEdits?.writer) ? "memory" : "stored";
+    this.onSaved?.((linkEdits ?? drafts).keeping, earlierTexts);
   }
 }

@@ -12,7 +12,8 @@ export interface Entry extends Draft {
 const isEntry = (value: unknown): boolean => isDraft(value) && Number.isFinite(Object(value).time);
 
 export class StoredList<T extends Entry> {
-  private unstored: T[] = [];
+  /** What storage refused. */
+  unstored: T[] = [];
 
   constructor(
     private readonly area: Area,
@@ -20,10 +21,13 @@ export class StoredList<T extends Entry> {
   ) {}
 
   /** Read anew each time, because other tabs write it too. */
-  all(): T[] {
+  stored(): T[] {
     const texts: unknown = Object(read(this.area, this.key)).texts;
-    const stored = Array.isArray(texts) ? (texts.filter(isEntry) as T[]) : [];
-    return [...this.unstored, ...stored].sort((a, b) => b.time - a.time);
+    return Array.isArray(texts) ? (texts.filter(isEntry) as T[]) : [];
+  }
+
+  all(): T[] {
+    return [...this.unstored, ...this.stored()].sort((a, b) => b.time - a.time);
   }
 
   /** A time that puts an entry first. */

@@ -10,16 +10,16 @@ use yew::{AttrValue, Callback};
 use crate::answers::Tab;
 use crate::examples_menu::Choice;
 use crate::export::{Delivery, Format};
-use crate::host::Host;
+use crate::host::{Failure, Host};
 use crate::lessons::Shelved;
-use crate::store::Keeping;
+use crate::store::Saved;
 use crate::table::TableSettings;
 
 pub enum Action {
     Edited {
         replaced: bool,
     },
-    Answered(Result<Box<Answer>, String>),
+    Answered(Result<Box<Answer>, Failure>),
     SetOptions(Box<Options>),
     ShowTab(Tab),
     ShowWorkload(Option<WorkloadId>),
@@ -41,7 +41,7 @@ pub enum Action {
     Dismiss,
     /// The engine is taking its time.
     Slow,
-    Saved(Keeping),
+    Saved(Saved),
     Light(Vec<u32>),
     GoTo(u32),
     Tell(String),

@@ -7,7 +7,7 @@ use crate::host::{Editor, to_json};
 use crate::lessons::{Lesson, Shelved};
 use crate::link::Link;
 use crate::setup::Setup;
-use crate::store::Store;
+use crate::store::{Cleared, Store};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Home {
@@ -26,8 +26,8 @@ pub struct Opening {
     pub lesson: Option<&'static Lesson>,
     pub shelved: Option<Shelved>,
     pub problem: Option<String>,
-    /// The last thing that happened to this tab's text was Clear.
-    pub was_cleared: bool,
+    /// Present if the last thing that happened to this tab's text was Clear.
+    pub cleared: Option<Cleared>,
 }
 
 impl Opening {
@@ -42,7 +42,7 @@ impl Opening {
             () => Home::Draft,
         };
         let is_blank = draft.as_ref().is_some_and(|draft| draft.text.trim().is_empty());
-        let was_cleared = home == Home::Draft && is_blank && store.can_undo_clear();
+        let cleared = if home == Home::Draft && is_blank { store.last_cleared() } else { None };
         let (link, problem) = match (&setup.link, lesson) {
             (Some(json), _) => Link::parse(json),
             (None, Some(lesson)) => (lesson.link(), None),
@@ -54,7 +54,7 @@ impl Opening {
             .filter(Option::is_none)
             .map(|_| "There is no lesson of that name. Here are those that there are.".into());
         let shelved = listed.map(|shelved| shelved.unwrap_or(Shelved::Lessons));
-        Self { home, link, lesson, shelved, problem: setup.problem.clone().or(problem).or(unknown), was_cleared }
+        Self { home, link, lesson, shelved, problem: setup.problem.clone().or(problem).or(unknown), cleared }
     }
 }
 
@@ -71,8 +71,13 @@ fn or_first_example(draft: Option<Link>) -> Link {
 
 impl App {
     pub(super) fn start_keeping(&self, editor: &Editor) {
-        let examples = EXAMPLES.iter().map(|example| example.text.into()).collect();
-        self.store.start(editor, &self.settings(), examples, self.home == Home::Draft, &self.on_saved);
+        let mut built_in_texts: Vec<String> = EXAMPLES.iter().map(|example| example.text.into()).collect();
+        // Otherwise a run through the lessons would push the visitor's own texts off the list.
+        if let Some(learning) = &self.learning {
+            built_in_texts.push(learning.lesson.manifest.clone());
+            built_in_texts.extend(learning.lesson.changed_manifest());
+        }
+        self.store.start(editor, &self.settings(), built_in_texts, self.home == Home::Draft, &self.on_saved);
     }
 
     /// What is kept beside the text, which the store adds.

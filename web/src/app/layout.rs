@@ -6,10 +6,25 @@ use podcalc_view::{Answer, Overview};
 use yew::prelude::*;
 
 use super::{Action, App, Home};
+use crate::host::Failure;
 use crate::share::ShareDialog;
 use crate::table::Table;
 use crate::widgets::{lines_at, sometimes};
 use crate::{lessons, notices, paper, results, toolbar, workload_name};
+
+/// It promises nothing about storage, because the status line says how long the text lasts.
+fn failure_in_words(failure: &Failure) -> String {
+    match failure {
+        Failure::TooLarge => "This text is too large: the page takes up to 64 MiB. It is still in the editor. \
+            Shorten it, or use the podcalc command, which takes up to 1 GiB."
+            .into(),
+        Failure::Other(cause) => {
+            format!(
+                "The engine could not answer: {cause}. Your text is still in the editor, and the next edit tries again."
+            )
+        }
+    }
+}
 
 impl App {
     pub(super) fn layout(&self) -> Html {
@@ -25,6 +40,7 @@ impl App {
         });
         let is_stale = self.is_stale();
         let is_embedded = self.home == Home::Embedded;
+        let noun = if self.home == Home::Draft { "the draft" } else { "this text" };
         html! {
             <div class={classes!("app", is_embedded.then_some("embedded"), self.is_read_only.then_some("read-only"))} onclick={go_to} ondrop={drop} ondragover={|event: DragEvent| event.prevent_default()}
                 onmouseover={page.act.reform(move |event: MouseEvent| light(&event))}
@@ -40,14 +56,14 @@ impl App {
                         { self.toast() }
                         if let Some(overview) = self.overview() {
                             { notices::view(page, overview) }
-                            { notices::status(&overview.summary, self.keeping) }
+                            { notices::status(&overview.summary, self.saved, noun) }
                         } else if self.failure.is_some() {
-                            { notices::status("This text was not read.", self.keeping) }
+                            { notices::status("This text was not read.", self.saved, noun) }
                         }
                     </section>
                     <section class="output" aria-label="Answers" aria-busy={self.is_waiting.to_string()}>
                         if let Some(failure) = &self.failure {
-                            <p class="banner bad" role="alert">{ format!("The engine could not answer: {failure}. Your text is safe, and the next edit tries again.") }</p>
+                            <p class="banner bad" role="alert">{ failure_in_words(failure) }</p>
                         } else if is_stale {
                             <p class="banner caution" role="status">{ "The text has an error, so this is the last good result." }</p>
                         }

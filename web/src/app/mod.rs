@@ -17,11 +17,11 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::answers::Tab;
-use crate::host::{Editor, Host, OnChange, OnPrint, OnReply, to_json};
+use crate::host::{Editor, Failure, Host, OnChange, OnPrint, OnReply, read_reply, to_json};
 use crate::lessons::Shelved;
 use crate::paper::Problems;
 use crate::setup::Setup;
-use crate::store::{Keeping, OnSaved, Store};
+use crate::store::{Keeping, OnSaved, Saved, Store};
 use crate::table::TableSettings;
 pub use action::{Action, Page};
 use keeping::{Home, Opening};
@@ -91,9 +91,9 @@ pub struct App {
     is_waiting: bool,
     is_slow: bool,
     patience: Option<Timeout>,
-    failure: Option<String>,
+    failure: Option<Failure>,
     toast: Option<Toast>,
-    keeping: Keeping,
+    saved: Saved,
     on_change: OnChange,
     on_reply: OnReply,
     on_saved: OnSaved,
@@ -109,7 +109,7 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let Props { host, setup } = context.props();
         let store = host.store();
-        let Opening { home, link, lesson, shelved, problem, was_cleared } = Opening::of(setup, &store);
+        let Opening { home, link, lesson, shelved, problem, cleared } = Opening::of(setup, &store);
         let tabs = Tab::offered(&setup.views);
         let act = context.link().callback(|action| action);
         let (edited, replied, saved) = (act.clone(), act.clone(), act.clone());
@@ -141,17 +141,16 @@ impl Component for App {
             is_slow: false,
             patience: None,
             failure: None,
-            toast: was_cleared.then(Toast::cleared),
-            keeping: if home == Home::Draft { store.draft_keeping() } else { Keeping::Stored },
+            toast: cleared.map(|cleared| Toast::cleared(&cleared, home)),
+            saved: Saved { open_text: Keeping::Stored, earlier_texts: Keeping::Stored },
             store,
             on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
-            on_reply: Closure::new(move |answer: Option<Vec<u8>>, failure: Option<String>| {
-                let answer = answer.ok_or(failure.unwrap_or_default());
-                replied.emit(Action::Answered(
-                    answer.and_then(|bytes| postcard::from_bytes(&bytes).map_err(|error| error.to_string())),
-                ));
+            on_reply: Closure::new(move |answer, failure, is_too_large| {
+                replied.emit(Action::Answered(read_reply(answer, failure, is_too_large)))
             }),
-            on_saved: Closure::new(move |keeping| saved.emit(Action::Saved(keeping))),
+            on_saved: Closure::new(move |open_text, earlier_texts| {
+                saved.emit(Action::Saved(Saved { open_text, earlier_texts }))
+            }),
             on_print: Closure::new(move || {
                 to_json(&scope.get_component().and_then(|app| app.overview().map(Problems::of)))
             }),

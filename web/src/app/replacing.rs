@@ -1,10 +1,11 @@
 //! The actions that swap the whole text, and how each is undone.
 
-use super::{App, Toast};
+use super::{App, Home, Toast};
 use crate::draft;
 use crate::examples::{EXAMPLES, is_disposable};
 use crate::examples_menu::Choice;
 use crate::link::{Link, OpenView};
+use crate::store::{Cleared, Keeping};
 
 pub enum Undo {
     /// The editor's own last step.
@@ -15,8 +16,31 @@ pub enum Undo {
 }
 
 impl Toast {
-    pub(super) fn cleared() -> Self {
-        Self::with_undo("Your text was cleared.", Undo::Clear)
+    pub(super) fn cleared(cleared: &Cleared, home: Home) -> Self {
+        let earlier_texts = match cleared.earlier_texts() {
+            1 => "1 earlier text".into(),
+            count => format!("{count} earlier texts"),
+        };
+        let mut text = match (home, cleared.had_text(), cleared.earlier_texts()) {
+            (Home::Link { .. }, ..) => "This text was cleared. Your draft and your earlier texts are untouched.".into(),
+            (_, _, 0) => "Your text was cleared.".into(),
+            (_, true, _) => format!("Your text was cleared, and so was the list of {earlier_texts} under Examples."),
+            (_, false, _) => format!("Your list of {earlier_texts} under Examples was cleared."),
+        };
+        if !cleared.is_stored() {
+            text.push_str(" You can undo that until a reload.");
+        }
+        Self::with_undo(&text, Undo::Clear)
+    }
+
+    /// `keeping` is how long the old text lasts in the list of replaced texts, if it went there.
+    fn replaced(what_happened: &str, keeping: Option<Keeping>, old: Link) -> Self {
+        let promise = match keeping {
+            None => "",
+            Some(Keeping::Stored) => " You can get yours back later too, under Examples.",
+            Some(_) => " Yours is under Examples, but this browser will not store it, so a reload loses it.",
+        };
+        Self::with_undo(&format!("{what_happened}{promise}"), Undo::Replacement(old.into()))
     }
 }
 
@@ -51,8 +75,8 @@ impl App {
 
     pub(super) fn clear(&mut self) {
         self.take_settings(self.fresh(""));
-        if self.store.clear(&self.settings()) {
-            self.toast = Some(Toast::cleared());
+        if let Some(cleared) = self.store.clear(&self.settings()) {
+            self.toast = Some(Toast::cleared(&cleared, self.home));
         } else {
             self.keep_only_lasting_undo();
         }
@@ -61,7 +85,7 @@ impl App {
     pub(super) fn undo(&mut self) -> Option<()> {
         match self.toast.take()?.undo? {
             Undo::Edit => self.editor.as_ref()?.undo(),
-            Undo::Replacement(link) => self.swap_in(*link),
+            Undo::Replacement(link) => _ = self.swap_in(*link),
             Undo::Clear => self.choose(Choice::UndoClear)?,
         }
         Some(())
@@ -85,13 +109,13 @@ impl App {
     fn replace(&mut self, link: Link, what_happened: &str) {
         let Some(editor) = &self.editor else { return };
         let old = Link { text: editor.text(), options: self.page.options.clone(), open: self.open_view() };
-        if is_disposable(&old.text) || old.text == link.text {
+        let is_nothing_lost = is_disposable(&old.text) || old.text == link.text;
+        let keeping = self.swap_in(link);
+        if is_nothing_lost {
             self.keep_only_lasting_undo();
         } else {
-            let text = format!("{what_happened} You can get yours back later too, under Examples.");
-            self.toast = Some(Toast::with_undo(&text, Undo::Replacement(old.into())));
+            self.toast = Some(Toast::replaced(what_happened, keeping, old));
         }
-        self.swap_in(link);
     }
 
     /// Nothing of the visitor's went this time, so Undo still leads to what went before.
@@ -99,9 +123,9 @@ impl App {
         self.toast.take_if(|toast| matches!(toast.undo, None | Some(Undo::Edit)));
     }
 
-    fn swap_in(&mut self, link: Link) {
+    fn swap_in(&mut self, link: Link) -> Option<Keeping> {
         let text = self.take_settings(link);
-        self.store.replace_text(&text, &self.settings());
+        self.store.replace_text(&text, &self.settings())
     }
 
     /// Gives the link's text, which the caller puts in the editor.

@@ -7,7 +7,7 @@ use podcalc_view::{Answer, Id, PanelKind, Question, Row, WorkloadId};
 
 use super::{Action, App, Editing};
 use crate::answers::Tab;
-use crate::host::to_json;
+use crate::host::{Failure, to_json};
 use crate::link::OpenView;
 use crate::workload_name;
 
@@ -80,7 +80,7 @@ impl App {
         self.ask();
     }
 
-    pub(super) fn replied(&mut self, reply: Result<Box<Answer>, String>) {
+    pub(super) fn replied(&mut self, reply: Result<Box<Answer>, Failure>) {
         if !self.page.host.is_waiting() {
             (self.is_waiting, self.is_slow, self.patience) = (false, false, None);
             if self.editing == Editing::AwaitsAnswer {
@@ -119,7 +119,7 @@ impl App {
     }
 
     /// Nothing is known of the text now, so nothing on screen may describe an older one.
-    fn failed(&mut self, failure: String) {
+    fn failed(&mut self, failure: Failure) {
         (self.failure, self.latest, self.shown) = (Some(failure), None, None);
         if let Some(editor) = &self.editor {
             editor.mark_notices(&[]);

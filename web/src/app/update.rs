@@ -81,7 +81,7 @@ impl App {
             Action::Clear => self.clear(),
             Action::Undo => _ = self.undo(),
             Action::Dismiss => self.toast = None,
-            Action::Saved(keeping) => return std::mem::replace(&mut self.keeping, keeping) != keeping,
+            Action::Saved(saved) => return std::mem::replace(&mut self.saved, saved) != saved,
             Action::ShowShelf(shelved) => self.shelved = shelved,
             Action::Guess(index) => {
                 self.learning.iter_mut().for_each(|open| open.guess = Some(index));
