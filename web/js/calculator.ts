@@ -10,7 +10,7 @@ import { ignoreRepeats } from "./repeats";
 export interface Setup {
   embedded?: boolean;
   link?: string;
-  problem?: string;
+  error?: string;
   lesson?: string;
   views?: string;
   workload?: string;

@@ -25,12 +25,12 @@ export interface TextEdit {
   text: string;
 }
 
-const light = StateEffect.define<number[]>();
+const highlight = StateEffect.define<number[]>();
 const litLine = Decoration.line({ class: "lit" });
 const litLines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(lit, { effects, docChanged, state: { doc } }) {
-    const lines = effects.find((effect) => effect.is(light))?.value as number[] | undefined;
+    const lines = effects.find((effect) => effect.is(highlight))?.value as number[] | undefined;
     if (!lines) return docChanged ? Decoration.none : lit;
     const present = lines.filter((line) => line >= 1 && line <= doc.lines);
     return Decoration.set(
@@ -130,8 +130,8 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
-  light(lines: Uint32Array): void {
-    this.view.dispatch({ effects: light.of([...lines]) });
+  highlight(lines: Uint32Array): void {
+    this.view.dispatch({ effects: highlight.of([...lines]) });
   }
 
   goTo(line: number): void {

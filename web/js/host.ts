@@ -3,7 +3,7 @@
 import { Editor, type TextEdit } from "./editor";
 import { type Engine, isTooLarge } from "./engine";
 import type { Draft } from "./keeping/storage";
-import { type Homes, Store } from "./keeping/store";
+import { type SaveTargets, Store } from "./keeping/store";
 import { fillWhenPrinted } from "./paper";
 import { download } from "./save";
 import type { Task } from "./service";
@@ -18,7 +18,7 @@ export interface Place {
   leaveLink(): void;
 }
 
-export interface Surroundings extends Homes {
+export interface Surroundings extends SaveTargets {
   place?: Place;
   onReport?(report: unknown): void;
 }
@@ -153,17 +153,6 @@ export class Host {
     }
     download(extension, await file);
     return false;
-  }
-
-  /** Falls back to a selection where the clipboard is forbidden, as on plain HTTP. */
-  async copy(source: HTMLElement): Promise<boolean> {
-    try {
-      await navigator.clipboard.writeText(source.textContent ?? "");
-      return true;
-    } catch {
-      getSelection()?.selectAllChildren(source);
-      return false;
-    }
   }
 
   private perform(options: string, task: Task, text = this.editor?.document ?? ""): Promise<string> {

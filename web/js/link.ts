@@ -13,20 +13,20 @@ export async function pack(link: string): Promise<string> {
   return `#v1=${toBase64Url(await deflate(link))}`;
 }
 
-/** Gives neither a link nor a problem for a fragment that is not podcalc's. */
-export async function unpack(fragment: string): Promise<{ link?: string; problem?: string; lesson?: string }> {
+/** Gives neither a link nor an error for a fragment that is not podcalc's. */
+export async function unpack(fragment: string): Promise<{ link?: string; error?: string; lesson?: string }> {
   const lesson = /^#(?:lesson=([\w-]+)|(lessons|myths)$)/.exec(fragment);
   if (lesson) return { lesson: lesson[1] ?? lesson[2] };
   const [, name, payload = ""] = /^#(yaml|v\d+)=(.*)$/s.exec(fragment) ?? [];
   if (!name) return {};
   try {
     if (name === "yaml") return { link: JSON.stringify({ text: decodeURIComponent(payload) }) };
-    if (name !== "v1") return { problem: TOO_NEW };
+    if (name !== "v1") return { error: TOO_NEW };
     // A sentence's full stop or bracket often gets into a link.
     const link = await (await inflate(fromBase64(payload.replace(/[.,;)\]]{1,3}$/, "")), MAX_TEXT_LENGTH))?.text();
-    if (link === undefined) return { problem: TOO_LARGE };
-    return typeof JSON.parse(link).text === "string" ? { link } : { problem: CUT_SHORT };
+    if (link === undefined) return { error: TOO_LARGE };
+    return typeof JSON.parse(link).text === "string" ? { link } : { error: CUT_SHORT };
   } catch {
-    return { problem: name === "yaml" ? BAD_ENCODING : CUT_SHORT };
+    return { error: name === "yaml" ? BAD_ENCODING : CUT_SHORT };
   }
 }

@@ -1,16 +1,25 @@
-//! The geometry of bars. Whatever share it is given, a bar stays inside its track.
+//! Bars and their colours. Whatever share it is given, a bar stays inside its track.
 
+use podcalc_view::{Segment, SegmentKind};
 use yew::prelude::*;
+
+use crate::widgets::lines;
 
 /// A part is at least this wide, so that it stays visible.
 const SLIVER: f64 = 0.004;
+
+/// A label needs about this share of its bar for each letter, and three times as much on a narrow screen.
+const LETTER_WIDTH: f64 = 0.017;
+
+/// How many colours `styles/theme.css` has for containers.
+const COLOURS: usize = 7;
 
 pub fn clamped(share: f64) -> f64 {
     if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
 }
 
 /// A share as an SVG length. Attributes pass a strict CSP, where `style` does not.
-pub fn percent(share: f64) -> String {
+fn percent(share: f64) -> String {
     let hundredths = (clamped(share) * 10_000.0) as u32;
     format!("{}.{:02}%", hundredths / 100, hundredths % 100)
 }
@@ -33,6 +42,50 @@ pub fn span_of_bar(class: impl Into<Classes>, start: f64, width: f64) -> Html {
 pub fn bound(share: f64) -> Html {
     let x = percent(clamped(share).min(0.998));
     html! { <line class="bound" x1={x.clone()} x2={x} y2="100%" /> }
+}
+
+pub fn colour_class(index: usize) -> String {
+    format!("colour-{}", index % COLOURS)
+}
+
+pub fn swatch(colour: Option<usize>) -> Html {
+    let Some(index) = colour else { return Html::default() };
+    html! { <span class={classes!("swatch", colour_class(index))} /> }
+}
+
+pub fn stacked_bar(segments: &[Segment]) -> Html {
+    let mut drawn = Vec::new();
+    let mut start = 0.0;
+    for segment in segments {
+        let width = clamped(segment.width).min(1.0 - start);
+        drawn.push(stacked_segment(segment, start, width));
+        start += width;
+    }
+    let titles: Vec<String> = segments.iter().map(segment_title).collect();
+    let label = if titles.is_empty() { "nothing".into() } else { titles.join(", ") };
+    html! { <svg class="bar" role="img" aria-label={label}>{ drawn }</svg> }
+}
+
+fn stacked_segment(segment: &Segment, start: f64, width: f64) -> Html {
+    let class = match segment.kind {
+        SegmentKind::Coloured(index) => colour_class(index),
+        SegmentKind::Plain => "whole".into(),
+        SegmentKind::Overhead => "overhead".into(),
+    };
+    let label_width = LETTER_WIDTH * (segment.label.chars().count() + 1) as f64;
+    html! {
+        <svg x={percent(start)} width={percent(width)} data-lines={lines(&segment.amount.lines)}>
+            <title>{ segment_title(segment) }</title>
+            <rect {class} width="100%" height="100%" />
+            if width > label_width {
+                <text class={(width < 3.0 * label_width).then_some("tight")} x="7" y="50%">{ &segment.label }</text>
+            }
+        </svg>
+    }
+}
+
+fn segment_title(segment: &Segment) -> String {
+    format!("{} {}", segment.label, segment.amount.text)
 }
 
 #[cfg(test)]

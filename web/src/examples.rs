@@ -2,7 +2,7 @@
 
 use podcalc_view::{LoadTopic, PanelKind};
 
-use crate::answers::Tab::{self, *};
+use crate::tab::Tab::{self, *};
 
 pub struct Example {
     pub title: &'static str,

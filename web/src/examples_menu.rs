@@ -2,12 +2,13 @@
 
 use yew::prelude::*;
 
-use crate::examples::EXAMPLES;
+use crate::controls::send;
+use crate::examples::{EXAMPLES, Example};
 use crate::store::{Cleared, EarlierText, Store};
 
 #[derive(Clone, Copy)]
 pub enum Choice {
-    Example(usize),
+    Example(&'static Example),
     /// By its id.
     EarlierText(f64),
     UndoClear,
@@ -39,19 +40,11 @@ pub fn ExamplesMenu(Props { store, on_choose }: &Props) -> Html {
             <button type="button" popovertarget="examples" onclick={read_earlier}>{ "Examples" }</button>
             <div id="examples" class="menu examples" popover="auto">
                 if earlier.cleared.is_some() || !earlier.texts.is_empty() {
-                    <div role="group" aria-labelledby="earlier-texts">
-                        <p id="earlier-texts">{ "Your earlier texts" }</p>
-                        if let Some(cleared) = &earlier.cleared {
-                            { undo_clear_item(cleared, on_choose) }
-                        }
-                        for text in &earlier.texts {
-                            { earlier_text_item(text, on_choose) }
-                        }
-                    </div>
+                    { earlier_group(&earlier, on_choose) }
                 }
                 <div role="group" aria-label="Worked examples">
-                    for (index, example) in EXAMPLES.iter().enumerate() {
-                        { item(on_choose, Choice::Example(index), example.title, None) }
+                    for example in EXAMPLES {
+                        { item(example.title, None, send(on_choose, Choice::Example(example))) }
                     }
                 </div>
             </div>
@@ -59,9 +52,23 @@ pub fn ExamplesMenu(Props { store, on_choose }: &Props) -> Html {
     }
 }
 
+fn earlier_group(earlier: &Earlier, on_choose: &Callback<Choice>) -> Html {
+    html! {
+        <div role="group" aria-labelledby="earlier-texts">
+            <p id="earlier-texts">{ "Your earlier texts" }</p>
+            if let Some(cleared) = &earlier.cleared {
+                { undo_clear_item(cleared, on_choose) }
+            }
+            for text in &earlier.texts {
+                { earlier_text_item(text, on_choose) }
+            }
+        </div>
+    }
+}
+
 fn undo_clear_item(cleared: &Cleared, on_choose: &Callback<Choice>) -> Html {
     let about = if cleared.is_stored() { "Possible until you close this tab" } else { "Possible until a reload" };
-    item(on_choose, Choice::UndoClear, "Bring back what Clear removed", Some(about))
+    item("Bring back what Clear removed", Some(about), send(on_choose, Choice::UndoClear))
 }
 
 fn earlier_text_item(text: &EarlierText, on_choose: &Callback<Choice>) -> Html {
@@ -69,12 +76,12 @@ fn earlier_text_item(text: &EarlierText, on_choose: &Callback<Choice>) -> Html {
     if !text.is_stored() {
         about.push_str(". A reload loses it.");
     }
-    item(on_choose, Choice::EarlierText(text.id()), &text.title(), Some(&about))
+    item(&text.title(), Some(&about), send(on_choose, Choice::EarlierText(text.id())))
 }
 
-fn item(on_choose: &Callback<Choice>, choice: Choice, title: &str, about: Option<&str>) -> Html {
+fn item(title: &str, about: Option<&str>, onclick: Callback<MouseEvent>) -> Html {
     html! {
-        <button type="button" class="acts-once" popovertarget="examples" popovertargetaction="hide" onclick={on_choose.reform(move |_| choice)}>
+        <button type="button" class="acts-once" popovertarget="examples" popovertargetaction="hide" {onclick}>
             { title }
             if let Some(about) = about {
                 { " " }<small>{ about }</small>

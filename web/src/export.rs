@@ -1,11 +1,12 @@
 //! The Export menu. The engine writes each file.
 
 use podcalc_core::report::Severity;
-use podcalc_view::{Overview, Question};
+use podcalc_view::Overview;
 use yew::prelude::*;
 
-use crate::app::{Action, Page};
-use crate::host::to_json;
+use crate::controls::send;
+use crate::host::Host;
+use crate::json::string_in;
 
 pub struct Format {
     label: &'static str,
@@ -20,36 +21,33 @@ const FORMATS: &[Format] = &[
     Format { label: "Download CSV", extension: "csv", to_clipboard: false },
 ];
 
-pub fn menu(page: &Page) -> Html {
-    let item = |label: Html, onclick: Callback<MouseEvent>| {
-        html! { <button type="button" popovertarget="export" popovertargetaction="hide" {onclick}>{ label }</button> }
-    };
+pub fn menu(on_export: &Callback<&'static Format>) -> Html {
+    let print_label = html! { <>{ "Print " }<small>{ "Includes the whole text, Secrets too" }</small></> };
     // A browser that refuses to print says so itself.
-    let print = Callback::from(|_| drop(gloo::utils::window().print()));
+    let on_print = Callback::from(|_| _ = gloo::utils::window().print());
     html! {
         <>
             <button type="button" popovertarget="export">{ "Export" }</button>
             <div id="export" class="menu" popover="auto">
-                { for FORMATS.iter().map(|format| item(format.label.into(), page.on(move || Action::Export(format)))) }
-                { item(html! { <>{ "Print " }<small>{ "Includes the whole text, Secrets too" }</small></> }, print) }
+                { for FORMATS.iter().map(|format| item(format.label.into(), send(on_export, format))) }
+                { item(print_label, on_print) }
             </div>
         </>
     }
 }
 
-pub fn run(page: &Page, format: &'static Format, question: &Question) {
-    let (page, question) = (page.clone(), to_json(question));
-    wasm_bindgen_futures::spawn_local(async move {
-        let outcome = page.host.export(format.extension, &to_json(&page.options), &question, format.to_clipboard).await;
-        page.act.emit(match outcome {
-            Ok(copied) if copied.is_truthy() => Action::Exported(Delivery::Copied),
-            Ok(_) if format.to_clipboard => Action::Exported(Delivery::DownloadedInstead),
-            Ok(_) => Action::Exported(Delivery::Downloaded),
-            Err(failure) => {
-                Action::Tell(format!("It could not be exported: {}.", failure.as_string().unwrap_or_default()))
-            }
-        });
-    });
+fn item(label: Html, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" popovertarget="export" popovertargetaction="hide" {onclick}>{ label }</button> }
+}
+
+/// `options` and `question` are in JSON.
+pub async fn run(host: &Host, format: &Format, options: &str, question: &str) -> Result<Delivery, String> {
+    match host.export(format.extension, options, question, format.to_clipboard).await {
+        Ok(copied) if copied.is_truthy() => Ok(Delivery::Copied),
+        Ok(_) if format.to_clipboard => Ok(Delivery::DownloadedInstead),
+        Ok(_) => Ok(Delivery::Downloaded),
+        Err(failure) => Err(string_in(failure)),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,14 +58,19 @@ pub enum Delivery {
     DownloadedInstead,
 }
 
-/// What to tell the visitor. `overview` is of the exported text, and `is_stale` is whether the screen shows an older one.
-pub fn message(delivery: Delivery, overview: Option<&Overview>, is_stale: bool) -> Option<String> {
+/// What to tell the visitor. `overview` is of the exported text. `is_stale` is whether the screen shows an older one.
+pub fn message(outcome: Result<Delivery, String>, overview: Option<&Overview>, is_stale: bool) -> Option<String> {
+    let delivery = match outcome {
+        Ok(delivery) => delivery,
+        Err(failure) => return Some(format!("It could not be exported: {failure}.")),
+    };
     let done = match delivery {
         Delivery::Copied => "Copied, ready to paste.",
         Delivery::Downloaded => "Downloaded.",
         Delivery::DownloadedInstead => "This browser refused the clipboard, so it was downloaded.",
     };
     let Some(errors) = overview.and_then(errors_in_words) else {
+        // The browser shows a download itself.
         return (delivery != Delivery::Downloaded).then(|| done.into());
     };
     let unlike_screen = if is_stale { " It is not the last good result that you see." } else { "" };

@@ -1,15 +1,12 @@
-//! The JavaScript side: `js/host.ts` and `js/editor.ts`.
+//! The engine, and all else that the app needs from JavaScript. `js/host.ts` is the other side.
 
-use podcalc_core::report::Severity;
-use podcalc_view::{Answer, Location, Notice};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use podcalc_view::Answer;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
+use crate::editor::{Editor, OnChange};
 use crate::store::Store;
 
-pub type OnChange = Closure<dyn Fn(bool)>;
 /// Gives `paper::Problems` in JSON, or null.
 pub type OnPrint = Closure<dyn Fn() -> String>;
 /// Takes the arguments of [`read_reply`].
@@ -51,8 +48,6 @@ extern "C" {
     pub fn ask(this: &Host, options: &str, question: &str, done: &OnReply);
     #[wasm_bindgen(method, js_name = isWaiting)]
     pub fn is_waiting(this: &Host) -> bool;
-    #[wasm_bindgen(method)]
-    pub async fn copy(this: &Host, source: &HtmlElement) -> JsValue;
     /// Gives whether the text was changed.
     #[wasm_bindgen(method)]
     pub async fn fix(this: &Host, options: &str, request: &str) -> JsValue;
@@ -85,49 +80,4 @@ extern "C" {
     pub fn store(this: &Host) -> Store;
     #[wasm_bindgen(method, js_name = leaveLink)]
     pub fn leave_link(this: &Host);
-
-    pub type Editor;
-
-    #[wasm_bindgen(method)]
-    pub fn text(this: &Editor) -> String;
-    #[wasm_bindgen(method)]
-    pub fn replace(this: &Editor, text: &str);
-    #[wasm_bindgen(method)]
-    pub fn append(this: &Editor, text: &str);
-    #[wasm_bindgen(method)]
-    pub fn undo(this: &Editor);
-    #[wasm_bindgen(method)]
-    fn mark(this: &Editor, marks: &str);
-    #[wasm_bindgen(method)]
-    pub fn light(this: &Editor, lines: &[u32]);
-    #[wasm_bindgen(method, js_name = goTo)]
-    pub fn go_to(this: &Editor, line: u32);
-}
-
-pub fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
-}
-
-/// The host rejects with a sentence, and resolves with JSON.
-pub fn from_json<T: DeserializeOwned>(reply: Result<JsValue, JsValue>) -> Result<T, String> {
-    let json = reply.map_err(|failure| failure.as_string().unwrap_or_default())?.as_string().unwrap_or_default();
-    serde_json::from_str(&json).map_err(|error| error.to_string())
-}
-
-impl Editor {
-    pub fn mark_notices(&self, notices: &[Notice]) {
-        #[derive(Serialize)]
-        struct Mark<'a> {
-            severity: Severity,
-            message: String,
-            #[serde(flatten)]
-            location: &'a Location,
-        }
-        let marks = notices.iter().filter(|notice| !crate::notices::is_suggestion(notice)).map(|notice| Mark {
-            severity: notice.severity,
-            message: format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default()),
-            location: &notice.location,
-        });
-        self.mark(&to_json(&marks.collect::<Vec<_>>()));
-    }
 }

@@ -1,23 +1,34 @@
 //! The page. It lays out what the engine says, and does no Kubernetes arithmetic of its own.
+//!
+//! `app` holds all the state. A view is a plain function of its data and callbacks. It is a Yew component only if it
+//! has state of its own or must skip being drawn again, because each component type adds several kB to the download.
 
 mod answers;
 mod app;
 mod bars;
+mod controls;
+mod copyable;
 mod draft;
+mod editor;
 mod examples;
 mod examples_menu;
 mod export;
 mod files;
 mod host;
+mod json;
 mod lessons;
 mod link;
+mod link_bar;
 mod notices;
+mod offers;
 mod panels;
 mod paper;
 mod results;
 mod setup;
 mod share;
+mod status;
 mod store;
+mod tab;
 mod table;
 mod tabs;
 mod toolbar;

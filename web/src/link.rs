@@ -31,7 +31,7 @@ pub struct OpenView {
     pub baseline: Option<Baseline>,
 }
 
-/// Apart from `Baseline`, which is free to change.
+/// The stored form of a baseline is a type of its own, so that `Baseline` is free to change.
 mod stored_baseline {
     use serde::{Deserializer, Serializer};
 
@@ -75,14 +75,22 @@ pub fn text_only(json: &str) -> Option<String> {
 impl Link {
     /// The text matters most, so it opens even if the rest does not. Then the second value says why.
     pub fn parse(json: &str) -> (Self, Option<String>) {
-        serde_json::from_str(json).map(|link| (link, None)).unwrap_or_else(|error| {
-            let text = text_only(json).unwrap_or_default();
-            let said = error.to_string();
-            let cause = said.split(" at line ").next().unwrap_or_default();
-            let problem = format!("The settings could not be read, so these answers use the defaults ({cause}).");
-            (Self { text, ..Self::default() }, Some(problem))
-        })
+        let error = match serde_json::from_str(json) {
+            Ok(link) => return (link, None),
+            Err(error) => error,
+        };
+        let text = text_only(json).unwrap_or_default();
+        let cause = without_position(&error);
+        let message = format!("The settings could not be read, so these answers use the defaults ({cause}).");
+        (Self { text, ..Self::default() }, Some(message))
     }
+}
+
+/// The visitor never sees the JSON, so a position in it would be taken for one in their text.
+fn without_position(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    message.strip_suffix(&position).unwrap_or(&message).into()
 }
 
 #[cfg(test)]
@@ -110,6 +118,7 @@ mod tests {
     fn an_unknown_release_keeps_the_text_and_is_named() {
         let (link, problem) = Link::parse(r#"{"text":"a: b","options":{"kubernetes":"1.99"}}"#);
         assert_eq!(link.text, "a: b");
-        assert!(problem.unwrap().contains("1.99"));
+        let problem = problem.unwrap();
+        assert!(problem.contains("1.99") && !problem.contains("at line"), "{problem}");
     }
 }

@@ -1,63 +1,69 @@
-//! What stands under the editor: each problem at its line, and what was read.
+//! Diagnostics and findings: the list under the editor, and the marks in it.
 
 use podcalc_core::report::Severity;
-use podcalc_view::{FixRequest, Notice, Overview, code, markup};
+use podcalc_view::{FixRequest, Location, Markup, Notice, Overview, code, markup};
+use serde::Serialize;
 use yew::prelude::*;
 
-use crate::app::Page;
-use crate::store::{Keeping, Saved};
-use crate::widgets::{fix_button, lines, prose};
+use crate::json::to_json;
+use crate::offers::fix_button;
+use crate::widgets::{lines, prose};
 
 const MAX_LISTED: usize = 100;
 
-/// Advice, which waits until it is asked for.
+/// Suggestions are folded away in the list, and are not marked in the editor.
 pub fn is_suggestion(notice: &Notice) -> bool {
     notice.severity == Severity::Info && notice.rule.is_some()
 }
 
-pub fn view(page: &Page, overview: &Overview) -> Html {
+/// `Mark` in `js/editor.ts` is the other side.
+#[derive(Serialize)]
+struct Mark<'a> {
+    severity: Severity,
+    message: String,
+    #[serde(flatten)]
+    location: &'a Location,
+}
+
+/// What the editor underlines, in JSON.
+pub fn marks(notices: &[Notice]) -> String {
+    let marks = notices.iter().filter(|notice| !is_suggestion(notice)).map(|notice| Mark {
+        severity: notice.severity,
+        message: format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default()),
+        location: &notice.location,
+    });
+    to_json(&marks.collect::<Vec<_>>())
+}
+
+pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>) -> Html {
+    if overview.notices.is_empty() {
+        return Html::default();
+    }
     let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| is_suggestion(notice));
+    let summary = match overview.suggestions {
+        1 => "1 suggestion".into(),
+        count => format!("{count} suggestions"),
+    };
     html! {
-        if !overview.notices.is_empty() {
-            <div class="notices">
-                { list(page, "Problems", &problems, problems.len()) }
-                if overview.suggestions > 0 {
-                    <details class="suggestions">
-                        <summary>{ if overview.suggestions == 1 { "1 suggestion".into() } else { format!("{} suggestions", overview.suggestions) } }</summary>
-                        { list(page, "Suggestions", &suggestions, overview.suggestions) }
-                    </details>
-                }
-            </div>
-        }
-    }
-}
-
-/// `noun` is what the open text is called.
-pub fn status(summary: &str, saved: Saved, noun: &str) -> Html {
-    let open_text = storage_warning(noun, saved.open_text);
-    let earlier_texts = storage_warning("an earlier text (under Examples)", saved.earlier_texts);
-    html! {
-        <p class="status">
-            <span>{ summary }</span>
-            if open_text.is_none() && earlier_texts.is_none() {
-                <span>{ "Nothing leaves your browser." }</span>
+        <div class="notices">
+            { list("Problems", &problems, problems.len(), on_fix) }
+            if overview.suggestions > 0 {
+                <details class="suggestions">
+                    <summary>{ summary }</summary>
+                    { list("Suggestions", &suggestions, overview.suggestions, on_fix) }
+                </details>
             }
-            { open_text }
-            { earlier_texts }
-        </p>
+        </div>
     }
 }
 
-fn storage_warning(noun: &str, keeping: Keeping) -> Option<Html> {
-    let warning = format!("This browser will not store {noun}, so {} loses it.", keeping.risk()?);
-    Some(html! { <span class="caution">{ warning }</span> })
-}
-
-fn list(page: &Page, label: &'static str, notices: &[&Notice], count: usize) -> Html {
+/// `total` also counts those that the engine left out of `notices`.
+fn list(label: &'static str, notices: &[&Notice], total: usize, on_fix: &Callback<FixRequest>) -> Html {
+    let listed = &notices[..notices.len().min(MAX_LISTED)];
     html! {
         <ul aria-label={label}>
-            { for notices.iter().take(MAX_LISTED).map(|each| html! { <Item page={page.clone()} notice={(*each).clone()} /> }) }
-            if count > notices.len().min(MAX_LISTED) {
+            { for listed.iter().map(|&notice| html! { <Item notice={notice.clone()} {on_fix} /> }) }
+            if total > listed.len() {
                 <li>{ "There are more. The command lists them all." }</li>
             }
         </ul>
@@ -66,22 +72,16 @@ fn list(page: &Page, label: &'static str, notices: &[&Notice], count: usize) -> 
 
 #[derive(Properties, PartialEq)]
 struct Props {
-    page: Page,
     notice: Notice,
+    on_fix: Callback<FixRequest>,
 }
 
 /// A component, so that an edit draws again only the notices that it changed.
 #[component]
-fn Item(Props { page, notice }: &Props) -> Html {
-    let (class, word) = match notice.severity {
-        Severity::Error => ("bad", "Error"),
-        Severity::Warning => ("caution", "Warning"),
-        Severity::Info => ("plain", "Note"),
-    };
-    let line = notice.location.line;
+fn Item(Props { notice, on_fix }: &Props) -> Html {
     html! {
-        <li data-lines={lines(&[line])}>
-            <button type="button" class={classes!("ref", "place", class)} data-lines={lines(&[line])}>{ word }if line > 0 { { format!(", line {line}") } }</button>
+        <li data-lines={lines(&[notice.location.line])}>
+            { place_button(notice.severity, notice.location.line) }
             <span>
                 { prose(&notice.message) }
                 if let Some(hint) = &notice.hint {
@@ -89,11 +89,35 @@ fn Item(Props { page, notice }: &Props) -> Html {
                 }
             </span>
             if let Some((number, title)) = &notice.fix {
-                { " " }{ fix_button(page, FixRequest::Finding(*number), title) }
+                { " " }{ fix_button(title, FixRequest::Finding(*number), on_fix) }
             }
-            if let Some((name, why)) = &notice.rule {
-                { " " }<details class="why"><summary>{ "Why?" }</summary>{ " " }{ prose(&markup![why, " To silence it, annotate the object with ", code(format!("podcalc/ignore: {name}")), "."]) }</details>
+            if let Some((name, rationale)) = &notice.rule {
+                { " " }{ why(name, rationale) }
             }
         </li>
+    }
+}
+
+/// Line 0 stands for the text as a whole.
+fn place_button(severity: Severity, line: u32) -> Html {
+    let (class, word) = match severity {
+        Severity::Error => ("bad", "Error"),
+        Severity::Warning => ("caution", "Warning"),
+        Severity::Info => ("plain", "Note"),
+    };
+    let label = if line == 0 { word.into() } else { format!("{word}, line {line}") };
+    html! {
+        <button type="button" class={classes!("ref", "place", class)} data-lines={lines(&[line])}>{ label }</button>
+    }
+}
+
+fn why(rule: &str, rationale: &Markup) -> Html {
+    let annotation = code(format!("podcalc/ignore: {rule}"));
+    let text = markup![rationale, " To silence it, annotate the object with ", annotation, "."];
+    html! {
+        <details class="why">
+            <summary>{ "Why?" }</summary>
+            { " " }{ prose(&text) }
+        </details>
     }
 }

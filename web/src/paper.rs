@@ -1,9 +1,17 @@
 //! What a print says of itself, and the problems that it lists. `js/paper.ts` lays them out with the text.
 
 use podcalc_core::report::Severity;
-use podcalc_view::{Notice, Overview, Piece, markup};
+use podcalc_view::{Notice, Overview, markup};
 use serde::Serialize;
 use yew::prelude::*;
+
+use crate::notices::is_suggestion;
+use crate::widgets::plain_text;
+
+const PREFACE: &str = "This print from podcalc includes the open view, the problems and the whole text, with any \
+    Secrets and passwords in it. Sections that are folded on screen are left out.";
+
+const STILL_WORKING: &str = " podcalc was still working, so the answers and problems may be for an earlier text.";
 
 #[derive(Serialize)]
 pub struct Problems {
@@ -27,24 +35,23 @@ fn in_words(notice: &Notice) -> String {
     let word = match notice.severity {
         Severity::Error => "Error",
         Severity::Warning => "Warning",
-        Severity::Info if notice.rule.is_some() => "Suggestion",
+        Severity::Info if is_suggestion(notice) => "Suggestion",
         Severity::Info => "Note",
     };
     let place = match notice.location.line {
         0 => String::new(),
         line => format!(", line {line}"),
     };
-    let sentence = markup![word, place, ": ", notice.message, " ", notice.hint];
-    sentence.pieces().iter().map(|(Piece::Words(text) | Piece::Code(text))| text.as_str()).collect()
+    plain_text(&markup![word, place, ": ", notice.message, " ", notice.hint])
 }
 
 /// `is_waiting` is whether the answers on screen are still those from before the last change.
 pub fn preface(is_waiting: bool) -> Html {
     html! {
         <p class="on-paper preface">
-            { "This print from podcalc includes the open view, the problems and the whole text, with any Secrets and passwords in it. Sections that are folded on screen are left out." }
+            { PREFACE }
             if is_waiting {
-                <strong>{ " podcalc was still working, so the answers and problems may be for an earlier text." }</strong>
+                <strong>{ STILL_WORKING }</strong>
             }
         </p>
     }

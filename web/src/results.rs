@@ -1,63 +1,93 @@
 //! Chooses what the right-hand side shows: one workload, the table of all, or what to paste.
 
-use std::rc::Rc;
-
-use podcalc_view::{Answer, Baseline, code, markup};
+use podcalc_view::{Overview, code, markup};
 use yew::prelude::*;
 
-use crate::answers::{self, Tab};
-use crate::app::{Action, Page};
-use crate::examples_menu::Choice;
-use crate::widgets::{command, prose};
-use crate::{panels, tabs};
+use crate::controls::button;
+use crate::copyable::command;
+use crate::tabs::{self, Tabs};
+use crate::widgets::prose;
 
-/// `table` is shown if there are several workloads and none is open.
-pub fn view(page: &Page, answer: &Rc<Answer>, tab: Tab, baseline: Option<&Baseline>, table: Html) -> Html {
-    let overview = &answer.overview;
-    let panel = tab.panel().map(|kind| panels::view(page, kind, answer, baseline));
-    let body = match &answer.explanation {
-        Some(explanation) => html! {
-            <>
-                if overview.rows.len() > 1 {
-                    <button type="button" class="back" onclick={page.on(|| Action::ShowWorkload(None))}>{ format!("← All {} workloads", overview.rows.len()) }</button>
-                }
-                { answers::view(page, explanation, overview, tab, panel.unwrap_or_default()) }
-            </>
-        },
-        None if !overview.rows.is_empty() || (overview.objects > 0 && overview.errors == 0) => html! {
-            <>
-                { tabs::of_input(page, tab) }
-                { tabs::panel(tab, panel.unwrap_or_else(|| match overview.rows.is_empty() {
-                    true => what_to_paste(page),
-                    false => table,
-                })) }
-            </>
-        },
-        None if overview.errors > 0 => html! {
-            <div class="empty">
-                <h2>{ "Nothing to show yet" }</h2>
-                <p>{ "Mend the error under the editor, and the answers appear here." }</p>
-            </div>
-        },
-        None => what_to_paste(page),
+pub struct Props<'a> {
+    pub overview: &'a Overview,
+    pub tabs: &'a Tabs<'a>,
+    pub content: Content,
+    /// Goes back from one workload to the table.
+    pub on_back: Callback<MouseEvent>,
+    pub on_example: Callback<MouseEvent>,
+}
+
+/// What is open, already drawn.
+pub enum Content {
+    /// With its own row of tabs.
+    Workload(Html),
+    Panel(Html),
+    Table(Html),
+}
+
+pub fn view(Props { overview, tabs, content, on_back, on_example }: Props) -> Html {
+    let has_workloads = !overview.rows.is_empty();
+    let body = match content {
+        Content::Workload(workload) => with_back_button(workload, overview.rows.len(), on_back),
+        _ if !has_workloads && overview.errors > 0 => nothing_to_show(),
+        _ if !has_workloads && overview.objects == 0 => what_to_paste(on_example),
+        Content::Table(_) if !has_workloads => under_tabs(tabs, what_to_paste(on_example)),
+        Content::Table(content) | Content::Panel(content) => under_tabs(tabs, content),
     };
+    let release = overview.release;
     html! {
         <>
             { body }
-            if !overview.rows.is_empty() {
-                <p class="evidence">{ format!("Kubernetes {}: {}.", overview.release, overview.release.evidence()) }</p>
+            if has_workloads {
+                <p class="evidence">{ format!("Kubernetes {release}: {}.", release.evidence()) }</p>
             }
         </>
     }
 }
 
-fn what_to_paste(page: &Page) -> Html {
+fn with_back_button(workload: Html, workloads: usize, on_back: Callback<MouseEvent>) -> Html {
+    html! {
+        <>
+            if workloads > 1 {
+                { button("back", &format!("← All {workloads} workloads"), on_back) }
+            }
+            { workload }
+        </>
+    }
+}
+
+fn under_tabs(tabs: &Tabs, content: Html) -> Html {
+    html! {
+        <>
+            { tabs::of_input(tabs) }
+            { tabs::panel(tabs.current, content) }
+        </>
+    }
+}
+
+fn nothing_to_show() -> Html {
+    html! {
+        <div class="empty">
+            <h2>{ "Nothing to show yet" }</h2>
+            <p>{ "The error under the editor says what to do." }</p>
+        </div>
+    }
+}
+
+fn what_to_paste(on_example: Callback<MouseEvent>) -> Html {
+    let alternatives = markup![
+        "Or a Deployment, the output of ",
+        code("helm template"),
+        ", or just a ",
+        code("resources:"),
+        " block. From a cluster:"
+    ];
     html! {
         <div class="empty">
             <h2>{ "Paste a pod" }</h2>
-            <p>{ prose(&markup!["Or a Deployment, the output of ", code("helm template"), ", or just a ", code("resources:"), " block. From a cluster:"]) }</p>
-            { command(page, "kubectl get pod POD -o yaml") }
-            <button type="button" class="primary adds" onclick={page.on(|| Action::Choose(Choice::Example(0)))}>{ "Show an example" }</button>
+            <p>{ prose(&alternatives) }</p>
+            { command("kubectl get pod POD -o yaml") }
+            { button("primary adds", "Show an example", on_example) }
         </div>
     }
 }

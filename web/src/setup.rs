@@ -10,7 +10,7 @@ pub struct Setup {
     /// A `Link` in JSON, to show in place of the draft.
     pub link: Option<String>,
     /// Why the link in the address could not be opened.
-    pub problem: Option<String>,
+    pub error: Option<String>,
     /// The name of a lesson or a myth, or of the list of either.
     pub lesson: Option<String>,
     pub views: String,

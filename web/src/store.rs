@@ -2,12 +2,12 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::host::Editor;
+use crate::editor::Editor;
 
 /// How long a text lasts.
 #[wasm_bindgen]
 #[derive(Clone, Copy, PartialEq)]
-pub enum Keeping {
+pub enum Durability {
     Stored = "stored",
     /// Until the tab closes.
     Tab = "tab",
@@ -15,7 +15,7 @@ pub enum Keeping {
     Memory = "memory",
 }
 
-impl Keeping {
+impl Durability {
     /// What would lose the text, if anything.
     pub fn risk(self) -> Option<&'static str> {
         match self {
@@ -29,12 +29,12 @@ impl Keeping {
 /// How long the visitor's texts last.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Saved {
-    pub open_text: Keeping,
-    pub earlier_texts: Keeping,
+    pub open_text: Durability,
+    pub earlier_texts: Durability,
 }
 
 /// Takes the fields of [`Saved`].
-pub type OnSaved = Closure<dyn Fn(Keeping, Keeping)>;
+pub type OnSaved = Closure<dyn Fn(Durability, Durability)>;
 
 #[wasm_bindgen]
 extern "C" {
@@ -44,8 +44,8 @@ extern "C" {
     /// This tab's draft, or else the latest of any tab, in JSON.
     #[wasm_bindgen(method)]
     pub fn draft(this: &Store) -> Option<String>;
-    #[wasm_bindgen(method, js_name = draftKeeping)]
-    pub fn draft_keeping(this: &Store) -> Keeping;
+    #[wasm_bindgen(method, js_name = draftDurability)]
+    pub fn draft_durability(this: &Store) -> Durability;
     #[wasm_bindgen(method)]
     pub fn start(
         this: &Store,
@@ -60,7 +60,7 @@ extern "C" {
     pub fn set_settings(this: &Store, settings: &str, is_urgent: bool);
     /// The old text goes to the list of replaced texts. Gives how long it lasts there, if it went there.
     #[wasm_bindgen(method, js_name = replaceText)]
-    pub fn replace_text(this: &Store, text: &str, settings: &str) -> Option<Keeping>;
+    pub fn replace_text(this: &Store, text: &str, settings: &str) -> Option<Durability>;
     /// Empties the editor, and with the draft the list of replaced texts too. Gives what went, if anything did.
     #[wasm_bindgen(method)]
     pub fn clear(this: &Store, settings: &str) -> Option<Cleared>;

@@ -1,62 +1,78 @@
 //! The bar across the top.
 
+use gloo::file::FileList;
 use podcalc_core::{CgroupVersion, Options, Release};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::app::{Action, Page};
-use crate::examples_menu::ExamplesMenu;
-use crate::export;
-use crate::lessons::Shelved;
-use crate::widgets::{picker, sometimes};
+use crate::controls::{Binding, button, filter_map, input_of, optional_picker, value_picker};
+use crate::examples_menu::{Choice, ExamplesMenu};
+use crate::export::{self, Format};
+use crate::store::Store;
 
-/// `in_use` is the release that the answers are for.
-pub fn view(page: &Page, in_use: Option<Release>) -> Html {
-    let open = sometimes(&page.act, |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let files = input.files()?.into();
-        // Otherwise the same file could not be opened twice running.
-        input.set_value("");
-        Some(Action::OpenFiles(files))
-    });
-    let automatic = in_use
-        .filter(|_| page.options.kubernetes.is_none())
-        .map_or("Kubernetes (auto)".into(), |release| format!("Kubernetes {release} (auto)"));
-    let releases = [(None, automatic)]
-        .into_iter()
-        .chain(Release::all().rev().map(|release| (Some(release), format!("Kubernetes {release}"))));
-    let versions = [(CgroupVersion::V2, "cgroup v2".into()), (CgroupVersion::V1, "cgroup v1".into())];
+const CGROUP_VERSIONS: &[(CgroupVersion, &str)] = &[(CgroupVersion::V2, "cgroup v2"), (CgroupVersion::V1, "cgroup v1")];
+
+pub struct Props<'a> {
+    pub store: &'a Store,
+    pub options: Binding<'a, Options>,
+    /// The release that the answers are for.
+    pub release_in_use: Option<Release>,
+    pub on_choose: Callback<Choice>,
+    pub on_lessons: Callback<MouseEvent>,
+    pub on_open: Callback<FileList>,
+    pub on_clear: Callback<MouseEvent>,
+    pub on_share: Callback<MouseEvent>,
+    pub on_export: Callback<&'static Format>,
+}
+
+pub fn view(props: Props) -> Html {
     html! {
         <header class="toolbar">
             <h1>{ "podcalc" }</h1>
             <div class="group">
-                <ExamplesMenu store={page.host.store()} on_choose={page.act.reform(Action::Choose)} />
-                <button type="button" onclick={page.on(|| Action::ShowShelf(Some(Shelved::Lessons)))}>{ "Lessons" }</button>
-                <label class="button">{ "Open" }<input type="file" multiple=true class="unseen" onchange={open} /></label>
-                <button type="button" class="acts-once" onclick={page.on(|| Action::Clear)}>{ "Clear" }</button>
+                <ExamplesMenu store={props.store.clone()} on_choose={props.on_choose} />
+                { button("", "Lessons", props.on_lessons) }
+                { open_button(&props.on_open) }
+                { button("acts-once", "Clear", props.on_clear) }
             </div>
             <div class="group settings">
-                { option_picker(page, "Kubernetes release", releases.collect(), |options| &mut options.kubernetes) }
-                { option_picker(page, "Cgroup version", versions.into(), |options| &mut options.cgroup) }
+                { release_picker(&props.options, props.release_in_use) }
+                { cgroup_picker(&props.options) }
             </div>
             <div class="group handing-on">
-                <button type="button" aria-haspopup="dialog" onclick={page.on(|| Action::ShowShare(true))}>{ "Share" }</button>
-                { export::menu(page) }
+                <button type="button" aria-haspopup="dialog" onclick={props.on_share}>{ "Share" }</button>
+                { export::menu(&props.on_export) }
             </div>
         </header>
     }
 }
 
-pub fn option_picker<T: Copy + PartialEq + 'static>(
-    page: &Page,
-    label: &'static str,
-    choices: Vec<(T, String)>,
-    field: fn(&mut Options) -> &mut T,
-) -> Html {
-    let (values, labels): (Vec<T>, Vec<String>) = choices.into_iter().unzip();
-    let mut options = page.options.clone();
-    let selected = values.iter().position(|value| value == field(&mut options));
-    let choose = page
-        .setting(move |options, index: usize| values.get(index).into_iter().for_each(|value| *field(options) = *value));
-    picker(label, labels, selected, choose)
+fn open_button(on_open: &Callback<FileList>) -> Html {
+    let onchange = filter_map(on_open, |event: Event| {
+        let input = input_of(&event);
+        let files = input.files()?.into();
+        // Otherwise the same file could not be opened twice in a row.
+        input.set_value("");
+        Some(files)
+    });
+    html! { <label class="button">{ "Open" }<input type="file" multiple=true class="unseen" {onchange} /></label> }
+}
+
+fn release_picker(options: &Binding<Options>, in_use: Option<Release>) -> Html {
+    let chosen = options.value.kubernetes;
+    let automatic = match (chosen, in_use) {
+        (None, Some(release)) => format!("Kubernetes {release} (auto)"),
+        _ => "Kubernetes (auto)".into(),
+    };
+    let releases: Vec<Release> = Release::all().rev().collect();
+    let titles = releases.iter().map(|release| format!("Kubernetes {release}")).collect();
+    let selected = releases.iter().position(|release| Some(*release) == chosen);
+    let on_choose = options.update(move |options, index: Option<usize>| {
+        options.kubernetes = index.and_then(|index| releases.get(index).copied());
+    });
+    optional_picker("Kubernetes release", &automatic, titles, selected, on_choose)
+}
+
+fn cgroup_picker(options: &Binding<Options>) -> Html {
+    let on_choose = options.update(|options, version| options.cgroup = version);
+    value_picker("Cgroup version", CGROUP_VERSIONS, options.value.cgroup, on_choose)
 }

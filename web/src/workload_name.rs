@@ -11,8 +11,8 @@ pub fn find(rows: &[Row], name: &str) -> Option<WorkloadId> {
     rows.iter().position(|row| row.name == name || full(row).eq_ignore_ascii_case(name)).map(WorkloadId::from_index)
 }
 
-/// The shorter name that finds this workload. Twins and nameless fragments may have none.
-pub fn shortest(rows: &[Row], index: WorkloadId) -> Option<String> {
-    let row = rows.get(index.index())?;
-    [row.name.clone(), full(row)].into_iter().find(|name| !name.is_empty() && find(rows, name) == Some(index))
+/// The shorter name that finds this workload. A duplicate or a nameless fragment may have none.
+pub fn shortest(rows: &[Row], workload: WorkloadId) -> Option<String> {
+    let row = rows.get(workload.index())?;
+    [row.name.clone(), full(row)].into_iter().find(|name| !name.is_empty() && find(rows, name) == Some(workload))
 }

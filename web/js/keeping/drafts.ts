@@ -4,10 +4,10 @@ import { EarlierTexts } from "./earlier";
 import {
   type Area,
   type Draft,
+  type Durability,
   hasRoomFor,
   isBlank,
   isDraft,
-  type Keeping,
   mayFit,
   randomName,
   read,
@@ -39,7 +39,7 @@ export class Drafts {
     return this.own ?? readDraft("localStorage", LATEST_KEY);
   }
 
-  get keeping(): Keeping {
+  get durability(): Durability {
     if (this.isShared) return "stored";
     return this.isInTab ? "tab" : "memory";
   }
@@ -65,14 +65,14 @@ export class Drafts {
   }
 
   /** Only a change of text or options reaches other tabs, so that an idle tab cannot overwrite a newer draft. */
-  save(draft: Draft): Keeping {
+  save(draft: Draft): Durability {
     if (this.own && hasSameInput(this.own, draft)) {
       this.storeInTab({ ...draft, writer: this.own.writer });
     } else {
       this.isShared = this.share(draft);
       this.storeInTab({ ...draft, writer: this.writer });
     }
-    return this.keeping;
+    return this.durability;
   }
 
   private storeInTab(draft: Draft): void {

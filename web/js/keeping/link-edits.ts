@@ -2,7 +2,7 @@
 // list of replaced texts, because that entry ends with its tab, or with Back and then another link.
 
 import type { Drafts } from "./drafts";
-import { type Draft, type Keeping, mayFit, randomName } from "./storage";
+import { type Draft, type Durability, mayFit, randomName } from "./storage";
 
 interface State {
   entry: string;
@@ -26,7 +26,7 @@ function replaceState(state: State): boolean {
 export class LinkEdits {
   /** Marks these edits in the list. It is new each time, because a duplicated tab starts with the same entry. */
   readonly writer: string;
-  keeping: Keeping = "stored";
+  durability: Durability = "stored";
   private readonly fragment = location.hash;
   private state: State;
 
@@ -51,8 +51,8 @@ export class LinkEdits {
     this.state = { ...this.state, link: JSON.stringify(draft), isTextEdited: this.isTextEdited || isTextEdited };
     inMemory.set(this.state.entry, this.state);
     const isInHistory = location.hash === this.fragment && mayFit(draft) && replaceState(this.state);
-    if (this.updateList(draft)) this.keeping = "stored";
-    else this.keeping = isInHistory ? "tab" : "memory";
+    if (this.updateList(draft)) this.durability = "stored";
+    else this.durability = isInHistory ? "tab" : "memory";
   }
 
   /** Takes a text off the list if edits to this entry put it there, before a reload or since. */

@@ -12,7 +12,7 @@ export interface Draft {
 }
 
 /** How long a text lasts: for good, until its tab closes, or until a reload. web/src/store.rs is the other side. */
-export type Keeping = "stored" | "tab" | "memory";
+export type Durability = "stored" | "tab" | "memory";
 
 /** No browser stores more, and trying would hold the page up. */
 export const mayFit = ({ text }: Draft): boolean => text.length <= 16 * 1024 * 1024;

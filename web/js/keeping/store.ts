@@ -5,17 +5,17 @@ import type { Drafts } from "./drafts";
 import type { Cleared, EarlierText } from "./earlier";
 import { Keeper } from "./keeper";
 import type { LinkEdits } from "./link-edits";
-import type { Draft, Keeping } from "./storage";
+import type { Draft, Durability } from "./storage";
 
 /** An element and a frame have neither, and store nothing. */
-export interface Homes {
+export interface SaveTargets {
   drafts?: Drafts;
   /** Present while a link or a lesson is open. Then edits go there, and leave the draft alone. */
   linkEdits?: LinkEdits;
 }
 
 /** Takes how long the open text lasts, and how long the list of replaced texts does. */
-type OnSaved = (openText: Keeping, earlierTexts: Keeping) => void;
+type OnSaved = (openText: Durability, earlierTexts: Durability) => void;
 
 export class Store {
   private editor: Editor | undefined;
@@ -25,15 +25,15 @@ export class Store {
   private onSaved: OnSaved | undefined;
   private readonly keeper = new Keeper(() => this.save());
 
-  constructor(private readonly homes: Homes) {}
+  constructor(private readonly targets: SaveTargets) {}
 
   /** In JSON. */
   draft(): string | undefined {
-    return JSON.stringify(this.homes.drafts?.current());
+    return JSON.stringify(this.targets.drafts?.current());
   }
 
-  draftKeeping(): Keeping {
-    return this.homes.drafts?.keeping ?? "stored";
+  draftDurability(): Durability {
+    return this.targets.drafts?.durability ?? "stored";
   }
 
   start(editor: Editor, settings: string, builtInTexts: string[], isDraft: boolean, onSaved: OnSaved): void {
@@ -41,13 +41,13 @@ export class Store {
     this.settings = settings;
     this.openingText = editor.document;
     this.onSaved = onSaved;
-    const { drafts } = this.homes;
+    const { drafts } = this.targets;
     if (!drafts) return;
     drafts.earlier.builtInTexts = builtInTexts;
     drafts.checkShared();
     if (isDraft) {
       // An address that names no lesson opens the draft.
-      this.homes.linkEdits = undefined;
+      this.targets.linkEdits = undefined;
       drafts.adopt(this.snapshot());
     }
     this.flush();
@@ -65,9 +65,9 @@ export class Store {
   }
 
   /** The old text goes to the list of replaced texts. Gives how long it lasts there, if it went there. */
-  replaceText(text: string, settings: string): Keeping | undefined {
+  replaceText(text: string, settings: string): Durability | undefined {
     const old = this.swap(text, settings);
-    const earlier = this.homes.drafts?.earlier;
+    const earlier = this.targets.drafts?.earlier;
     if (!earlier?.isWorthKeeping(old)) return undefined;
     const isStored = earlier.add(old);
     this.report();
@@ -77,7 +77,7 @@ export class Store {
   /** Gives what went, if anything did. The list belongs with the draft, so it stays while a link or a lesson is open. */
   clear(settings: string): Cleared | undefined {
     const old = this.swap("", settings);
-    const { drafts, linkEdits } = this.homes;
+    const { drafts, linkEdits } = this.targets;
     if (!drafts) return undefined;
     linkEdits?.unlist(old.text);
     const canUndo = linkEdits ? drafts.earlier.clearText(old) : drafts.earlier.clearTextAndList(old);
@@ -86,27 +86,27 @@ export class Store {
   }
 
   lastCleared(): Cleared | undefined {
-    return this.homes.drafts?.earlier.lastCleared();
+    return this.targets.drafts?.earlier.lastCleared();
   }
 
   /** Gives the cleared draft in JSON. */
   undoClear(): string | undefined {
-    return JSON.stringify(this.homes.drafts?.earlier.undoClear());
+    return JSON.stringify(this.targets.drafts?.earlier.undoClear());
   }
 
   /** Edits to the open link are in the list too, but are not offered while they are on screen. */
   earlierTexts(): EarlierText[] {
-    return this.homes.drafts?.earlier.list(this.homes.linkEdits?.writer) ?? [];
+    return this.targets.drafts?.earlier.list(this.targets.linkEdits?.writer) ?? [];
   }
 
   /** Gives a draft in JSON. */
   earlierText(id: number): string | undefined {
-    return JSON.stringify(this.homes.drafts?.earlier.find(id));
+    return JSON.stringify(this.targets.drafts?.earlier.find(id));
   }
 
   keepAsDraft(): void {
     this.flush();
-    const { drafts, linkEdits } = this.homes;
+    const { drafts, linkEdits } = this.targets;
     const [old, kept] = [drafts?.current(), this.snapshot()];
     // First, because storage may not have room for the text twice.
     linkEdits?.unlist(kept.text);
@@ -116,7 +116,7 @@ export class Store {
 
   /** Edits to a link are saved even if unchanged, because another tab may have emptied or filled the list since. */
   flush(): void {
-    if (this.homes.linkEdits?.isTextEdited) this.keeper.saveNow();
+    if (this.targets.linkEdits?.isTextEdited) this.keeper.saveNow();
     else this.keeper.flush();
   }
 
@@ -144,7 +144,7 @@ export class Store {
   }
 
   private save(): void {
-    const { drafts, linkEdits } = this.homes;
+    const { drafts, linkEdits } = this.targets;
     if (!drafts || !this.editor) return;
     if (linkEdits) linkEdits.save(this.snapshot(), this.editor.document !== this.openingText);
     else drafts.save(this.snapshot());
@@ -152,9 +152,9 @@ export class Store {
   }
 
   private report(): void {
-    const { drafts, linkEdits } = this.homes;
+    const { drafts, linkEdits } = this.targets;
     if (!drafts) return;
     const earlierTexts = drafts.earlier.hasUnstored(linkEdits?.writer) ? "memory" : "stored";
-    this.onSaved?.((linkEdits ?? drafts).keeping, earlierTexts);
+    this.onSaved?.((linkEdits ?? drafts).durability, earlierTexts);
   }
 }

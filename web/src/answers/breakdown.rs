@@ -1,23 +1,31 @@
 //! The start-up timeline of each resource, and its two limits.
 
-use podcalc_view::{Breakdown, PhaseBar, ResourceBreakdown, Value};
+use podcalc_view::{Breakdown, PhaseBar, Phrase, ResourceBreakdown, Value};
 use yew::prelude::*;
 
-use crate::app::Page;
-use crate::widgets::{figure, footer, formula, sentence, sentences, stacked_bar, swatch};
+use crate::bars::{stacked_bar, swatch};
+use crate::widgets::{figure, footer, reference, sentence, sentences};
 
-pub fn view(page: &Page, breakdown: &Breakdown) -> Html {
+pub fn view(breakdown: &Breakdown) -> Html {
     html! {
         <>
-            <svg class="unseen" aria-hidden="true">
-                <pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-                    <rect class="hatch-ground" width="6" height="6" /><rect class="hatch-line" width="2" height="6" />
-                </pattern>
-            </svg>
+            { hatch_pattern() }
             { for breakdown.resources.iter().map(resource) }
             { origins(&breakdown.values) }
-            { footer(page, &breakdown.footer) }
+            { footer(&breakdown.footer) }
         </>
+    }
+}
+
+/// The styles fill the overhead's part of a bar with this.
+fn hatch_pattern() -> Html {
+    html! {
+        <svg class="unseen" aria-hidden="true">
+            <pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+                <rect class="hatch-ground" width="6" height="6" />
+                <rect class="hatch-line" width="2" height="6" />
+            </pattern>
+        </svg>
     }
 }
 
@@ -41,35 +49,43 @@ fn resource(resource: &ResourceBreakdown) -> Html {
     }
 }
 
+fn formula(terms: &[Phrase]) -> Html {
+    html! { <span class="formula">{ for terms.iter().map(reference) }</span> }
+}
+
 fn phase(phase: &PhaseBar) -> Html {
     html! {
         <div class={classes!("phase", phase.is_peak.then_some("peak"))}>
             <span class="label" title={phase.label.clone()}>{ &phase.label }</span>
             { stacked_bar(&phase.segments) }
             { figure(&phase.total) }
-            <span class="mark">if phase.is_peak { { "◂ peak" } }</span>
+            <span class="mark">{ phase.is_peak.then_some("◂ peak") }</span>
         </div>
     }
 }
 
-/// Offered only when some value was not written as it stands.
+/// Shown only if some value is not in the text as it stands, such as a default.
 fn origins(values: &[Value]) -> Html {
-    let row = |value: &Value| {
-        html! {
-            <tr>
-                <th scope="row">{ swatch(value.container) }{ &value.holder }</th>
-                <td><code>{ &value.field }</code></td>
-                <td class="number">{ figure(&value.amount) }</td>
-                <td class={value.is_written.then_some("aside")}>{ sentence(&value.origin) }</td>
-            </tr>
-        }
-    };
+    if values.iter().all(|value| value.is_written) {
+        return Html::default();
+    }
     html! {
-        if values.iter().any(|value| !value.is_written) {
-            <details class="origins">
-                <summary>{ "Where each value comes from" }</summary>
-                <div class="scroller"><table><tbody>{ for values.iter().map(row) }</tbody></table></div>
-            </details>
-        }
+        <details class="origins">
+            <summary>{ "Where each value comes from" }</summary>
+            <div class="scroller">
+                <table><tbody>{ for values.iter().map(origin) }</tbody></table>
+            </div>
+        </details>
+    }
+}
+
+fn origin(value: &Value) -> Html {
+    html! {
+        <tr>
+            <th scope="row">{ swatch(value.container) }{ &value.holder }</th>
+            <td><code>{ &value.field }</code></td>
+            <td class="number">{ figure(&value.amount) }</td>
+            <td class={value.is_written.then_some("aside")}>{ sentence(&value.origin) }</td>
+        </tr>
     }
 }

@@ -1,37 +1,44 @@
 //! The cgroup tree. Each file opens into its derivation.
 
-use podcalc_core::{CgroupVersion, CpuWeight};
-use podcalc_view::{CgroupFile, CgroupLevel, Cgroups, Overview};
+use podcalc_core::{CgroupVersion, CpuWeight, Options};
+use podcalc_view::{CgroupFile, CgroupLevel, Cgroups};
 use yew::prelude::*;
 
-use crate::app::Page;
-use crate::examples::{SAMPLE_KUBELET, SAMPLE_NODE};
-use crate::toolbar::option_picker;
-use crate::widgets::{append_button, footer, lines, prose, sentences, swatch};
+use crate::bars::swatch;
+use crate::controls::{Binding, value_picker};
+use crate::examples::SAMPLE_KUBELET;
+use crate::offers::{append_button, sample_node_button};
+use crate::widgets::{footer, inline_aside, lines, prose, sentences};
 
-pub fn view(page: &Page, cgroups: &Cgroups, overview: &Overview) -> Html {
-    let runtimes =
-        [(CpuWeight::Quadratic, "runc 1.3.2+, crun 1.23+".into()), (CpuWeight::Linear, "older runc or crun".into())];
+const RUNTIMES: &[(CpuWeight, &str)] =
+    &[(CpuWeight::Quadratic, "runc 1.3.2+, crun 1.23+"), (CpuWeight::Linear, "older runc or crun")];
+
+pub fn view(cgroups: &Cgroups, has_nodes: bool, options: &Binding<Options>, on_append: &Callback<AttrValue>) -> Html {
     html! {
         <>
             <div class="controls">
                 <span>{ prose(&cgroups.basis) }</span>
-                if page.options.cgroup == CgroupVersion::V2 || cgroups.is_systemd {
-                    { option_picker(page, "Container runtime", runtimes.into(), |options| &mut options.cpu_weight) }
+                if options.value.cgroup == CgroupVersion::V2 || cgroups.is_systemd {
+                    { runtime_picker(options) }
                 }
             </div>
             <div class="tree">{ branches(&cgroups.levels) }</div>
             <div class="offers">
-                if overview.node_names.is_empty() {
-                    { append_button(page, SAMPLE_NODE, "Add a sample Node") }
+                if !has_nodes {
+                    { sample_node_button(on_append) }
                 }
                 if !cgroups.has_kubelet {
-                    { append_button(page, SAMPLE_KUBELET, "Add a sample KubeletConfiguration") }
+                    { append_button("Add a sample KubeletConfiguration", SAMPLE_KUBELET.into(), on_append) }
                 }
             </div>
-            { footer(page, &cgroups.footer) }
+            { footer(&cgroups.footer) }
         </>
     }
+}
+
+fn runtime_picker(options: &Binding<Options>) -> Html {
+    let on_choose = options.update(|options, cpu_weight| options.cpu_weight = cpu_weight);
+    value_picker("Container runtime", RUNTIMES, options.value.cpu_weight, on_choose)
 }
 
 /// `levels` starts with the first of some siblings, each followed by all that is below it.
@@ -50,7 +57,10 @@ fn level(level: &CgroupLevel) -> Html {
     let (minor, major): (Vec<_>, Vec<_>) = level.files.iter().partition(|file| file.is_minor);
     html! {
         <details class={classes!("level", level.is_own.then_some("own"))} open={level.is_own}>
-            <summary>{ swatch(level.container) }<strong>{ &level.title }</strong>{ " " }<span class="aside">{ &level.about }</span></summary>
+            <summary>
+                { swatch(level.container) }
+                <strong>{ &level.title }</strong>{ " " }{ inline_aside(&level.about) }
+            </summary>
             <code class="path">{ &level.path }</code>
             { for major.into_iter().map(file) }
             if !minor.is_empty() {
@@ -64,10 +74,10 @@ fn level(level: &CgroupLevel) -> Html {
 }
 
 fn file(file: &CgroupFile) -> Html {
-    let from: Vec<u32> = file.working.iter().flat_map(|step| &step.lines).copied().collect();
+    let source_lines: Vec<u32> = file.working.iter().flat_map(|step| &step.lines).copied().collect();
     html! {
         <details class="file">
-            <summary data-lines={lines(&from)}>
+            <summary data-lines={lines(&source_lines)}>
                 <code>{ &file.name }</code>
                 <samp>{ file.value.as_deref().unwrap_or("?") }</samp>
                 <span class="aside">{ prose(&file.meaning) }</span>

@@ -1,23 +1,19 @@
-//! Each node's verdict, and the waterfall of one.
+//! Each node's verdict, the scores, and the waterfall of one node.
 
 use podcalc_view::{Fit, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, WaterfallKind, WaterfallRow};
 use yew::prelude::*;
 
-use crate::app::{Action, Page};
-use crate::bars::span_of_bar;
-use crate::panels::node_offers;
-use crate::widgets::{colour, command, figure, footer, lines, prose, sentence, sentences, swatch, tone};
+use crate::bars::{colour_class, span_of_bar, swatch};
+use crate::controls::send;
+use crate::copyable::command;
+use crate::offers::{Offers, node_offers};
+use crate::widgets::{aside, figure, footer, inline_aside, lines, plain_text, prose, sentence, sentences, tone_class};
 
-pub fn view(page: &Page, fit: &Fit) -> Html {
-    let Some(detail) = &fit.detail else {
-        return html! {
-            <div class="empty">
-                <p>{ prose(&fit.summary) }{ " Paste a Node to see how this pod fits, and its pods to see what is left." }</p>
-                { command(page, "kubectl describe nodes") }
-                { node_offers(page) }
-            </div>
-        };
-    };
+/// `on_show_node` takes a node's name.
+pub fn view(fit: &Fit, offers: &Offers, on_show_node: &Callback<String>) -> Html {
+    let Some(detail) = &fit.detail else { return without_nodes(fit, offers) };
+    // A lone node is not marked, because there is no other to choose.
+    let chosen = (fit.nodes.len() > 1).then_some(detail.name.as_str());
     html! {
         <>
             <p class="lead">{ prose(&fit.summary) }</p>
@@ -25,25 +21,46 @@ pub fn view(page: &Page, fit: &Fit) -> Html {
             if let Some(message) = &fit.message {
                 <samp class="event">{ message }</samp>
             }
-            <ul class="nodes">{ for fit.nodes.iter().map(|each| node(page, each, fit.nodes.len() > 1 && each.name.text.to_string() == detail.name)) }</ul>
+            <ul class="nodes">{ for fit.nodes.iter().map(|each| node(each, chosen, on_show_node)) }</ul>
             if fit.unlisted_nodes > 0 {
-                <p class="aside">{ format!("{} more nodes are not listed.", fit.unlisted_nodes) }</p>
+                { aside(&format!("{} more nodes are not listed.", fit.unlisted_nodes)) }
             }
             { for fit.scores.iter().map(scores) }
             { for detail.waterfalls.iter().map(|each| waterfall(each, &detail.name)) }
-            { footer(page, &fit.footer) }
+            { footer(&fit.footer) }
         </>
     }
 }
 
-fn node(page: &Page, node: &NodeVerdict, is_chosen: bool) -> Html {
-    let name = node.name.text.to_string();
+fn without_nodes(fit: &Fit, offers: &Offers) -> Html {
+    html! {
+        <div class="empty">
+            <p>
+                { prose(&fit.summary) }
+                { " Paste a Node to see how this pod fits, and its pods to see what is left." }
+            </p>
+            { command("kubectl describe nodes") }
+            { node_offers(offers) }
+        </div>
+    }
+}
+
+fn node(node: &NodeVerdict, chosen: Option<&str>, on_show_node: &Callback<String>) -> Html {
+    let name = plain_text(&node.name.text);
+    let is_chosen = chosen == Some(&name);
     html! {
         <li class={is_chosen.then_some("chosen")}>
             <p>
-                <button type="button" class="link" data-lines={lines(&node.name.lines)} aria-pressed={is_chosen.to_string()}
-                    onclick={page.on(move || Action::ShowNode(name.clone()))}>{ prose(&node.name.text) }</button>
-                { " " }<strong class={tone(node.tone)}>{ format!("{}.", node.verdict) }</strong>
+                <button
+                    type="button"
+                    class="link"
+                    data-lines={lines(&node.name.lines)}
+                    aria-pressed={is_chosen.to_string()}
+                    onclick={send(on_show_node, name)}
+                >
+                    { prose(&node.name.text) }
+                </button>
+                { " " }<strong class={tone_class(node.tone)}>{ format!("{}.", node.verdict) }</strong>
                 if let [reason] = &node.reasons[..] {
                     { " " }{ sentence(reason) }
                 }
@@ -56,44 +73,52 @@ fn node(page: &Page, node: &NodeVerdict, is_chosen: bool) -> Html {
     }
 }
 
+fn gauge(gauge: &Gauge) -> Html {
+    let caption = format!("needs {}, {} free", gauge.needed.text, gauge.free.text);
+    let (sign, class) = if gauge.fits { ("", "this-pod") } else { ("✗ ", "short") };
+    html! {
+        <div class="gauge" data-lines={lines(&gauge.needed.lines)}>
+            <span class={(!gauge.fits).then_some("bad")}>{ sign }{ &gauge.title }</span>
+            <svg class="bar track" aria-hidden="true">
+                { span_of_bar("held", 0.0, gauge.held_share) }
+                { span_of_bar(class, gauge.held_share, gauge.needed_share) }
+            </svg>
+            <small title={gauge.free.exact.clone()}>{ caption }</small>
+        </div>
+    }
+}
+
 fn scores(scores: &Scores) -> Html {
-    let bar = |bar: &ScoreBar| {
-        let mut start = 0.0;
-        let parts = scores.plugins.iter().zip(&bar.parts).map(|((plugin, _), (_, share))| {
-            start += share;
-            span_of_bar(colour(*plugin), start - share, *share)
-        });
-        let parts: Html = parts.collect();
-        let spoken: Vec<_> =
-            scores.plugins.iter().zip(&bar.parts).map(|((_, name), (points, _))| format!("{name} {points}")).collect();
-        html! {
-            <div class={classes!("phase", "score", (!bar.mark.is_empty()).then_some("peak"))} title={spoken.join(", ")}>
-                <span class="label">{ &bar.node }</span>
-                <svg class="bar" role="img" aria-label={format!("{} in all. {}", bar.total, spoken.join(", "))}>{ parts }</svg>
-                <span>{ bar.total }</span>
-                <span class="mark">if !bar.mark.is_empty() { { format!("◂ {}", bar.mark) } }</span>
-            </div>
-        }
-    };
     html! {
         <section>
             <h3>{ "Scores" }</h3>
-            <ul class="legend">{ for scores.plugins.iter().map(|(plugin, name)| html! { <li>{ swatch(Some(*plugin)) }{ name }</li> }) }</ul>
-            { for scores.bars.iter().map(bar) }
-            <p class="aside">{ &scores.common }</p>
+            <ul class="legend">
+                for (colour, name) in &scores.plugins {
+                    <li>{ swatch(Some(*colour)) }{ name }</li>
+                }
+            </ul>
+            { for scores.bars.iter().map(|bar| score_bar(bar, scores)) }
+            { aside(&scores.common) }
         </section>
     }
 }
 
-fn gauge(gauge: &Gauge) -> Html {
+fn score_bar(bar: &ScoreBar, scores: &Scores) -> Html {
+    let (mut spans, mut labels) = (Vec::new(), Vec::new());
+    let mut start = 0.0;
+    for ((colour, plugin), (points, share)) in scores.plugins.iter().zip(&bar.parts) {
+        spans.push(span_of_bar(colour_class(*colour), start, *share));
+        labels.push(format!("{plugin} {points}"));
+        start += share;
+    }
+    let points = labels.join(", ");
+    let is_marked = !bar.mark.is_empty();
     html! {
-        <div class="gauge" data-lines={lines(&gauge.needed.lines)}>
-            <span class={(!gauge.fits).then_some("bad")}>{ if gauge.fits { "" } else { "✗ " } }{ &gauge.title }</span>
-            <svg class="bar track" aria-hidden="true">
-                { span_of_bar("held", 0.0, gauge.held_share) }
-                { span_of_bar(if gauge.fits { "this-pod" } else { "short" }, gauge.held_share, gauge.needed_share) }
-            </svg>
-            <small title={gauge.free.exact.clone()}>{ format!("needs {}, {} free", gauge.needed.text, gauge.free.text) }</small>
+        <div class={classes!("phase", "score", is_marked.then_some("peak"))} title={points.clone()}>
+            <span class="label">{ &bar.node }</span>
+            <svg class="bar" role="img" aria-label={format!("{} in all. {points}", bar.total)}>{ spans }</svg>
+            <span>{ bar.total }</span>
+            <span class="mark">{ is_marked.then(|| format!("◂ {}", bar.mark)) }</span>
         </div>
     }
 }
@@ -101,14 +126,14 @@ fn gauge(gauge: &Gauge) -> Html {
 fn waterfall(waterfall: &Waterfall, node: &str) -> Html {
     html! {
         <section class="waterfall">
-            <h3>{ &waterfall.title }<span class="aside">{ format!(" on {node}") }</span></h3>
-            { for waterfall.rows.iter().map(fall) }
+            <h3>{ &waterfall.title }{ inline_aside(&format!(" on {node}")) }</h3>
+            { for waterfall.rows.iter().map(waterfall_row) }
         </section>
     }
 }
 
-fn fall(row: &WaterfallRow) -> Html {
-    let (class, is_taken) = match row.kind {
+fn waterfall_row(row: &WaterfallRow) -> Html {
+    let (class, is_subtracted) = match row.kind {
         WaterfallKind::Level => ("whole", false),
         WaterfallKind::Reserved => ("reserved", true),
         WaterfallKind::Held => ("held", true),
@@ -117,8 +142,8 @@ fn fall(row: &WaterfallRow) -> Html {
         WaterfallKind::Short => ("short", false),
     };
     html! {
-        <div class={classes!("fall", is_taken.then_some("taken"))} data-lines={lines(&row.amount.lines)}>
-            <span class="label" title={row.label.clone()}>{ if is_taken { "− " } else { "" } }{ &row.label }</span>
+        <div class={classes!("fall", is_subtracted.then_some("taken"))} data-lines={lines(&row.amount.lines)}>
+            <span class="label" title={row.label.clone()}>{ is_subtracted.then_some("− ") }{ &row.label }</span>
             <svg class="bar" aria-hidden="true">{ span_of_bar(class, row.start, row.width) }</svg>
             { figure(&row.amount) }
         </div>

@@ -4,54 +4,85 @@ mod breakdown;
 mod cgroups;
 mod fit;
 mod qos;
-mod tab;
 
-use podcalc_view::{Card, Explanation, Overview, Refusal};
+use podcalc_core::Options;
+use podcalc_view::{Card, Explanation, Refusal};
 use yew::prelude::*;
 
-pub use tab::Tab;
+use crate::controls::{Binding, send};
+use crate::copyable::command;
+use crate::offers::Offers;
+use crate::tab::Tab;
+use crate::tabs::{self, Tabs};
+use crate::widgets::{figure, line_links, lines, prose, reference, tone_class};
 
-use crate::app::{Action, Page};
-use crate::tabs;
-use crate::widgets::{command, figure, line_link, lines, prose, reference, tone};
+pub struct Props<'a> {
+    pub explanation: &'a Explanation,
+    pub has_nodes: bool,
+    pub tabs: &'a Tabs<'a>,
+    /// Shown if the current tab is a panel.
+    pub panel: Html,
+    pub options: Binding<'a, Options>,
+    pub offers: &'a Offers,
+    /// Takes a node's name.
+    pub on_show_node: Callback<String>,
+}
 
-/// `panel` is shown if the tab is one.
-pub fn view(page: &Page, explanation: &Explanation, overview: &Overview, tab: Tab, panel: Html) -> Html {
-    let Explanation { name, qos, fit, .. } = explanation;
-    let opens = |tab| page.on(move || Action::ShowTab(tab));
-    let lacks = |tab| !page.tabs.contains(&tab);
+pub fn view(Props { explanation, has_nodes, tabs, panel, options, offers, on_show_node }: Props) -> Html {
+    let content = match tabs.current {
+        Tab::Breakdown => breakdown::view(&explanation.breakdown),
+        Tab::Qos => qos::view(&explanation.qos, explanation.index, &offers.on_fix),
+        Tab::Cgroups => cgroups::view(&explanation.cgroups, has_nodes, &options, &offers.on_append),
+        Tab::Fit => fit::view(&explanation.fit, offers, &on_show_node),
+        Tab::Panel(_) => panel,
+    };
     html! {
         <>
             <div class="heading">
-                <h2><span class="kind">{ &explanation.kind }</span>{ " " }{ reference(&name.lines, None, html! { { &name.text } }) }</h2>
+                <h2><span class="kind">{ &explanation.kind }</span>{ " " }{ reference(&explanation.name) }</h2>
                 <span>{ &explanation.subtitle }</span>
             </div>
-            { for explanation.refusal.iter().map(|each| refusal(page, each)) }
-            <div class="cards">
-                { amounts("Request", &explanation.request) }
-                { amounts("Limit", &explanation.limit) }
-                <div class="card">
-                    <h3>{ "QoS" }</h3>
-                    <button type="button" class="verdict" data-lines={lines(&qos.reason.lines)} disabled={lacks(Tab::Qos)} onclick={opens(Tab::Qos)}>{ qos.class.to_string() }</button>
-                </div>
-                <div class="card">
-                    <h3>{ "Fit" }</h3>
-                    <button type="button" class={classes!("verdict", tone(fit.tone))} disabled={lacks(Tab::Fit)} onclick={opens(Tab::Fit)}>{ &fit.verdict }</button>
-                </div>
-            </div>
-            { tabs::of_workload(page, tab) }
-            { tabs::panel(tab, match tab {
-                Tab::Breakdown => breakdown::view(page, &explanation.breakdown),
-                Tab::Qos => qos::view(page, qos, explanation.index),
-                Tab::Cgroups => cgroups::view(page, &explanation.cgroups, overview),
-                Tab::Fit => fit::view(page, fit),
-                Tab::Panel(_) => panel,
-            }) }
+            { for explanation.refusal.iter().map(refusal) }
+            { cards(explanation, tabs) }
+            { tabs::of_workload(tabs) }
+            { tabs::panel(tabs.current, content) }
         </>
     }
 }
 
-fn amounts(title: &'static str, card: &Card) -> Html {
+fn cards(Explanation { request, limit, qos, fit, .. }: &Explanation, tabs: &Tabs) -> Html {
+    html! {
+        <div class="cards">
+            { amounts_card("Request", request) }
+            { amounts_card("Limit", limit) }
+            <div class="card">
+                <h3>{ "QoS" }</h3>
+                { verdict(&qos.class.to_string(), "", &qos.reason.lines, Tab::Qos, tabs) }
+            </div>
+            <div class="card">
+                <h3>{ "Fit" }</h3>
+                { verdict(&fit.verdict, tone_class(fit.tone), &[], Tab::Fit, tabs) }
+            </div>
+        </div>
+    }
+}
+
+/// A card's answer, as a button that opens the tab with its working.
+fn verdict(text: &str, class: &'static str, highlighted: &[u32], opens: Tab, tabs: &Tabs) -> Html {
+    html! {
+        <button
+            type="button"
+            class={classes!("verdict", class)}
+            data-lines={lines(highlighted)}
+            disabled={!tabs.offered.contains(&opens)}
+            onclick={send(&tabs.on_show, opens)}
+        >
+            { text }
+        </button>
+    }
+}
+
+fn amounts_card(title: &'static str, card: &Card) -> Html {
     html! {
         <div class="card">
             <h3>{ title }</h3>
@@ -66,14 +97,17 @@ fn amounts(title: &'static str, card: &Card) -> Html {
     }
 }
 
-fn refusal(page: &Page, refusal: &Refusal) -> Html {
+fn refusal(refusal: &Refusal) -> Html {
     html! {
-        <div class={classes!("banner", tone(refusal.tone))}>
+        <div class={classes!("banner", tone_class(refusal.tone))}>
             <p>{ prose(&refusal.headline) }</p>
             for cause in &refusal.causes {
-                <p data-lines={lines(&cause.lines)}><samp>{ prose(&cause.text) }</samp>{ line_link(&cause.lines) }</p>
+                <p data-lines={lines(&cause.lines)}>
+                    <samp>{ prose(&cause.text) }</samp>
+                    { line_links(&cause.lines) }
+                </p>
             }
-            { for refusal.command.iter().map(|text| command(page, text)) }
+            { for refusal.command.as_deref().map(command) }
         </div>
     }
 }

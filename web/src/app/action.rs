@@ -1,84 +1,65 @@
-//! What a view can ask the app to do.
-
-use std::rc::Rc;
+//! Everything that can happen to the page. The views know none of it: they get callbacks that send these.
 
 use gloo::file::FileList;
 use podcalc_core::Options;
 use podcalc_view::{Answer, Baseline, FixRequest, WorkloadId};
-use yew::{AttrValue, Callback};
+use yew::AttrValue;
 
-use crate::answers::Tab;
 use crate::examples_menu::Choice;
 use crate::export::{Delivery, Format};
-use crate::host::{Failure, Host};
-use crate::lessons::Shelved;
+use crate::host::Failure;
+use crate::lessons::LessonList;
 use crate::store::Saved;
+use crate::tab::Tab;
 use crate::table::TableSettings;
 
 pub enum Action {
     Edited {
+        /// Nothing of the old text is left.
         replaced: bool,
     },
     Answered(Result<Box<Answer>, Failure>),
+    /// The engine is taking its time.
+    Slow,
+    Saved(Saved),
+
     SetOptions(Box<Options>),
+    /// Makes the text, as it is now, the baseline.
+    PinBaseline,
+    SetBaseline(Option<Baseline>),
+    SetTable(TableSettings),
     ShowTab(Tab),
+    /// `None` shows the table of all workloads.
     ShowWorkload(Option<WorkloadId>),
     /// Opens a workload on one of its tabs.
     OpenWorkload(WorkloadId, Tab),
     ShowNode(String),
-    SetTable(TableSettings),
+
     Choose(Choice),
+    /// Adds a document below the text.
     Append(AttrValue),
     Fix(FixRequest),
-    Fixed(bool),
-    /// Of the text as it is now.
-    PinBaseline,
-    SetBaseline(Option<Baseline>),
+    Fixed {
+        is_applied: bool,
+    },
     OpenFiles(FileList),
     FilesRead(Result<String, String>),
     Clear,
     Undo,
-    Dismiss,
-    /// The engine is taking its time.
-    Slow,
-    Saved(Saved),
-    Light(Vec<u32>),
-    GoTo(u32),
-    Tell(String),
-    ShowShelf(Option<Shelved>),
-    /// By its place among the open lesson's choices.
+    DismissToast,
+    Highlight(Vec<u32>),
+    GoToLine(u32),
+
+    /// `None` shows the answers again.
+    ShowLessonList(Option<LessonList>),
+    /// By its index among the open lesson's choices.
     Guess(usize),
-    ChangeLesson,
+    MakeLessonChange,
+
     ShowShare(bool),
     Export(&'static Format),
-    Exported(Delivery),
-    LeaveLink {
-        replace_draft: bool,
-    },
-}
-
-/// What every view needs.
-#[derive(Clone, PartialEq)]
-pub struct Page {
-    pub host: Host,
-    pub options: Options,
-    /// The views on offer, in order.
-    pub tabs: Rc<[Tab]>,
-    pub act: Callback<Action>,
-}
-
-impl Page {
-    /// A callback that changes the options.
-    pub fn setting<E>(&self, change: impl Fn(&mut Options, E) + 'static) -> Callback<E> {
-        let options = self.options.clone();
-        self.act.reform(move |event| {
-            let mut options = options.clone();
-            change(&mut options, event);
-            Action::SetOptions(options.into())
-        })
-    }
-
-    pub fn on<E>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
-        self.act.reform(move |_| action())
-    }
+    Exported(Result<Delivery, String>),
+    LeaveLink,
+    /// Leaves the link, with its text as the draft.
+    KeepAsDraft,
 }

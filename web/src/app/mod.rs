@@ -1,32 +1,44 @@
 //! The state of the page. The text lives in the editor, and everything else follows from it.
+//!
+//! Only `lib.rs` imports this module. The views get their data and callbacks from `layout.rs` and `output.rs`. Each
+//! callback sends an [`Action`], which `update.rs` applies.
 
 mod action;
-mod keeping;
 mod layout;
-mod learning;
+mod lesson;
+mod listeners;
+mod opening;
+mod output;
 mod replacing;
+mod saving;
 mod showing;
+mod toast;
 mod update;
 
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use podcalc_view::{Answer, Baseline, Question, WorkloadId};
+use podcalc_core::Options;
+use podcalc_view::{Answer, Baseline, PanelKind, WorkloadId};
 use wasm_bindgen::closure::Closure;
-use web_sys::HtmlElement;
+use yew::html::Scope;
 use yew::prelude::*;
 
-use crate::answers::Tab;
-use crate::host::{Editor, Failure, Host, OnChange, OnPrint, OnReply, read_reply, to_json};
-use crate::lessons::Shelved;
+use crate::editor::Editor;
+use crate::host::{Failure, Host, OnPrint};
+use crate::json::to_json;
+use crate::lessons::LessonList;
+use crate::offers::Offers;
 use crate::paper::Problems;
 use crate::setup::Setup;
-use crate::store::{Keeping, OnSaved, Saved, Store};
+use crate::store::{Durability, Saved, Store};
+use crate::tab::Tab;
 use crate::table::TableSettings;
-pub use action::{Action, Page};
-use keeping::{Home, Opening};
-use learning::Learning;
-use replacing::Undo;
+use action::Action;
+use lesson::OpenLesson;
+use listeners::Listeners;
+use opening::{Opening, Source};
+use toast::Toast;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -34,24 +46,9 @@ pub struct Props {
     pub setup: Setup,
 }
 
-struct Toast {
-    text: String,
-    undo: Option<Undo>,
-}
-
-impl Toast {
-    fn plain(text: String) -> Self {
-        Self { text, undo: None }
-    }
-
-    fn with_undo(text: &str, undo: Undo) -> Self {
-        Self { text: text.into(), undo: Some(undo) }
-    }
-}
-
 /// How far the edit that a button asked for has got.
 #[derive(Clone, Copy, PartialEq)]
-enum Editing {
+enum ButtonEdit {
     Idle,
     AwaitsFix,
     /// The text has changed, and the buttons on screen have not.
@@ -59,47 +56,63 @@ enum Editing {
 }
 
 pub struct App {
-    page: Page,
+    // The JavaScript side.
+    host: Host,
     store: Store,
-    home: Home,
-    link_problem: Option<String>,
-    is_read_only: bool,
-    is_sharing: bool,
-    learning: Option<Learning>,
-    shelved: Option<Shelved>,
+    listeners: Listeners,
+    /// Made after the first render, inside `editor_parent`.
+    editor: Option<Editor>,
     editor_parent: NodeRef,
     /// Holds the problems and the text while the page is printed.
-    sheet: NodeRef,
-    editor: Option<Editor>,
+    print_sheet: NodeRef,
+
+    // Callbacks that are made once, so that a row or a notice that has not changed is not drawn again.
+    dispatch: Callback<Action>,
+    offers: Offers,
+    on_options: Callback<Options>,
+    on_open_row: Callback<WorkloadId>,
+
+    // How the page was opened.
+    source: Source,
+    is_read_only: bool,
+    offered_tabs: Vec<Tab>,
+    /// The text, until there is an editor to hold it.
     opening_text: String,
-    question: Question,
-    baseline: Option<Baseline>,
-    tab: Tab,
-    table: TableSettings,
+    opening_error: Option<String>,
     /// The element's `workload` attribute, until the first answer.
     named_workload: Option<String>,
-    editing: Editing,
+
+    // What the visitor has chosen.
+    options: Options,
+    tab: Tab,
+    workload: Option<WorkloadId>,
+    node: Option<String>,
+    table: TableSettings,
+    baseline: Option<Baseline>,
+    lesson: Option<OpenLesson>,
+    /// Shown in place of the answers.
+    lesson_list: Option<LessonList>,
+    is_sharing: bool,
+
+    // What the engine has said.
     /// The answer for the text as it is now.
     latest: Option<Rc<Answer>>,
     /// The answer on screen, which is an older one while an edit has broken the text.
     shown: Option<Rc<Answer>>,
-    /// The text was swapped whole, so the answer on screen has nothing to do with it.
-    is_replaced: bool,
-    /// The app made the latest edit itself, so its toast and selection stand.
-    is_own_edit: bool,
+    /// `shown` is for another text, workload or set of options, so the next answer replaces it even if it has errors.
+    is_shown_obsolete: bool,
+    failure: Option<Failure>,
     /// The latest question has no answer yet.
     is_waiting: bool,
     is_slow: bool,
-    patience: Option<Timeout>,
-    failure: Option<Failure>,
+    slow_timer: Option<Timeout>,
+
+    // What has happened to the text.
+    button_edit: ButtonEdit,
+    /// The app made the latest edit itself, so its toast and the open workload stay.
+    is_own_edit: bool,
     toast: Option<Toast>,
     saved: Saved,
-    on_change: OnChange,
-    on_reply: OnReply,
-    on_saved: OnSaved,
-    on_print: OnPrint,
-    /// Made once, so that the table draws again only the rows that changed.
-    on_open_workload: Callback<WorkloadId>,
 }
 
 impl Component for App {
@@ -109,51 +122,46 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let Props { host, setup } = context.props();
         let store = host.store();
-        let Opening { home, link, lesson, shelved, problem, cleared } = Opening::of(setup, &store);
-        let tabs = Tab::offered(&setup.views);
-        let act = context.link().callback(|action| action);
-        let (edited, replied, saved) = (act.clone(), act.clone(), act.clone());
-        let scope = context.link().clone();
+        let Opening { source, link, lesson, lesson_list, error, cleared } = Opening::new(setup, &store);
+        let dispatch = context.link().callback(|action| action);
+        let offered_tabs = Tab::offered(&setup.views);
         let mut app = Self {
-            on_open_workload: act.reform(|index| Action::ShowWorkload(Some(index))),
-            page: Page { host: host.clone(), options: link.options, tabs, act },
-            home,
-            link_problem: problem,
-            is_read_only: setup.read_only,
-            is_sharing: false,
-            learning: lesson.map(|lesson| Learning { lesson, guess: None }),
-            shelved,
-            editor_parent: NodeRef::default(),
-            sheet: NodeRef::default(),
+            host: host.clone(),
+            store,
+            listeners: Listeners::new(&dispatch, on_print(context.link().clone())),
             editor: None,
+            editor_parent: NodeRef::default(),
+            print_sheet: NodeRef::default(),
+            offers: offers(&dispatch, &offered_tabs),
+            on_options: dispatch.reform(|options| Action::SetOptions(Box::new(options))),
+            on_open_row: dispatch.reform(|workload| Action::ShowWorkload(Some(workload))),
+            dispatch,
+            source,
+            is_read_only: setup.read_only,
+            offered_tabs,
             opening_text: link.text,
-            question: Question::default(),
-            baseline: None,
-            tab: Tab::Breakdown,
-            table: TableSettings::default(),
+            opening_error: error,
             named_workload: setup.workload.clone(),
-            editing: Editing::Idle,
+            options: link.options,
+            tab: Tab::Breakdown,
+            workload: None,
+            node: None,
+            table: TableSettings::default(),
+            baseline: None,
+            lesson: lesson.map(|lesson| OpenLesson { lesson, guess: None }),
+            lesson_list,
+            is_sharing: false,
             latest: None,
             shown: None,
-            is_replaced: false,
-            is_own_edit: false,
+            is_shown_obsolete: false,
+            failure: None,
             is_waiting: true,
             is_slow: false,
-            patience: None,
-            failure: None,
-            toast: cleared.map(|cleared| Toast::cleared(&cleared, home)),
-            saved: Saved { open_text: Keeping::Stored, earlier_texts: Keeping::Stored },
-            store,
-            on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
-            on_reply: Closure::new(move |answer, failure, is_too_large| {
-                replied.emit(Action::Answered(read_reply(answer, failure, is_too_large)))
-            }),
-            on_saved: Closure::new(move |open_text, earlier_texts| {
-                saved.emit(Action::Saved(Saved { open_text, earlier_texts }))
-            }),
-            on_print: Closure::new(move || {
-                to_json(&scope.get_component().and_then(|app| app.overview().map(Problems::of)))
-            }),
+            slow_timer: None,
+            button_edit: ButtonEdit::Idle,
+            is_own_edit: false,
+            toast: cleared.map(|cleared| Toast::cleared(&cleared, source)),
+            saved: Saved { open_text: Durability::Stored, earlier_texts: Durability::Stored },
         };
         app.show(link.open);
         app
@@ -163,20 +171,36 @@ impl Component for App {
         if !is_first {
             return;
         }
-        let Some((parent, sheet)) = self.editor_parent.cast::<HtmlElement>().zip(self.sheet.cast()) else { return };
+        let (Some(parent), Some(sheet)) = (self.editor_parent.cast(), self.print_sheet.cast()) else { return };
         let text = std::mem::take(&mut self.opening_text);
-        let editor = self.page.host.create_editor(&parent, &text, self.is_read_only, &self.on_change);
-        self.start_keeping(&editor);
+        let editor = self.host.create_editor(&parent, &text, self.is_read_only, &self.listeners.on_change);
+        self.start_saving(&editor);
         self.editor = Some(editor);
-        self.page.host.print_into(&sheet, &self.on_print);
+        self.host.print_into(&sheet, &self.listeners.on_print);
         self.ask();
     }
 
-    fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
-        self.act(context, action)
+    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        self.apply(action)
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
         self.layout()
+    }
+}
+
+fn on_print(scope: Scope<App>) -> OnPrint {
+    Closure::new(move || {
+        let problems = scope.get_component().and_then(|app| app.visible_overview().map(Problems::of));
+        to_json(&problems)
+    })
+}
+
+fn offers(dispatch: &Callback<Action>, offered_tabs: &[Tab]) -> Offers {
+    const CAPACITY: Tab = Tab::Panel(PanelKind::Capacity);
+    Offers {
+        on_fix: dispatch.reform(Action::Fix),
+        on_append: dispatch.reform(Action::Append),
+        on_cloud_node: offered_tabs.contains(&CAPACITY).then(|| dispatch.reform(|()| Action::ShowTab(CAPACITY))),
     }
 }

@@ -3,30 +3,33 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use podcalc_view::{Answer, Id, PanelKind, Question, Row, WorkloadId};
+use podcalc_view::{Answer, Id, Overview, PanelKind, Question, Row, WorkloadId};
 
-use super::{Action, App, Editing};
-use crate::answers::Tab;
-use crate::host::{Failure, to_json};
+use super::{Action, App, ButtonEdit};
+use crate::host::Failure;
+use crate::json::to_json;
 use crate::link::OpenView;
-use crate::workload_name;
+use crate::tab::Tab;
+use crate::{notices, workload_name};
 
-/// A shorter wait is not worth a sign.
-const PATIENCE_MS: u32 = 200;
+/// The page says that it is working only after this long, so that it does not flicker.
+const SLOW_MS: u32 = 200;
 
 impl App {
     pub(super) fn show(&mut self, open: OpenView) {
-        let offered = Tab::named(&open.view).filter(|tab| self.page.tabs.contains(tab));
-        self.tab = offered.or(self.page.tabs.first().copied()).unwrap_or(Tab::Breakdown);
-        (self.question.workload, self.question.node) = (open.workload, open.node);
-        (self.table, self.baseline) = (open.table, open.baseline);
+        let named = Tab::named(&open.view).filter(|tab| self.offered_tabs.contains(tab));
+        self.tab = named.or(self.offered_tabs.first().copied()).unwrap_or(Tab::Breakdown);
+        self.workload = open.workload;
+        self.node = open.node;
+        self.table = open.table;
+        self.baseline = open.baseline;
     }
 
     pub(super) fn open_view(&self) -> OpenView {
         OpenView {
             view: self.tab.name().into(),
-            workload: self.question.workload,
-            node: self.question.node.clone(),
+            workload: self.workload,
+            node: self.node.clone(),
             table: self.table.clone(),
             baseline: self.baseline.clone(),
         }
@@ -39,80 +42,107 @@ impl App {
     }
 
     pub(super) fn exported_question(&self) -> Question {
-        let (view, filter) = (Some(self.tab.name().into()), self.table.filter.clone());
-        Question { workload: self.workload_in_latest(), view, filter, ..self.full_question() }
+        Question {
+            workload: self.workload_in_latest(),
+            view: Some(self.tab.name().into()),
+            filter: self.table.filter.clone(),
+            ..self.question()
+        }
+    }
+
+    fn question(&self) -> Question {
+        let panel = self.tab.panel();
+        let baseline = if panel == Some(PanelKind::Compare) { self.baseline.clone() } else { None };
+        Question { workload: self.workload, node: self.node.clone(), panel, baseline, ..Question::default() }
     }
 
     /// Whether the answer on screen is the last good one, and not that for the text as it is now.
     pub(super) fn is_stale(&self) -> bool {
-        self.shown.as_ref().zip(self.latest.as_ref()).is_some_and(|(shown, latest)| !Rc::ptr_eq(shown, latest))
+        match (&self.shown, &self.latest) {
+            (Some(shown), Some(latest)) => !Rc::ptr_eq(shown, latest),
+            _ => false,
+        }
+    }
+
+    pub(super) fn latest_overview(&self) -> Option<&Overview> {
+        Some(&self.latest.as_ref()?.overview)
+    }
+
+    /// The latest overview, unless it would give a lesson's question away.
+    pub(super) fn visible_overview(&self) -> Option<&Overview> {
+        if self.awaits_guess() { None } else { self.latest_overview() }
     }
 
     pub(super) fn latest_rows(&self) -> &[Row] {
-        self.latest.as_ref().map_or(&[], |answer| &answer.overview.rows)
+        self.latest_overview().map_or(&[], |overview| &overview.rows)
     }
 
-    /// A document that an edit broke shifts the workloads after it.
+    /// The open workload is found again by name, because a document that an edit broke shifts those after it.
     fn workload_in_latest(&self) -> Option<WorkloadId> {
-        let index = self.question.workload?;
+        let workload = self.workload?;
         if !self.is_stale() {
-            return Some(index);
+            return Some(workload);
         }
-        let on_screen = self.shown.as_ref()?.overview.rows.get(index.index())?;
+        let on_screen = self.shown.as_ref()?.overview.rows.get(workload.index())?;
         workload_name::find(self.latest_rows(), &workload_name::full(on_screen))
     }
 
-    fn full_question(&self) -> Question {
-        let panel = self.tab.panel();
-        let baseline = if panel == Some(PanelKind::Compare) { self.baseline.clone() } else { None };
-        Question { panel, baseline, ..self.question.clone() }
-    }
-
     pub(super) fn ask(&mut self) {
-        let act = self.page.act.clone();
         self.is_waiting = true;
-        self.patience.get_or_insert_with(|| Timeout::new(PATIENCE_MS, move || act.emit(Action::Slow)));
-        self.page.host.ask(&to_json(&self.page.options), &to_json(&self.full_question()), &self.on_reply);
+        if self.slow_timer.is_none() {
+            let dispatch = self.dispatch.clone();
+            self.slow_timer = Some(Timeout::new(SLOW_MS, move || dispatch.emit(Action::Slow)));
+        }
+        self.host.ask(&to_json(&self.options), &to_json(&self.question()), &self.listeners.on_reply);
     }
 
     pub(super) fn view_changed(&mut self) {
-        self.store.set_settings(&self.settings(), false);
+        self.save_settings_later();
         self.ask();
     }
 
     pub(super) fn replied(&mut self, reply: Result<Box<Answer>, Failure>) {
-        if !self.page.host.is_waiting() {
-            (self.is_waiting, self.is_slow, self.patience) = (false, false, None);
-            if self.editing == Editing::AwaitsAnswer {
-                self.editing = Editing::Idle;
-            }
+        if !self.host.is_waiting() {
+            self.stop_waiting();
         }
-        match reply {
-            Ok(answer) if self.opens_named_workload(&answer.overview.rows) => self.view_changed(),
-            Ok(answer) => self.answered(answer.into()),
-            Err(failure) => self.failed(failure),
+        let answer = match reply {
+            Ok(answer) => answer,
+            Err(failure) => return self.failed(failure),
+        };
+        match self.named_workload.take() {
+            Some(name) => self.open_named_workload(&name, &answer.overview.rows),
+            None => self.answered(answer.into()),
+        }
+    }
+
+    fn stop_waiting(&mut self) {
+        self.is_waiting = false;
+        self.is_slow = false;
+        self.slow_timer = None;
+        if self.button_edit == ButtonEdit::AwaitsAnswer {
+            self.button_edit = ButtonEdit::Idle;
         }
     }
 
     /// Only the first answer can tell which workload the element's attribute names.
-    fn opens_named_workload(&mut self, rows: &[Row]) -> bool {
-        let Some(name) = self.named_workload.take() else { return false };
-        self.question.workload = workload_name::find(rows, &name);
-        if self.question.workload.is_none() {
-            self.link_problem = Some(format!("The text has no workload named {name}."));
+    fn open_named_workload(&mut self, name: &str, rows: &[Row]) {
+        self.workload = workload_name::find(rows, name);
+        if self.workload.is_none() {
+            self.opening_error = Some(format!("The text has no workload named {name}."));
         }
-        true
+        self.view_changed();
     }
 
     fn answered(&mut self, answer: Rc<Answer>) {
-        let now = &answer.overview;
-        let just_broke =
-            |shown: &Rc<Answer>| now.errors > shown.overview.errors && now.objects < shown.overview.objects;
-        if std::mem::take(&mut self.is_replaced) || !self.shown.as_ref().is_some_and(just_broke) {
+        let is_broken = self.shown.as_ref().is_some_and(|shown| has_broken(&shown.overview, &answer.overview));
+        if self.is_shown_obsolete || !is_broken {
             self.shown = Some(answer.clone());
         }
-        if let Some(editor) = self.editor.as_ref().filter(|_| !self.awaits_guess()) {
-            editor.mark_notices(&now.notices);
+        self.is_shown_obsolete = false;
+        if let Some(editor) = &self.editor
+            && !self.awaits_guess()
+        {
+            editor.mark(&notices::marks(&answer.overview.notices));
         }
         self.failure = None;
         self.latest = Some(answer);
@@ -120,9 +150,16 @@ impl App {
 
     /// Nothing is known of the text now, so nothing on screen may describe an older one.
     fn failed(&mut self, failure: Failure) {
-        (self.failure, self.latest, self.shown) = (Some(failure), None, None);
+        self.failure = Some(failure);
+        self.latest = None;
+        self.shown = None;
         if let Some(editor) = &self.editor {
-            editor.mark_notices(&[]);
+            editor.mark(&notices::marks(&[]));
         }
     }
+}
+
+/// Whether a new error has kept an object from being read.
+fn has_broken(before: &Overview, now: &Overview) -> bool {
+    now.errors > before.errors && now.objects < before.objects
 }

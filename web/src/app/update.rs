@@ -1,122 +1,164 @@
 //! What each action does to the page's state.
 
-use podcalc_view::Baseline;
-use yew::Context;
+use podcalc_view::{Baseline, FixRequest, WorkloadId};
+use wasm_bindgen_futures::spawn_local;
 
-use super::{Action, App, Editing, Toast, Undo};
-use crate::host::to_json;
-use crate::{export, files};
+use super::toast::{Toast, Undo};
+use super::{Action, App, ButtonEdit};
+use crate::export::{self, Delivery, Format};
+use crate::files;
+use crate::json::to_json;
+use crate::tab::Tab;
 
 impl App {
     /// Whether the page must be drawn again.
-    pub(super) fn act(&mut self, context: &Context<Self>, action: Action) -> bool {
+    pub(super) fn apply(&mut self, action: Action) -> bool {
         let Some(editor) = &self.editor else { return false };
+        if self.ignores(&action) {
+            return false;
+        }
         match action {
-            Action::Choose(_) | Action::Append(_) | Action::Fix(_) | Action::OpenFiles(_) if self.is_read_only => {
-                return false;
-            }
-            // The button was offered for the text before the last such edit.
-            Action::Append(_) | Action::Fix(_) if self.editing != Editing::Idle => return false,
             Action::Edited { replaced } => return self.edited(replaced),
             Action::Answered(reply) => self.replied(reply),
             Action::Slow => self.is_slow = true,
+            Action::Saved(saved) => return std::mem::replace(&mut self.saved, saved) != saved,
+
             Action::SetOptions(options) => {
-                self.page.options = *options;
-                self.is_replaced = true;
+                self.options = *options;
+                self.is_shown_obsolete = true;
                 self.ask();
-                self.store.set_settings(&self.settings(), true);
+                self.save_settings_soon();
+            }
+            Action::PinBaseline => {
+                self.set_baseline(Some(Baseline::Pinned { text: editor.text(), options: self.options.clone().into() }));
+            }
+            Action::SetBaseline(baseline) => self.set_baseline(baseline),
+            Action::SetTable(table) => {
+                self.table = table;
+                self.save_settings_later();
             }
             Action::ShowTab(tab) => {
                 self.tab = tab;
                 self.view_changed();
             }
-            Action::OpenWorkload(workload, tab) => {
-                self.tab = self.page.tabs.iter().copied().find(|offered| *offered == tab).unwrap_or(self.tab);
-                return self.act(context, Action::ShowWorkload(Some(workload)));
-            }
-            Action::Fix(request) => {
-                self.editing = Editing::AwaitsFix;
-                let (host, options) = (self.page.host.clone(), to_json(&self.page.options));
-                context.link().send_future(async move {
-                    Action::Fixed(host.fix(&options, &to_json(&request)).await.is_truthy())
-                });
-            }
-            Action::Fixed(is_done) => {
-                self.editing = if is_done && self.is_waiting { Editing::AwaitsAnswer } else { Editing::Idle };
-                self.toast = Some(match is_done {
-                    true => Toast::with_undo("The text was changed.", Undo::Edit),
-                    false => Toast::plain("The text has changed since. Try again.".into()),
-                });
-            }
-            Action::PinBaseline => {
-                let pinned = Baseline::Pinned { text: editor.text(), options: self.page.options.clone().into() };
-                return self.act(context, Action::SetBaseline(Some(pinned)));
-            }
-            Action::SetBaseline(baseline) => {
-                self.baseline = baseline;
-                self.ask();
-                self.store.set_settings(&self.settings(), true);
-            }
-            Action::ShowWorkload(workload) => {
-                self.question.workload = workload;
-                self.is_replaced = true;
-                self.view_changed();
-            }
+            Action::ShowWorkload(workload) => self.show_workload(workload, self.tab),
+            Action::OpenWorkload(workload, tab) => self.show_workload(Some(workload), tab),
             Action::ShowNode(node) => {
-                self.question.node = Some(node);
+                self.node = Some(node);
                 self.view_changed();
             }
-            Action::SetTable(table) => {
-                self.table = table;
-                self.store.set_settings(&self.settings(), false);
+
+            Action::Choose(choice) => self.choose(choice),
+            Action::Append(document) => {
+                self.button_edit = ButtonEdit::AwaitsAnswer;
+                editor.append(&document);
             }
-            Action::Choose(choice) => _ = self.choose(choice),
-            Action::Append(text) => {
-                self.editing = Editing::AwaitsAnswer;
-                editor.append(&text);
-            }
-            Action::OpenFiles(list) => context.link().send_future(async { Action::FilesRead(files::read(list).await) }),
+            Action::Fix(request) => self.fix(request),
+            Action::Fixed { is_applied } => self.fixed(is_applied),
+            Action::OpenFiles(list) => self.spawn(async { Action::FilesRead(files::read(list).await) }),
             Action::FilesRead(Ok(text)) => self.open_file(&text),
-            Action::FilesRead(Err(text)) | Action::Tell(text) => self.toast = Some(Toast::plain(text)),
+            Action::FilesRead(Err(message)) => self.toast = Some(Toast::plain(message)),
             Action::Clear => self.clear(),
-            Action::Undo => _ = self.undo(),
-            Action::Dismiss => self.toast = None,
-            Action::Saved(saved) => return std::mem::replace(&mut self.saved, saved) != saved,
-            Action::ShowShelf(shelved) => self.shelved = shelved,
-            Action::Guess(index) => {
-                self.learning.iter_mut().for_each(|open| open.guess = Some(index));
-                self.latest.iter().for_each(|answer| editor.mark_notices(&answer.overview.notices));
-            }
-            Action::ChangeLesson => _ = self.change_lesson(),
-            Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
-            Action::Export(format) => export::run(&self.page, format, &self.exported_question()),
-            Action::Exported(delivery) => {
-                let overview = self.latest.as_ref().map(|answer| &answer.overview);
-                let Some(message) = export::message(delivery, overview, self.is_stale()) else { return false };
-                self.toast = Some(Toast::plain(message));
-            }
-            Action::LeaveLink { replace_draft } => self.leave_link(replace_draft),
-            Action::Light(lines) => {
-                editor.light(&lines);
+            Action::Undo => self.undo(),
+            Action::DismissToast => self.toast = None,
+            Action::Highlight(lines) => {
+                editor.highlight(&lines);
                 return false;
             }
-            Action::GoTo(line) => {
+            Action::GoToLine(line) => {
                 editor.go_to(line);
                 return false;
+            }
+
+            Action::ShowLessonList(list) => self.lesson_list = list,
+            Action::Guess(choice) => self.guess(choice),
+            Action::MakeLessonChange => self.make_lesson_change(),
+
+            Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
+            Action::Export(format) => self.export(format),
+            Action::Exported(outcome) => self.exported(outcome),
+            Action::LeaveLink => self.host.leave_link(),
+            Action::KeepAsDraft => {
+                self.store.keep_as_draft();
+                self.host.leave_link();
             }
         }
         true
     }
 
+    fn ignores(&self, action: &Action) -> bool {
+        match action {
+            // While one such edit is under way, the buttons on screen are still those for the text before it.
+            Action::Append(_) | Action::Fix(_) => self.is_read_only || self.button_edit != ButtonEdit::Idle,
+            Action::Choose(_) | Action::OpenFiles(_) => self.is_read_only,
+            _ => false,
+        }
+    }
+
+    /// Applies the action that `work` ends with.
+    fn spawn(&self, work: impl Future<Output = Action> + 'static) {
+        let dispatch = self.dispatch.clone();
+        spawn_local(async move { dispatch.emit(work.await) });
+    }
+
+    /// Whether the page must be drawn again before the answer comes.
     fn edited(&mut self, replaced: bool) -> bool {
-        let by_visitor = !std::mem::take(&mut self.is_own_edit);
-        self.is_replaced |= replaced;
-        if replaced && by_visitor {
-            (self.question, self.learning, self.shelved) = Default::default();
-            self.store.set_settings(&self.settings(), false);
+        let is_by_visitor = !std::mem::take(&mut self.is_own_edit);
+        self.is_shown_obsolete |= replaced;
+        if replaced && is_by_visitor {
+            self.workload = None;
+            self.node = None;
+            self.lesson = None;
+            self.lesson_list = None;
+            self.save_settings_later();
         }
         self.ask();
-        let had_problem = self.link_problem.take().is_some();
-        (by_visitor && self.toast.take().is_some()) || had_problem || replaced
+        let had_error = self.opening_error.take().is_some();
+        let had_toast = is_by_visitor && self.toast.take().is_some();
+        replaced || had_error || had_toast
+    }
+
+    fn set_baseline(&mut self, baseline: Option<Baseline>) {
+        self.baseline = baseline;
+        self.ask();
+        self.save_settings_soon();
+    }
+
+    fn show_workload(&mut self, workload: Option<WorkloadId>, tab: Tab) {
+        if self.offered_tabs.contains(&tab) {
+            self.tab = tab;
+        }
+        self.workload = workload;
+        self.is_shown_obsolete = true;
+        self.view_changed();
+    }
+
+    fn fix(&mut self, request: FixRequest) {
+        self.button_edit = ButtonEdit::AwaitsFix;
+        let (host, options) = (self.host.clone(), to_json(&self.options));
+        self.spawn(async move {
+            let is_applied = host.fix(&options, &to_json(&request)).await.is_truthy();
+            Action::Fixed { is_applied }
+        });
+    }
+
+    fn fixed(&mut self, is_applied: bool) {
+        self.button_edit = if is_applied && self.is_waiting { ButtonEdit::AwaitsAnswer } else { ButtonEdit::Idle };
+        self.toast = Some(if is_applied {
+            Toast::with_undo("The text was changed.", Undo::Edit)
+        } else {
+            Toast::plain("The text has changed since. Try again.".into())
+        });
+    }
+
+    fn export(&self, format: &'static Format) {
+        let (host, options, question) = (self.host.clone(), to_json(&self.options), to_json(&self.exported_question()));
+        self.spawn(async move { Action::Exported(export::run(&host, format, &options, &question).await) });
+    }
+
+    fn exported(&mut self, outcome: Result<Delivery, String>) {
+        if let Some(message) = export::message(outcome, self.latest_overview(), self.is_stale()) {
+            self.toast = Some(Toast::plain(message));
+        }
     }
 }

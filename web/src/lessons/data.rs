@@ -3,12 +3,13 @@
 use std::sync::LazyLock;
 
 use podcalc_core::Options;
+use podcalc_view::{Markup, code};
 use serde::Deserialize;
 
 use crate::link::{Link, OpenView};
 
 #[derive(Deserialize)]
-pub struct Shelf {
+pub struct Catalog {
     pub lessons: Vec<Lesson>,
     pub myths: Vec<Lesson>,
 }
@@ -43,12 +44,16 @@ pub struct Change {
 
 const JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/lessons.json"));
 
-pub static SHELF: LazyLock<Shelf> =
-    LazyLock::new(|| serde_json::from_str(JSON).unwrap_or(Shelf { lessons: Vec::new(), myths: Vec::new() }));
+pub static CATALOG: LazyLock<Catalog> =
+    LazyLock::new(|| serde_json::from_str(JSON).unwrap_or(Catalog { lessons: Vec::new(), myths: Vec::new() }));
 
 impl Lesson {
     pub fn named(name: &str) -> Option<&'static Self> {
-        SHELF.lessons.iter().chain(&SHELF.myths).find(|lesson| lesson.name == name && !lesson.manifest.is_empty())
+        CATALOG.lessons.iter().chain(&CATALOG.myths).find(|lesson| lesson.name == name && !lesson.manifest.is_empty())
+    }
+
+    pub fn address(&self) -> String {
+        format!("#lesson={}", self.name)
     }
 
     pub fn link(&self) -> Link {
@@ -62,6 +67,24 @@ impl Lesson {
     pub fn changed_manifest(&self) -> Option<String> {
         self.change.as_ref().map(|change| self.manifest.replacen(&change.from, &change.to, 1))
     }
+
+    pub fn changed_line(&self) -> Option<u32> {
+        let (before, _) = self.manifest.split_once(&self.change.as_ref()?.from)?;
+        Some(before.matches('\n').count() as u32 + 1)
+    }
+}
+
+/// Reads a lesson's text, in which its author puts code between backticks.
+pub fn markup_of(text: &str) -> Markup {
+    let mut markup = Markup::default();
+    for (index, part) in text.split('`').enumerate() {
+        if index % 2 == 0 {
+            markup.push(part);
+        } else {
+            markup.push(code(part));
+        }
+    }
+    markup
 }
 
 /// Puts what `figure` gives in place of each `{/pointer = claim}`.
@@ -83,7 +106,7 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
-    use crate::answers::Tab;
+    use crate::tab::Tab;
 
     /// The text with its figures, after noting each claim that the engine does not bear out.
     fn check(lesson: &Lesson, manifest: &str, text: &str, faults: &mut Vec<String>) -> String {
@@ -104,9 +127,9 @@ mod tests {
 
     #[test]
     fn the_engine_bears_out_every_claim() {
-        let shelf: Shelf = serde_json::from_str(JSON).unwrap();
+        let catalog: Catalog = serde_json::from_str(JSON).unwrap();
         let (mut names, mut faults) = (BTreeSet::new(), Vec::new());
-        for lesson in shelf.lessons.iter().chain(&shelf.myths).filter(|lesson| !lesson.manifest.is_empty()) {
+        for lesson in catalog.lessons.iter().chain(&catalog.myths).filter(|lesson| !lesson.manifest.is_empty()) {
             let name = &lesson.name;
             assert!(
                 names.insert(name) && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'),
@@ -115,7 +138,7 @@ mod tests {
             assert!(Tab::named(&lesson.open.view).is_some(), "{name}: no such view");
             check(lesson, &lesson.manifest, &lesson.explanation, &mut faults);
         }
-        for lesson in &shelf.lessons {
+        for lesson in &catalog.lessons {
             let answer = check(lesson, &lesson.manifest, &lesson.answer, &mut faults);
             let right = lesson.choices.iter().filter(|(value, _)| *value == answer).count();
             faults.extend((right != 1).then(|| format!("{}: {right} choices are {answer:?}", lesson.name)));
@@ -124,6 +147,6 @@ mod tests {
             check(lesson, &lesson.changed_manifest().unwrap(), &change.outcome, &mut faults);
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
-        assert!(shelf.lessons.len() >= 12 && shelf.myths.len() >= 30);
+        assert!(catalog.lessons.len() >= 12 && catalog.myths.len() >= 30);
     }
 }

@@ -2,115 +2,147 @@
 
 use std::collections::BTreeMap;
 
+use podcalc_view::Markup;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::data::{Lesson, SHELF, fill};
-use super::shelf::{Shelved, address};
-use crate::app::{Action, Page};
-use crate::host::{from_json, to_json};
-use crate::widgets::authored;
+use crate::controls::{button, send};
+use crate::host::Host;
+use crate::json::{from_json, to_json};
+use crate::lessons::data::{CATALOG, Change, Lesson, fill, markup_of};
+use crate::lessons::list::LessonList;
+use crate::widgets::prose;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub page: Page,
+    pub host: Host,
     pub lesson: &'static Lesson,
+    /// An index into the lesson's choices.
     pub guess: Option<usize>,
-    /// The lesson's change stands in the text.
+    /// The text is the lesson's manifest with its change made.
     pub is_changed: bool,
+    pub on_guess: Callback<usize>,
+    pub on_make_change: Callback<MouseEvent>,
+    pub on_show_list: Callback<LessonList>,
 }
 
 /// The lesson's words with the engine's figures in them.
-#[derive(Default)]
-struct Worked {
+struct Solution {
     answer: String,
-    explanation: String,
-    outcome: String,
+    explanation: Markup,
+    outcome: Markup,
 }
 
 /// The figures are those of the lesson's own manifests, so that its words stay true whatever is typed.
-async fn work_out(page: Page, lesson: &'static Lesson) -> Result<Worked, String> {
-    let outcome = lesson.change.as_ref().map_or("", |change| &change.outcome);
-    let mut filled = Vec::new();
-    for (manifest, text) in [
-        (lesson.manifest.clone(), &*lesson.answer),
-        (lesson.manifest.clone(), &lesson.explanation),
-        (lesson.changed_manifest().unwrap_or_default(), outcome),
-    ] {
-        let mut pointers = Vec::new();
-        fill(text, &mut |pointer, _| {
-            pointers.push(pointer.to_string());
-            String::new()
-        });
-        let mut figures: BTreeMap<String, String> =
-            from_json(page.host.figures(&manifest, &to_json(&lesson.options), &to_json(&pointers)).await)?;
-        filled.push(fill(text, &mut |pointer, _| figures.entry(pointer.into()).or_default().clone()));
-    }
-    let [answer, explanation, outcome] = filled.try_into().unwrap_or_default();
-    Ok(Worked { answer, explanation, outcome })
+async fn solve(host: &Host, lesson: &Lesson) -> Result<Solution, String> {
+    let answer = with_figures(host, lesson, &lesson.manifest, &lesson.answer).await?;
+    let explanation = with_figures(host, lesson, &lesson.manifest, &lesson.explanation).await?;
+    let outcome = match lesson.change.as_ref().zip(lesson.changed_manifest()) {
+        Some((change, manifest)) => with_figures(host, lesson, &manifest, &change.outcome).await?,
+        None => String::new(),
+    };
+    Ok(Solution { answer, explanation: markup_of(&explanation), outcome: markup_of(&outcome) })
+}
+
+async fn with_figures(host: &Host, lesson: &Lesson, manifest: &str, text: &str) -> Result<String, String> {
+    let mut pointers = Vec::new();
+    fill(text, &mut |pointer, _| {
+        pointers.push(pointer.to_string());
+        String::new()
+    });
+    let reply = host.figures(manifest, &to_json(&lesson.options), &to_json(&pointers)).await;
+    let figures: BTreeMap<String, String> = from_json(reply)?;
+    Ok(fill(text, &mut |pointer, _| figures.get(pointer).cloned().unwrap_or_default()))
 }
 
 #[component]
-pub fn Guide(Props { page, lesson, guess, is_changed }: &Props) -> Html {
-    let (lesson, worked) = (*lesson, use_state(|| None::<Result<Worked, String>>));
-    let (asker, keep) = (page.clone(), worked.setter());
-    use_effect_with((), move |()| {
-        wasm_bindgen_futures::spawn_local(async move { keep.set(Some(work_out(asker, lesson).await)) })
-    });
+pub fn Guide(props: &Props) -> Html {
+    let lesson = props.lesson;
+    let solution = use_state(|| None::<Result<Solution, String>>);
+    let (host, setter) = (props.host.clone(), solution.setter());
+    use_effect_with((), move |()| spawn_local(async move { setter.set(Some(solve(&host, lesson).await)) }));
 
-    let place = SHELF.lessons.iter().position(|each| each.name == lesson.name);
-    let (shelved, back) =
-        if lesson.is_myth() { (Shelved::Myths, "← All myths") } else { (Shelved::Lessons, "← All lessons") };
-    let body = match &*worked {
-        Some(Ok(worked)) if lesson.is_myth() => {
-            html! { <p>{ authored(&worked.answer) }{ " " }{ authored(&worked.explanation) }</p> }
-        }
-        Some(Ok(worked)) => steps(page, lesson, worked, *guess, *is_changed),
+    let body = match &*solution {
+        Some(Ok(solution)) if lesson.is_myth() => html! {
+            <p>{ prose(&markup_of(&solution.answer)) }{ " " }{ prose(&solution.explanation) }</p>
+        },
+        Some(Ok(solution)) => quiz(props, solution),
         Some(Err(failure)) => html! { <p class="bad">{ format!("The engine could not answer: {failure}.") }</p> },
         None => Html::default(),
     };
+    let index = CATALOG.lessons.iter().position(|each| each.name == lesson.name);
+    let prefix = index.map_or("Myth: ".into(), |index| format!("{}. ", index + 1));
     html! {
         <section class="guide" aria-label="Lesson">
             <div class="controls">
-                <button type="button" class="back" onclick={page.on(move || Action::ShowShelf(Some(shelved)))}>{ back }</button>
-                if let Some(next) = place.and_then(|place| SHELF.lessons.get(place + 1)) {
-                    <a href={address(next)}>{ "Next lesson →" }</a>
+                { back_button(lesson, &props.on_show_list) }
+                if let Some(next) = index.and_then(|index| CATALOG.lessons.get(index + 1)) {
+                    <a href={next.address()}>{ "Next lesson →" }</a>
                 }
             </div>
-            <h2><span class="kind">{ place.map_or("Myth: ".into(), |place| format!("{}. ", place + 1)) }</span>{ authored(&lesson.title) }</h2>
+            <h2><span class="kind">{ prefix }</span>{ prose(&markup_of(&lesson.title)) }</h2>
             { body }
         </section>
     }
 }
 
-fn steps(page: &Page, lesson: &'static Lesson, worked: &Worked, guess: Option<usize>, is_changed: bool) -> Html {
-    let is_right = |index: usize| lesson.choices[index].0 == worked.answer;
-    let choice = |(index, (_, label)): (usize, &(String, String))| {
-        let (class, sign) = match guess {
-            Some(_) if is_right(index) => (Some("good"), "✓ "),
-            Some(guess) if guess == index => (Some("bad"), "✗ "),
-            _ => (None, ""),
-        };
-        html! { <button type="button" {class} aria-pressed={(guess == Some(index)).to_string()} onclick={page.on(move || Action::Guess(index))}>{ sign }{ label }</button> }
-    };
+fn back_button(lesson: &Lesson, on_show_list: &Callback<LessonList>) -> Html {
+    if lesson.is_myth() {
+        return button("back", "← All myths", send(on_show_list, LessonList::Myths));
+    }
+    button("back", "← All lessons", send(on_show_list, LessonList::Lessons))
+}
+
+fn quiz(props: &Props, solution: &Solution) -> Html {
+    let lesson = props.lesson;
+    let right = lesson.choices.iter().position(|(value, _)| *value == solution.answer);
     html! {
         <>
-            <p>{ authored(&lesson.question) }</p>
-            <div class="offers">{ for lesson.choices.iter().enumerate().map(choice) }</div>
+            <p>{ prose(&markup_of(&lesson.question)) }</p>
+            <div class="offers">
+                for (index, (_, label)) in lesson.choices.iter().enumerate() {
+                    { choice_button(props, index, label, right == Some(index)) }
+                }
+            </div>
             <div aria-live="polite">
-                if let Some(guess) = guess {
-                    <p><strong>{ if is_right(guess) { "Right. " } else { "Not so. " } }</strong>{ authored(&worked.explanation) }</p>
+                if props.guess.is_some() {
+                    <p>
+                        <strong>{ if props.guess == right { "Right. " } else { "Not so. " } }</strong>
+                        { prose(&solution.explanation) }
+                    </p>
                     if let Some(change) = &lesson.change {
-                        <p class="task">
-                            <strong>{ "Now change one thing. " }</strong>{ authored(&change.task) }{ " " }
-                            if is_changed {
-                                { authored(&worked.outcome) }
-                            } else {
-                                <button type="button" class="fix adds" onclick={page.on(|| Action::ChangeLesson)}>{ "Make the change" }</button>
-                            }
-                        </p>
+                        { task(props, change, &solution.outcome) }
                     }
                 }
             </div>
         </>
+    }
+}
+
+fn choice_button(props: &Props, index: usize, label: &str, is_right: bool) -> Html {
+    let is_guessed = props.guess == Some(index);
+    let (class, sign) = match props.guess {
+        Some(_) if is_right => ("good", "✓ "),
+        Some(_) if is_guessed => ("bad", "✗ "),
+        _ => ("", ""),
+    };
+    html! {
+        <button type="button" {class} aria-pressed={is_guessed.to_string()} onclick={send(&props.on_guess, index)}>
+            { sign }{ label }
+        </button>
+    }
+}
+
+fn task(props: &Props, change: &Change, outcome: &Markup) -> Html {
+    html! {
+        <p class="task">
+            <strong>{ "Now change one thing. " }</strong>
+            { prose(&markup_of(&change.task)) }{ " " }
+            if props.is_changed {
+                { prose(outcome) }
+            } else {
+                { button("fix adds", "Make the change", props.on_make_change.clone()) }
+            }
+        </p>
     }
 }

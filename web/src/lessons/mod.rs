@@ -2,8 +2,8 @@
 
 mod data;
 mod guide;
-mod shelf;
+mod list;
 
 pub use data::Lesson;
 pub use guide::Guide;
-pub use shelf::{Shelved, view as shelf};
+pub use list::{LessonList, view as list};

@@ -1,65 +1,98 @@
 //! How many nodes of a kind the input needs, and which sizes waste least.
 
+use podcalc_core::{NewNode, Options};
 use podcalc_view::{CapacityView, FixRequest, PlanView};
 use yew::prelude::*;
 
-use super::node_form;
-use crate::app::Page;
 use crate::bars::{clamped, span_of_bar};
-use crate::widgets::{fix_button, footer, prose, sentences};
+use crate::controls::{Binding, button, send};
+use crate::offers::fix_button;
+use crate::panels::node_form;
+use crate::widgets::{aside, footer, inline_aside, prose, sentences};
 
-pub fn view(page: &Page, view: &CapacityView) -> Html {
+/// More would bury the text that the visitor wrote.
+const MAX_ADDED_NODES: usize = 500;
+
+const WITHOUT_PLAN: &str =
+    "Choose an instance type, or give a size, to see how many such nodes the input needs and to add them to the text.";
+
+pub fn view(view: &CapacityView, options: &Binding<Options>, on_fix: &Callback<FixRequest>) -> Html {
+    let on_choose = options.update(|options, node| options.scenario.new_node = Some(node));
     html! {
         <>
-            { node_form::view(page, &view.choices) }
+            { node_form::view(&view.choices, options.value.scenario.new_node.as_ref(), &on_choose) }
             if let Some(plan) = &view.plan {
                 <p class="lead">{ prose(&plan.headline) }</p>
                 { sentences("outlook", &view.remarks) }
                 for (title, share) in &plan.fill {
-                    <div class="fall taken">
-                        <span class="label">{ title }</span>
-                        <svg class="bar track" aria-hidden="true">{ span_of_bar("this-pod", 0.0, *share) }</svg>
-                        <span>{ format!("{}% full", (clamped(*share) * 100.0).round() as i64) }</span>
-                    </div>
+                    { fill_bar(title, *share) }
                 }
-                <p class="offers">
-                    { fix_button(page, FixRequest::AddNodes(1), "Add one node to the text") }
-                    if (2..=MOST_ADDED).contains(&plan.nodes) {
-                        { fix_button(page, FixRequest::AddNodes(plan.nodes), &format!("Add all {}", plan.nodes)) }
-                    }
-                </p>
-                <h3>{ "Sizes that waste least" }<span class="aside">{ format!(" (this one wastes {}%)", plan.waste_percent) }</span></h3>
-                <div class="scroller">
-                    <table class="sizes">
-                        <thead>
-                            <tr>
-                                <th scope="col">{ "Type" }</th><th scope="col">{ "Size" }</th><th scope="col" class="number">{ "Nodes" }</th>
-                                <th scope="col" class="number">{ "Waste" }</th><th scope="col">{ "Runs out first" }</th>
-                            </tr>
-                        </thead>
-                        <tbody>{ for view.alternatives.iter().map(|other| alternative(page, other)) }</tbody>
-                    </table>
-                </div>
-                { footer(page, &view.footer) }
+                { add_buttons(plan.nodes, on_fix) }
+                <h3>
+                    { "Sizes that waste least" }
+                    { inline_aside(&format!(" (this one wastes {}%)", plan.waste_percent)) }
+                </h3>
+                <div class="scroller">{ alternatives(&view.alternatives, &on_choose) }</div>
+                { footer(&view.footer) }
             } else {
-                <p class="aside">{ "Choose an instance type, or give a size, to see how many such nodes the input needs and to add them to the text." }</p>
+                { aside(WITHOUT_PLAN) }
             }
         </>
     }
 }
 
-/// More would bury the text that the user wrote.
-const MOST_ADDED: usize = 500;
+fn fill_bar(title: &str, share: f64) -> Html {
+    let percent = (clamped(share) * 100.0).round() as i64;
+    html! {
+        <div class="fall taken">
+            <span class="label">{ title }</span>
+            <svg class="bar track" aria-hidden="true">{ span_of_bar("this-pod", 0.0, share) }</svg>
+            <span>{ format!("{percent}% full") }</span>
+        </div>
+    }
+}
 
-fn alternative(page: &Page, plan: &PlanView) -> Html {
-    let spec = plan.spec.0.clone();
+fn add_buttons(nodes: usize, on_fix: &Callback<FixRequest>) -> Html {
+    html! {
+        <p class="offers">
+            { fix_button("Add one node to the text", FixRequest::AddNodes(1), on_fix) }
+            if (2..=MAX_ADDED_NODES).contains(&nodes) {
+                { fix_button(&format!("Add all {nodes}"), FixRequest::AddNodes(nodes), on_fix) }
+            }
+        </p>
+    }
+}
+
+fn alternatives(plans: &[PlanView], on_choose: &Callback<NewNode>) -> Html {
+    html! {
+        <table class="sizes">
+            <thead>
+                <tr>
+                    <th scope="col">{ "Type" }</th>
+                    <th scope="col">{ "Size" }</th>
+                    <th scope="col" class="number">{ "Nodes" }</th>
+                    <th scope="col" class="number">{ "Waste" }</th>
+                    <th scope="col">{ "Runs out first" }</th>
+                </tr>
+            </thead>
+            <tbody>{ for plans.iter().map(|plan| alternative(plan, on_choose)) }</tbody>
+        </table>
+    }
+}
+
+fn alternative(plan: &PlanView, on_choose: &Callback<NewNode>) -> Html {
     html! {
         <tr>
-            <th scope="row"><button type="button" class="link" onclick={node_form::choose(page).reform(move |_| spec.clone())}>{ &plan.name }</button></th>
+            <th scope="row">{ button("link", &plan.name, send(on_choose, plan.spec.0.clone())) }</th>
             <td>{ &plan.size }</td>
             <td class="number">{ plan.nodes }</td>
             <td class="number">{ format!("{}%", plan.waste_percent) }</td>
-            <td>{ &plan.limited_by }if plan.misfits > 0 { <span class="caution">{ format!(", {} left out", plan.misfits) }</span> }</td>
+            <td>
+                { &plan.limited_by }
+                if plan.misfits > 0 {
+                    <span class="caution">{ format!(", {} left out", plan.misfits) }</span>
+                }
+            </td>
         </tr>
     }
 }

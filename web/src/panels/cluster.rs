@@ -1,82 +1,132 @@
 //! Every node as bars filled by workload, and what happens without a node or a zone.
 
-use podcalc_core::Scenario;
-use podcalc_view::{Cluster, ClusterNode};
+use podcalc_core::{Options, Scenario};
+use podcalc_view::{Cluster, ClusterNode, Phrase, WorkloadId};
 use yew::prelude::*;
 
-use super::node_offers;
-use crate::answers::Tab;
-use crate::app::{Action, Page};
-use crate::widgets::{command, footer, lines, prose, reference, stacked_bar, swatch, tone};
+use crate::bars::{stacked_bar, swatch};
+use crate::controls::{Binding, button, send};
+use crate::copyable::command;
+use crate::offers::{Offers, node_offers};
+use crate::tab::Tab;
+use crate::widgets::{aside, footer, inline_aside, lines, plain_text, prose, reference, tone_class};
 
-type Lost = fn(&mut Scenario) -> &mut Vec<String>;
+/// What a scenario can take away.
+#[derive(Clone, Copy)]
+enum Loss {
+    Node,
+    Zone,
+}
 
-const LOST_NODES: Lost = |scenario| &mut scenario.lost_nodes;
-const LOST_ZONES: Lost = |scenario| &mut scenario.lost_zones;
-
-pub fn view(page: &Page, cluster: &Cluster) -> Html {
-    if cluster.nodes.is_empty() && cluster.lost_nodes.is_empty() {
-        return html! {
-            <div class="empty">
-                <p>{ "Paste your nodes to see where every pod goes, and what stays Pending." }</p>
-                { command(page, "kubectl describe nodes") }
-                { node_offers(page) }
-            </div>
-        };
+impl Loss {
+    fn names(self, scenario: &Scenario) -> &[String] {
+        match self {
+            Self::Node => &scenario.lost_nodes,
+            Self::Zone => &scenario.lost_zones,
+        }
     }
-    let scenario = &page.options.scenario;
-    let lost_nodes = cluster.lost_nodes.iter().filter(|name| scenario.lost_nodes.contains(name));
+
+    fn names_mut(self, scenario: &mut Scenario) -> &mut Vec<String> {
+        match self {
+            Self::Node => &mut scenario.lost_nodes,
+            Self::Zone => &mut scenario.lost_zones,
+        }
+    }
+}
+
+pub fn view(
+    cluster: &Cluster,
+    options: &Binding<Options>,
+    offers: &Offers,
+    on_open: &Callback<(WorkloadId, Tab)>,
+) -> Html {
+    if cluster.nodes.is_empty() && cluster.lost_nodes.is_empty() {
+        return without_nodes(offers);
+    }
     html! {
         <>
-            <p class={classes!("lead", tone(cluster.tone))}>{ &cluster.headline }</p>
+            <p class={classes!("lead", tone_class(cluster.tone))}>{ &cluster.headline }</p>
             <ul class="outlook">
-                for (index, why) in &cluster.pending {
-                    <li data-lines={lines(&why.lines)}>
-                        { prose(&why.text) }{ " " }
-                        <button type="button" class="link" onclick={let index = *index; page.on(move || Action::OpenWorkload(index, Tab::Fit))}>{ "Open" }</button>
-                    </li>
+                for (workload, reason) in &cluster.pending {
+                    { pending(*workload, reason, on_open) }
                 }
             </ul>
-            <p class="aside">{ cluster.remarks.join(" ") }</p>
-            <div class="offers">
-                for zone in cluster.zones.iter().filter(|zone| cluster.zones.len() > 1 || scenario.lost_zones.contains(zone)) {
-                    { toggle(page, LOST_ZONES, zone, zone) }
-                }
-                { for lost_nodes.map(|name| toggle(page, LOST_NODES, name, name)) }
-            </div>
+            { aside(&cluster.remarks.join(" ")) }
+            { loss_buttons(cluster, options) }
             <ul class="legend">
                 for (colour, name) in &cluster.legend {
-                    <li data-lines={lines(&name.lines)}>{ swatch(Some(*colour)) }{ &name.text }</li>
+                    <li data-lines={lines(&name.lines)}>{ swatch(Some(*colour)) }{ plain_text(&name.text) }</li>
                 }
             </ul>
-            <ul class="cluster">{ for cluster.nodes.iter().map(|each| node(page, each)) }</ul>
+            <ul class="cluster">{ for cluster.nodes.iter().map(|each| node(each, options)) }</ul>
             if cluster.unlisted_nodes > 0 {
-                <p class="aside">{ format!("{} more nodes are not drawn.", cluster.unlisted_nodes) }</p>
+                { aside(&format!("{} more nodes are not drawn.", cluster.unlisted_nodes)) }
             }
-            { footer(page, &cluster.footer) }
+            { footer(&cluster.footer) }
         </>
     }
 }
 
-/// Takes a node or a zone away, or brings it back.
-fn toggle(page: &Page, list: Lost, name: &str, called: &str) -> Html {
-    let name = name.to_string();
-    let is_lost = list(&mut page.options.scenario.clone()).contains(&name);
-    let verb = if is_lost { "Bring back" } else { "Take away" };
-    let label = format!("{verb} {name}");
-    let onclick = page.setting(move |options, _| {
-        let lost = list(&mut options.scenario);
-        if is_lost { lost.retain(|other| *other != name) } else { lost.push(name.clone()) }
-    });
-    html! { <button type="button" class={classes!("small", is_lost.then_some("primary"))} aria-label={label} {onclick}>{ format!("{verb} {called}") }</button> }
+fn without_nodes(offers: &Offers) -> Html {
+    html! {
+        <div class="empty">
+            <p>{ "Paste your nodes to see where every pod goes, and what stays Pending." }</p>
+            { command("kubectl describe nodes") }
+            { node_offers(offers) }
+        </div>
+    }
 }
 
-fn node(page: &Page, node: &ClusterNode) -> Html {
+fn pending(workload: WorkloadId, reason: &Phrase, on_open: &Callback<(WorkloadId, Tab)>) -> Html {
+    html! {
+        <li data-lines={lines(&reason.lines)}>
+            { prose(&reason.text) }{ " " }
+            { button("link", "Open", send(on_open, (workload, Tab::Fit))) }
+        </li>
+    }
+}
+
+/// A button for each zone, and for each node that was taken away by name.
+fn loss_buttons(cluster: &Cluster, options: &Binding<Options>) -> Html {
+    let scenario = &options.value.scenario;
+    let zones = cluster.zones.iter().filter(|zone| cluster.zones.len() > 1 || scenario.lost_zones.contains(zone));
+    let nodes = cluster.lost_nodes.iter().filter(|node| scenario.lost_nodes.contains(node));
+    html! {
+        <div class="offers">
+            for zone in zones {
+                { loss_button(Loss::Zone, zone.clone(), zone, options) }
+            }
+            { for nodes.map(|node| loss_button(Loss::Node, node.clone(), node, options)) }
+        </div>
+    }
+}
+
+/// Takes a node or a zone away, or brings it back. `shown_name` is empty where the name stands beside the button.
+fn loss_button(loss: Loss, name: String, shown_name: &str, options: &Binding<Options>) -> Html {
+    let is_lost = loss.names(&options.value.scenario).contains(&name);
+    let verb = if is_lost { "Bring back" } else { "Take away" };
+    let label = format!("{verb} {name}");
+    let onclick = options.update(move |options, _| {
+        let lost = loss.names_mut(&mut options.scenario);
+        if is_lost {
+            lost.retain(|other| *other != name);
+        } else {
+            lost.push(name.clone());
+        }
+    });
+    html! {
+        <button type="button" class={classes!("small", is_lost.then_some("primary"))} aria-label={label} {onclick}>
+            { format!("{verb} {shown_name}") }
+        </button>
+    }
+}
+
+fn node(node: &ClusterNode, options: &Binding<Options>) -> Html {
     html! {
         <li>
             <p>
-                <span><strong>{ reference(&node.name.lines, None, html! { { &node.name.text } }) }</strong>{ " " }<span class="aside">{ &node.about }</span></span>
-                { toggle(page, LOST_NODES, &node.name.text.to_string(), "") }
+                <span><strong>{ reference(&node.name) }</strong>{ " " }{ inline_aside(&node.about) }</span>
+                { loss_button(Loss::Node, plain_text(&node.name.text), "", options) }
             </p>
             for bar in &node.bars {
                 <div class="load">

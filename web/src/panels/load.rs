@@ -1,82 +1,117 @@
 //! The simulations: sliders, bars and tables.
 
-use podcalc_view::{Bar, Id, Knob, LoadView, Offer, Overview, Paint, Section};
-use web_sys::HtmlInputElement;
+use podcalc_core::Options;
+use podcalc_view::{Bar, Id, Knob, LoadView, NodeId, Offer, Paint, Section};
 use yew::prelude::*;
 
-use super::node_offers;
-use crate::app::{Action, Page};
 use crate::bars::{bound, span_of_bar};
-use crate::widgets::{append_button, command, fix_button, footer, lines, picker, prose, sentence, sentences, tone};
+use crate::controls::{Binding, button, filter_map, input_of, picker};
+use crate::copyable::command;
+use crate::offers::{Offers, append_button, fix_button, node_offers};
+use crate::widgets::{footer, lines, plain_text, prose, sentence, sentences, tone_class};
 
-pub fn view(page: &Page, view: &LoadView, overview: &Overview) -> Html {
-    let names = overview.node_names.clone();
-    let choose = page.act.reform(move |index: usize| Action::ShowNode(names[index].clone()));
-    let is_tuned = page.options.scenario.load.as_ref().is_some_and(|load| *load != Default::default());
+/// `on_show_node` takes one of `node_names`.
+pub fn view(
+    view: &LoadView,
+    node_names: &[String],
+    options: &Binding<Options>,
+    offers: &Offers,
+    on_show_node: &Callback<String>,
+) -> Html {
+    let has_moved_sliders = options.value.scenario.load.as_ref().is_some_and(|load| *load != Default::default());
     html! {
         <>
-            if view.node.is_some() && overview.node_names.len() > 1 {
-                <div class="offers">{ "On the node" }{ picker("Node", overview.node_names.clone(), view.node.map(Id::index), choose) }</div>
+            if view.node.is_some() && node_names.len() > 1 {
+                <div class="offers">{ "On the node" }{ node_picker(node_names, view.node, on_show_node) }</div>
             }
-            { for view.sections.iter().map(|each| section(page, each)) }
+            { for view.sections.iter().map(|each| section(each, options, offers)) }
             <p class="offers">
-                if is_tuned {
-                    <button type="button" class="small" onclick={page.setting(|options, _| options.scenario.load = None)}>{ "Reset the sliders" }</button>
+                if has_moved_sliders {
+                    { button("small", "Reset the sliders", options.update(|options, _| options.scenario.load = None)) }
                 }
             </p>
             if !view.footer.confirm.is_empty() {
-                { footer(page, &view.footer) }
+                { footer(&view.footer) }
             }
         </>
     }
 }
 
-fn section(page: &Page, section: &Section) -> Html {
-    let offer = |offer: &Offer| match offer {
-        Offer::Command(text) => command(page, text),
-        Offer::Append(title, text) => html! { <p class="offers">{ append_button(page, text.clone(), title) }</p> },
-        Offer::Fix(title, request) => html! { <p class="offers">{ fix_button(page, *request, title) }</p> },
-        Offer::Node => node_offers(page),
-    };
+fn node_picker(node_names: &[String], selected: Option<NodeId>, on_show_node: &Callback<String>) -> Html {
+    let names = node_names.to_vec();
+    let on_choose = filter_map(on_show_node, move |index: usize| names.get(index).cloned());
+    picker("Node", node_names.to_vec(), selected.map(Id::index), on_choose)
+}
+
+fn section(section: &Section, options: &Binding<Options>, offers: &Offers) -> Html {
     html! {
         <section class="simulation">
             if !section.title.is_empty() {
                 <h3>{ prose(&section.title) }</h3>
             }
-            // Above the lead, whose length changes as they move.
-            <div class="knobs">{ for section.knobs.iter().map(|each| knob(page, each)) }</div>
-            <p class={classes!("outcome", format!("is-{}", tone(section.tone)))}>{ sentence(&section.lead) }</p>
+            // The sliders come before the lead, because its length changes as they move.
+            <div class="knobs">{ for section.knobs.iter().map(|knob| slider(knob, options)) }</div>
+            <p class={format!("outcome is-{}", tone_class(section.tone))}>{ sentence(&section.lead) }</p>
             if !section.legend.is_empty() {
-                <ul class="legend">{ for section.legend.iter().map(|(fill, name)| html! { <li><span class={classes!("swatch", paint(*fill))} />{ name }</li> }) }</ul>
+                <ul class="legend">
+                    for (paint, name) in &section.legend {
+                        <li><span class={classes!("swatch", paint_class(*paint))} />{ name }</li>
+                    }
+                </ul>
             }
             { for section.bars.iter().map(bar) }
-            { table(&section.title.to_string(), &section.table) }
+            { table(section) }
             { sentences("remarks", &section.notes) }
-            { for section.offers.iter().map(offer) }
+            { for section.offers.iter().map(|each| offer(each, offers)) }
         </section>
     }
 }
 
-fn knob(page: &Page, knob: &Knob) -> Html {
+fn offer(offer: &Offer, offers: &Offers) -> Html {
+    let button = match offer {
+        Offer::Command(text) => return command(text),
+        Offer::Node => return node_offers(offers),
+        Offer::Append(title, document) => append_button(title, document.clone().into(), &offers.on_append),
+        Offer::Fix(title, request) => fix_button(title, *request, &offers.on_fix),
+    };
+    html! { <p class="offers">{ button }</p> }
+}
+
+fn slider(knob: &Knob, options: &Binding<Options>) -> Html {
     let (stops, unit) = knob.setting.stops();
-    // The answer lags behind a drag, and the options do not.
-    let value = page.options.scenario.load.as_ref().and_then(|load| knob.setting.get(load)).unwrap_or(knob.value);
-    let position = stops.partition_point(|stop| *stop < value);
+    let last_position = stops.len() - 1;
+    // The options come first, because the answer lags behind a drag.
+    let chosen = options.value.scenario.load.as_ref().and_then(|load| knob.setting.get(load));
+    let value = chosen.unwrap_or(knob.value);
     let setting = knob.setting.clone();
-    let oninput = page.setting(move |options, event: InputEvent| {
-        let position = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
-        setting.set(options.scenario.load.get_or_insert_default(), stops[position.min(stops.len() - 1)]);
+    let oninput = options.update(move |options, event: InputEvent| {
+        let position = input_of(&event).value_as_number() as usize;
+        setting.set(options.scenario.load.get_or_insert_default(), stops[position.min(last_position)]);
     });
-    let said = format!("{value}{}{unit}", if ["", "m", "%"].contains(&unit) { "" } else { " " });
+    let value_text = with_unit(value, unit);
     html! {
         <label>
-            <span class="label">{ &knob.label }</span><span class="figure" aria-hidden="true">{ &said }</span>
-            <input type="range" max={(stops.len() - 1).to_string()} value={position.to_string()} aria-valuetext={said.clone()} {oninput} />
+            <span class="label">{ &knob.label }</span>
+            <span class="figure" aria-hidden="true">{ &value_text }</span>
+            <input
+                type="range"
+                max={last_position.to_string()}
+                value={stops.partition_point(|stop| *stop < value).to_string()}
+                aria-valuetext={value_text.clone()}
+                {oninput}
+            />
         </label>
     }
 }
 
-fn paint(paint: Paint) -> &'static str {
+fn with_unit(value: u32, unit: &str) -> String {
+    match unit {
+        "" | "m" | "%" => format!("{value}{unit}"),
+        _ => format!("{value} {unit}"),
+    }
+}
+
+fn paint_class(paint: Paint) -> &'static str {
     match paint {
         Paint::Active => "this-pod",
         Paint::Waiting => "colour-1",
@@ -86,17 +121,19 @@ fn paint(paint: Paint) -> &'static str {
 }
 
 fn bar(bar: &Bar) -> Html {
+    let mut spans = Vec::new();
     let mut start = 0.0;
-    let parts = bar.parts.iter().map(|(fill, share)| {
+    for &(paint, share) in &bar.parts {
+        spans.push(span_of_bar(paint_class(paint), start, share));
         start += share;
-        span_of_bar(paint(*fill), start - share, *share)
-    });
-    let parts: Html = parts.collect();
+    }
     html! {
         <div class="measure" data-lines={lines(&bar.label.lines)}>
-            <span class={classes!("label", format!("depth-{}", bar.depth))} title={bar.label.text.to_string()}>{ prose(&bar.label.text) }</span>
+            <span class={format!("label depth-{}", bar.depth)} title={plain_text(&bar.label.text)}>
+                { prose(&bar.label.text) }
+            </span>
             <svg class="bar" aria-hidden="true">
-                { parts }
+                { spans }
                 { for bar.marks.iter().copied().map(bound) }
             </svg>
             <span>{ &bar.caption }</span>
@@ -104,13 +141,19 @@ fn bar(bar: &Bar) -> Html {
     }
 }
 
-fn table(title: &str, rows: &[Vec<String>]) -> Html {
-    let Some((heading, rows)) = rows.split_first() else { return Html::default() };
+fn table(section: &Section) -> Html {
+    let Some((heading, rows)) = section.table.split_first() else { return Html::default() };
     html! {
-        <div class="scroller" role="group" aria-label={title.replace('`', "")} tabindex="0">
+        <div class="scroller" role="group" aria-label={plain_text(&section.title)} tabindex="0">
             <table class="ranking">
-                <thead><tr>{ for heading.iter().map(|title| html! { <th scope="col">{ title }</th> }) }</tr></thead>
-                <tbody>{ for rows.iter().map(|row| html! { <tr>{ for row.iter().map(|cell| html! { <td>{ cell }</td> }) }</tr> }) }</tbody>
+                <thead>
+                    <tr>{ for heading.iter().map(|title| html! { <th scope="col">{ title }</th> }) }</tr>
+                </thead>
+                <tbody>
+                    for row in rows {
+                        <tr>{ for row.iter().map(|cell| html! { <td>{ cell }</td> }) }</tr>
+                    }
+                </tbody>
             </table>
         </div>
     }

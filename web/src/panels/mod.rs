@@ -7,40 +7,44 @@ mod load;
 mod node_form;
 mod quota;
 
-use podcalc_view::{Answer, Baseline, Panel, PanelKind};
+use podcalc_core::Options;
+use podcalc_view::{Answer, Baseline, Panel, PanelKind, WorkloadId};
 use yew::prelude::*;
 
-use crate::answers::Tab;
-use crate::app::{Action, Page};
-use crate::examples::SAMPLE_NODE;
-use crate::widgets::append_button;
+use crate::controls::Binding;
+use crate::offers::Offers;
+use crate::tab::Tab;
 
-/// Nothing is shown for the moment in which the answer is still the one for another panel.
-pub fn view(page: &Page, kind: PanelKind, answer: &Answer, baseline: Option<&Baseline>) -> Html {
-    match (kind, &answer.panel) {
-        (PanelKind::Quota, Some(Panel::Quota(quotas))) => quota::view(page, quotas),
-        (PanelKind::Cluster, Some(Panel::Cluster(cluster))) => cluster::view(page, cluster),
-        (PanelKind::Capacity, Some(Panel::Capacity(capacity))) => capacity::view(page, capacity),
-        (PanelKind::Compare, Some(Panel::Compare(comparison))) => {
-            compare::view(page, baseline, Some(comparison), answer.overview.release)
-        }
-        (PanelKind::Compare, _) => compare::view(page, baseline, None, answer.overview.release),
-        (PanelKind::Load(wanted), Some(Panel::Load(topic, view))) if wanted == *topic => {
-            load::view(page, view, &answer.overview)
-        }
-        _ => html! { <p class="aside" aria-busy="true">{ "Working…" }</p> },
-    }
+pub struct Props<'a> {
+    pub kind: PanelKind,
+    pub answer: &'a Answer,
+    pub options: Binding<'a, Options>,
+    pub baseline: Binding<'a, Option<Baseline>>,
+    pub offers: &'a Offers,
+    /// Makes the text, as it is now, the baseline.
+    pub on_pin: Callback<MouseEvent>,
+    pub on_open_workload: Callback<(WorkloadId, Tab)>,
+    /// Takes a node's name.
+    pub on_show_node: Callback<String>,
 }
 
-/// The ways to get a node without writing one.
-pub fn node_offers(page: &Page) -> Html {
-    const CAPACITY: Tab = Tab::Panel(PanelKind::Capacity);
-    html! {
-        <div class="offers">
-            { append_button(page, SAMPLE_NODE, "Add a sample Node") }
-            if page.tabs.contains(&CAPACITY) {
-                <button type="button" class="adds" onclick={page.on(|| Action::ShowTab(CAPACITY))}>{ "Add a cloud node…" }</button>
-            }
-        </div>
+pub fn view(props: Props) -> Html {
+    let Props { kind, answer, options, baseline, offers, on_pin, on_open_workload, on_show_node } = props;
+    let overview = &answer.overview;
+    match (kind, &answer.panel) {
+        (PanelKind::Quota, Some(Panel::Quota(quotas))) => quota::view(quotas, offers, &on_open_workload),
+        (PanelKind::Cluster, Some(Panel::Cluster(cluster))) => {
+            cluster::view(cluster, &options, offers, &on_open_workload)
+        }
+        (PanelKind::Capacity, Some(Panel::Capacity(capacity))) => capacity::view(capacity, &options, &offers.on_fix),
+        (PanelKind::Compare, Some(Panel::Compare(comparison))) => {
+            compare::view(Some(comparison), overview.release, &baseline, on_pin)
+        }
+        (PanelKind::Compare, _) => compare::view(None, overview.release, &baseline, on_pin),
+        (PanelKind::Load(wanted), Some(Panel::Load(topic, view))) if wanted == *topic => {
+            load::view(view, &overview.node_names, &options, offers, &on_show_node)
+        }
+        // The answer is still the one for another panel.
+        _ => html! { <p class="aside" aria-busy="true">{ "Working…" }</p> },
     }
 }

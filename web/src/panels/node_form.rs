@@ -2,107 +2,135 @@
 
 use podcalc_core::NewNode;
 use podcalc_view::Choices;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::app::{Action, Page};
-use crate::widgets::{picker, sometimes};
+use crate::controls::{Binding, filter_map, input_of, optional_picker, picker, value_picker};
 
-type Edit<T> = Box<dyn Fn(&mut NewNode, T)>;
+/// The size that the form starts from when only a provider, or half of a size, is given.
+const DEFAULT_CPUS: u32 = 4;
+const DEFAULT_MEMORY_GIB: u32 = 16;
 
-pub fn choose(page: &Page) -> Callback<NewNode> {
-    page.setting(|options, node| options.scenario.new_node = Some(node))
-}
+/// Each is a value of `NewNode::mig_single`.
+const MIG_STRATEGIES: &[(bool, &str)] = &[(false, "mixed"), (true, "single")];
 
-pub fn view(page: &Page, choices: &Choices) -> Html {
-    let node =
-        choices.resolved.clone().map(|spec| spec.0).or(page.options.scenario.new_node.clone()).unwrap_or_default();
-    // A change of size or provider leaves the instance type behind, and with it that type's pod slots.
-    let mut own = node.clone();
-    (own.instance, own.cpus, own.memory_gib) = (None, own.cpus.or(Some(4)), own.memory_gib.or(Some(16)));
-    own.max_pods = page.options.scenario.new_node.as_ref().and_then(|chosen| chosen.max_pods);
-    let editing = |from: &NewNode, change: Edit<usize>| {
-        let from = from.clone();
-        choose(page).reform(move |value: usize| {
-            let mut node = from.clone();
-            change(&mut node, value);
-            node
-        })
-    };
-    let number = |label: &'static str, value: Option<u32>, least: u32, field: fn(&mut NewNode) -> &mut Option<u32>| {
-        let set = editing(&own, Box::new(move |node, value| *field(node) = u32::try_from(value).ok()));
-        let onchange =
-            sometimes(&set, |event: Event| event.target_unchecked_into::<HtmlInputElement>().value().parse().ok());
-        html! { <label>{ label }<input type="number" min={least.to_string()} value={value.map(|value| value.to_string()).unwrap_or_default()} {onchange} /></label> }
-    };
-
-    let names: Vec<String> = choices.instances.iter().map(|instance| instance.name.clone()).collect();
-    let options = page.options.clone();
-    let pick_instance = sometimes(&page.act, move |event: InputEvent| {
-        let typed = event.target_unchecked_into::<HtmlInputElement>().value();
-        let (mut options, mut node) = (options.clone(), NewNode::default());
-        node.instance = Some(names.iter().find(|name| name.eq_ignore_ascii_case(typed.trim()))?.clone());
-        options.scenario.new_node = Some(node);
-        Some(Action::SetOptions(options.into()))
-    });
-    let (providers, titles): (Vec<_>, Vec<_>) = choices.providers.iter().cloned().unzip();
-    let provider = providers.iter().position(|provider| *provider == node.provider.unwrap_or_default());
+/// `chosen` is what the visitor gave. The form shows it with all that its instance type implies.
+pub fn view(choices: &Choices, chosen: Option<&NewNode>, on_change: &Callback<NewNode>) -> Html {
+    let resolved = choices.resolved.as_ref().map(|spec| &spec.0);
+    let node = resolved.or(chosen).cloned().unwrap_or_default();
+    let custom = without_instance_type(&node, chosen);
+    let custom = Binding { value: &custom, on_change };
     html! {
         <div class="form">
+            { instance_input(&node, choices, on_change) }
+            <label>{ "Provider" }{ provider_picker(choices, &custom) }</label>
+            { number_input("CPUs", node.cpus, 1, &custom, |node| &mut node.cpus) }
+            { number_input("GiB", node.memory_gib, 1, &custom, |node| &mut node.memory_gib) }
+            { number_input("Pods", node.max_pods, 1, &custom, |node| &mut node.max_pods) }
+            { number_input("GPUs", node.gpus, 0, &custom, |node| &mut node.gpus) }
+            if node.gpus.is_some_and(|gpus| gpus > 0) {
+                { gpu_inputs(choices, &Binding { value: &node, on_change }) }
+            }
+        </div>
+    }
+}
+
+/// A change of size or provider leaves the instance type behind, and with it that type's pod slots.
+fn without_instance_type(node: &NewNode, chosen: Option<&NewNode>) -> NewNode {
+    let mut custom = node.clone();
+    custom.instance = None;
+    custom.cpus.get_or_insert(DEFAULT_CPUS);
+    custom.memory_gib.get_or_insert(DEFAULT_MEMORY_GIB);
+    custom.max_pods = chosen.and_then(|chosen| chosen.max_pods);
+    custom
+}
+
+fn instance_input(node: &NewNode, choices: &Choices, on_change: &Callback<NewNode>) -> Html {
+    let names: Vec<String> = choices.instances.iter().map(|instance| instance.name.clone()).collect();
+    let oninput = filter_map(on_change, move |event: InputEvent| {
+        let typed = input_of(&event).value();
+        let name = names.iter().find(|name| name.eq_ignore_ascii_case(typed.trim()))?;
+        let mut node = NewNode::default();
+        node.instance = Some(name.clone());
+        Some(node)
+    });
+    let value = node.instance.clone().unwrap_or_default();
+    html! {
+        <>
             <label class="wide">
                 { "Instance type" }
-                <input type="search" list="instances" placeholder="m5.large, n2-…, Standard_…" value={node.instance.clone().unwrap_or_default()} oninput={pick_instance} />
+                <input type="search" list="instances" placeholder="m5.large, n2-…, Standard_…" {value} {oninput} />
             </label>
             <datalist id="instances">
                 for instance in &choices.instances {
                     <option value={instance.name.clone()}>{ &instance.about }</option>
                 }
             </datalist>
-            <label>{ "Provider" }{ picker("Provider", titles, provider, editing(&own, Box::new(move |node, index| node.provider = providers.get(index).copied()))) }</label>
-            { number("CPUs", node.cpus, 1, |node| &mut node.cpus) }
-            { number("GiB", node.memory_gib, 1, |node| &mut node.memory_gib) }
-            { number("Pods", node.max_pods, 1, |node| &mut node.max_pods) }
-            { number("GPUs", node.gpus, 0, |node| &mut node.gpus) }
-            if node.gpus.is_some_and(|gpus| gpus > 0) {
-                { gpus(&node, choices, &|change| editing(&node, change)) }
-            }
-        </div>
+        </>
     }
 }
 
-type Change = Box<dyn Fn(&mut NewNode, usize)>;
+fn provider_picker(choices: &Choices, node: &Binding<NewNode>) -> Html {
+    let (providers, titles): (Vec<_>, Vec<_>) = choices.providers.iter().cloned().unzip();
+    let current = node.value.provider.unwrap_or_default();
+    let selected = providers.iter().position(|provider| *provider == current);
+    let on_choose = node.update(move |node, index: usize| node.provider = providers.get(index).copied());
+    picker("Provider", titles, selected, on_choose)
+}
 
-fn gpus(node: &NewNode, choices: &Choices, editing: &dyn Fn(Change) -> Callback<usize>) -> Html {
-    let (models, layouts) = (choices.gpu_models.clone(), choices.mig_layouts.clone());
-    let with_first = |first: &str, rest: Vec<String>| [first.to_string()].into_iter().chain(rest).collect::<Vec<_>>();
-    let model = models.iter().position(|model| Some(model) == node.gpu_model.as_ref()).map_or(0, |index| index + 1);
-    let layout = layouts.iter().position(|layout| *layout == node.mig_layout).map_or(0, |index| index + 1);
-    let (model_titles, layout_titles) = (
-        with_first("Without MIG", models.clone()),
-        with_first("Whole GPUs", layouts.iter().map(|layout| layout.join(" + ")).collect()),
-    );
-    let set_model = editing(Box::new(move |node, index| {
-        // An empty name, because none would bring back the instance type's own.
-        (node.gpu_model, node.mig_layout) =
-            (Some(index.checked_sub(1).map(|index| models[index].clone()).unwrap_or_default()), Vec::new());
-    }));
-    let set_layout = editing(Box::new(move |node, index| {
-        (node.mig_layout, node.mig_single) =
-            (index.checked_sub(1).map(|index| layouts[index].clone()).unwrap_or_default(), false)
-    }));
-    let is_uniform = !node.mig_layout.is_empty() && node.mig_layout.first() == node.mig_layout.last();
+fn number_input(
+    label: &'static str,
+    shown: Option<u32>,
+    min: u32,
+    node: &Binding<NewNode>,
+    field: fn(&mut NewNode) -> &mut Option<u32>,
+) -> Html {
+    let on_number = node.update(move |node, number| *field(node) = Some(number));
+    let onchange = filter_map(&on_number, |event: Event| input_of(&event).value().parse().ok());
+    let value = shown.map(|number| number.to_string()).unwrap_or_default();
+    html! { <label>{ label }<input type="number" min={min.to_string()} {value} {onchange} /></label> }
+}
+
+fn gpu_inputs(choices: &Choices, node: &Binding<NewNode>) -> Html {
+    let model = choices.gpu_models.iter().position(|model| Some(model) == node.value.gpu_model.as_ref());
+    let layout = &node.value.mig_layout;
+    let is_uniform = !layout.is_empty() && layout.first() == layout.last();
     html! {
         <>
-            <label>{ "GPU" }{ picker("GPU", model_titles, Some(model), set_model) }</label>
-            if model > 0 {
-                <label class="wide">{ "MIG layout" }{ picker("MIG layout", layout_titles, Some(layout), set_layout) }</label>
+            <label>{ "GPU" }{ model_picker(&choices.gpu_models, model, node) }</label>
+            if model.is_some() {
+                <label class="wide">{ "MIG layout" }{ layout_picker(&choices.mig_layouts, node) }</label>
             }
             if is_uniform {
-                <label>
-                    { "Strategy" }
-                    { picker("Strategy", vec!["mixed".into(), "single".into()], Some(node.mig_single.into()), editing(Box::new(|node, index| node.mig_single = index == 1))) }
-                </label>
+                <label>{ "Strategy" }{ strategy_picker(node) }</label>
             }
         </>
     }
+}
+
+fn model_picker(models: &[String], selected: Option<usize>, node: &Binding<NewNode>) -> Html {
+    let (titles, models) = (models.to_vec(), models.to_vec());
+    let on_choose = node.update(move |node, index: Option<usize>| {
+        let model = index.and_then(|index| models.get(index));
+        // An empty name means no MIG, because `None` would bring back the instance type's own model.
+        node.gpu_model = Some(model.cloned().unwrap_or_default());
+        node.mig_layout.clear();
+    });
+    optional_picker("GPU", "Without MIG", titles, selected, on_choose)
+}
+
+fn layout_picker(layouts: &[Vec<String>], node: &Binding<NewNode>) -> Html {
+    let titles = layouts.iter().map(|layout| layout.join(" + ")).collect();
+    let selected = layouts.iter().position(|layout| *layout == node.value.mig_layout);
+    let layouts = layouts.to_vec();
+    let on_choose = node.update(move |node, index: Option<usize>| {
+        let layout = index.and_then(|index| layouts.get(index));
+        node.mig_layout = layout.cloned().unwrap_or_default();
+        node.mig_single = false;
+    });
+    optional_picker("MIG layout", "Whole GPUs", titles, selected, on_choose)
+}
+
+fn strategy_picker(node: &Binding<NewNode>) -> Html {
+    let on_choose = node.update(|node, is_single| node.mig_single = is_single);
+    value_picker("Strategy", MIG_STRATEGIES, node.value.mig_single, on_choose)
 }

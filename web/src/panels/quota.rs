@@ -1,47 +1,61 @@
 //! Each quota against steady state and the peaks, and what that does to each workload.
 
-use podcalc_view::{FixRequest, QuotaKey, QuotaView, Quotas, RolloutRow};
+use podcalc_view::{FixRequest, QuotaBar, QuotaKey, QuotaView, Quotas, RolloutRow, WorkloadId};
 use yew::prelude::*;
 
-use crate::answers::Tab;
-use crate::app::{Action, Page};
 use crate::bars::{bound, span_of_bar};
+use crate::controls::send;
+use crate::copyable::command;
 use crate::examples::SAMPLE_QUOTA;
-use crate::widgets::{append_button, command, figure, fix_button, footer, lines, prose, reference, tone};
+use crate::offers::{Offers, append_button, fix_button};
+use crate::tab::Tab;
+use crate::widgets::{aside, figure, footer, inline_aside, lines, prose, reference, tone_class};
 
-pub fn view(page: &Page, view: &Quotas) -> Html {
+pub fn view(view: &Quotas, offers: &Offers, on_open: &Callback<(WorkloadId, Tab)>) -> Html {
     html! {
         <>
             if view.quotas.is_empty() {
-                <div class="empty">
-                    <p>{ "Paste the namespace's policies to see what is admitted, and whether a rollout can finish." }</p>
-                    { command(page, "kubectl get resourcequota,limitrange -o yaml") }
-                    { append_button(page, SAMPLE_QUOTA, "Add a sample quota") }
-                </div>
+                { without_quotas(&offers.on_append) }
             }
             { for view.quotas.iter().map(quota) }
             if !view.workloads.is_empty() {
                 <h3>{ "Replicas and rollouts" }</h3>
-                <ul class="rollouts">{ for view.workloads.iter().map(|row| workload(page, row)) }</ul>
+                <ul class="rollouts">{ for view.workloads.iter().map(|row| rollout(row, &offers.on_fix, on_open)) }</ul>
             }
             if !view.fitting.is_empty() {
-                <details class="fitting" open={view.quotas.is_empty()}>
-                    <summary>{ "A ResourceQuota that would fit this input" }</summary>
-                    <p class="aside">{ "It has room for every workload to roll at its autoscaler's maximum." }</p>
-                    { command(page, view.fitting.trim_end()) }
-                    <p class="offers">{ append_button(page, view.fitting.clone(), "Add it to the text") }</p>
-                </details>
+                { fitting_quota(view, &offers.on_append) }
             }
-            { footer(page, &view.footer) }
+            { footer(&view.footer) }
         </>
+    }
+}
+
+fn without_quotas(on_append: &Callback<AttrValue>) -> Html {
+    html! {
+        <div class="empty">
+            <p>{ "Paste the namespace's policies to see what is admitted, and whether a rollout can finish." }</p>
+            { command("kubectl get resourcequota,limitrange -o yaml") }
+            { append_button("Add a sample quota", SAMPLE_QUOTA.into(), on_append) }
+        </div>
+    }
+}
+
+fn fitting_quota(view: &Quotas, on_append: &Callback<AttrValue>) -> Html {
+    html! {
+        <details class="fitting" open={view.quotas.is_empty()}>
+            <summary>{ "A ResourceQuota that would fit this input" }</summary>
+            { aside("It has room for every workload to roll at its autoscaler's maximum.") }
+            { command(view.fitting.trim_end()) }
+            <p class="offers">{ append_button("Add it to the text", view.fitting.clone().into(), on_append) }</p>
+        </details>
     }
 }
 
 fn quota(quota: &QuotaView) -> Html {
     html! {
         <section class="quota">
-            <h3>{ "Quota " }{ reference(&quota.name.lines, None, html! { { &quota.name.text } }) }{ " " }<span class="aside">{ &quota.about }</span></h3>
-            <p class={classes!("lead", tone(quota.tone))}>{ &quota.verdict }</p>
+            <h3>{ "Quota " }{ reference(&quota.name) }{ " " }{ inline_aside(&quota.about) }</h3>
+            <p class={classes!("lead", tone_class(quota.tone))}>{ &quota.verdict }</p>
             { for quota.keys.iter().map(key) }
         </section>
     }
@@ -50,35 +64,48 @@ fn quota(quota: &QuotaView) -> Html {
 fn key(key: &QuotaKey) -> Html {
     html! {
         <div class="key" data-lines={lines(&key.hard.lines)}>
-            <p><code>{ &key.key }</code><span class="aside">{ " at most " }</span>{ figure(&key.hard) }</p>
+            <p><code>{ &key.key }</code>{ inline_aside(" at most ") }{ figure(&key.hard) }</p>
             for bar in &key.bars {
-                <div class="fall taken">
-                    <span class="label">{ &bar.label }</span>
-                    <svg class="bar track" aria-hidden="true">
-                        { span_of_bar("this-pod", 0.0, bar.share.min(key.hard_share)) }
-                        { span_of_bar("short", key.hard_share, bar.share - key.hard_share) }
-                        { bound(key.hard_share) }
-                    </svg>
-                    <span class={bar.is_over.then_some("bad")}>{ if bar.is_over { "✗ " } else { "" } }{ figure(&bar.amount) }</span>
-                </div>
+                { usage_bar(bar, key.hard_share) }
             }
         </div>
     }
 }
 
-fn workload(page: &Page, row: &RolloutRow) -> Html {
-    let index = row.workload;
+/// The part beyond the quota's bound has another colour.
+fn usage_bar(bar: &QuotaBar, hard_share: f64) -> Html {
+    html! {
+        <div class="fall taken">
+            <span class="label">{ &bar.label }</span>
+            <svg class="bar track" aria-hidden="true">
+                { span_of_bar("this-pod", 0.0, bar.share.min(hard_share)) }
+                { span_of_bar("short", hard_share, bar.share - hard_share) }
+                { bound(hard_share) }
+            </svg>
+            <span class={bar.is_over.then_some("bad")}>{ bar.is_over.then_some("✗ ") }{ figure(&bar.amount) }</span>
+        </div>
+    }
+}
+
+fn rollout(row: &RolloutRow, on_fix: &Callback<FixRequest>, on_open: &Callback<(WorkloadId, Tab)>) -> Html {
+    let has_pace = !row.pace.is_empty();
+    let tone = tone_class(row.tone);
     html! {
         <li data-lines={lines(&row.name.lines)}>
-            <button type="button" class="link" onclick={page.on(move || Action::OpenWorkload(index, Tab::Breakdown))}>{ prose(&row.name.text) }</button>
-            { " " }<span class={row.pace.is_empty().then(|| tone(row.tone))}>{ format!("{} admitted.", row.admitted) }</span>
-            if !row.pace.is_empty() {
-                { " A rollout " }<strong class={tone(row.tone)}>{ &row.pace }</strong><span class="aside">{ format!(" ({}).", row.bounds) }</span>
+            <button type="button" class="link" onclick={send(on_open, (row.workload, Tab::Breakdown))}>
+                { prose(&row.name.text) }
+            </button>
+            { " " }<span class={(!has_pace).then_some(tone)}>{ format!("{} admitted.", row.admitted) }</span>
+            if has_pace {
+                { " A rollout " }<strong class={tone}>{ &row.pace }</strong>
+                { inline_aside(&format!(" ({}).", row.bounds)) }
             }
             if !row.remedy.is_empty() {
                 <p class="aside">
                     { prose(&row.remedy) }{ " " }
-                    { for row.fix.iter().map(|(number, title)| fix_button(page, FixRequest::Finding(*number), title)) }
+                    if let Some((number, title)) = &row.fix {
+                        { fix_button(title, FixRequest::Finding(*number), on_fix) }
+                    }
                 </p>
             }
         </li>

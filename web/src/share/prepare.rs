@@ -5,7 +5,8 @@ use podcalc_view::Baseline;
 use podcalc_view::share::Shared;
 use serde::Deserialize;
 
-use crate::host::{Host, from_json, to_json};
+use crate::host::Host;
+use crate::json::{from_json, to_json};
 use crate::link::{Link, OpenView};
 
 #[derive(Deserialize)]
@@ -28,7 +29,8 @@ pub async fn prepare(host: &Host, options: &Options, mut open: OpenView, everyth
     let mut baseline = None;
     if let Some(Baseline::Pinned { text, options }) = &mut open.baseline {
         let shared: Shared = from_json(host.share(&to_json(options), everything, Some(text.clone())).await)?;
-        (*text, **options) = (shared.text.clone(), shared.options.clone());
+        *text = shared.text.clone();
+        **options = shared.options.clone();
         baseline = Some(shared);
     }
     let link = Link { text: text.text.clone(), options: text.options.clone(), open };

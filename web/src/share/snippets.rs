@@ -2,9 +2,9 @@
 
 use podcalc_core::Options;
 
-use crate::answers::Tab;
-use crate::host::to_json;
+use crate::json::to_json;
 use crate::link::{Link, OpenView};
+use crate::tab::Tab;
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")

@@ -1,64 +1,139 @@
 //! Every workload in one sortable table.
 
+mod columns;
 mod settings;
 
-use std::cmp::Ordering;
 use std::rc::Rc;
 
-use podcalc_view::{Answer, Cell, Id, Row, Total, WorkloadId};
-use web_sys::HtmlInputElement;
+use podcalc_view::{Answer, Cell, Overview, Row, Total, WorkloadId};
 use yew::prelude::*;
 
-use crate::widgets::{lines, picker, tone};
+use crate::controls::{Binding, button, input_of, send, value_picker};
+use crate::widgets::{aside, lines, tone_class};
+use columns::{COLUMNS, amounts, is_ascending, is_number, matching_rows};
 use settings::Column;
 pub use settings::TableSettings;
 
 /// More rows than this come when asked for, so that typing stays quick.
 const PAGE_OF_ROWS: usize = 50;
 
-const COLUMNS: [(Column, &str); 8] = [
-    (Column::Name, "Workload"),
-    (Column::Status, "Status"),
-    (Column::Pods, "Pods"),
-    (Column::CpuRequest, "CPU request"),
-    (Column::CpuLimit, "CPU limit"),
-    (Column::MemoryRequest, "Memory request"),
-    (Column::MemoryLimit, "Memory limit"),
-    (Column::Qos, "QoS"),
-];
-
-impl Column {
-    /// Names run from A, and everything else from the largest or the worst.
-    fn compare(self, a: &Row, b: &Row, for_all_pods: bool) -> Ordering {
-        let by_amount = |index: usize| amounts(b, for_all_pods)[index].cmp(&amounts(a, for_all_pods)[index]);
-        match self {
-            Self::Name => (&a.name, &a.namespace).cmp(&(&b.name, &b.namespace)),
-            Self::Pods => b.replicas.cmp(&a.replicas),
-            Self::CpuRequest => by_amount(0),
-            Self::CpuLimit => by_amount(1),
-            Self::MemoryRequest => by_amount(2),
-            Self::MemoryLimit => by_amount(3),
-            Self::Qos => a.qos.cmp(&b.qos),
-            Self::Status => b.tone.cmp(&a.tone),
-        }
-    }
-
-    fn class(self) -> Option<&'static str> {
-        (!matches!(self, Self::Name | Self::Status | Self::Qos)).then_some("number")
-    }
-}
+/// Each is a value of `TableSettings::all_replicas`.
+const FIGURES: &[(bool, &str)] = &[(false, "Figures for one pod"), (true, "Figures for all replicas")];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub answer: Rc<Answer>,
     pub settings: TableSettings,
     pub on_change: Callback<TableSettings>,
-    /// Takes the index of a workload.
+    /// Every row is drawn again when this is another callback.
     pub on_open: Callback<WorkloadId>,
 }
 
-fn amounts(row: &Row, for_all_pods: bool) -> &[Cell; 4] {
-    row.totals.as_ref().filter(|_| for_all_pods).unwrap_or(&row.amounts)
+#[component]
+pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
+    let limit = use_state(|| PAGE_OF_ROWS);
+    let overview = &answer.overview;
+    let matching = matching_rows(&overview.rows, settings);
+    let shown = &matching[..matching.len().min(*limit)];
+    let hidden = matching.len() - shown.len();
+    let on_more = Callback::from(move |_| limit.set(*limit + PAGE_OF_ROWS));
+    let binding = Binding { value: settings, on_change };
+    html! {
+        <>
+            { controls(&binding) }
+            { left_off_paper(settings.filter.trim(), overview.rows.len(), matching.len(), shown.len()) }
+            <div class="scroller">{ table(overview, shown, &binding, on_open) }</div>
+            if matching.is_empty() {
+                { aside("No workload matches the filter.") }
+            } else if hidden > 0 {
+                { button("on-screen", &format!("Show more of the {hidden} left"), on_more) }
+            }
+        </>
+    }
+}
+
+fn controls(settings: &Binding<TableSettings>) -> Html {
+    let on_filter = settings.update(|settings, event: InputEvent| settings.filter = input_of(&event).value());
+    let on_figures = settings.update(|settings, all_replicas| settings.all_replicas = all_replicas);
+    html! {
+        <div class="controls">
+            <input
+                type="search"
+                class="on-screen"
+                aria-label="Filter the workloads"
+                placeholder="Filter"
+                value={settings.value.filter.clone()}
+                oninput={on_filter}
+            />
+            { value_picker("Figures", FIGURES, settings.value.all_replicas, on_figures) }
+        </div>
+    }
+}
+
+/// Which rows a print leaves out. On screen, the filter's box and the button for more rows say it.
+fn left_off_paper(filter: &str, all: usize, matching: usize, shown: usize) -> Html {
+    html! {
+        <p class="on-paper">
+            if !filter.is_empty() {
+                { format!("The filter “{filter}” leaves out {} of the {all} workloads. ", all - matching) }
+            }
+            if matching > shown {
+                { format!("Only the first {shown} of {matching} rows are printed. ") }
+                { "To print more, choose “Show more” under the table first." }
+            }
+        </p>
+    }
+}
+
+fn table(
+    overview: &Overview,
+    rows: &[(WorkloadId, &Row)],
+    settings: &Binding<TableSettings>,
+    on_open: &Callback<WorkloadId>,
+) -> Html {
+    let all_replicas = settings.value.all_replicas;
+    let has_namespaces = overview.totals.len() > 1;
+    html! {
+        <table class="workloads">
+            <thead>
+                <tr>{ for COLUMNS.iter().map(|&(column, title)| heading(column, title, settings)) }</tr>
+            </thead>
+            <tbody>
+                for &(workload, row) in rows {
+                    <TableRow {workload} row={row.clone()} {all_replicas} {has_namespaces} {on_open} />
+                }
+            </tbody>
+            if settings.value.filter.trim().is_empty() {
+                <tfoot>{ for overview.totals.iter().map(total) }</tfoot>
+            }
+        </table>
+    }
+}
+
+/// A click sorts by the column, and a second click reverses the order.
+fn heading(column: Column, title: &'static str, settings: &Binding<TableSettings>) -> Html {
+    let is_sorted = column == settings.value.sort;
+    let direction = if is_ascending(settings.value) { "ascending" } else { "descending" };
+    let onclick = settings.update(move |settings, _| {
+        settings.sort = column;
+        settings.reversed = is_sorted && !settings.reversed;
+    });
+    html! {
+        <th scope="col" class={is_number(column).then_some("number")} aria-sort={is_sorted.then_some(direction)}>
+            { button("", title, onclick) }
+        </th>
+    }
+}
+
+fn total(total: &Total) -> Html {
+    html! {
+        <tr>
+            <th scope="row" colspan="2">{ &total.label }</th>
+            <td class="number">{ total.pods }</td>
+            { for total.amounts.iter().map(amount) }
+            <td />
+        </tr>
+    }
 }
 
 fn amount(cell: &Cell) -> Html {
@@ -67,104 +142,26 @@ fn amount(cell: &Cell) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct RowProps {
-    index: WorkloadId,
+    workload: WorkloadId,
     row: Row,
-    for_all_pods: bool,
+    all_replicas: bool,
     has_namespaces: bool,
-    open: Callback<WorkloadId>,
+    on_open: Callback<WorkloadId>,
 }
 
 /// A component, so that an edit draws again only the rows that it changed.
 #[component]
-fn TableRow(RowProps { index, row, for_all_pods, has_namespaces, open }: &RowProps) -> Html {
-    let index = *index;
+fn TableRow(RowProps { workload, row, all_replicas, has_namespaces, on_open }: &RowProps) -> Html {
     html! {
-        <tr data-lines={lines(&[row.line])} onclick={open.reform(move |_| index)}>
+        <tr data-lines={lines(&[row.line])} onclick={send(on_open, *workload)}>
             <th scope="row">
                 <button type="button" class="link">{ &row.name }</button>
-                <small>{ &row.kind }if *has_namespaces { { format!(" in {}", row.namespace) } }</small>
+                <small>{ &row.kind }{ has_namespaces.then(|| format!(" in {}", row.namespace)) }</small>
             </th>
-            <td class={classes!("status-cell", tone(row.tone))}>{ &row.status }</td>
+            <td class={classes!("status-cell", tone_class(row.tone))}>{ &row.status }</td>
             <td class="number">{ row.replicas }</td>
-            { for amounts(row, *for_all_pods).iter().map(amount) }
+            { for amounts(row, *all_replicas).iter().map(amount) }
             <td>{ row.qos.to_string() }</td>
         </tr>
-    }
-}
-
-/// On screen, the filter's box and the button for more rows say this.
-fn left_off_paper(filter: &str, all: usize, matching: usize, shown: usize) -> Html {
-    html! {
-        <p class="on-paper">
-            if !filter.trim().is_empty() {
-                { format!("The filter “{}” leaves out {} of the {all} workloads. ", filter.trim(), all - matching) }
-            }
-            if matching > shown {
-                { format!("Only the first {shown} of {matching} rows are printed. To print more, choose “Show more” under the table first.") }
-            }
-        </p>
-    }
-}
-
-#[component]
-pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
-    let shown = use_state(|| PAGE_OF_ROWS);
-    let overview = &answer.overview;
-    let TableSettings { filter, all_replicas: for_all_pods, .. } = settings;
-    let (sorted_by, is_reversed) = (settings.sort, settings.reversed);
-    let mut rows: Vec<_> = WorkloadId::enumerate(&overview.rows).filter(|(_, row)| row.matches(filter)).collect();
-    rows.sort_by(|(_, a), (_, b)| {
-        if is_reversed { sorted_by.compare(b, a, *for_all_pods) } else { sorted_by.compare(a, b, *for_all_pods) }
-    });
-    let has_namespaces = overview.totals.len() > 1;
-
-    let heading = |(column, title): (Column, &'static str)| {
-        let is_ascending = matches!(column, Column::Name | Column::Qos) != is_reversed;
-        let sort = (column == sorted_by).then_some(if is_ascending { "ascending" } else { "descending" });
-        let sorted = TableSettings { sort: column, reversed: column == sorted_by && !is_reversed, ..settings.clone() };
-        let onclick = on_change.reform(move |_| sorted.clone());
-        html! { <th scope="col" class={column.class()} aria-sort={sort}><button type="button" {onclick}>{ title }</button></th> }
-    };
-    let row = |&(index, row): &(WorkloadId, &Row)| {
-        html! { <TableRow {index} row={row.clone()} for_all_pods={*for_all_pods} {has_namespaces} open={on_open.clone()} /> }
-    };
-    let total = |total: &Total| {
-        html! {
-            <tr><th scope="row" colspan="2">{ &total.label }</th><td class="number">{ total.pods }</td>{ for total.amounts.iter().map(amount) }<td /></tr>
-        }
-    };
-    let oninput = on_change.reform({
-        let settings = settings.clone();
-        move |event: InputEvent| TableSettings {
-            filter: event.target_unchecked_into::<HtmlInputElement>().value(),
-            ..settings.clone()
-        }
-    });
-    let choose = on_change.reform({
-        let settings = settings.clone();
-        move |index| TableSettings { all_replicas: index == 1, ..settings.clone() }
-    });
-    html! {
-        <>
-            <div class="controls">
-                <input type="search" class="on-screen" aria-label="Filter the workloads" placeholder="Filter" value={filter.clone()} {oninput} />
-                { picker("Figures", vec!["Figures for one pod".into(), "Figures for all replicas".into()], Some(usize::from(*for_all_pods)), choose) }
-            </div>
-            { left_off_paper(filter, overview.rows.len(), rows.len(), *shown) }
-            <div class="scroller">
-                <table class="workloads">
-                    <thead><tr>{ for COLUMNS.map(heading) }</tr></thead>
-                    <tbody>{ for rows.iter().take(*shown).map(row) }</tbody>
-                    if filter.trim().is_empty() {
-                        <tfoot>{ for overview.totals.iter().map(total) }</tfoot>
-                    }
-                </table>
-            </div>
-            if rows.is_empty() {
-                <p class="aside">{ "No workload matches the filter." }</p>
-            } else if rows.len() > *shown {
-                <button type="button" class="on-screen" onclick={let shown = shown.clone(); move |_| shown.set(*shown + PAGE_OF_ROWS)}>{ format!("Show more of the {} left", rows.len() - *shown) }</button>
-            }
-        </>
     }
 }

@@ -1,0 +1,62 @@
+//! The table's columns, and the order that each puts the rows in.
+
+use std::cmp::Ordering;
+
+use podcalc_view::{Cell, Id, Row, WorkloadId};
+
+use crate::table::settings::{Column, TableSettings};
+
+pub const COLUMNS: [(Column, &str); 8] = [
+    (Column::Name, "Workload"),
+    (Column::Status, "Status"),
+    (Column::Pods, "Pods"),
+    (Column::CpuRequest, "CPU request"),
+    (Column::CpuLimit, "CPU limit"),
+    (Column::MemoryRequest, "Memory request"),
+    (Column::MemoryLimit, "Memory limit"),
+    (Column::Qos, "QoS"),
+];
+
+pub fn is_number(column: Column) -> bool {
+    !matches!(column, Column::Name | Column::Status | Column::Qos)
+}
+
+/// Names and classes start from A, and everything else from the largest or the worst.
+fn starts_ascending(column: Column) -> bool {
+    matches!(column, Column::Name | Column::Qos)
+}
+
+pub fn amounts(row: &Row, all_replicas: bool) -> &[Cell; 4] {
+    match &row.totals {
+        Some(totals) if all_replicas => totals,
+        _ => &row.amounts,
+    }
+}
+
+/// The rows that pass the filter, in the chosen order.
+pub fn matching_rows<'a>(rows: &'a [Row], settings: &TableSettings) -> Vec<(WorkloadId, &'a Row)> {
+    let mut rows: Vec<_> = WorkloadId::enumerate(rows).filter(|(_, row)| row.matches(&settings.filter)).collect();
+    rows.sort_by(|(_, a), (_, b)| {
+        let ascending = compare(a, b, settings);
+        if is_ascending(settings) { ascending } else { ascending.reverse() }
+    });
+    rows
+}
+
+pub fn is_ascending(settings: &TableSettings) -> bool {
+    starts_ascending(settings.sort) != settings.reversed
+}
+
+fn compare(a: &Row, b: &Row, settings: &TableSettings) -> Ordering {
+    let amount = match settings.sort {
+        Column::Name => return (&a.name, &a.namespace).cmp(&(&b.name, &b.namespace)),
+        Column::Status => return a.tone.cmp(&b.tone),
+        Column::Pods => return a.replicas.cmp(&b.replicas),
+        Column::Qos => return a.qos.cmp(&b.qos),
+        Column::CpuRequest => 0,
+        Column::CpuLimit => 1,
+        Column::MemoryRequest => 2,
+        Column::MemoryLimit => 3,
+    };
+    amounts(a, settings.all_replicas)[amount].cmp(&amounts(b, settings.all_replicas)[amount])
+}
