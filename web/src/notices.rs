@@ -18,21 +18,25 @@ pub fn is_suggestion(notice: &Notice) -> bool {
 
 /// `Mark` in `js/editor.ts` is the other side.
 #[derive(Serialize)]
-struct Mark<'a> {
+#[serde(rename_all = "camelCase")]
+struct Mark {
     severity: Severity,
     message: String,
-    #[serde(flatten)]
-    location: &'a Location,
+    line: u32,
+    column: u32,
+    end_column: u32,
 }
 
 /// What the editor underlines, in JSON.
 pub fn marks(notices: &[Notice]) -> String {
-    let marks = notices.iter().filter(|notice| !is_suggestion(notice)).map(|notice| Mark {
-        severity: notice.severity,
-        message: format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default()),
-        location: &notice.location,
-    });
-    to_json(&marks.collect::<Vec<_>>())
+    let marks: Vec<Mark> = notices.iter().filter(|notice| !is_suggestion(notice)).map(mark).collect();
+    to_json(&marks)
+}
+
+fn mark(notice: &Notice) -> Mark {
+    let Location { line, column, end_column, .. } = notice.location;
+    let message = format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default());
+    Mark { severity: notice.severity, message, line, column, end_column }
 }
 
 pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>) -> Html {
@@ -119,5 +123,17 @@ fn why(rule: &str, rationale: &Markup) -> Html {
             <summary>{ "Why?" }</summary>
             { " " }{ prose(&text) }
         </details>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A mark without one of its columns sends the editor into an endless loop.
+    #[test]
+    fn a_mark_has_the_field_names_that_the_editor_reads() {
+        let mark = Mark { severity: Severity::Warning, message: "m".into(), line: 1, column: 2, end_column: 3 };
+        assert_eq!(to_json(&mark), r#"{"severity":"warning","message":"m","line":1,"column":2,"endColumn":3}"#);
     }
 }
