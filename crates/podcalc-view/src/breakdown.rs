@@ -117,7 +117,7 @@ fn how_enforced(resource: &str) -> &'static str {
     if resource == EPHEMERAL_STORAGE {
         return "No cgroup holds it. The kubelet measures use now and then, and evicts a pod that is over.";
     }
-    if quantity::is_hugepages(resource) {
+    if quantity::is_huge_page_resource_name(resource) {
         return "The hugetlb cgroup holds the pod to it.";
     }
     "The pod is given exactly this many."
@@ -147,11 +147,11 @@ impl<'a> Timeline<'a> {
         let marks_peak = request.phases.len() > 1 && request.pod_level.is_none();
         let mut bars = Vec::new();
         for phase in &request.phases {
-            let is_peak = phase.starter == request.peak.starter;
-            if request.phases.len() > MOST_PHASES && !is_peak && phase.starter.is_some() {
+            let is_peak = phase.init_container == request.peak.init_container;
+            if request.phases.len() > MOST_PHASES && !is_peak && phase.init_container.is_some() {
                 continue;
             }
-            let label = phase.starter.map_or("running", |starter| &self.pod.spec.containers[starter].name);
+            let label = phase.init_container.map_or("running", |starter| &self.pod.spec.containers[starter].name);
             let bar = self.bar(label, &self.totals.request_in_phase(self.pod, phase));
             bars.push(PhaseBar { is_peak: marks_peak && is_peak, ..bar });
         }
@@ -200,7 +200,7 @@ fn peak_remark(context: Context<'_>, pod: &Pod, resource: &str, totals: &Resourc
     if let Some(pod_level) = &request.pod_level {
         return Some(pod_level_remark(context, resource, pod_level, totals.unclaimed_request()));
     }
-    if let Some(starter) = request.peak.starter {
+    if let Some(starter) = request.peak.init_container {
         let text = markup![
             code(&pod.spec.containers[starter].name),
             " sets the peak. ",

@@ -117,7 +117,7 @@ fn plan_view(plan: &Plan) -> PlanView {
         headline: headline(plan, fullest),
         limited_by: quantity::title(fullest).into(),
         fill: fill.iter().map(|(resource, share)| (quantity::title(resource).into(), bar::clamped(*share))).collect(),
-        waste_percent: (plan.waste * 100.0).round() as i64,
+        waste_percent: plan.waste_percent().into(),
         misfits: plan.misfits.len(),
     }
 }

@@ -73,7 +73,7 @@ pub(crate) fn cgroups(context: Context<'_>, workload: WorkloadId, node: Option<N
 fn pods_on_node<'a>(context: &'a Context<'_>, workload: WorkloadId, node: Option<NodeId>) -> Vec<(&'a Pod, u64)> {
     let mut pods = Vec::new();
     if let Some(node) = node {
-        for other in context.placement.before[node].holdings.iter().filter(|other| other.pod != workload) {
+        for other in context.placement.before[node].pods().iter().filter(|other| other.pod != workload) {
             pods.push((&context.pods()[other.pod], other.count));
         }
     }

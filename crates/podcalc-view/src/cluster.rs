@@ -158,7 +158,7 @@ fn is_drawn(usage: NodeUsage<'_>, resource: &str) -> bool {
 }
 
 fn about(usage: NodeUsage<'_>) -> String {
-    let object = &usage.node.written;
+    let object = &usage.node.object;
     let mut parts = Vec::new();
     if let Some(zone) = object.zone() {
         parts.push(zone.to_string());

@@ -1,6 +1,6 @@
 //! Commands that show each answer on a real cluster.
 
-use podcalc_core::stages::admission::Pod;
+use podcalc_core::stages::admission::{ClassKind, Pod};
 use podcalc_core::stages::model::WorkloadKind;
 
 /// A name as one word of a POSIX shell, which no command will take for a flag.
@@ -17,8 +17,8 @@ fn target(pod: &Pod) -> String {
     meta.namespace.iter().fold(name, |name, namespace| format!("{name} -n {}", word(namespace)))
 }
 
-pub fn class(kind: &str, name: &str) -> String {
-    format!("kubectl get {} {} -o yaml", kind.to_lowercase(), word(name))
+pub fn class(kind: ClassKind, name: &str) -> String {
+    format!("kubectl get {} {} -o yaml", kind.as_str().to_lowercase(), word(name))
 }
 
 pub fn breakdown(pod: &Pod) -> String {

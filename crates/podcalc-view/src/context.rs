@@ -57,7 +57,7 @@ impl<'a> Context<'a> {
 
     pub fn node_name(&self, node: NodeId) -> Phrase {
         let node = &self.nodes[node];
-        self.phrase([node.written.meta.span], &**node.name())
+        self.phrase([node.object.meta.span], &**node.name())
     }
 
     pub fn caveat(&self, caveat: Caveat) -> Phrase {
@@ -68,10 +68,5 @@ impl<'a> Context<'a> {
     pub fn footer(&self, pod: &Pod, topic: Topic, confirm: String) -> Footer {
         let caveats = facts::caveats(self, pod).into_iter().filter(|caveat| caveat.topic == topic);
         Footer { caveats: caveats.map(|caveat| self.caveat(caveat)).collect(), confirm: vec![confirm] }
-    }
-
-    // OLD NAME
-    pub fn root(&self, workload: WorkloadId) -> WorkloadId {
-        self.top_controller(workload)
     }
 }

@@ -53,7 +53,7 @@ pub fn explain(analysis: &Analysis, workload: WorkloadId, node: Option<&str>) ->
     let context = Context::new(analysis);
     let pod = context.pods().get(workload.index())?;
     let chosen_node = node.and_then(|name| context.inventory.node_named(name));
-    let node = context.assigned_node(pod).or(chosen_node).or(context.home(pod));
+    let node = context.assigned_node(pod).or(chosen_node).or(context.node_for_figures(pod));
     let breakdown = breakdown(context, pod, node);
     Some(Explanation {
         index: workload,
@@ -95,7 +95,7 @@ fn refusal(context: Context<'_>, pod: &Pod) -> Option<Refusal> {
         return Some(Refusal { tone: Tone::Bad, headline, causes, command: None });
     };
     let headline = markup!["Paste the ", kind, " ", quoted(name), " too. Without it, the API server says:"];
-    Some(Refusal { tone: Tone::Caution, headline, causes, command: Some(confirm::class(kind, name)) })
+    Some(Refusal { tone: Tone::Caution, headline, causes, command: Some(confirm::class(*kind, name)) })
 }
 
 fn request_card(breakdown: &Breakdown) -> Card {

@@ -148,7 +148,7 @@ fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit) -> Vec<Phra
         let node = &context.nodes[node];
         let text =
             markup!["The smallest change that lets it in is for ", quoted(node.name()), ": ", listed(steps), "."];
-        outlook.push(context.phrase([node.written.meta.span], text));
+        outlook.push(context.phrase([node.object.meta.span], text));
     }
     let counts = context.placement_counts[workload];
     let pods = counts.placed + counts.pending;

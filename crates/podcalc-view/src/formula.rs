@@ -43,9 +43,9 @@ fn largest_phase(context: Context<'_>, spec: &PodSpec, total: &Total) -> Vec<Phr
 /// A sidecar's own phase, and any phase in which only sidecars state an amount, never exceeds the running pod.
 fn can_be_peak(spec: &PodSpec, total: &Total, phase: &Phase) -> bool {
     if total.phases.len() > MOST_PHASES {
-        return phase.starter == total.peak.starter;
+        return phase.init_container == total.peak.init_container;
     }
-    match phase.starter {
+    match phase.init_container {
         Some(starter) => spec.containers[starter].role == Role::Init && total.terms[starter].is_some(),
         None => phase.sum.is_some(),
     }
@@ -53,7 +53,7 @@ fn can_be_peak(spec: &PodSpec, total: &Total, phase: &Phase) -> bool {
 
 fn sum(context: Context<'_>, spec: &PodSpec, total: &Total, phase: &Phase) -> Vec<Phrase> {
     let mut pieces = Vec::new();
-    for container_index in phase.members(spec) {
+    for container_index in phase.containers(spec) {
         let Some(amount) = &total.terms[container_index] else { continue };
         if !pieces.is_empty() {
             pieces.push(" + ".into());

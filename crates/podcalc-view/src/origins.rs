@@ -47,7 +47,7 @@ fn values_of_block(
                 field: format!("{}.{resource}", side.key()),
                 amount: context.figure([amount.span], resource, Some(amount.quantity)),
                 origin: context.phrase([amount.span], words(amount.origin)),
-                is_written: amount.origin == Origin::Written,
+                is_written: amount.origin == Origin::Manifest,
             });
         }
     }
@@ -56,7 +56,7 @@ fn values_of_block(
 
 fn words(origin: Origin) -> &'static str {
     match origin {
-        Origin::Written => "written",
+        Origin::Manifest => "written",
         Origin::Limit => "copied from the limit",
         Origin::Containers => "the containers' total",
         Origin::Status => "from the status",

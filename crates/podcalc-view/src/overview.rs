@@ -80,7 +80,7 @@ pub struct Cell {
 impl Cell {
     fn new(resource: &str, totals: &Totals, copies: u64) -> Self {
         let amount = totals.amount(resource).times(copies);
-        Self { milli: amount.milli(), is_cpu: resource == CPU, is_binary: amount.format() == Format::BinarySI }
+        Self { milli: amount.milli_value(), is_cpu: resource == CPU, is_binary: amount.format() == Format::BinarySI }
     }
 
     pub fn text(&self) -> String {

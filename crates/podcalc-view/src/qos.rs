@@ -4,7 +4,7 @@ use podcalc_core::facts::{RequestChange, WayToGuaranteed};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::caveat::Topic;
 use podcalc_core::stages::model::{Amount, PodSpec, Role, Side};
-use podcalc_core::stages::pod::{self, Change, Holder, QosClass, Shortcoming, ShortcomingKind};
+use podcalc_core::stages::pod::{self, Change, QosClass, QosMismatch, QosMismatchKind, ResourcesLevel};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, say};
 use podcalc_yaml::{Markup, Span, code, listed, markup};
 use serde::{Deserialize, Serialize};
@@ -40,8 +40,8 @@ pub struct QosRow {
 
 pub(crate) fn qos(context: Context<'_>, pod: &Pod) -> Qos {
     let spec = &pod.spec;
-    let owners = Holder::judged(spec, &context.features);
-    let gaps = pod::shortcomings(spec, &context.features);
+    let owners = ResourcesLevel::deciding_qos(spec, &context.features);
+    let gaps = pod::qos_mismatches(spec, &context.features);
     let mut rows = Vec::new();
     for owner in &owners {
         rows.push(row(context, spec, *owner, CPU, &gaps));
@@ -60,12 +60,12 @@ pub(crate) fn qos(context: Context<'_>, pod: &Pod) -> Qos {
     }
 }
 
-fn row(context: Context<'_>, spec: &PodSpec, owner: Holder, resource: &str, gaps: &[Shortcoming]) -> QosRow {
+fn row(context: Context<'_>, spec: &PodSpec, owner: ResourcesLevel, resource: &str, gaps: &[QosMismatch]) -> QosRow {
     let (name, container_index) = match owner {
-        Holder::Pod => ("pod-level", None),
-        Holder::Container(index) => (&*spec.containers[index].name, Some(index)),
+        ResourcesLevel::Pod => ("pod-level", None),
+        ResourcesLevel::Container(index) => (&*spec.containers[index].name, Some(index)),
     };
-    let gap = gaps.iter().find(|gap| gap.holder == owner && gap.resource == resource);
+    let gap = gaps.iter().find(|gap| gap.level == owner && gap.resource == resource);
     QosRow {
         holder: name.into(),
         container: container_index,
@@ -77,31 +77,31 @@ fn row(context: Context<'_>, spec: &PodSpec, owner: Holder, resource: &str, gaps
 }
 
 /// An absent amount points at the block that lacks it.
-fn figure(context: Context<'_>, spec: &PodSpec, owner: Holder, side: Side, resource: &str) -> Figure {
+fn figure(context: Context<'_>, spec: &PodSpec, owner: ResourcesLevel, side: Side, resource: &str) -> Figure {
     match amount(spec, owner, side, resource) {
         Some(amount) => context.figure([amount.span], resource, Some(amount.quantity)),
         None => context.figure(block_span(spec, owner), resource, None),
     }
 }
 
-fn amount<'a>(spec: &'a PodSpec, owner: Holder, side: Side, resource: &str) -> Option<&'a Amount> {
-    owner.block(spec)?.side(side).get(resource)
+fn amount<'a>(spec: &'a PodSpec, owner: ResourcesLevel, side: Side, resource: &str) -> Option<&'a Amount> {
+    owner.resources(spec)?.side(side).get(resource)
 }
 
-fn block_span(spec: &PodSpec, owner: Holder) -> Option<Span> {
-    owner.block(spec).map(|block| block.span)
+fn block_span(spec: &PodSpec, owner: ResourcesLevel) -> Option<Span> {
+    owner.resources(spec).map(|block| block.span)
 }
 
-fn gap_in_short(kind: ShortcomingKind) -> &'static str {
+fn gap_in_short(kind: QosMismatchKind) -> &'static str {
     match kind {
-        ShortcomingKind::NeitherSet => "not set",
-        ShortcomingKind::NoLimit => "no limit",
-        ShortcomingKind::Unequal => "unequal",
+        QosMismatchKind::NeitherSet => "not set",
+        QosMismatchKind::NoLimit => "no limit",
+        QosMismatchKind::Unequal => "unequal",
     }
 }
 
-fn reason(context: Context<'_>, pod: &Pod, owners: &[Holder], gaps: &[Shortcoming]) -> Phrase {
-    let is_pod_level = owners == [Holder::Pod];
+fn reason(context: Context<'_>, pod: &Pod, owners: &[ResourcesLevel], gaps: &[QosMismatch]) -> Phrase {
+    let is_pod_level = owners == [ResourcesLevel::Pod];
     let mut reason = match (pod.qos, gaps.first()) {
         (QosClass::Burstable, Some(first)) => burstable_reason(context, &pod.spec, first),
         (class, _) => {
@@ -129,28 +129,28 @@ fn pod_level_reason(class: QosClass) -> Markup {
     markup![code("spec.resources"), " has no CPU or memory above zero."]
 }
 
-fn burstable_reason(context: Context<'_>, spec: &PodSpec, gap: &Shortcoming) -> Phrase {
+fn burstable_reason(context: Context<'_>, spec: &PodSpec, gap: &QosMismatch) -> Phrase {
     let noun = quantity::noun(gap.resource);
-    let request = amount(spec, gap.holder, Side::Requests, gap.resource);
-    let limit = amount(spec, gap.holder, Side::Limits, gap.resource);
+    let request = amount(spec, gap.level, Side::Requests, gap.resource);
+    let limit = amount(spec, gap.level, Side::Limits, gap.resource);
     let what_it_has = match gap.kind {
-        ShortcomingKind::NeitherSet => format!("has no {noun} request or limit"),
-        ShortcomingKind::NoLimit => format!("has no {noun} limit"),
-        ShortcomingKind::Unequal => {
+        QosMismatchKind::NeitherSet => format!("has no {noun} request or limit"),
+        QosMismatchKind::NoLimit => format!("has no {noun} limit"),
+        QosMismatchKind::Unequal => {
             let request = say(gap.resource, request.map(|amount| amount.quantity).unwrap_or_default());
             let limit = say(gap.resource, limit.map(|amount| amount.quantity).unwrap_or_default());
             format!("has a {noun} request of {request} and a limit of {limit}")
         }
     };
-    let text = markup![called(spec, gap.holder).capitalized(), " ", what_it_has, "."];
+    let text = markup![called(spec, gap.level).capitalized(), " ", what_it_has, "."];
     if request.is_none() && limit.is_none() {
-        return context.phrase(block_span(spec, gap.holder), text);
+        return context.phrase(block_span(spec, gap.level), text);
     }
     context.phrase(request.into_iter().chain(limit).map(|amount| amount.span), text)
 }
 
-fn called(spec: &PodSpec, owner: Holder) -> Markup {
-    let Holder::Container(index) = owner else { return code("spec.resources") };
+fn called(spec: &PodSpec, owner: ResourcesLevel) -> Markup {
+    let ResourcesLevel::Container(index) = owner else { return code("spec.resources") };
     let container = &spec.containers[index];
     let role = match container.role {
         Role::Init => "init container",
@@ -163,7 +163,7 @@ fn called(spec: &PodSpec, owner: Holder) -> Markup {
 fn instruction(spec: &PodSpec, change: &Change) -> Markup {
     let fields = listed(change.sides.iter().map(|side| code(format!("{}.{}", side.key(), change.resource))));
     let freedom = if change.is_placeholder { "any amount, such as " } else { "" };
-    markup!["In ", called(spec, change.holder), ", set ", fields, " to ", freedom, code(change.to), "."]
+    markup!["In ", called(spec, change.level), ", set ", fields, " to ", freedom, code(change.to), "."]
 }
 
 fn cost(way: &WayToGuaranteed) -> String {

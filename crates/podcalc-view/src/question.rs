@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::capacity::{CapacityView, capacity};
 use crate::cluster::{Cluster, cluster};
 use crate::compare::Comparison;
-use crate::load::{LoadTopic, LoadView};
+use crate::load::{self, LoadTopic, LoadView};
 use crate::quota::{Quotas, quotas};
 use crate::{Context, Explanation, Overview, TextEdit, explain, overview};
 
@@ -97,11 +97,11 @@ pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Analys
 pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> Option<Panel> {
     let context = Context::new(analysis);
     Some(match question.panel? {
-        PanelKind::Load(topic) => Panel::Load(topic, context.load_view(topic, question)),
+        PanelKind::Load(topic) => Panel::Load(topic, load::load_view(context, topic, question)),
         PanelKind::Quota => Panel::Quota(quotas(context)),
         PanelKind::Cluster => Panel::Cluster(cluster(context)),
         PanelKind::Capacity => Panel::Capacity(Box::new(capacity(context))),
-        PanelKind::Compare => Panel::Compare(Comparison::between(&baseline?.report(), &analysis.report())),
+        PanelKind::Compare => Panel::Compare(Comparison::of(baseline?, analysis)),
     })
 }
 
@@ -109,9 +109,9 @@ pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Analysi
 pub fn fix(analysis: &Analysis, request: FixRequest) -> Option<Change> {
     let context = Context::new(analysis);
     let fix = match request {
-        FixRequest::Finding(number) => analysis.findings().get(number)?.fix.clone(),
+        FixRequest::Finding(number) => analysis.findings().get(number)?.usable_fix(&context.map).cloned(),
         FixRequest::Guarantee(workload) => WayToGuaranteed::of(&context, context.pods().get(workload.index())?).fix,
-        FixRequest::RightSize(workload) => context.right_size_fix(workload),
+        FixRequest::RightSize(workload) => load::right_size_fix(context, workload),
         FixRequest::AddNodes(count) => return new_nodes(context, count).map(Change::Append),
     };
     fix?.edits(&context.map).map(Change::Edits)

@@ -11,7 +11,7 @@ use podcalc_core::stages::order::{Order, distinct};
 use podcalc_core::stages::quantity::{Quantity, reading_order};
 use podcalc_core::stages::review::Finding;
 use podcalc_core::stages::workload::Pace;
-use podcalc_yaml::{Markup, count, listed, markup, quoted, scalar};
+use podcalc_yaml::{Markup, Yaml, count, listed, markup, quoted, write_document};
 use serde::{Deserialize, Serialize};
 
 use crate::bar::share;
@@ -88,7 +88,7 @@ pub(crate) fn quotas(context: Context<'_>) -> Quotas {
         caveats.push(method.into());
     }
     Quotas {
-        quotas: context.admission.ledgers.all.iter().map(|status| quota_view(context, status)).collect(),
+        quotas: context.admission.quotas.all.iter().map(|status| quota_view(context, status)).collect(),
         workloads,
         fitting: fitting_quotas(context),
         footer: Footer { caveats, confirm: vec!["kubectl describe resourcequota -A".into()] },
@@ -96,7 +96,7 @@ pub(crate) fn quotas(context: Context<'_>) -> Quotas {
 }
 
 fn has_row(context: Context<'_>, pod: &Pod) -> bool {
-    pod.count.controller.is_none() && context.admission.ledgers.of(pod.workload.namespace()).next().is_some()
+    pod.count.controller.is_none() && context.admission.quotas.of(pod.workload.namespace()).next().is_some()
 }
 
 fn quota_view(context: Context<'_>, status: &QuotaStatus) -> QuotaView {
@@ -187,7 +187,7 @@ fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
         && let Some((number, finding)) = quota_finding(context, workload)
     {
         row.remedy = finding.hint.clone().unwrap_or_default();
-        row.fix = finding.fix.as_ref().map(|fix| (number, fix.title.clone()));
+        row.fix = finding.usable_fix(&context.map).map(|fix| (number, fix.title.clone()));
     }
     row
 }
@@ -224,15 +224,16 @@ fn fitting_quotas(context: Context<'_>) -> String {
 }
 
 fn fitting_quota_yaml(context: Context<'_>, namespace: &str) -> String {
-    let quotas = &context.admission.ledgers;
+    let quotas = &context.admission.quotas;
     // Under the name of the quota that is there, the new one takes its place.
     let existing = quotas.of(namespace).map(|status| &status.quota).find(|quota| quota.scopes.is_empty());
     let name = existing.map_or("compute", |quota| &quota.meta.name);
     let hard = fitting_quota(quotas, namespace, context.pods(), &context.inventory);
-    let hard: String = hard.iter().map(|(key, amount)| format!("    {}: \"{amount}\"\n", scalar(key, false))).collect();
-    format!(
-        "apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: {}\n  namespace: {}\nspec:\n  hard:\n{hard}",
-        scalar(name, false),
-        scalar(namespace, false)
-    )
+    let hard = Yaml::Map(hard.into_iter().map(|(key, amount)| (key, Yaml::quoted(amount))).collect());
+    write_document(&Yaml::map([
+        ("apiVersion", Yaml::text("v1")),
+        ("kind", Yaml::text("ResourceQuota")),
+        ("metadata", Yaml::map([("name", Yaml::text(name)), ("namespace", Yaml::text(namespace))])),
+        ("spec", Yaml::map([("hard", hard)])),
+    ]))
 }

@@ -80,7 +80,7 @@ struct Chart<'a> {
 
 impl Chart<'_> {
     fn add_capacity_and_allocatable(&mut self, node: &Node, allocatable: Quantity) {
-        let mut allocatable_span = node.written.meta.span;
+        let mut allocatable_span = node.object.meta.span;
         if let Some(offered) = node.resources.get(self.resource) {
             if !offered.deductions.is_empty() {
                 self.level("Capacity", WaterfallKind::Level, offered.capacity_span, offered.capacity);
@@ -150,6 +150,6 @@ fn label(deduction: &Deduction) -> String {
         DeductionKind::EvictionThreshold(None) => "eviction threshold".into(),
         DeductionKind::EvictionThreshold(Some(percent)) => format!("eviction threshold, {percent}%"),
         DeductionKind::Hugepages => "hugepages".into(),
-        DeductionKind::Unitemised => "kept by the node".into(),
+        DeductionKind::Unexplained => "kept by the node".into(),
     }
 }

@@ -37,11 +37,10 @@ mod tree;
 pub use aliases::{AliasAllowance, AliasCost};
 pub use describe::{Described, is_description};
 pub use diagnostic::{Diagnostic, Severity};
-pub use edit::{InsertionPoint, Step, TextEdit, Yaml, is_editable, scalar, write_document};
+pub use edit::{InsertionPoint, Step, TextEdit, Yaml, is_editable, write_document};
 pub use encoding::decode;
 pub use lines::lines_with_offsets;
 pub use list::list_items;
-pub use list::list_items as items; // OLD NAME
 pub use markup::{Markup, Piece, ToMarkup, code};
 pub use parse::{Provenance, parse, parse_objects, parse_within};
 pub use prose::{LARGEST_EXACT, count, listed, number, quoted};

@@ -1,5 +1,7 @@
 //! The formatters and linters of every language, and the check of the dependencies.
 
+use std::fs;
+
 use anyhow::Result;
 
 use crate::browser::BROWSER_TESTS;
@@ -12,10 +14,21 @@ const FUZZ_MANIFEST: &str = "tests/fuzz/Cargo.toml";
 pub fn run(shell: &Shell) -> Result<()> {
     shell.run("cargo fmt --all --check")?;
     shell.run(&format!("cargo fmt --manifest-path {FUZZ_MANIFEST} --check"))?;
+    format_of_plugins(shell)?;
     python::lint(shell)?;
     dependencies(shell)?;
     rust(shell)?;
     scripts(shell)
+}
+
+/// `cargo fmt` does not find the modules that a macro declares.
+fn format_of_plugins(shell: &Shell) -> Result<()> {
+    let mut rustfmt = shell.command("rustfmt")?;
+    rustfmt.args(["--check", "--edition", "2024"]);
+    for file in fs::read_dir(shell.root.join("crates/podcalc-core/src/scheduler/plugins"))? {
+        rustfmt.arg(file?.path());
+    }
+    rustfmt.run()
 }
 
 /// Advisories are not checked, because their database needs the internet.

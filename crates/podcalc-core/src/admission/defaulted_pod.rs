@@ -69,11 +69,6 @@ impl DefaultedPod {
         PodResourcesOptions::with_status(&self.workload.status, features)
     }
 
-    // OLD NAME
-    pub fn counting<'a>(&'a self, features: &'a Features) -> PodResourcesOptions<'a> {
-        self.resources_options(features)
-    }
-
     pub fn totals(&self, side: Side) -> &Totals {
         match side {
             Side::Requests => &self.requests,

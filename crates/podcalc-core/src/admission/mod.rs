@@ -17,7 +17,6 @@ mod status_cause;
 mod validation;
 mod warnings;
 
-pub use RefusedObject as Refused; // OLD NAME
 pub use decode::decode;
 pub use defaulted_pod::DefaultedPod;
 pub use pod::Pod;
@@ -41,7 +40,6 @@ pub struct Admission {
     /// One for each of the inventory's workloads.
     pub pods: Vec<Pod>,
     pub quotas: QuotaStatuses,
-    pub ledgers: QuotaStatuses, // OLD NAME
     /// The objects other than workloads that a LimitRange or a quota refuses.
     pub refused: Vec<RefusedObject>,
 }
@@ -67,16 +65,8 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMem
     for pod in &mut pods {
         pod.replica_headroom = quotas.replica_headroom(pod);
         pod.surge_headroom = quotas.surge_headroom(pod);
-        pod.spare = pod.replica_headroom; // OLD NAME
     }
-    Admission {
-        policies,
-        invalid_policies: invalid,
-        pods,
-        ledgers: quotas.clone(), // OLD NAME
-        quotas,
-        refused,
-    }
+    Admission { policies, invalid_policies: invalid, pods, quotas, refused }
 }
 
 /// What is in the cluster already holds its quota before anything new is admitted, wherever it stands in the input.

@@ -28,8 +28,6 @@ pub struct Pod {
     pub replica_headroom: Option<u64>,
     /// The same for the surge pods of a rollout, which bring no claims of their own.
     pub surge_headroom: Option<u64>,
-    pub spare: Option<u64>,        // OLD NAME
-    pub stored: Arc<DefaultedPod>, // OLD NAME
 }
 
 impl Deref for Pod {
@@ -56,8 +54,6 @@ impl Pod {
             out_of_quota: None,
             replica_headroom: None,
             surge_headroom: None,
-            spare: None,               // OLD NAME
-            stored: defaulted.clone(), // OLD NAME
             defaulted,
         }
     }
@@ -73,11 +69,6 @@ impl Pod {
     /// Summed over all workloads, this counts each unfinished pod once.
     pub fn own_pods(&self) -> u64 {
         if self.workload.status.finished { 0 } else { self.count.running + self.admitted }
-    }
-
-    // OLD NAME
-    pub fn added(&self) -> u64 {
-        self.own_pods()
     }
 
     pub fn labels(&self) -> &Labels {

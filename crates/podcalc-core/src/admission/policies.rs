@@ -15,8 +15,6 @@ pub struct Policies {
     pub priority_classes: BTreeMap<Name, Arc<PriorityClass>>,
     /// By namespace, and in input order.
     limit_ranges: BTreeMap<String, Vec<Arc<LimitRange>>>,
-    pub quotas: Vec<Arc<ResourceQuota>>, // OLD NAME
-    pub invalid: Vec<RefusedObject>,     // OLD NAME
 }
 
 impl Policies {
@@ -29,13 +27,7 @@ impl Policies {
 impl PartialEq for Policies {
     fn eq(&self, other: &Self) -> bool {
         // There is no `..` in this pattern, so that a new field cannot be left out of the comparison.
-        let Self {
-            runtime_classes,
-            priority_classes,
-            limit_ranges,
-            quotas: _,  // OLD NAME
-            invalid: _, // OLD NAME
-        } = self;
+        let Self { runtime_classes, priority_classes, limit_ranges } = self;
         same_objects(runtime_classes.values(), other.runtime_classes.values())
             && same_objects(priority_classes.values(), other.priority_classes.values())
             && same_objects(limit_ranges.values().flatten(), other.limit_ranges.values().flatten())
@@ -81,8 +73,6 @@ impl ValidatedPolicies {
                 None => _ = policies.priority_classes.insert(name.clone(), class.clone()),
             }
         }
-        policies.quotas = quotas.clone(); // OLD NAME
-        policies.invalid = invalid.clone(); // OLD NAME
         Self { policies, quotas, invalid }
     }
 }

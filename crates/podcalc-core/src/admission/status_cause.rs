@@ -65,15 +65,6 @@ impl fmt::Display for ClassKind {
     }
 }
 
-// OLD NAME
-impl std::ops::Deref for ClassKind {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.as_str()
-    }
-}
-
 podcalc_yaml::display_as_words!(ClassKind);
 
 /// An object other than a pod that the API server would not store.

@@ -47,8 +47,8 @@ impl<'a> PhaseAmount<'a> {
 
 impl ResourceTotals {
     pub fn of(facts: &Facts, pod: &Pod, node: Option<NodeId>, resource: &str) -> Self {
-        let request = Total::of(&pod.spec, Side::Requests, resource, pod.counting(&facts.features));
-        let limit = Total::of(&pod.spec, Side::Limits, resource, pod.counting(&facts.features));
+        let request = Total::of(&pod.spec, Side::Requests, resource, pod.resources_options(&facts.features));
+        let limit = Total::of(&pod.spec, Side::Limits, resource, pod.resources_options(&facts.features));
         let accounted_limit = limit.quantity.filter(|limit| !limit.is_zero());
 
         let (mut enforced_limit, mut enforcement_steps) = (accounted_limit, Vec::new());
@@ -57,8 +57,9 @@ impl ResourceTotals {
             enforced_limit = enforcement.limit;
             enforcement_steps = enforcement.working.steps;
         }
-        let containers_keep_limits =
-            enforced_limit != accounted_limit && !limit.unlimited(&pod.spec).is_empty() && cgroup::containers_bind(pod);
+        let containers_keep_limits = enforced_limit != accounted_limit
+            && !limit.containers_without_limit(&pod.spec).is_empty()
+            && cgroup::containers_bind(pod);
         Self { request, limit, accounted_limit, enforced_limit, enforcement_steps, containers_keep_limits }
     }
 
@@ -68,7 +69,7 @@ impl ResourceTotals {
 
     pub fn request_in_phase(&self, pod: &Pod, phase: &Phase) -> PhaseSum<'_> {
         let mut amounts = Vec::new();
-        for container_index in phase.members(&pod.spec) {
+        for container_index in phase.containers(&pod.spec) {
             if let Some(amount) = &self.request.terms[container_index] {
                 amounts.push(PhaseAmount::Container { container_index, amount });
             }
@@ -92,11 +93,7 @@ impl ResourceTotals {
 
     /// What stays set aside while the pod runs, beyond what its running containers request.
     pub fn unclaimed_request(&self) -> Quantity {
-        let set_aside = match &self.request.pod_level {
-            Some(pod_level) => pod_level.quantity,
-            None => self.request.peak.sum.unwrap_or_default(),
-        };
-        set_aside - self.request.running().unwrap_or_default()
+        self.request.unclaimed()
     }
 }
 
@@ -105,5 +102,5 @@ pub fn request_spans(facts: &Facts, pod: &Pod, resource: &str) -> Vec<Span> {
     if resource == PODS {
         return vec![pod.workload.meta.span];
     }
-    Total::of(&pod.spec, Side::Requests, resource, pod.counting(&facts.features)).spans(&pod.spec)
+    Total::of(&pod.spec, Side::Requests, resource, pod.resources_options(&facts.features)).spans(&pod.spec)
 }

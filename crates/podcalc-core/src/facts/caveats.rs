@@ -7,7 +7,7 @@ use crate::admission::Pod;
 use crate::caveat::{Caveat, Topic};
 use crate::cgroup;
 use crate::model::{Detail, Role};
-use crate::node::{DeductionKind, Node, Share};
+use crate::node::{DeductionKind, Node, NodeResource};
 use crate::order::Order;
 use crate::quantity::{self, PODS};
 use crate::scheduler::NodeInfo;
@@ -23,7 +23,7 @@ pub fn caveats(facts: &Facts, pod: &Pod) -> Vec<Caveat> {
         Detail::Described => add_described_pod_caveats(pod, &mut caveats),
         Detail::Manifest => {}
     }
-    caveats.extend(cgroup::caveats(&facts.host(facts.home(pod), false), pod));
+    caveats.extend(cgroup::caveats(&facts.host(facts.node_for_figures(pod), false), pod));
     if !facts.is_bound(pod) && !facts.nodes.is_empty() {
         add_scheduling_caveats(facts, pod, &mut caveats);
     }
@@ -108,7 +108,7 @@ fn add_scheduling_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
         ];
         caveats.push(Caveat::new(Topic::Fit, name.span, message));
     }
-    if facts.nodes.iter().any(|node| node.written.meta.detail == Detail::Described) {
+    if facts.nodes.iter().any(|node| node.object.meta.detail == Detail::Described) {
         let message = markup![
             code("kubectl describe node"),
             " gives no labels, ports or priorities of its pods, and no images. ",
@@ -152,7 +152,7 @@ fn time_slicing(facts: &Facts, pod: &Pod) -> Option<Caveat> {
 
 /// What was filled in for a Node that leaves something out.
 pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
-    let object = &node.written;
+    let object = &node.object;
     let name = code(node.name());
     let mut messages = Vec::new();
     if object.allocatable.is_empty() {
@@ -183,8 +183,8 @@ pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
 }
 
 /// The line of an allocatable that no pasted configuration adds up to.
-fn unexplained_reservation(resource: &Share) -> Option<Span> {
-    resource.deductions.iter().find(|deduction| deduction.kind == DeductionKind::Unitemised)?.span
+fn unexplained_reservation(resource: &NodeResource) -> Option<Span> {
+    resource.deductions.iter().find(|deduction| deduction.kind == DeductionKind::Unexplained)?.span
 }
 
 /// What the cgroups above the pod assume about the kubelet.
@@ -205,7 +205,7 @@ pub fn cgroup_assumptions(facts: &Facts, node: Option<&Node>) -> Vec<Caveat> {
 
 /// Why an older `kubectl describe node` shows less on this node than podcalc does.
 pub fn pod_level_unseen_by_kubectl(facts: &Facts, info: &NodeInfo) -> Option<Caveat> {
-    let pod = info.holdings.iter().map(|pods| &facts.pods()[pods.pod]).find(|pod| has_pod_level_resources(pod))?;
+    let pod = info.pods().iter().map(|pods| &facts.pods()[pods.pod]).find(|pod| has_pod_level_resources(pod))?;
     let message = markup![
         "These are the scheduler's figures. Before kubectl 1.36, ",
         code("describe node"),

@@ -97,7 +97,7 @@ impl PendingCause {
         if counts.lost > 0 {
             return Self::LostWithNode;
         }
-        let result = facts.scheduler().attempt(workload, &facts.placement.after);
+        let result = facts.scheduler().schedule_pod(workload, &facts.placement.after);
         Self::Unschedulable { pods: counts.pending, error: result.fit_error }
     }
 }
@@ -107,7 +107,7 @@ pub fn largest_workloads(facts: &Facts, most: usize) -> Vec<WorkloadId> {
     const MILLIONTHS: f64 = 1e6;
     let mut shares = vec![0.0; facts.pods().len()];
     for (node, info) in facts.nodes.iter().zip(&facts.placement.after) {
-        for pods in &info.holdings {
+        for pods in info.pods() {
             let of_cpu = requested_by(facts, pods, CPU).share_of(node.allocatable(CPU));
             let of_memory = requested_by(facts, pods, MEMORY).share_of(node.allocatable(MEMORY));
             shares[facts.top_controller(pods.pod)] += of_cpu + of_memory;

@@ -40,7 +40,7 @@ use crate::node::{Kubelet, Node, NodeTemplate};
 use crate::options::Options;
 use crate::release::Features;
 use crate::report::Location;
-use crate::scheduler::{NodeInfo, Placement, PlacementCounts, Scheduler, Topologies};
+use crate::scheduler::{Placement, PlacementCounts, Scheduler, Snapshot, Topologies};
 use crate::simulate::Simulation;
 use crate::simulate::usage::Usage;
 
@@ -134,12 +134,12 @@ impl Facts {
     }
 
     /// The node that a pod's figures are for: the one that it is assigned to, else the first.
-    pub fn home(&self, pod: &Pod) -> Option<NodeId> {
+    pub fn node_for_figures(&self, pod: &Pod) -> Option<NodeId> {
         self.assigned_node(pod).or(NodeId::all(self.nodes.len()).next())
     }
 
     /// The nodes as one new pod of this workload finds them.
-    pub fn nodes_before(&self, workload: WorkloadId) -> Cow<'_, [NodeInfo]> {
-        self.scheduler().without(workload, &self.placement.before)
+    pub fn nodes_before(&self, workload: WorkloadId) -> Cow<'_, Snapshot> {
+        self.scheduler().without_own_pods(workload, &self.placement.before)
     }
 }

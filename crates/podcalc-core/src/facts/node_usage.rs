@@ -33,7 +33,7 @@ impl<'a> BoundPods<'a> {
             requests: unattributed(info, Side::Requests).clone(),
             limits: unattributed(info, Side::Limits).clone(),
         };
-        for pods in info.holdings.iter().filter(|pods| pods.placed_by == PlacedBy::Bound) {
+        for pods in info.pods().iter().filter(|pods| pods.placed_by == PlacedBy::Bound) {
             let pod = &facts.pods()[pods.pod];
             bound.pods.push((pod, pods.count));
             bound.requests.add(&pod.requests, pods.count);
@@ -74,7 +74,7 @@ impl<'a> NodeUsage<'a> {
 
     pub fn limits(self, resource: &str) -> Quantity {
         let mut sum = Quantity::ZERO;
-        for pods in &self.info.holdings {
+        for pods in self.info.pods() {
             sum = sum + self.facts.pods()[pods.pod].limits.amount(resource).times(pods.count);
         }
         sum + unattributed(self.info, Side::Limits).amount(resource)
@@ -102,7 +102,7 @@ impl<'a> NodeUsage<'a> {
     /// DaemonSets come first, and then the rest in input order.
     pub fn by_workload(self, resource: &str) -> Vec<WorkloadOnNode> {
         let mut groups = BTreeMap::new();
-        for pods in &self.info.holdings {
+        for pods in self.info.pods() {
             let workload = self.facts.top_controller(pods.pod);
             let order = (pods.placed_by != PlacedBy::DaemonSet, workload);
             let group = groups.entry(order).or_insert(WorkloadOnNode { workload, pods: 0, requested: Quantity::ZERO });
@@ -124,7 +124,7 @@ pub struct ResourceHolder {
 /// Those who request any of the resource, largest first, and what is requested beyond them.
 pub fn resource_holders(facts: &Facts, info: &NodeInfo, resource: &str) -> (Vec<ResourceHolder>, Quantity) {
     let mut holders = Vec::new();
-    for pods in &info.holdings {
+    for pods in info.pods() {
         let requested = requested_by(facts, pods, resource);
         if requested.is_positive() {
             let is_daemon_set = pods.placed_by == PlacedBy::DaemonSet;

@@ -65,7 +65,7 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>>
             message: finding.message.clone(),
             hint: finding.hint.clone(),
             rule: Some(finding.rule),
-            fix: finding.fix.as_ref().map(|fix| (number, fix)),
+            fix: finding.usable_fix(&analysis.facts.map).map(|fix| (number, fix)),
         });
     }
     notices.order_by_key(|notice| Reverse(notice.severity));

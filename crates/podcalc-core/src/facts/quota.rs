@@ -56,7 +56,7 @@ impl KeyDemand<'_> {
 
 impl<'a> QuotaUsage<'a> {
     pub fn of(facts: &Facts, status: &'a QuotaStatus) -> Self {
-        let demand = facts.admission.ledgers.demand(status, facts.pods(), &facts.inventory);
+        let demand = facts.admission.quotas.demand(status, facts.pods(), &facts.inventory);
         let autoscaled = demand.autoscaled.as_ref().unwrap_or(&demand.steady);
         let mut keys = Vec::new();
         for (key, hard) in status.quota.hard.iter() {

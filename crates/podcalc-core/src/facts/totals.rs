@@ -31,9 +31,9 @@ pub struct InputTotals<'a> {
 
 impl PodTotals {
     fn add(&mut self, pod: &Pod) {
-        self.pods += pod.added();
-        self.requests.add(&pod.requests, pod.added());
-        self.limits.add(&pod.limits, pod.added());
+        self.pods += pod.own_pods();
+        self.requests.add(&pod.requests, pod.own_pods());
+        self.limits.add(&pod.limits, pod.own_pods());
     }
 }
 
@@ -44,7 +44,7 @@ impl<'a> InputTotals<'a> {
         let mut assumes_classes = false;
         for pod in facts.pods() {
             let in_namespace = by_namespace.entry(pod.workload.namespace()).or_default();
-            if pod.added() > 0 {
+            if pod.own_pods() > 0 {
                 in_namespace.add(pod);
                 all.add(pod);
                 assumes_classes |= !pod.errors.is_empty() && pod.admitted > 0;

@@ -10,7 +10,3 @@ pub use node_affinity::{
     unmet_requirements,
 };
 pub use taints::{find_matching_untolerated_taint, tolerations_tolerate_taint, untolerated_taints};
-
-pub use labels::requirement_matches as holds; // OLD NAME
-pub use labels::selector_matches as selects; // OLD NAME
-pub use taints::untolerated_taints as untolerated; // OLD NAME

@@ -39,12 +39,6 @@ pub enum Origin {
     Injected,
 }
 
-// OLD NAME
-#[expect(non_upper_case_globals)]
-impl Origin {
-    pub const Written: Self = Self::Manifest;
-}
-
 impl Amount {
     pub fn new(quantity: Quantity, span: Span, origin: Origin) -> Self {
         Self { quantity, span, origin, spelling: None }

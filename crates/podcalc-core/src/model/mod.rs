@@ -72,7 +72,6 @@ pub use scheduler_config::{
     DEFAULT_SCHEDULER_NAME, NodeResourcesFitArgs, Profile, SchedulerConfiguration, ScoringStrategy, ShapePoint,
 };
 pub use selector::{LabelSelector, Operator, Requirement};
-pub use strategy::IntOrPercent as Portion; // OLD NAME
 pub use strategy::{IntOrPercent, Strategy};
 pub use taints::{Effect, Taint, Toleration};
 pub use usage::PodMetrics;

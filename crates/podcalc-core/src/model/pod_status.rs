@@ -33,11 +33,6 @@ impl PodStatus {
         self.resize_pending.as_ref().is_some_and(|reason| &*reason.value == "Infeasible")
     }
 
-    // OLD NAME
-    pub fn is_resize_infeasible(&self) -> bool {
-        self.is_pod_resize_infeasible()
-    }
-
     pub fn of_container(&self, name: &str) -> Option<&Resize> {
         self.containers.iter().find(|(known, _)| &**known == name).map(|(_, resize)| resize)
     }

@@ -23,21 +23,14 @@ use podcalc_yaml::Span;
 use crate::model::{self, ByName, Name, TimeSlicing};
 use crate::quantity::Quantity;
 
-pub type Share = NodeResource; // OLD NAME
-pub type Amounts = ResourceUnits; // OLD NAME
-pub type Key<'a> = ResourceKey<'a>; // OLD NAME
-#[rustfmt::skip] #[allow(non_upper_case_globals)] impl DeductionKind { pub const Unitemised: Self = Self::Unexplained; } // OLD NAME
-
 /// A Node, with the figures that it does not state worked out from the kubelet's settings.
 #[derive(Debug)]
 pub struct Node {
     /// The Node object from the input.
     pub object: Arc<model::Node>,
-    pub written: Arc<model::Node>, // OLD NAME
     pub resources: ByName<NodeResource>,
     /// Allocatable, in the scheduler's units.
     pub allocatable_units: ResourceUnits,
-    pub room: ResourceUnits, // OLD NAME
     /// The node has a taint or is cordoned. The scheduler asks this for every pod, so it is worked out once.
     pub is_tainted: bool,
     /// The resources that are slices of time on a shared device, with the line that says so.
@@ -56,8 +49,6 @@ impl Node {
             allocatable_units.add(name, resource.allocatable, 1);
         }
         Self {
-            written: object.clone(),         // OLD NAME
-            room: allocatable_units.clone(), // OLD NAME
             object: object.clone(),
             resources,
             allocatable_units,

@@ -14,7 +14,6 @@ const PLACEHOLDER_MEMORY: Quantity = Quantity::from_bytes(128 << 20);
 #[derive(Clone, Debug)]
 pub struct Change {
     pub level: ResourcesLevel,
-    pub holder: ResourcesLevel, // OLD NAME
     /// The sides to write. Afterwards the request and the limit both equal `to`.
     pub sides: &'static [Side],
     pub resource: &'static str,
@@ -66,15 +65,7 @@ fn change_for(spec: &PodSpec, requirements: &Requirements, mismatch: QosMismatch
         _ => least,
     };
     let span = request.map_or(requirements.span, |request| request.span);
-    Change {
-        level,
-        holder: level, // OLD NAME
-        sides,
-        resource,
-        to,
-        is_placeholder,
-        span,
-    }
+    Change { level, sides, resource, to, is_placeholder, span }
 }
 
 fn apply(change: &Change, spec: &mut PodSpec) {

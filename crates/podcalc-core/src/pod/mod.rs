@@ -11,8 +11,6 @@ mod total;
 pub use guarantee::{Change, guarantee};
 pub use options::PodResourcesOptions;
 pub use qos::{QosClass, QosMismatch, QosMismatchKind, ResourcesLevel, compute_pod_qos, qos_mismatches};
-pub use qos::{QosMismatch as Shortcoming, QosMismatchKind as ShortcomingKind, ResourcesLevel as Holder}; // OLD NAME
-pub use qos::{compute_pod_qos as qos_class, qos_mismatches as shortcomings}; // OLD NAME
 pub use total::{Phase, Total};
 
 use crate::model::{ByName, Name, PodSpec, Side};
@@ -124,9 +122,4 @@ pub fn is_pod_level_limits_set(spec: &PodSpec) -> bool {
 fn is_pod_level_side_set(spec: &PodSpec, side: Side) -> bool {
     let Some(pod_level) = &spec.resources else { return false };
     pod_level.side(side).names().any(|name| quantity::is_supported_pod_level_resource(name))
-}
-
-// OLD NAME
-pub fn has_pod_level(spec: &PodSpec, sides: &[Side]) -> bool {
-    sides.iter().any(|side| is_pod_level_side_set(spec, *side))
 }

@@ -19,18 +19,11 @@ pub struct PodResourcesOptions<'a> {
     /// What a container counts for if it does not name the resource.
     #[doc(alias = "NonMissingContainerRequests")]
     pub non_missing_request: Option<Quantity>,
-    pub stand_in: Option<Quantity>, // OLD NAME
 }
 
 impl<'a> PodResourcesOptions<'a> {
     /// Only the containers' specs.
-    pub const CONTAINERS: Self = Self {
-        pod_level: false,
-        overhead: false,
-        status: None,
-        non_missing_request: None,
-        stand_in: None, // OLD NAME
-    };
+    pub const CONTAINERS: Self = Self { pod_level: false, overhead: false, status: None, non_missing_request: None };
 
     /// Everything in the pod's spec.
     pub const SPEC: Self = Self { pod_level: true, overhead: true, ..Self::CONTAINERS };

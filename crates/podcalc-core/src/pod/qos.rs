@@ -39,7 +39,6 @@ pub enum ResourcesLevel {
 #[derive(Clone, Copy, Debug)]
 pub struct QosMismatch {
     pub level: ResourcesLevel,
-    pub holder: ResourcesLevel, // OLD NAME
     pub resource: &'static str,
     pub kind: QosMismatchKind,
 }
@@ -70,16 +69,6 @@ impl ResourcesLevel {
             Self::Pod => spec.resources.as_ref(),
             Self::Container(index) => spec.containers.get(index).map(|container| &container.resources),
         }
-    }
-
-    // OLD NAME
-    pub fn judged(spec: &PodSpec, features: &Features) -> Vec<Self> {
-        Self::deciding_qos(spec, features)
-    }
-
-    // OLD NAME
-    pub fn block(self, spec: &PodSpec) -> Option<&Requirements> {
-        self.resources(spec)
     }
 }
 
@@ -113,12 +102,7 @@ pub fn qos_mismatches(spec: &PodSpec, features: &Features) -> Vec<QosMismatch> {
     for level in ResourcesLevel::deciding_qos(spec, features) {
         for resource in QOS_RESOURCES {
             if let Some(kind) = mismatch_kind(spec, level, resource) {
-                mismatches.push(QosMismatch {
-                    level,
-                    holder: level, // OLD NAME
-                    resource,
-                    kind,
-                });
+                mismatches.push(QosMismatch { level, resource, kind });
             }
         }
     }

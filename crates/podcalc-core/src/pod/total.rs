@@ -15,7 +15,6 @@ pub struct Phase {
     /// The place in `spec.containers` of the init container or sidecar that has just started. It is `None` once the
     /// app containers run.
     pub init_container: Option<usize>,
-    pub starter: Option<usize>, // OLD NAME
     /// `None` if no container of this phase names the resource.
     pub sum: Option<Quantity>,
 }
@@ -115,20 +114,11 @@ impl Total {
         }
         found
     }
-
-    // OLD NAME
-    pub fn unlimited(&self, spec: &PodSpec) -> Vec<usize> {
-        self.containers_without_limit(spec)
-    }
 }
 
 impl Phase {
     fn new(init_container: Option<usize>, sum: Option<Quantity>) -> Self {
-        Self {
-            init_container,
-            starter: init_container, // OLD NAME
-            sum,
-        }
+        Self { init_container, sum }
     }
 
     /// The places in `spec.containers` of those that run in this phase, in start order.
@@ -141,11 +131,6 @@ impl Phase {
             Some(started) => index == started || (index < started && role == Role::Sidecar),
             None => role != Role::Init,
         }
-    }
-
-    // OLD NAME
-    pub fn members(self, spec: &PodSpec) -> impl Iterator<Item = usize> {
-        self.containers(spec)
     }
 }
 
@@ -160,10 +145,7 @@ fn container_terms(
     for container in &spec.containers {
         let mut term = resize::container_amount(container, side, resource, options, source);
         if term.is_none() {
-            term = options
-                .non_missing_request
-                .or(options.stand_in) // OLD NAME
-                .map(|request| Amount::new(request, container.span, Origin::Injected));
+            term = options.non_missing_request.map(|request| Amount::new(request, container.span, Origin::Injected));
         }
         terms.push(term);
     }

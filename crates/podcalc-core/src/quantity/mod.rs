@@ -10,7 +10,6 @@ use std::cmp::Ordering;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 
-pub use parse::parse_quantity as parse; // OLD NAME
 pub use parse::{ParseError, parse_quantity};
 pub use resource::*;
 pub use say::{exact, say};
@@ -58,11 +57,6 @@ impl Quantity {
     /// Upstream: `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
     #[doc(alias = "MilliValue")]
     pub const fn milli_value(self) -> i128 {
-        self.milli
-    }
-
-    // OLD NAME
-    pub const fn milli(self) -> i128 {
         self.milli
     }
 

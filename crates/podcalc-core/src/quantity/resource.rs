@@ -8,11 +8,6 @@ pub const EPHEMERAL_STORAGE: &str = "ephemeral-storage";
 pub const PODS: &str = "pods";
 const HUGEPAGES_PREFIX: &str = "hugepages-";
 
-pub use huge_page_size_from_resource_name as hugepage_size; // OLD NAME
-pub use is_huge_page_resource_name as is_hugepages; // OLD NAME
-pub use is_native_resource as is_native; // OLD NAME
-pub use is_supported_pod_level_resource as is_supported_at_pod_level; // OLD NAME
-
 /// Upstream: `pkg/apis/core/v1/helper/helpers.go`.
 #[doc(alias = "IsHugePageResourceName")]
 pub fn is_huge_page_resource_name(resource: &str) -> bool {

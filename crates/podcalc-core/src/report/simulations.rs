@@ -25,28 +25,6 @@ use crate::simulate::resize::ResizeVerdict;
 use crate::simulate::right_size::RightSize;
 use crate::simulate::{CpuAndMemory, load_step, throttling, vertical};
 
-impl Facts {
-    // OLD NAME
-    pub fn has_load(&self) -> bool {
-        self.simulation().has_load()
-    }
-
-    // OLD NAME
-    pub(crate) fn autoscaling(&self, workload: WorkloadId) -> Option<Autoscaling> {
-        autoscaling(self, workload)
-    }
-
-    // OLD NAME
-    pub(crate) fn simulations(&self) -> Option<Simulations> {
-        simulations(self)
-    }
-
-    // OLD NAME
-    pub(crate) fn eviction_order(&self, node: NodeId, resource: &str) -> Vec<String> {
-        eviction_order(self, node, resource)
-    }
-}
-
 /// `None` if no autoscaler targets the workload.
 pub(super) fn autoscaling(facts: &Facts, workload: WorkloadId) -> Option<Autoscaling> {
     let horizontal = horizontal_autoscaler(facts, workload);
@@ -158,7 +136,7 @@ fn feasible_node_names(facts: &Facts, workload: WorkloadId, resized: &Pod) -> Op
 fn throttlings(facts: &Facts, workloads: &[WorkloadId]) -> Vec<Throttling> {
     let mut throttlings = Vec::new();
     for &workload in workloads {
-        let node = facts.home(&facts.pods()[workload]);
+        let node = facts.node_for_figures(&facts.pods()[workload]);
         for throttling in throttling::Throttling::of_containers(facts.simulation(), workload, node) {
             throttlings.push(Throttling {
                 workload: facts.qualified_name(workload),

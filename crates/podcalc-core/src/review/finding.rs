@@ -27,7 +27,7 @@ pub struct FindingDetails {
     pub span: Span,
     pub message: Markup,
     pub hint: Option<Markup>,
-    pub fix: Option<Fix>, // OLD NAME: only the `pub`; use `Finding::usable_fix`
+    pub(super) fix: Option<Fix>,
 }
 
 impl Deref for Finding {
@@ -42,13 +42,6 @@ impl Finding {
     /// The fix, if the text is written in a way that lets podcalc make it safely.
     pub fn usable_fix(&self, map: &SourceMap) -> Option<&Fix> {
         self.details.fix.as_ref().filter(|fix| fix.applies(map))
-    }
-
-    // OLD NAME
-    pub(super) fn drop_unusable_fix(&mut self, map: &SourceMap) {
-        if self.details.fix.is_some() && self.usable_fix(map).is_none() {
-            Arc::make_mut(&mut self.details).fix = None;
-        }
     }
 
     /// A LimitRange's default or an aliased value is one line however many pods it reaches, so it is reported once.

@@ -85,7 +85,6 @@ pub fn review(facts: &Facts, memo: &mut ReviewMemo) -> Vec<Finding> {
     findings.retain(|finding| facts.options.ignore.iter().all(|name| name != finding.rule.name));
     findings.order_by_cached_key(|finding| (facts.map.offset(finding.span), finding.rule_order));
     findings.dedup_by(|next, kept| next.repeats(kept));
-    findings.iter_mut().for_each(|finding| finding.drop_unusable_fix(&facts.map)); // OLD NAME
     findings
 }
 

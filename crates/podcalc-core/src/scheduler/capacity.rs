@@ -38,6 +38,12 @@ pub struct Plan {
     pub misfits: Vec<(WorkloadId, String)>,
 }
 
+impl Plan {
+    pub fn waste_percent(&self) -> u8 {
+        (self.waste * 100.0).round() as u8
+    }
+}
+
 /// The input's pods, whichever node they are on now.
 #[derive(Default)]
 struct Workloads {

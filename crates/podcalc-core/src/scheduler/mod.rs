@@ -69,5 +69,3 @@ fn default_profile() -> &'static Profile {
     static DEFAULT: LazyLock<Profile> = LazyLock::new(Profile::default);
     &DEFAULT
 }
-
-mod old_names; // OLD NAME

@@ -11,7 +11,7 @@ use crate::quantity::{self, CPU, MEMORY, PODS, Quantity};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
-    pub holdings: Vec<PodsOnNode>, // OLD NAME
+    pods: Vec<PodsOnNode>,
     /// The requests and the limits that `kubectl describe node` counts beyond the pods that its table can show.
     pub unattributed: [Totals; 2],
     pub(super) used_ports: HostPortInfo,
@@ -50,7 +50,7 @@ impl PodsOnNode {
 impl NodeInfo {
     /// In the order in which they came.
     pub fn pods(&self) -> &[PodsOnNode] {
-        &self.holdings
+        &self.pods
     }
 
     pub fn requested(&self, resource: &str) -> Quantity {
@@ -66,9 +66,9 @@ impl NodeInfo {
             self.used_ports.add(port, pods.pod);
         }
         self.has_pods_with_affinity |= pod_with_affinity(pod);
-        match self.holdings.last_mut() {
+        match self.pods.last_mut() {
             Some(last) if last.pod == pods.pod && last.placed_by == pods.placed_by => last.count += pods.count,
-            _ => self.holdings.push(pods),
+            _ => self.pods.push(pods),
         }
     }
 
@@ -79,20 +79,20 @@ impl NodeInfo {
         for port in get_host_ports(pod, scheduler.features) {
             self.used_ports.remove(port);
         }
-        let found = self.holdings.iter_mut().find(|present| present.pod == pods.pod && present.count >= pods.count);
+        let found = self.pods.iter_mut().find(|present| present.pod == pods.pod && present.count >= pods.count);
         if let Some(present) = found {
             present.count -= pods.count;
         }
-        self.holdings.retain(|present| present.count > 0);
+        self.pods.retain(|present| present.count > 0);
     }
 
     /// Leaves the node as if the workload's pods had never come.
     pub(super) fn remove_workload(&mut self, workload: WorkloadId, scheduler: Scheduler<'_>) {
-        while let Some(pods) = self.holdings.iter().find(|pods| pods.pod == workload) {
+        while let Some(pods) = self.pods.iter().find(|pods| pods.pod == workload) {
             self.remove_pod(*pods, scheduler);
         }
         // That also freed any port that another pod claims too.
-        for pods in &self.holdings {
+        for pods in &self.pods {
             for port in get_host_ports(&scheduler.pods[pods.pod], scheduler.features) {
                 self.used_ports.add(port, pods.pod);
             }

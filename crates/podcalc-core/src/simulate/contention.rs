@@ -108,7 +108,7 @@ impl<'a> CpuCgroup<'a> {
 
 /// Guaranteed pods sit directly under kubepods. The other two classes have a cgroup each.
 fn kubepods_children(simulation: Simulation<'_>, node: NodeId, busy_threads: i128) -> Vec<CpuCgroup<'_>> {
-    let on_node = &simulation.placement.after[node].holdings;
+    let on_node = simulation.placement.after[node].pods();
     let pods: Vec<_> = on_node.iter().map(|pods| (simulation.pod(pods.pod), pods.count)).collect();
     let tiers = cgroup::tiers(&simulation.host(Some(node)), &pods);
 
@@ -128,7 +128,7 @@ fn pod_cgroups(simulation: Simulation<'_>, node: NodeId, class: QosClass, busy_t
     let host = simulation.host(Some(node));
     let demand = busy_threads.saturating_mul(MICROCORES_PER_CPU);
     let mut cgroups = Vec::new();
-    for pods in &simulation.placement.after[node].holdings {
+    for pods in simulation.placement.after[node].pods() {
         let workload = pods.pod;
         let pod = simulation.pod(workload);
         if pod.qos != class {

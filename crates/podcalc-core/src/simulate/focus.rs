@@ -82,7 +82,7 @@ fn nodes_running(simulation: Simulation<'_>, workload: Option<WorkloadId>) -> im
 }
 
 fn runs_on(simulation: Simulation<'_>, controller: Option<WorkloadId>, node: NodeId) -> bool {
-    let on_node = &simulation.placement.after[node].holdings;
+    let on_node = simulation.placement.after[node].pods();
     match controller {
         Some(controller) => on_node.iter().any(|pods| top_controller(simulation, pods.pod) == controller),
         None => !on_node.is_empty(),

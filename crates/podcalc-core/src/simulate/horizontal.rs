@@ -1,7 +1,5 @@
 //! What a HorizontalPodAutoscaler does now, with the usage that is known.
 
-pub use super::replica_calculator::calculate_pod_requests as request; // OLD NAME
-
 use super::Simulation;
 use super::behavior::{HorizontalController, scale_down_window_seconds, scale_up_window_seconds};
 use super::pod_usage::PodUsage;

@@ -7,7 +7,7 @@ use super::replica_room::MOST_REPLICAS_TRIED;
 use crate::ids::{Id, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::node::{Node, NodeTemplate};
-use crate::scheduler::{NodeInfo, PlacedBy, Scheduler, Topologies};
+use crate::scheduler::{NodeInfo, PlacedBy, Scheduler, Snapshot, Topologies};
 use crate::workload::daemon_set;
 
 pub struct NodeGroup {
@@ -33,32 +33,32 @@ impl NodeGroup {
         let node = Node::new(template.nodes(1).first()?, simulation.kubelet, time_slicing);
         let topologies = Topologies::default();
         let scheduler = Scheduler { nodes: slice::from_ref(&node), topologies: &topologies, ..simulation.scheduler };
-        let mut infos = [NodeInfo::default()];
+        let mut snapshot = Snapshot::of_empty_nodes(1);
         for (other, pod) in WorkloadId::enumerate(scheduler.pods) {
             if pod.workload.kind == WorkloadKind::DaemonSet {
                 let eligible: Vec<_> = daemon_set::nodes(&pod.workload, [&*node.object].into_iter()).collect();
-                scheduler.place_on_each(other, &eligible, &mut infos);
+                scheduler.schedule_on_each(other, &eligible, &mut snapshot);
             }
         }
-        Self::filled(scheduler, workload, template.name(), &mut infos)
+        Self::filled(scheduler, workload, template.name(), &mut snapshot)
     }
 
     /// A copy of a pasted node starts with those of its pods that run on every node.
     fn of_pasted_node(simulation: Simulation<'_>, workload: WorkloadId, node: &Node, info: &NodeInfo) -> Option<Self> {
         let topologies = Topologies::default();
         let scheduler = Scheduler { nodes: slice::from_ref(node), topologies: &topologies, ..simulation.scheduler };
-        let mut copy = NodeInfo::default();
-        for pods in &info.holdings {
+        let mut copy = Snapshot::of_empty_nodes(1);
+        for pods in info.pods() {
             if pods.placed_by == PlacedBy::DaemonSet || scheduler.runs_on_every_node(simulation.pod(pods.pod)) {
-                copy.add(*pods, scheduler);
+                copy[0].add_pod(*pods, scheduler);
             }
         }
-        Self::filled(scheduler, workload, node.name().to_string(), &mut [copy])
+        Self::filled(scheduler, workload, node.name().to_string(), &mut copy)
     }
 
     /// Fills the scheduler's one node with replicas. `None` if not even one fits.
-    fn filled(scheduler: Scheduler<'_>, workload: WorkloadId, name: String, infos: &mut [NodeInfo]) -> Option<Self> {
-        let replicas_per_node = scheduler.place_replicas(workload, MOST_REPLICAS_TRIED, infos);
+    fn filled(scheduler: Scheduler<'_>, workload: WorkloadId, name: String, snapshot: &mut Snapshot) -> Option<Self> {
+        let replicas_per_node = scheduler.schedule_replicas(workload, MOST_REPLICAS_TRIED, snapshot);
         if replicas_per_node == 0 {
             return None;
         }

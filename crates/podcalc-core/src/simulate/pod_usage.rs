@@ -41,7 +41,7 @@ impl<'a> PodUsage<'a> {
     /// are dealt to its replicas in turn.
     pub fn on_node(simulation: Simulation<'a>, node: NodeId) -> Vec<Self> {
         let mut on_node = Vec::new();
-        for pods in &simulation.placement.after[node].holdings {
+        for pods in simulation.placement.after[node].pods() {
             let workload = pods.pod;
             let pasted = simulation.usage.stats(workload);
             if pasted.is_empty() {

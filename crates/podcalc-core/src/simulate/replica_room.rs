@@ -48,7 +48,7 @@ impl Room {
     }
 }
 
-fn replicas_in_quota(pod: &Pod) -> Option<u64> {
+pub fn replicas_in_quota(pod: &Pod) -> Option<u64> {
     if pod.out_of_quota.is_some() {
         return Some(pod.admitted_replicas());
     }
@@ -67,7 +67,7 @@ fn room_on_nodes(simulation: Simulation<'_>, workload: WorkloadId, max_replicas:
     }
     let placed = simulation.pod(workload).count.pasted + placement.placement_counts[workload].placed;
     let tried = max_replicas.saturating_sub(placed).min(MOST_REPLICAS_TRIED);
-    let fitting = simulation.scheduler.place_replicas(workload, tried, &mut placement.after.clone());
+    let fitting = simulation.scheduler.schedule_replicas(workload, tried, &mut placement.after.clone());
     if fitting == tried && placed + fitting < max_replicas {
         return Some(Room::AtLeast(placed + fitting));
     }

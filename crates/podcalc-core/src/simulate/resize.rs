@@ -82,6 +82,6 @@ fn feasible_nodes(simulation: Simulation<'_>, workload: WorkloadId, resized: &Po
     if scheduler.nodes.is_empty() {
         return None;
     }
-    let infos = scheduler.without(workload, &simulation.placement.before);
-    Some(CycleState::of(scheduler, resized, &infos).feasible(&infos))
+    let infos = scheduler.without_own_pods(workload, &simulation.placement.before);
+    Some(CycleState::new(scheduler, resized, &infos).find_nodes_that_fit_pod(&infos))
 }

@@ -103,7 +103,7 @@ impl Usage {
     fn number_replicas(&mut self, placement: &Placement) {
         let mut replicas_seen: HashMap<WorkloadId, u64> = HashMap::new();
         for (node, info) in NodeId::enumerate(&placement.after) {
-            for pods in &info.holdings {
+            for pods in info.pods() {
                 if !self.stats.contains_key(&pods.pod) {
                     continue;
                 }

@@ -78,11 +78,6 @@ impl<'a> Vertical<'a> {
     }
 }
 
-// OLD NAME
-pub fn vertical<'a>(scheduler: Scheduler<'a>, policies: &Policies, pod: &Pod) -> Option<Vertical<'a>> {
-    Vertical::new(scheduler, policies, pod)
-}
-
 pub fn autoscaler_of<'a>(scheduler: Scheduler<'a>, pod: &Pod) -> Option<&'a VerticalAutoscaler> {
     Some(&scheduler.inventory.vertical_autoscalers[pod.count.vertical_autoscaler?])
 }

@@ -1,6 +1,5 @@
 //! What differs between two analyses: of two versions of an input, or of one input on two releases.
 
-mod by_report; // OLD NAME
 mod objects;
 
 use podcalc_core::stages::order::Order;

@@ -146,7 +146,7 @@ fn node_names(facts: &Facts, nodes: &[NodeId]) -> String {
 }
 
 fn add_cgroups(object: &mut Object, facts: &Facts, pod: &Pod) {
-    let host = facts.host(facts.home(pod), false);
+    let host = facts.host(facts.node_for_figures(pod), false);
     object.add_cgroup_files("pod cgroup", &cgroup::pod(&host, pod).files);
     for container in &pod.spec.containers {
         object.add_cgroup_files(&container.name, &cgroup::container(&host, pod, container));

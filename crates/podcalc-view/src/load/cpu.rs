@@ -71,5 +71,5 @@ fn worst_tone(context: Context<'_>, workload: WorkloadId) -> Tone {
 }
 
 fn throttlings<'a>(context: &'a Context<'_>, workload: WorkloadId) -> Vec<Throttling<'a>> {
-    Throttling::of_containers(context.simulation(), workload, context.home(&context.pods()[workload]))
+    Throttling::of_containers(context.simulation(), workload, context.node_for_figures(&context.pods()[workload]))
 }

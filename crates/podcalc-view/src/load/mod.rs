@@ -80,15 +80,3 @@ fn unmatched_usage(context: Context<'_>) -> Option<Phrase> {
     let names = listed(unmatched.iter().map(|pod| quoted(&pod.name)));
     Some(context.phrase([first.span], markup!["No workload accounts for the usage of ", names, "."]))
 }
-
-impl Context<'_> {
-    // OLD NAME
-    pub(crate) fn load_view(self, topic: LoadTopic, question: &Question) -> LoadView {
-        load_view(self, topic, question)
-    }
-
-    // OLD NAME
-    pub(crate) fn right_size_fix(self, workload: crate::WorkloadId) -> Option<podcalc_core::stages::review::Fix> {
-        right_size_fix(self, workload)
-    }
-}

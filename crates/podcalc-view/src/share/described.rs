@@ -56,7 +56,7 @@ fn has_unreadable_usage(object: &Value<'_>) -> bool {
     let Some(Data::List(containers)) = object.entry("containers").map(|entry| &entry.value.data) else { return false };
     let usage = containers.iter().filter_map(|container| container.entry("usage"));
     let mut amounts = usage.flat_map(|usage| usage.value.entries()).filter_map(|entry| entry.value.text());
-    amounts.any(|amount| quantity::parse(amount).is_err())
+    amounts.any(|amount| quantity::parse_quantity(amount).is_err())
 }
 
 /// A word that the reader supplied, and did not take from the text, has an empty span at the very start.

@@ -226,7 +226,7 @@ fn is_stray_text(entry: &Entry<'_>) -> bool {
     let name = entry.key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let names_resource = ["cpu", "memory", "storage", "/", "hugepages-"].iter().any(|part| name.contains(part));
     // The `limits` of a LimitRange are items with a `type`.
-    !names_resource && entry.key != "type" && text != PLACEHOLDER && quantity::parse(text).is_err()
+    !names_resource && entry.key != "type" && text != PLACEHOLDER && quantity::parse_quantity(text).is_err()
 }
 
 fn place_under(key: &str, outer: Place) -> Place {

@@ -86,7 +86,7 @@ impl Cleaner {
         if self.is_in_described_data {
             return self.write_unreadable(text);
         }
-        if let Some(items) = podcalc_yaml::items(text) {
+        if let Some(items) = podcalc_yaml::list_items(text) {
             let list = self.clean_list(text, &items);
             return self.write(&list);
         }

@@ -5,7 +5,7 @@ mod write;
 mod yaml;
 
 pub use place::{InsertionPoint, Step, TextEdit};
-pub use write::{scalar, write_document};
+pub use write::write_document;
 pub use yaml::Yaml;
 
 use crate::aliases::has_alias;

@@ -32,13 +32,6 @@ pub fn write_document(document: &Yaml) -> String {
     writer.finish()
 }
 
-// OLD NAME: callers move to `write_document`.
-pub fn scalar(text: &str, is_json: bool) -> String {
-    let mut writer = Writer::new(if is_json { Quotes::Always } else { Quotes::WhereNeeded }, "\n");
-    writer.string(text);
-    writer.finish()
-}
-
 pub(super) struct Writer {
     text: String,
     quotes: Quotes,

@@ -14,7 +14,7 @@ use crate::model::{Counted, ResourceQuota};
 use crate::release::Features;
 
 /// Every valid quota of the input.
-#[derive(Debug, Clone)] // OLD NAME
+#[derive(Debug)]
 pub struct QuotaStatuses {
     /// In input order.
     pub all: Vec<QuotaStatus>,

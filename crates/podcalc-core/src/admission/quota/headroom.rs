@@ -9,7 +9,6 @@ use crate::quantity::Quantity;
 /// One key of a quota's `spec.hard`, against what one pod or other object costs.
 pub struct Bound<'a> {
     pub status: &'a QuotaStatus,
-    pub ledger: &'a QuotaStatus, // OLD NAME
     pub key: &'a Name,
     pub hard: &'a Amount,
     pub charge: Quantity,
@@ -25,14 +24,7 @@ impl<'a> Bound<'a> {
         }
         let free = hard.quantity - status.used(key);
         let room = u64::try_from(free.milli_value().max(0) / charge.milli_value()).unwrap_or(u64::MAX);
-        Some(Self {
-            status,
-            ledger: status, // OLD NAME
-            key,
-            hard,
-            charge,
-            room,
-        })
+        Some(Self { status, key, hard, charge, room })
     }
 
     /// What `hard` would have to be for this many more pods.
@@ -50,11 +42,6 @@ impl QuotaStatuses {
     /// Every bound that a surge pod of a rollout would be charged against.
     pub fn surge_bounds(&self, pod: &Pod) -> Vec<Bound<'_>> {
         self.bounds_of(&self.pod_charges(pod))
-    }
-
-    // OLD NAME
-    pub fn bounds(&self, pod: &Pod) -> Vec<Bound<'_>> {
-        self.replica_bounds(pod)
     }
 
     fn bounds_of(&self, charges: &[Charge]) -> Vec<Bound<'_>> {

@@ -10,7 +10,7 @@ use crate::admission::{Pod, StatusCause};
 use crate::model::ResourceQuota;
 use crate::quantity::Quantity;
 
-#[derive(Debug, Clone)] // OLD NAME
+#[derive(Debug)]
 pub struct QuotaStatus {
     pub quota: Arc<ResourceQuota>,
     used: Usage,

@@ -13,6 +13,7 @@ use crate::facts::{DemandKind, Facts, InputTotals, QuotaUsage};
 use crate::ids::{Id, NodeId};
 use crate::model::ResourceList;
 use crate::pod;
+use crate::report::simulations;
 use crate::scheduler::capacity;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -33,10 +34,10 @@ pub(super) fn report(analysis: &Analysis, workloads: Vec<Workload>) -> Report {
         findings: analysis.findings.iter().map(|finding| notices::finding(facts, finding)).collect(),
         workloads,
         nodes: NodeId::all(facts.nodes.len()).map(|node| node::node(facts, node)).collect(),
-        quotas: facts.admission.ledgers.all.iter().map(|status| quota(facts, status)).collect(),
+        quotas: facts.admission.quotas.all.iter().map(|status| quota(facts, status)).collect(),
         totals: totals(facts),
         capacity: capacity(facts),
-        load: facts.simulations(),
+        load: simulations::simulations(facts),
         skipped: facts.inventory.skipped().into_iter().map(|(kind, count)| (kind.into(), count)).collect(),
     }
 }
@@ -81,7 +82,7 @@ fn plan(facts: &Facts, plan: &capacity::Plan) -> Plan {
         nodes: plan.nodes,
         is_lower_bound: !plan.is_tried,
         limited_by: plan.fill.first().map(|(resource, _)| resource.clone()).unwrap_or_default(),
-        waste_percent: (plan.waste * 100.0).round() as u8,
+        waste_percent: plan.waste_percent(),
         misfits: plan.misfits.iter().map(|(workload, _)| facts.qualified_name(*workload)).collect(),
     }
 }

@@ -5,6 +5,7 @@ use crate::cgroup::tiers;
 use crate::facts::{BoundPods, Facts};
 use crate::ids::NodeId;
 use crate::quantity::MEMORY;
+use crate::report::simulations;
 use crate::report::{Entries, Node, NodeCgroups};
 
 pub(super) fn node(facts: &Facts, id: NodeId) -> Node {
@@ -22,6 +23,6 @@ pub(super) fn node(facts: &Facts, id: NodeId) -> Node {
             burstable: cgroup(tiers.burstable),
             besteffort: cgroup(tiers.besteffort),
         },
-        eviction_order: facts.eviction_order(id, MEMORY),
+        eviction_order: simulations::eviction_order(facts, id, MEMORY),
     }
 }

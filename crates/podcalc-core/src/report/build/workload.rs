@@ -10,6 +10,7 @@ use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model;
 use crate::order::Order;
 use crate::quantity::{CPU, MEMORY};
+use crate::report::simulations;
 use crate::report::{Admission, Caveat, Cgroup, Container, Entries, Fit, Placement, Preemption, Rollout, Workload};
 use crate::scheduler::{self, PLUGINS, ScheduleResult, Score};
 use crate::workload::Pace;
@@ -22,7 +23,7 @@ pub fn workloads(facts: &Facts) -> impl Iterator<Item = Workload> {
 
 fn workload(facts: &Facts, id: WorkloadId) -> Workload {
     let pod = &facts.pods()[id];
-    let host = facts.host(facts.home(pod), false);
+    let host = facts.host(facts.node_for_figures(pod), false);
     let pod_cgroup = super::cgroup(cgroup::pod(&host, pod));
     let counts = facts.placement_counts[id];
     Workload {
@@ -42,7 +43,7 @@ fn workload(facts: &Facts, id: WorkloadId) -> Workload {
         fit: facts::schedule_one(facts, id).map(|result| fit(facts, &result)),
         placement: Placement { placed: counts.placed, pending: counts.pending },
         rollout: rollout(pod),
-        autoscaling: facts.autoscaling(id),
+        autoscaling: simulations::autoscaling(facts, id),
         caveats: caveats(facts, pod),
     }
 }

@@ -34,6 +34,7 @@ use crate::facts::Facts;
 use crate::review::finding::{Findings, warning};
 use crate::review::raise_quota::RaiseQuota;
 use crate::review::{Check, Rule};
+use crate::simulate::replica_room::replicas_in_quota;
 
 pub const RULE: Rule = Rule {
     name: "autoscaler-over-quota",
@@ -51,7 +52,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         return;
     }
     let name = quoted(&pod.workload.name());
-    let reached = pod.count.desired + headroom;
+    let Some(reached) = replicas_in_quota(pod) else { return };
     let message =
         markup!["The quota stops ", name, " at ", reached, " of its autoscaler's ", max_replicas.value, " replicas."];
     let raise = RaiseQuota::new(pod, &facts.admission.quotas.replica_bounds(pod), extra_pods);

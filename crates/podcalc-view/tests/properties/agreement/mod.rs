@@ -69,7 +69,7 @@ fn words_with_backticks(value: &Value) -> Vec<String> {
 }
 
 fn amount(entries: &Entries, resource: &str) -> Quantity {
-    entries.get(resource).map_or(Quantity::ZERO, |text| quantity::parse(text).unwrap().quantity)
+    entries.get(resource).map_or(Quantity::ZERO, |text| quantity::parse_quantity(text).unwrap().quantity)
 }
 
 fn check_text(input: &str, options: &Options) -> usize {
