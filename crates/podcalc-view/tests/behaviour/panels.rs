@@ -60,8 +60,11 @@ fn a_link_drops_a_counted_secrets_data_and_keeps_the_count() {
 #[test]
 fn a_comparison_lists_what_changed_and_counts_the_rest() {
     let same = pod("same", &containers(SOUND));
-    let before = report(&(app(SOUND) + &same + &pod("old", &containers(SOUND))));
-    let comparison = Comparison::between(&before, &report(&(app("limits: {cpu: 1, memory: 1024Mi}") + &same)));
+    let analysis = |text: String| {
+        podcalc_core::Analyzer::default().analyze(&[podcalc_core::Source::new(&text)], &Default::default())
+    };
+    let before = analysis(app(SOUND) + &same + &pod("old", &containers(SOUND)));
+    let comparison = Comparison::of(&before, &analysis(app("limits: {cpu: 1, memory: 1024Mi}") + &same));
     let objects: Vec<_> = comparison.objects.iter().map(|object| (&*object.name, &*object.change)).collect();
     assert_eq!((objects, comparison.unchanged), (vec![("default/web", "changed"), ("default/old", "removed")], 1));
     let fields = &comparison.objects[0].fields;
