@@ -12,7 +12,6 @@ from lab.objects import Json, collection, name_of, of_kind
 from lab.releases import Release
 
 KINDS = ("Node", "LimitRange", "DaemonSet", "Deployment")
-AT_ONCE = {"gracePeriodSeconds": 0}
 
 
 def observe(release: Release, cases: list[Case]) -> Iterator[Answer]:
@@ -25,7 +24,7 @@ def observe(release: Release, cases: list[Case]) -> Iterator[Answer]:
                 yield case, replace(case, expect={"workloads": _place(cluster, namespace, parse(case.input, KINDS))})
             except Unanswerable as error:
                 yield case, error
-            _clear(cluster, namespace)
+            manager.clear(cluster)
 
 
 def _place(cluster: Cluster, namespace: str, objects: list[Json]) -> list[Json]:
@@ -43,12 +42,3 @@ def _place(cluster: Cluster, namespace: str, objects: list[Json]) -> list[Json]:
         placement = {"placed": placed, "pending": len(own) - placed}
         workloads.append({"name": name_of(workload), "replicas": len(own), "placement": placement})
     return workloads
-
-
-def _clear(cluster: Cluster, namespace: str) -> None:
-    # No garbage collector runs, so each owner goes before what it would make again.
-    for kind in ("Deployment", "ReplicaSet", "DaemonSet", "Node", "Pod"):
-        cluster.request("DELETE", collection(kind, namespace), AT_ONCE)
-        time.sleep(0.2)
-    if manager.settle(cluster, 0.3):
-        cluster.request("DELETE", collection("Pod", namespace), AT_ONCE)

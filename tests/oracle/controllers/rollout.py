@@ -1,14 +1,14 @@
 """How many replicas of a Deployment pass its quota, and whether a restart of it completes."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 
 from controllers import manager
+from controllers.tending import mark_ready
 from lab.cases import Answer, Case, Unanswerable
 from lab.cluster import Cluster
 from lab.manifests import parse
-from lab.objects import Json, collection, name_of, namespace_of, of_kind
+from lab.objects import Json, collection, name_of, of_kind
 from lab.releases import Release
 
 KINDS = ("LimitRange", "ResourceQuota", "Deployment")
@@ -25,10 +25,10 @@ def observe(release: Release, cases: list[Case]) -> Iterator[Answer]:
                 started[f"case-{index}"] = case, _start(cluster, f"case-{index}", case)
             except Unanswerable as error:
                 yield case, error
-        before = manager.settle(cluster, 10, mark_ready=True)
+        before = manager.settle(cluster, 10, mark_ready)
         for namespace, (_, deployment) in started.items():
             cluster.call("PATCH", f"{collection('Deployment', namespace)}/{name_of(deployment)}", RESTART)
-        after = _run_to_the_end(cluster)
+        after = manager.run_to_the_end(cluster, 8, mark_ready)
     for namespace, (case, deployment) in started.items():
         old, new = (manager.pods_of(deployment, namespace, pods) for pods in (before, after))
         replaced = sum("restarted" in pod["metadata"].get("annotations", {}) for pod in new)
@@ -50,15 +50,3 @@ def _start(cluster: Cluster, namespace: str, case: Case) -> Json:
     manager.await_quotas(cluster)
     manager.create(cluster, namespace, objects, "Deployment")
     return deployments[0]
-
-
-def _run_to_the_end(cluster: Cluster) -> list[Json]:
-    pods, earlier = manager.settle(cluster, 4, mark_ready=True), None
-    while pods != earlier:
-        # A ReplicaSet that met the quota backs off for minutes. Touching it makes it retry now,
-        # which tells a slow rollout from a stalled one.
-        for item in cluster.call("GET", "/apis/apps/v1/replicasets")["items"]:
-            path = f"{collection('ReplicaSet', namespace_of(item))}/{name_of(item)}"
-            cluster.request("PATCH", path, {"metadata": {"annotations": {"touched": str(time.time())}}})
-        pods, earlier = manager.settle(cluster, 8, mark_ready=True), pods
-    return pods

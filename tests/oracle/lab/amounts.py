@@ -1,4 +1,4 @@
-"""Rough values of quantities, to compare and to batch by. No recorded value comes from here."""
+"""Values of quantities, to compare, to batch by, and to add up what Kubernetes has counted."""
 
 import re
 from decimal import Decimal

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,6 +31,11 @@ class Case:
     def topic(self) -> str:
         """The suite whose observer answers it. A case in `releases` starts its name with that suite's."""
         return self.name.partition(":")[0] if self.suite == "releases" else self.suite
+
+    @property
+    def plain_name(self) -> str:
+        """Without what tells one case's copies on several releases apart."""
+        return re.sub(rf"^{self.topic}: |@1\.\d+$| \(on 1\.\d+\)$", "", self.name)
 
     def __str__(self) -> str:
         return f"{self.suite}: {self.name}"

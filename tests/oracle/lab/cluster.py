@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from lab.cases import Unanswerable
-from lab.objects import Json
+from lab.objects import COLLECTIONS, Json
 from lab.waiting import wait_for
 
 # No kubelet may be there to lift the not-ready taint, and no manifest may make the server call out.
@@ -117,6 +117,18 @@ class Cluster:
     def kubectl(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         own = [f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.dir}/cache"]
         return subprocess.run([self._binaries / "kubectl", *own, *args], input=stdin, capture_output=True, check=False)
+
+    def run(self, *args: str, stdin: str = "") -> str:
+        """A kubectl command that has to succeed."""
+        done = self.kubectl(*args, stdin=stdin.encode())
+        if done.returncode:
+            raise Unanswerable(done.stderr.decode().strip())
+        return done.stdout.decode()
+
+    def everywhere(self, kind: str) -> list[Json]:
+        """Every object of a kind, in all namespaces."""
+        items = self.call("GET", COLLECTIONS[kind].replace("/namespaces/{}", ""))["items"]
+        return [item | {"kind": kind} for item in items]
 
     def scheduler_config(self) -> Json:
         """For a scheduler that scores every node and is not rate-limited."""

@@ -20,6 +20,7 @@ COLLECTIONS = {
     "ReplicaSet": "/apis/apps/v1/namespaces/{}/replicasets",
     "StatefulSet": "/apis/apps/v1/namespaces/{}/statefulsets",
     "DaemonSet": "/apis/apps/v1/namespaces/{}/daemonsets",
+    "ControllerRevision": "/apis/apps/v1/namespaces/{}/controllerrevisions",
     "Job": "/apis/batch/v1/namespaces/{}/jobs",
     "CronJob": "/apis/batch/v1/namespaces/{}/cronjobs",
 }
@@ -54,6 +55,14 @@ def of_kind(objects: list[Json], *kinds: str) -> list[Json]:
 def containers_of(spec: Json) -> list[Json]:
     """In start order."""
     return [*spec.get("initContainers", []), *spec["containers"]]
+
+
+def node_of(pod: Json) -> str:
+    return pod["spec"].get("nodeName") or ""
+
+
+def unfinished(pods: list[Json]) -> list[Json]:
+    return [pod for pod in pods if pod.get("status", {}).get("phase") not in ("Succeeded", "Failed")]
 
 
 def probe_pod(**spec: str) -> Json:

@@ -1,6 +1,5 @@
 """Cases whose input is what kubectl printed. That cannot be loaded back, so their manifests are kept here."""
 
-import re
 from pathlib import Path
 
 from lab.cases import Case, append_line, read_lines
@@ -11,16 +10,13 @@ from scheduler.stage import Stage
 
 ORIGINS = Path(__file__).with_suffix(".jsonl")
 VIEWS = ("describe", "yaml", "json")
-# One case on several releases has these around its name.
-_DECORATION = re.compile(r"^describe: |@1\.\d+$| \(on 1\.\d+\)$")
 
 
 def origin(case: Case) -> tuple[str, str]:
     """The manifests behind a case, and how kubectl printed them. A new case brings its own."""
     if "view" in case.options:
         return case.input, case.options["view"]
-    name = _DECORATION.sub("", case.name)
-    return next((line["manifests"], line["view"]) for line in read_lines(ORIGINS) if line["name"] == name)
+    return next((line["manifests"], line["view"]) for line in read_lines(ORIGINS) if line["name"] == case.plain_name)
 
 
 def keep_origin(case: Case) -> None:
@@ -29,7 +25,7 @@ def keep_origin(case: Case) -> None:
 
 def submit_and_print(stage: Stage, view: str) -> tuple[str, list[Json]]:
     """What a user would paste, and what the API and kubectl's own table say of each node."""
-    described = _kubectl(stage, "describe", "node")
+    described = stage.cluster.run("describe", "node")
     totals = totals_by_node(described)
     nodes = [
         {"name": name_of(node), **{key: node["status"][key] for key in ("capacity", "allocatable")}}
@@ -40,10 +36,4 @@ def submit_and_print(stage: Stage, view: str) -> tuple[str, list[Json]]:
         stage.submit()
         if view == "describe":
             return f"{described}---\n{render([stage.pod])}", nodes
-        return _kubectl(stage, "get", "nodes,pods", "-A", "-o", view), nodes
-
-
-def _kubectl(stage: Stage, *args: str) -> str:
-    done = stage.cluster.kubectl(*args)
-    done.check_returncode()
-    return done.stdout.decode()
+        return stage.cluster.run("get", "nodes,pods", "-A", "-o", view), nodes

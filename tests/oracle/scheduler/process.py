@@ -34,10 +34,7 @@ class SchedulerProcess:
         config = pasted | self._cluster.scheduler_config()
         if config == self._config:
             return
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-        self._config = None
+        self.stop()
         path = self._cluster.dir / "scheduler-config.json"
         path.write_text(json.dumps(config))
         self._log.write_bytes(b"")
@@ -46,6 +43,12 @@ class SchedulerProcess:
         self._process = self._cluster.spawn("kube-scheduler", *flags)
         self.expect(r"Starting Kubernetes Scheduler")
         self._config = config
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+        self._config = None
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -4,24 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from lab import restoring
 from lab.cases import Unanswerable
 from lab.classes import await_class
 from lab.cluster import Cluster
 from lab.manifests import parse
-from lab.objects import CLASS_FIELDS, Json, collection_of, name_of, namespace_of, of_kind, path_of
+from lab.objects import CLASS_FIELDS, Json, collection_of, name_of, namespace_of, of_kind, path_of, unfinished
 from scheduler.process import SchedulerProcess
 
 KINDS = ("Namespace", *CLASS_FIELDS, "PodDisruptionBudget", "Node", "Pod", "KubeSchedulerConfiguration")
-SERVER_METADATA = {
-    "uid",
-    "resourceVersion",
-    "generation",
-    "creationTimestamp",
-    "deletionTimestamp",
-    "deletionGracePeriodSeconds",
-    "managedFields",
-    "finalizers",
-}
 
 
 class Stage:
@@ -43,10 +34,10 @@ class Stage:
             self._create(item)
             await_class(self.cluster, item, present=True)
         for budget in self._of_kind("PodDisruptionBudget"):
-            self._set_status(budget, self._create(budget))
+            restoring.set_status(self.cluster, budget, self._create(budget))
         nodes = {name_of(self._create(node)) for node in self._of_kind("Node")}
         pods = [self._create_bound(pod) for pod in self._of_kind("Pod") if pod is not self.pod]
-        live = [pod for pod in pods if pod["status"]["phase"] not in ("Succeeded", "Failed")]
+        live = unfinished(pods)
         # The cache keeps a placeholder for a missing node that some pod is bound to.
         nodes |= {pod["spec"]["nodeName"] for pod in live}
         self.scheduler.await_cache(nodes, {(pod["metadata"]["uid"], pod["status"]["phase"]) for pod in live})
@@ -72,23 +63,14 @@ class Stage:
         return of_kind(self._objects, *kinds)
 
     def _create(self, item: Json) -> Any:
-        metadata = {key: value for key, value in item["metadata"].items() if key not in SERVER_METADATA}
-        path = collection_of(item) + "?fieldValidation=Strict"
-        stored = self.cluster.call("POST", path, item | {"metadata": metadata})
+        stored = restoring.create(self.cluster, item)
         self._created.append(item)
         return stored
 
     def _create_bound(self, pod: Json) -> Any:
-        # With a grace period and no kubelet, a deleted pod stays terminating, so victims can be read back.
-        stored = self._create(pod | {"spec": pod["spec"] | {"terminationGracePeriodSeconds": 30}})
-        if "deletionTimestamp" in pod["metadata"]:
-            stored = self.cluster.call("DELETE", path_of(pod))
-        return self._set_status(pod, stored)
-
-    def _set_status(self, item: Json, stored: Json) -> Any:
-        if not item.get("status"):
-            return stored
-        return self.cluster.call("PATCH", path_of(item) + "/status", {"status": item["status"]})
+        # Noted first, because the pod exists even if its status is refused.
+        self._created.append(pod)
+        return restoring.create_bound(self.cluster, pod)
 
     def _label_namespaces(self) -> None:
         """Namespaces outlive a case, so each one in use gets exactly this case's labels."""
