@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import admission
 import kubelet
 import scheduler
-from controllers import placement, rollout
+from controllers import apply, converge, live, placement, rollout
 from lab.cases import Answer, Case, Unanswerable
 from lab.differences import differences
 from lab.releases import Release
@@ -19,6 +19,9 @@ OBSERVERS: dict[str, Observer] = {
     **dict.fromkeys(("filter", "score", "preemption", "describe"), scheduler.observe),
     "rollout": rollout.observe,
     "placement": placement.observe,
+    "converge": converge.observe,
+    "apply": apply.observe,
+    "live": live.observe,
     **dict.fromkeys(("cgroups", "allocatable"), kubelet.observe),
 }
 # The others boot an emulated machine, and so run only when they are named.
