@@ -1,15 +1,20 @@
 //! One run of the pipeline: from the sources, through each stage, to the facts and the findings.
 
+use std::collections::BTreeMap;
+
 use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup};
 
-use crate::admission::{self, AdmissionMemo, Pod};
+use crate::admission::{self, Admission, AdmissionMemo, Pod};
 use crate::facts::Facts;
+use crate::ids::WorkloadId;
 use crate::model::{ByName, Documents, Inventory};
 use crate::node::{Kubelet, Node, NodeTemplate};
+use crate::objects;
 use crate::options::{NewNode, Options, Scenario};
 use crate::release::Release;
 use crate::review::{self, Finding, ReviewMemo};
-use crate::scheduler::{PlacementCounts, Scheduler, Topologies};
+use crate::rollout::{self, Update};
+use crate::scheduler::{Placement, PlacementCounts, Scheduler, Topologies};
 use crate::simulate::usage::Usage;
 use crate::source::Source;
 
@@ -24,7 +29,23 @@ pub struct Analyzer {
 
 impl Analyzer {
     pub fn analyze(&mut self, sources: &[Source<'_>], options: &Options) -> Analysis {
-        let (inventory, map) = self.documents.read(sources, options.namespace.as_deref());
+        self.run(sources, &[], options)
+    }
+
+    /// Analyses `after` as a change to `before`, whose controllers are taken to be running, both in `cluster`.
+    #[cfg(feature = "facts")]
+    pub fn analyze_change(
+        &mut self,
+        before: &[Source<'_>],
+        after: &[Source<'_>],
+        cluster: &[Source<'_>],
+        options: &Options,
+    ) -> Analysis {
+        self.run(&[cluster, after].concat(), before, options)
+    }
+
+    fn run(&mut self, sources: &[Source<'_>], assumed_live: &[Source<'_>], options: &Options) -> Analysis {
+        let (inventory, map) = self.documents.read(sources, assumed_live, options.namespace.as_deref());
         let facts = run_stages(inventory, map, options, &mut self.admission);
         let findings = review::review(&facts, &mut self.review);
         Analysis { facts, findings }
@@ -33,26 +54,40 @@ impl Analyzer {
 
 fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo: &mut AdmissionMemo) -> Facts {
     let features = release(&inventory, options).features();
-    remove_lost_nodes(&mut inventory, &options.scenario);
     let node_template = node_template(options.scenario.new_node.as_ref(), &mut inventory.diagnostics);
-
     let kubelet = Kubelet::new(inventory.kubelet.as_ref(), features);
     inventory.diagnostics.extend(kubelet.diagnostics());
-    let time_slicing = inventory.time_slicing.as_deref();
-    let nodes: Vec<_> = inventory.nodes.iter().map(|node| Node::new(node, &kubelet, time_slicing)).collect();
-
     admission::decode(&mut inventory, &features);
-    let admission = admission::admit(&inventory, &features, memo);
+    objects::resolve(&mut inventory);
 
-    let topologies = Topologies::default();
+    // A loss of nodes moves only the pods that were on them, so it is first worked out where those were.
+    let mut assignments = Vec::new();
+    if !options.scenario.lost_nodes.is_empty() || !options.scenario.lost_zones.is_empty() {
+        let (nodes, topologies) = (nodes(&inventory, &kubelet), Topologies::default());
+        let pods = &admission::admit(&inventory, &features, memo).pods;
+        let scheduler =
+            Scheduler { inventory: &inventory, nodes: &nodes, topologies: &topologies, pods, features: &features };
+        assignments = scheduler.place(&[]).assignments(scheduler);
+        remove_lost_nodes(&mut inventory, &options.scenario);
+    }
+
+    let (nodes, topologies) = (nodes(&inventory, &kubelet), Topologies::default());
+    let cluster =
+        Scheduler { inventory: &inventory, nodes: &nodes, topologies: &topologies, pods: &[], features: &features };
+    let mut admission = admission::admit(&inventory, &features, memo);
+    let mut placement = Scheduler { pods: &admission.pods, ..cluster }.place(&assignments);
+    let updates = apply_updates(cluster, &mut admission, &mut placement);
+    admission.measure_headroom();
+    for (pod, counts) in admission.pods.iter_mut().zip(&placement.placement_counts) {
+        pod.deleted += counts.failed;
+    }
+
     let pods = &admission.pods;
-    let scheduler =
-        Scheduler { inventory: &inventory, nodes: &nodes, topologies: &topologies, pods, features: &features };
-    let placement = scheduler.place();
-
+    let placement_counts = with_controlled_pods(pods, &placement.placement_counts);
+    let scheduler = Scheduler { pods, ..cluster };
     Facts {
+        next_rollouts: rollout::next_rollouts(scheduler, &admission.quotas, &placement, &placement_counts, &updates),
         usage: Usage::new(&inventory, pods, &placement),
-        placement_counts: with_controlled_pods(pods, &placement.placement_counts),
         time_sliced: time_sliced_resources(&nodes),
         options: options.clone(),
         features,
@@ -63,8 +98,34 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
         topologies,
         admission,
         placement,
+        placement_counts,
+        updates,
         node_template,
     }
+}
+
+fn nodes(inventory: &Inventory, kubelet: &Kubelet) -> Vec<Node> {
+    let time_slicing = inventory.time_slicing.as_deref();
+    inventory.nodes.iter().map(|node| Node::new(node, kubelet, time_slicing)).collect()
+}
+
+/// Plays each manifest that replaces a live object. Other pods then get the quota and the room that this has freed.
+fn apply_updates(
+    cluster: Scheduler<'_>,
+    admission: &mut Admission,
+    placement: &mut Placement,
+) -> BTreeMap<WorkloadId, Update> {
+    let scheduler = Scheduler { pods: &admission.pods, ..cluster };
+    let updates = rollout::apply_updates(scheduler, &mut admission.quotas, placement);
+    if updates.is_empty() {
+        return updates;
+    }
+    for (workload, update) in &updates {
+        update.apply_to(*workload, &mut admission.pods);
+    }
+    admission.retry_refused_pods(cluster.inventory);
+    Scheduler { pods: &admission.pods, ..cluster }.retry_pending(placement);
+    updates
 }
 
 /// The release in the options, else that of the first node whose kubelet podcalc knows, else the default.
@@ -77,9 +138,6 @@ fn release(inventory: &Inventory, options: &Options) -> Release {
 }
 
 fn remove_lost_nodes(inventory: &mut Inventory, scenario: &Scenario) {
-    if scenario.lost_nodes.is_empty() && scenario.lost_zones.is_empty() {
-        return;
-    }
     inventory.lose_nodes(|node| {
         let is_in_lost_zone = node.zone().is_some_and(|zone| is_listed(&scenario.lost_zones, zone));
         is_in_lost_zone || is_listed(&scenario.lost_nodes, &node.meta.name)

@@ -24,6 +24,7 @@ mod working;
 // Text to a tree, and the tree to typed objects.
 mod memo;
 mod model;
+mod objects;
 
 // One pod, one node, whether they match, and how many pods there are.
 mod matching;
@@ -37,7 +38,8 @@ mod admission;
 mod cgroup;
 mod scheduler;
 
-// What happens under load.
+// What happens during a rollout, and under load.
+mod rollout;
 mod simulate;
 
 // What a reviewer would say.

@@ -48,6 +48,10 @@ pub mod review {
     pub use crate::review::*;
 }
 
+pub mod rollout {
+    pub use crate::rollout::*;
+}
+
 pub mod scheduler {
     pub use crate::scheduler::*;
 }

@@ -88,6 +88,12 @@ fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
     let name = quoted(&workload.name());
     let text = match PendingCause::of(&context, id) {
         PendingCause::LostWithNode => markup![name, " is lost with its node, and nothing would make it again."],
+        PendingCause::FailedByKubelet { pods } => {
+            markup![name, " has ", count(pods, "pod"), " that the kubelet refuses."]
+        }
+        PendingCause::WithoutClaims { pods } => {
+            markup![name, " has ", count(pods, "pod"), " Pending, because the quota refuses their ephemeral volumes."]
+        }
         PendingCause::Unschedulable { pods, error } => {
             let reasons = code(&match error {
                 Some(error) => error.filter_summary().unwrap_or_else(|| error.message()),

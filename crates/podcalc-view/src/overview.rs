@@ -2,6 +2,7 @@
 
 use podcalc_core::facts::{Facts, InputTotals, PodTotals, WorkloadStatus, shown_findings};
 use podcalc_core::stages::ids::{Id, WorkloadId};
+use podcalc_core::stages::model::Idle;
 use podcalc_core::stages::pod::{QosClass, Totals};
 use podcalc_core::stages::quantity::{self, CPU, Format, MEMORY, Quantity};
 use podcalc_core::{Analysis, Release};
@@ -114,7 +115,7 @@ fn cells(requests: &Totals, limits: &Totals, copies: u64) -> [Cell; 4] {
 pub fn overview(analysis: &Analysis) -> Overview {
     let facts = analysis.facts();
     let findings = shown_findings(analysis.findings());
-    let mut warnings = vec![0; facts.pods().len()];
+    let mut warnings = vec![0; facts.listed_pods().len()];
     let mut suggestions = 0;
     for (_, finding) in &findings {
         if finding.severity == Severity::Info {
@@ -160,13 +161,24 @@ fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
     match status {
         WorkloadStatus::Refused => ("Refused".into(), Tone::Bad),
         WorkloadStatus::OutOfQuota { admitted } => (format!("{admitted} admitted"), Tone::Bad),
+        WorkloadStatus::UpdateStalls { is_in_progress: true } => ("Rollout is stuck".into(), Tone::Bad),
+        WorkloadStatus::UpdateStalls { is_in_progress: false } => ("Update stalls".into(), Tone::Bad),
+        WorkloadStatus::FailedByKubelet { pods } => (format!("{pods} failed by the kubelet"), Tone::Bad),
+        WorkloadStatus::UpdateUnknown => ("Update unknown".into(), Tone::Caution),
+        WorkloadStatus::UpdateRollsOut => ("Update rolls out".into(), Tone::Plain),
+        WorkloadStatus::RollingOut => ("Rolling out".into(), Tone::Caution),
+        WorkloadStatus::Replaced => ("Replaced".into(), Tone::Plain),
+        WorkloadStatus::ScaledToZero => ("Scaled to zero".into(), Tone::Plain),
+        WorkloadStatus::Idle(Idle::Suspended) => ("Suspended".into(), Tone::Plain),
+        WorkloadStatus::Idle(Idle::BetweenRuns) => ("Between runs".into(), Tone::Plain),
+        WorkloadStatus::Idle(Idle::HelmHook) => ("Helm hook".into(), Tone::Plain),
         WorkloadStatus::LostWithNode => ("Lost with its node".into(), Tone::Bad),
         WorkloadStatus::Pending { is_only_pod: true, .. } => ("Pending".into(), Tone::Bad),
         WorkloadStatus::Pending { pods, .. } => (format!("{pods} Pending"), Tone::Bad),
         WorkloadStatus::NeedsClass(kind, _) => (format!("Paste its {kind}"), Tone::Caution),
         WorkloadStatus::RolloutStalls => ("Rollout stalls".into(), Tone::Caution),
         WorkloadStatus::HasWarnings(warnings) => (count(warnings, "warning"), Tone::Caution),
-        WorkloadStatus::Finished => ("Finished".into(), Tone::Plain),
+        WorkloadStatus::Finished | WorkloadStatus::Idle(Idle::Finished) => ("Finished".into(), Tone::Plain),
         WorkloadStatus::Bound => ("Bound".into(), Tone::Plain),
         WorkloadStatus::OnEachNode => ("One on each node".into(), Tone::Plain),
         WorkloadStatus::Fits => ("Fits".into(), Tone::Good),
@@ -193,7 +205,7 @@ fn total(label: &str, totals: &PodTotals) -> Total {
 
 fn summary(facts: &Facts) -> String {
     let counts = [
-        (facts.pods().len(), "workload"),
+        (facts.listed_pods().len(), "workload"),
         (facts.nodes.len(), "node"),
         (facts.inventory.other_objects(), "other object"),
     ];

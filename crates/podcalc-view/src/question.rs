@@ -85,7 +85,7 @@ pub enum Change {
 
 /// `baseline` is the analysis of the question's baseline.
 pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> Answer {
-    let is_lone = analysis.facts().pods().len() == 1;
+    let is_lone = analysis.facts().listed_pods().len() == 1;
     let workload = if is_lone { Some(WorkloadId::from_index(0)) } else { question.workload };
     Answer {
         overview: overview(analysis),

@@ -10,7 +10,7 @@ use podcalc_core::stages::model::ResourceQuota;
 use podcalc_core::stages::order::{Order, distinct};
 use podcalc_core::stages::quantity::{Quantity, reading_order};
 use podcalc_core::stages::review::Finding;
-use podcalc_core::stages::workload::Pace;
+use podcalc_core::stages::rollout::Pace;
 use podcalc_yaml::{Markup, Yaml, count, listed, markup, quoted, write_document};
 use serde::{Deserialize, Serialize};
 
@@ -74,15 +74,16 @@ const MOST_ROWS: usize = 200;
 const QUOTA_RULES: [&str; 3] = ["quota-exceeded", "rollout-stalls", "rollout-crawls"];
 
 pub(crate) fn quotas(context: Context<'_>) -> Quotas {
-    let mut rows: Vec<_> = WorkloadId::enumerate(context.pods()).filter(|(_, pod)| has_row(context, pod)).collect();
-    rows.order_by_cached_key(|(_, pod)| Reverse(tone(RolloutVerdict::of(pod))));
+    let mut rows: Vec<_> =
+        WorkloadId::enumerate(context.listed_pods()).filter(|(_, pod)| has_row(context, pod)).collect();
+    rows.order_by_cached_key(|(workload, _)| Reverse(tone(RolloutVerdict::of(&context, *workload))));
     let workloads: Vec<_> = rows.iter().take(MOST_ROWS).map(|(workload, _)| rollout_row(context, *workload)).collect();
 
     let mut caveats = Vec::new();
     if QuotaUsage::lacks_daemon_set_pods(&context) {
         caveats.push("A DaemonSet takes quota for each node. Paste the nodes to count it.".into());
     }
-    if rows.iter().any(|(_, pod)| pod.rollout().is_some()) {
+    if rows.iter().any(|(workload, _)| context.rollout(*workload).is_some()) {
         let method = "The rollout peak has every workload rolling at once, and each verdict has one rolling alone. \
             Terminating pods hold quota too, until they have gone.";
         caveats.push(method.into());
@@ -167,7 +168,7 @@ fn resource_of(key: &str) -> &str {
 
 fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
     let pod = &context.pods()[workload];
-    let verdict = RolloutVerdict::of(pod);
+    let verdict = RolloutVerdict::of(&context, workload);
     let mut row = RolloutRow {
         workload,
         name: context.workload_name(workload),
@@ -178,7 +179,7 @@ fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
         remedy: Markup::default(),
         fix: None,
     };
-    if let Some((rollout, _)) = pod.rollout() {
+    if let Some(rollout) = context.rollout(workload).map(|rollout| rollout.bounds) {
         row.bounds = format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable);
     }
     if let RolloutVerdict::NeedsClass(kind, name) = verdict {
@@ -203,6 +204,7 @@ fn pace(verdict: RolloutVerdict<'_>) -> String {
         RolloutVerdict::NeedsClass(kind, _) => format!("paste its {kind}"),
         RolloutVerdict::Rolls(Pace::Proceeds) => "proceeds".into(),
         RolloutVerdict::Rolls(Pace::Crawls) => "crawls".into(),
+        RolloutVerdict::Rolls(Pace::Unknown) => "unknown".into(),
         RolloutVerdict::Rolls(Pace::Stalls) => "stalls".into(),
         RolloutVerdict::DoesNotRoll { .. } => String::new(),
     }
@@ -212,7 +214,7 @@ fn tone(verdict: RolloutVerdict<'_>) -> Tone {
     match verdict {
         RolloutVerdict::DoesNotRoll { is_all_admitted: true } => Tone::Plain,
         RolloutVerdict::Rolls(Pace::Proceeds) => Tone::Good,
-        RolloutVerdict::Rolls(Pace::Crawls) | RolloutVerdict::NeedsClass(..) => Tone::Caution,
+        RolloutVerdict::Rolls(Pace::Crawls | Pace::Unknown) | RolloutVerdict::NeedsClass(..) => Tone::Caution,
         RolloutVerdict::Rolls(Pace::Stalls) | RolloutVerdict::DoesNotRoll { is_all_admitted: false } => Tone::Bad,
     }
 }

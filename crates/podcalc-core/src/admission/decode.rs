@@ -16,7 +16,7 @@ pub fn decode(inventory: &mut Inventory, features: &Features) {
         }
     }
     if !features.pod_level_field_exists {
-        inventory.retain_workloads(|workload| workload.spec.resources.is_none());
+        inventory.retain_workloads(|_, workload| workload.spec.resources.is_none());
     }
 }
 

@@ -28,6 +28,8 @@ pub struct DefaultedPod {
     pub(super) errors: Vec<StatusCause>,
     /// No stage refuses the pod, except for want of a class that was not pasted.
     pub(super) is_valid_given_classes: bool,
+    /// The controller itself fails validation, so it is never stored.
+    pub is_template_refused: bool,
     pub warnings: Vec<StatusCause>,
     pub requests: Totals,
     pub limits: Totals,
@@ -38,7 +40,8 @@ pub struct DefaultedPod {
 impl DefaultedPod {
     pub fn new(workload: &Arc<Workload>, policies: &Policies, features: &Features) -> Self {
         let mut request = CreateRequest::new(workload, policies, features);
-        request.validate_template();
+        let is_template_refused = !request.validate_template();
+        request.validate_claims();
         request.set_defaults();
         let priority = request.admit_priority();
         default_toleration_seconds::admit(&mut request.spec);
@@ -55,6 +58,7 @@ impl DefaultedPod {
             runtime_handler: runtime_class::handler(&spec, policies),
             is_valid_given_classes: errors_by_stage.iter().flatten().all(|error| error.missing_class.is_some()),
             errors: errors_by_stage.into_iter().next().unwrap_or_default(),
+            is_template_refused,
             warnings,
             requests: pod::pod_requests(&spec, options),
             limits: pod::pod_limits(&spec, options),
@@ -142,13 +146,18 @@ impl<'a> CreateRequest<'a> {
         }
     }
 
-    /// What happens before a pod is made. The template is validated without defaults, and then its claims are made.
-    fn validate_template(&mut self) {
+    /// The template is validated without defaults. Gives whether it passes.
+    fn validate_template(&mut self) -> bool {
         if self.has_validated_template() {
             let path = self.workload.kind.spec_path();
             self.warnings = warnings_for_pod_spec(&self.spec, path);
             self.end_stage(validate_pod_spec(&self.spec, path, self.features));
         }
+        self.errors_by_stage.is_empty()
+    }
+
+    /// A StatefulSet makes a replica's claims before its pod.
+    fn validate_claims(&mut self) {
         let mut claim_errors = Vec::new();
         for claim in &self.workload.claims {
             claim_errors.extend(limit_ranger::validate_claim(claim, self.limit_ranges()));

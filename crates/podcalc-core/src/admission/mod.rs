@@ -25,12 +25,14 @@ pub use status_cause::{ClassKind, RefusedObject, StatusCause};
 
 use std::sync::Arc;
 
+use crate::ids::{Id, WorkloadId};
 use crate::memo::Memo;
 use crate::model::{Counted, Inventory, Workload};
+use crate::order::Order;
 use crate::release::Features;
 use crate::workload;
 use policies::ValidatedPolicies;
-use quota::QuotaStatuses;
+use quota::{PastedClaims, QuotaStatuses};
 
 #[derive(Debug)]
 pub struct Admission {
@@ -60,24 +62,55 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMem
     }
 
     let mut quotas = QuotaStatuses::new(&quotas, *features);
-    charge_existing(inventory, &pods, &mut quotas);
-    let refused = admit_new(inventory, &policies, &mut pods, &mut quotas);
-    for pod in &mut pods {
-        pod.replica_headroom = quotas.replica_headroom(pod);
-        pod.surge_headroom = quotas.surge_headroom(pod);
+    let claims = if quotas.all.is_empty() { PastedClaims::default() } else { PastedClaims::new(inventory) };
+    charge_existing(inventory, &pods, &claims, &mut quotas);
+    for live in live_workloads(&pods) {
+        quotas.admit_pods(&mut pods[live], &claims);
     }
+    let refused = admit_new(inventory, &policies, &mut pods, &claims, &mut quotas);
     Admission { policies, invalid_policies: invalid, pods, quotas, refused }
 }
 
+impl Admission {
+    /// A controller keeps trying, so its pods get in once an update has freed some quota.
+    pub fn retry_refused_pods(&mut self, inventory: &Inventory) {
+        let claims = PastedClaims::new(inventory);
+        for pod in &mut self.pods {
+            let is_refused_by_quota =
+                pod.is_valid && pod.defaulted.errors.is_empty() && pod.admitted < pod.count.new_pods();
+            if is_refused_by_quota && pod.count.replaced.is_none() {
+                pod.errors.clear();
+                self.quotas.admit_pods(pod, &claims);
+            }
+        }
+    }
+
+    /// Call this once everything is admitted.
+    pub fn measure_headroom(&mut self) {
+        for pod in &mut self.pods {
+            pod.replica_headroom = self.quotas.replica_headroom(pod);
+            pod.surge_headroom = self.quotas.surge_headroom(pod);
+        }
+    }
+}
+
+/// The live workloads that lack pods. They were there first, and go by name, so their place in the text plays no part.
+fn live_workloads(pods: &[Pod]) -> Vec<WorkloadId> {
+    let mut live: Vec<_> = WorkloadId::all(pods.len()).collect();
+    live.retain(|id| pods[*id].workload.meta.live && pods[*id].count.new_pods() > 0);
+    live.order_by_key(|id| (pods[*id].workload.namespace(), &pods[*id].workload.meta.name));
+    live
+}
+
 /// What is in the cluster already holds its quota before anything new is admitted, wherever it stands in the input.
-fn charge_existing(inventory: &Inventory, pods: &[Pod], quotas: &mut QuotaStatuses) {
+fn charge_existing(inventory: &Inventory, pods: &[Pod], claims: &PastedClaims<'_>, quotas: &mut QuotaStatuses) {
     for (_, object) in &inventory.counted {
         if object.meta.live {
             quotas.charge_existing_object(object);
         }
     }
     for pod in pods {
-        quotas.charge_existing_pods(pod);
+        quotas.charge_existing_pods(pod, claims);
     }
 }
 
@@ -86,6 +119,7 @@ fn admit_new(
     inventory: &Inventory,
     policies: &Policies,
     pods: &mut [Pod],
+    claims: &PastedClaims<'_>,
     quotas: &mut QuotaStatuses,
 ) -> Vec<RefusedObject> {
     let mut refused = Vec::new();
@@ -97,7 +131,8 @@ fn admit_new(
         // A controller is itself an object that a quota counts. If it was just refused, it makes no pods.
         match refused.pop_if(|object| object.meta.span == pod.workload.meta.span) {
             Some(controller) => pod.refuse(controller.causes),
-            None => quotas.admit_pods(pod),
+            None if pod.workload.meta.live => {}
+            None => quotas.admit_pods(pod, claims),
         }
     }
     for (_, object) in objects {

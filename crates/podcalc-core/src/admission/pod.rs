@@ -4,8 +4,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{DefaultedPod, StatusCause};
-use crate::model::{Detail, Inventory, Labels, Workload};
-use crate::workload::{Pace, ReplicaCounts, Rollout};
+use crate::model::{Detail, Idle, Inventory, Labels, Workload, WorkloadKind};
+use crate::workload::ReplicaCounts;
 
 /// A [`DefaultedPod`] with everything about it that depends on the rest of the input.
 #[derive(Debug)]
@@ -20,6 +20,12 @@ pub struct Pod {
     pub is_valid: bool,
     /// How many of the new pods are admitted, assuming that the cluster has any class that they name.
     pub admitted: u64,
+    /// How many of its pods go again: an update deletes them, or the kubelet fails them.
+    pub deleted: u64,
+    /// Its pods are left over from an update that did not complete.
+    pub is_outdated: bool,
+    /// How many of the admitted pods cannot start, because a quota refuses the claim of an ephemeral volume.
+    pub without_claims: u64,
     /// Why the next replica is refused, when a quota admits only some of them.
     pub out_of_quota: Option<StatusCause>,
     /// How many more replicas the quotas hold once everything is admitted. A replica is charged its pod and its claims.
@@ -41,16 +47,24 @@ impl Deref for Pod {
 impl Pod {
     /// The pod before any quota has seen it.
     pub fn new(defaulted: Arc<DefaultedPod>, count: ReplicaCounts, inventory: &Inventory) -> Self {
+        let workload = &defaulted.workload;
         let labels_from = match count.controller {
-            Some(controller) if defaulted.workload.meta.detail == Detail::Totals => &inventory.workloads[controller],
+            Some(controller) if workload.meta.detail == Detail::Totals && workload.labels.is_empty() => {
+                &inventory.workloads[controller]
+            }
             _ => &defaulted.workload,
         };
+        // Only the object itself is validated until it makes a pod.
+        let has_errors = defaulted.is_template_refused || makes_pods(&defaulted.workload, &count, inventory);
         Self {
             labels_from: labels_from.clone(),
             count,
-            errors: defaulted.errors.clone(),
+            errors: if has_errors { defaulted.errors.clone() } else { Vec::new() },
             is_valid: defaulted.is_valid_given_classes,
             admitted: 0,
+            deleted: 0,
+            is_outdated: false,
+            without_claims: 0,
             out_of_quota: None,
             replica_headroom: None,
             surge_headroom: None,
@@ -68,7 +82,11 @@ impl Pod {
     ///
     /// Summed over all workloads, this counts each unfinished pod once.
     pub fn own_pods(&self) -> u64 {
-        if self.workload.status.finished { 0 } else { self.count.running + self.admitted }
+        if self.workload.status.finished {
+            0
+        } else {
+            (self.count.running + self.admitted).saturating_sub(self.deleted)
+        }
     }
 
     pub fn labels(&self) -> &Labels {
@@ -81,12 +99,16 @@ impl Pod {
     }
 
     /// How many of the new pods hold quota. Those that wait for a class that was not pasted hold none.
-    pub(super) fn charged_new_pods(&self) -> u64 {
-        if self.errors.is_empty() { self.admitted } else { 0 }
+    pub fn charged_new_pods(&self) -> u64 {
+        if self.errors.is_empty() || self.count.replaced.is_some() { self.admitted } else { 0 }
     }
+}
 
-    pub fn rollout(&self) -> Option<(Rollout, Pace)> {
-        let rollout = Rollout::of(&self.workload, self.count.desired)?;
-        Some((rollout, rollout.pace(self.surge_headroom)))
-    }
+fn makes_pods(workload: &Workload, count: &ReplicaCounts, inventory: &Inventory) -> bool {
+    let is_scaled_from_zero = count.autoscaler.is_some_and(|index| inventory.autoscalers[index].min_replicas == 0);
+    count.desired > 0
+        || workload.occasional_pods > 0
+        || workload.idle == Some(Idle::HelmHook)
+        || is_scaled_from_zero
+        || (workload.kind == WorkloadKind::DaemonSet && inventory.nodes.is_empty())
 }

@@ -36,7 +36,8 @@ impl ClusterUsage {
             pods.pending += counts.pending;
             pods.displaced += counts.displaced;
             pods.lost += counts.lost;
-            if counts.pending + counts.lost > 0 {
+            pods.failed += counts.failed;
+            if counts.pending + counts.lost + counts.failed > 0 {
                 unplaced.push(workload);
             }
         }
@@ -44,7 +45,7 @@ impl ClusterUsage {
     }
 
     pub fn all_pods(&self) -> u64 {
-        self.pods.placed + self.pods.pending + self.pods.lost
+        self.pods.placed + self.pods.pending + self.pods.lost + self.pods.failed
     }
 
     pub fn everything_fits(&self) -> bool {
@@ -87,8 +88,18 @@ pub(super) fn percent(part: Quantity, whole: Quantity) -> i128 {
 pub enum PendingCause {
     /// Its node was taken away, and no controller would make the pod again.
     LostWithNode,
+    FailedByKubelet {
+        pods: u64,
+    },
+    /// A quota refuses the claims of its ephemeral volumes.
+    WithoutClaims {
+        pods: u64,
+    },
     /// `error` is `None` for a DaemonSet whose pod would fit a node that has one already.
-    Unschedulable { pods: u64, error: Option<FitError> },
+    Unschedulable {
+        pods: u64,
+        error: Option<FitError>,
+    },
 }
 
 impl PendingCause {
@@ -96,6 +107,12 @@ impl PendingCause {
         let counts = facts.placement.placement_counts[workload];
         if counts.lost > 0 {
             return Self::LostWithNode;
+        }
+        if counts.failed > 0 {
+            return Self::FailedByKubelet { pods: counts.failed };
+        }
+        if counts.pending == facts.pods()[workload].without_claims {
+            return Self::WithoutClaims { pods: counts.pending };
         }
         let result = facts.scheduler().schedule_pod(workload, &facts.placement.after);
         Self::Unschedulable { pods: counts.pending, error: result.fit_error }

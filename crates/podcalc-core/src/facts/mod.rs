@@ -29,6 +29,7 @@ pub use crate::report::build::workloads as report_workloads;
 pub use crate::report::streamed::streamed_report;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use podcalc_yaml::{SourceMap, Span};
 
@@ -40,6 +41,7 @@ use crate::node::{Kubelet, Node, NodeTemplate};
 use crate::options::Options;
 use crate::release::Features;
 use crate::report::Location;
+use crate::rollout::{Rollout, Update};
 use crate::scheduler::{Placement, PlacementCounts, Scheduler, Snapshot, Topologies};
 use crate::simulate::Simulation;
 use crate::simulate::usage::Usage;
@@ -59,6 +61,10 @@ pub struct Facts {
     pub placement: Placement,
     /// For each workload, the counts of all its pods, including those that were pasted beside it.
     pub placement_counts: Vec<PlacementCounts>,
+    /// For each manifest that replaces a live controller.
+    pub updates: BTreeMap<WorkloadId, Update>,
+    /// Read these through [`Self::rollout`].
+    pub(crate) next_rollouts: BTreeMap<WorkloadId, Rollout>,
     pub node_template: Option<NodeTemplate>,
     pub usage: Usage,
 }
@@ -78,6 +84,25 @@ impl Facts {
     /// One for each workload. Index it with a [`WorkloadId`].
     pub fn pods(&self) -> &[Pod] {
         &self.admission.pods
+    }
+
+    /// The workloads that the report and the views list: all but the live objects that a manifest replaces.
+    pub fn listed_pods(&self) -> &[Pod] {
+        &self.pods()[..self.pods().len() - self.inventory.replaced_workloads]
+    }
+
+    /// The workload that stood at this place among the pods and templates, before equal objects were merged.
+    pub fn workload_at_position(&self, position: usize) -> Option<WorkloadId> {
+        if self.inventory.workload_by_position.is_empty() {
+            return WorkloadId::all(self.listed_pods().len()).nth(position);
+        }
+        self.inventory.workload_by_position.get(position).copied()
+    }
+
+    /// The rollout that the input starts or is in, or else the next one. `None` if the controller replaces no pods.
+    pub fn rollout(&self, workload: WorkloadId) -> Option<&Rollout> {
+        let of_update = self.updates.get(&workload).and_then(|update| update.rollout.as_ref());
+        of_update.or_else(|| self.next_rollouts.get(&workload))
     }
 
     /// `namespace/name`.

@@ -2,11 +2,12 @@
 
 use super::Facts;
 use super::totals::has_daemon_set_without_nodes;
+use crate::admission::ClassKind;
 use crate::admission::quota::QuotaStatus;
-use crate::admission::{ClassKind, Pod};
+use crate::ids::WorkloadId;
 use crate::model::{Amount, Name};
 use crate::quantity::Quantity;
-use crate::workload::Pace;
+use crate::rollout::Pace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DemandKind {
@@ -96,8 +97,9 @@ pub enum RolloutVerdict<'a> {
 }
 
 impl<'a> RolloutVerdict<'a> {
-    pub fn of(pod: &'a Pod) -> Self {
-        let pace = pod.rollout().map(|(_, pace)| pace);
+    pub fn of(facts: &'a Facts, workload: WorkloadId) -> Self {
+        let pod = &facts.pods()[workload];
+        let pace = facts.rollout(workload).map(|rollout| rollout.pace);
         // What would go wrong even with the class there is the worse news.
         let is_otherwise_sound = pod.surge_headroom.is_some() && pace != Some(Pace::Stalls);
         let missing_class = pod.errors.first().and_then(|cause| cause.missing_class.as_ref());

@@ -3,8 +3,9 @@
 use super::Facts;
 use crate::admission::ClassKind;
 use crate::ids::WorkloadId;
-use crate::model::{Name, WorkloadKind};
-use crate::workload::Pace;
+use crate::model::{Idle, Name, WorkloadKind};
+use crate::rollout::{Obstacle, Occasion, Pace};
+use crate::scheduler::PlacementCounts;
 
 /// Worst first.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,13 @@ pub enum WorkloadStatus<'a> {
     OutOfQuota {
         admitted: u64,
     },
+    /// The rollout that the input starts or is in does not complete.
+    UpdateStalls {
+        is_in_progress: bool,
+    },
+    FailedByKubelet {
+        pods: u64,
+    },
     LostWithNode,
     Pending {
         pods: u64,
@@ -21,7 +29,15 @@ pub enum WorkloadStatus<'a> {
     },
     NeedsClass(ClassKind, &'a Name),
     RolloutStalls,
+    UpdateUnknown,
     HasWarnings(usize),
+    /// A live rollout that has not finished, and is not known to be stuck.
+    RollingOut,
+    /// An update deletes its pods.
+    Replaced,
+    Idle(Idle),
+    ScaledToZero,
+    UpdateRollsOut,
     Finished,
     Bound,
     /// A DaemonSet, in an input without nodes.
@@ -41,23 +57,52 @@ impl<'a> WorkloadStatus<'a> {
         if !pod.errors.is_empty() && missing_class.is_none() {
             return Self::Refused;
         }
-        if pod.out_of_quota.is_some() {
+        let rollout = facts.rollout(workload);
+        if let Some(rollout) =
+            rollout.filter(|rollout| rollout.occasion != Occasion::Next && rollout.pace == Pace::Stalls)
+        {
+            return Self::UpdateStalls { is_in_progress: rollout.occasion == Occasion::InProgress };
+        }
+        if counts.failed > 0 {
+            return Self::FailedByKubelet { pods: counts.failed };
+        }
+        if pod.out_of_quota.is_some() && pod.admitted_replicas() < pod.count.desired {
             return Self::OutOfQuota { admitted: pod.admitted_replicas() };
         }
         if counts.lost > 0 {
             return Self::LostWithNode;
         }
-        if has_nodes && counts.pending > 0 {
+        if (has_nodes || pod.without_claims > 0) && counts.pending > 0 {
+            let counts =
+                PlacementCounts { pending: if has_nodes { counts.pending } else { pod.without_claims }, ..counts };
             return Self::Pending { pods: counts.pending, is_only_pod: counts.placed + counts.pending == 1 };
         }
         if let Some((kind, name)) = missing_class {
             return Self::NeedsClass(*kind, name);
         }
-        if pod.surge_headroom.is_some() && matches!(pod.rollout(), Some((_, Pace::Stalls))) {
-            return Self::RolloutStalls;
+        match rollout.map(|rollout| (rollout.pace, &rollout.obstacle)) {
+            Some((_, Some(Obstacle::ReplicasMissing))) => {}
+            Some((Pace::Stalls, _)) => return Self::RolloutStalls,
+            Some((Pace::Unknown, _)) => return Self::UpdateUnknown,
+            _ => {}
         }
         if warnings > 0 {
             return Self::HasWarnings(warnings);
+        }
+        if rollout.is_some_and(|rollout| rollout.occasion == Occasion::Update) {
+            return Self::UpdateRollsOut;
+        }
+        if pod.workload.revision.unfinished_rollout.is_some() {
+            return Self::RollingOut;
+        }
+        if pod.deleted > 0 && pod.own_pods() == 0 {
+            return Self::Replaced;
+        }
+        if let Some(idle) = pod.workload.idle {
+            return Self::Idle(idle);
+        }
+        if pod.count.desired == 0 && pod.workload.kind != WorkloadKind::DaemonSet {
+            return Self::ScaledToZero;
         }
         if pod.workload.status.finished {
             return Self::Finished;

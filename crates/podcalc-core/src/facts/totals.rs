@@ -6,15 +6,19 @@ use podcalc_yaml::Severity;
 
 use super::Facts;
 use crate::admission::Pod;
-use crate::model::WorkloadKind;
+use crate::model::{Requirements, Role, WorkloadKind};
 use crate::pod::Totals;
+use crate::quantity::{CPU, MEMORY};
 
 /// Of the unfinished pods that were pasted, and those that would be admitted.
 #[derive(Debug, Default)]
 pub struct PodTotals {
     pub pods: u64,
     pub requests: Totals,
+    /// The sum of the limits that there are. It is no upper bound if some pods have none.
     pub limits: Totals,
+    pub without_cpu_limit: u64,
+    pub without_memory_limit: u64,
 }
 
 #[derive(Debug)]
@@ -34,7 +38,20 @@ impl PodTotals {
         self.pods += pod.own_pods();
         self.requests.add(&pod.requests, pod.own_pods());
         self.limits.add(&pod.limits, pod.own_pods());
+        for (resource, count) in [(CPU, &mut self.without_cpu_limit), (MEMORY, &mut self.without_memory_limit)] {
+            if !has_limit(pod, resource) {
+                *count += pod.own_pods();
+            }
+        }
     }
+}
+
+/// Whether everything that keeps running in the pod is under a limit.
+fn has_limit(pod: &Pod, resource: &str) -> bool {
+    let is_limited =
+        |resources: &Requirements| resources.limits.get(resource).is_some_and(|limit| limit.quantity.is_positive());
+    let mut running = pod.spec.containers.iter().filter(|container| container.role != Role::Init);
+    pod.spec.resources.as_ref().is_some_and(is_limited) || running.all(|container| is_limited(&container.resources))
 }
 
 impl<'a> InputTotals<'a> {
@@ -70,5 +87,8 @@ fn lacks_pods(facts: &Facts) -> bool {
 
 /// A DaemonSet has a pod on each node, so without nodes its pods cannot be counted.
 pub(super) fn has_daemon_set_without_nodes(facts: &Facts) -> bool {
-    facts.nodes.is_empty() && facts.pods().iter().any(|pod| pod.workload.kind == WorkloadKind::DaemonSet)
+    facts.nodes.is_empty()
+        && facts.pods().iter().any(|pod| {
+            pod.workload.kind == WorkloadKind::DaemonSet && pod.count.desired == 0 && !pod.workload.meta.live
+        })
 }

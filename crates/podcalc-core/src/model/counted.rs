@@ -19,9 +19,11 @@ pub struct Counted {
     pub hides_pods: bool,
 }
 
-/// A PersistentVolumeClaim, or a StatefulSet's template for one.
+/// A PersistentVolumeClaim, or a template for one.
 #[derive(Clone, Debug)]
 pub struct Claim {
+    /// For an ephemeral volume, the name of the volume.
+    pub name: Name,
     pub requests: ResourceList,
     pub storage_class: Option<Name>,
     pub span: Span,
@@ -30,10 +32,16 @@ pub struct Claim {
 impl Claim {
     pub(super) fn read(object: Field<'_>) -> Self {
         Self {
+            name: object.at("metadata.name").name_or_empty(),
             requests: read_list(object.at("spec.resources.requests")),
             storage_class: object.at("spec.storageClassName").name(),
             span: object.at("metadata.name").span(),
         }
+    }
+
+    pub(super) fn of_ephemeral_volume(volume: Field<'_>) -> Option<Self> {
+        let claim = Self::read(volume.peek_at("ephemeral.volumeClaimTemplate").if_set()?);
+        Some(Self { name: volume.get("name").name_or_empty(), ..claim })
     }
 }
 

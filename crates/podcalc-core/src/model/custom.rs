@@ -3,7 +3,7 @@
 use podcalc_yaml::Diagnostic;
 
 use super::field::Field;
-use super::{Amount, Container, Origin, Requirements, Role, Workload, WorkloadKind};
+use super::{Amount, Container, Origin, Requirements, Role, Workload, WorkloadKind, keda};
 use crate::quantity::{CPU, Quantity};
 
 /// Kinds that hold a pod template and make no pods from it.
@@ -34,7 +34,6 @@ const KINDS_WITH_PODS: [&str; 12] = [
 
 const KNATIVE_GROUP: &str = "serving.knative.dev";
 const KNATIVE_QUEUE_PROXY_CPU: Quantity = Quantity::from_milli(25);
-const KEDA_DEFAULT_MAX_REPLICAS: u32 = 100;
 /// The most that any `replicas` field holds.
 const MOST_REPLICAS: u32 = i32::MAX as u32;
 
@@ -84,7 +83,7 @@ fn replicas_of(template: &Template<'_>, spec: Field<'_>, group: &str, kind: &str
         return template.replicas.saturating_mul(workers);
     }
     if kind == "ScaledJob" {
-        let jobs = spec.get("maxReplicaCount").count().unwrap_or(KEDA_DEFAULT_MAX_REPLICAS);
+        let jobs = spec.get("maxReplicaCount").count().unwrap_or(keda::DEFAULT_MAX_REPLICAS);
         return template.replicas.saturating_mul(jobs);
     }
     if group == KNATIVE_GROUP {

@@ -1,6 +1,7 @@
 //! Reads sources document by document, and remembers each result until its text changes.
 
 use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
 
 use podcalc_yaml::{AliasAllowance, Diagnostic, DocumentId, SourceMap, Span};
@@ -34,16 +35,24 @@ struct Pass<'a> {
     cache: &'a mut Documents,
     default_namespace: Option<Name>,
     aliases: AliasAllowance,
+    is_assumed_live: bool,
     inventory: Inventory,
     map: SourceMap,
 }
 
 impl Documents {
-    pub fn read(&mut self, sources: &[Source<'_>], default_namespace: Option<&str>) -> (Inventory, SourceMap) {
+    /// The controllers in `assumed_live` are taken to be running. Nothing else of those sources counts.
+    pub fn read(
+        &mut self,
+        sources: &[Source<'_>],
+        assumed_live: &[Source<'_>],
+        default_namespace: Option<&str>,
+    ) -> (Inventory, SourceMap) {
         let mut pass = Pass {
             cache: self,
             default_namespace: default_namespace.map(Name::from),
             aliases: AliasAllowance::WHOLE_INPUT,
+            is_assumed_live: false,
             inventory: Inventory::default(),
             map: SourceMap::default(),
         };
@@ -52,6 +61,12 @@ impl Documents {
             pass.add_source(source);
             pass.inventory.objects_by_source.push(pass.inventory.objects - objects_before);
         }
+        let diagnostics = mem::take(&mut pass.inventory.diagnostics);
+        pass.is_assumed_live = true;
+        for source in assumed_live {
+            pass.add_source(source);
+        }
+        pass.inventory.diagnostics = diagnostics;
         let Pass { mut inventory, map, .. } = pass;
         self.forget_unused();
         inventory.merge_repeated_pods();
@@ -132,7 +147,7 @@ impl Pass<'_> {
             self.map.allow_edits(document.id, document.text.clone());
         }
         for object in &document.objects {
-            self.inventory.add(object);
+            if self.is_assumed_live { self.inventory.add_as_live(object) } else { self.inventory.add(object) }
         }
         self.inventory.diagnostics.extend_from_slice(&document.diagnostics);
     }

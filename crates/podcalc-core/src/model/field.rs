@@ -168,6 +168,11 @@ impl<'f> Field<'f> {
         Spanned { value, span: self.span() }
     }
 
+    /// The whole value, for a hash of it. Nothing in it counts as read, so a link still leaves it out.
+    pub fn unread_value(self) -> Option<&'f Value<'f>> {
+        self.value
+    }
+
     /// Like [`Self::data`], but the value does not count as read.
     fn shape(self) -> Option<&'f Data<'f>> {
         self.value.map(|value| &value.data)

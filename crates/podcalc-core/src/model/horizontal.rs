@@ -43,7 +43,7 @@ impl Metric {
         vec![Self { target: Some(target), ..Self::without_target(CPU.into(), percent.span()) }]
     }
 
-    fn without_target(resource: Name, span: Span) -> Self {
+    pub(super) fn without_target(resource: Name, span: Span) -> Self {
         Self { resource, container: None, target: None, average_value: None, span }
     }
 

@@ -8,10 +8,10 @@ use podcalc_yaml::{Diagnostic, Span};
 
 use super::{
     Autoscaler, Counted, DisruptionBudget, KubeletConfiguration, LimitRange, Meta, Name, Namespaced, Node, PodMetrics,
-    PriorityClass, ResourceQuota, RuntimeClass, SchedulerConfiguration, Service, TimeSlicing, VerticalAutoscaler,
+    PriorityClass, ResourceQuota, RuntimeClass, SchedulerConfiguration, Service, TimeSlicing, Twin, VerticalAutoscaler,
     Workload, WorkloadKind,
 };
-use crate::ids::{Id, NodeId};
+use crate::ids::{Id, NodeId, WorkloadId};
 use crate::order::Order;
 
 /// One thing that was read. Shared, so that an unchanged document costs nothing after an edit.
@@ -39,6 +39,10 @@ pub(super) enum Object {
 #[derive(Debug, Default)]
 pub struct Inventory {
     pub workloads: Vec<Arc<Workload>>,
+    /// How many of `workloads`, at the end, are [`Twin::Replaced`](super::Twin::Replaced).
+    pub replaced_workloads: usize,
+    /// The workload that each pod or template became when equal objects were merged. Empty if none was.
+    pub workload_by_position: Vec<WorkloadId>,
     pub nodes: Vec<Arc<Node>>,
     pub runtime_classes: BTreeMap<Name, Arc<RuntimeClass>>,
     pub priority_classes: BTreeMap<Name, Arc<PriorityClass>>,
@@ -91,32 +95,35 @@ impl Inventory {
             }
             Object::SchedulerConfiguration(config) => {
                 if let Some(old) = self.scheduler.replace(config) {
-                    self.report_replaced(old.span);
+                    self.diagnostics.push(replaced_by_later(old.span));
                 }
             }
             Object::RuntimeClass(class) => {
-                if let Some(old) = self.runtime_classes.insert(class.meta.name.clone(), class) {
-                    self.report_replaced(old.meta.span);
-                }
+                let slot = self.runtime_classes.entry(class.meta.name.clone()).or_insert_with(|| class.clone());
+                self.diagnostics.extend(replace(slot, class, |class| &class.meta));
             }
             Object::PriorityClass(class) => {
-                if let Some(old) = self.priority_classes.insert(class.meta.name.clone(), class) {
-                    self.report_replaced(old.meta.span);
-                }
+                let slot = self.priority_classes.entry(class.meta.name.clone()).or_insert_with(|| class.clone());
+                self.diagnostics.extend(replace(slot, class, |class| &class.meta));
             }
             Object::LimitRange(range) => {
                 let index = index_of(&range.meta, &mut self.limit_range_index, self.limit_ranges.len());
-                if let Some(old) = replace_or_push(&mut self.limit_ranges, index, range) {
-                    self.report_replaced(old.meta.span);
-                }
+                let slot = slot_at(&mut self.limit_ranges, index, &range);
+                self.diagnostics.extend(replace(slot, range, |range| &range.meta));
             }
-            Object::ResourceQuota(quota) => {
-                let index = index_of(&quota.meta, &mut self.quota_index, self.quotas.len());
-                if let Some(old) = replace_or_push(&mut self.quotas, index, quota) {
-                    self.report_replaced(old.meta.span);
-                }
-            }
+            Object::ResourceQuota(quota) => self.add_quota(quota),
         }
+    }
+
+    /// Takes a controller of a comparison's earlier side as live, and leaves out any other object of that side.
+    pub(super) fn add_as_live(&mut self, object: &Object) {
+        let Object::Workload(workload) = object else { return };
+        if !workload.kind.has_replica_controller() || workload.meta.live {
+            return;
+        }
+        let mut live = Workload { twin: Twin::AssumedLive, ..Workload::clone(workload) };
+        live.meta.live = true;
+        self.add(&Object::Workload(Arc::new(live)));
     }
 
     fn add_node(&mut self, mut node: Arc<Node>) {
@@ -124,8 +131,18 @@ impl Inventory {
             Arc::make_mut(&mut node).meta.name = format!("node-{}", self.nodes.len() + 1).into();
         }
         let id = *self.node_index.entry(node.meta.name.clone()).or_insert(NodeId::from_index(self.nodes.len()));
-        if let Some(old) = replace_or_push(&mut self.nodes, id.index(), node) {
-            self.report_replaced(old.meta.span);
+        let slot = slot_at(&mut self.nodes, id.index(), &node);
+        self.diagnostics.extend(replace(slot, node, |node| &node.meta));
+    }
+
+    /// A manifest changes a live quota's bounds, and not what is used of them.
+    fn add_quota(&mut self, quota: Arc<ResourceQuota>) {
+        let index = index_of(&quota.meta, &mut self.quota_index, self.quotas.len());
+        let slot = slot_at(&mut self.quotas, index, &quota);
+        let used = [&quota, &*slot].into_iter().find_map(|each| each.used.clone());
+        self.diagnostics.extend(replace(slot, quota, |quota| &quota.meta));
+        if slot.used.is_none() && used.is_some() {
+            Arc::make_mut(slot).used = used;
         }
     }
 
@@ -134,11 +151,6 @@ impl Inventory {
             let diagnostic = Diagnostic::warning(old.span, "A later KubeletConfiguration replaces this one.");
             self.diagnostics.push(diagnostic.hint("podcalc applies one configuration to every node."));
         }
-    }
-
-    fn report_replaced(&mut self, old: Span) {
-        let diagnostic = Diagnostic::warning(old, "A later object of this kind and name replaces this one.");
-        self.diagnostics.push(diagnostic.hint("Rename one of them to keep both."));
     }
 
     /// Keeps one of each live pod that was pasted more than once: the most detailed, and of those the last.
@@ -154,7 +166,7 @@ impl Inventory {
         if best.len() == pods.len() {
             return;
         }
-        self.retain_workloads(|workload| {
+        self.retain_workloads(|_, workload| {
             !is_live_pod(workload) || best[&(workload.namespace(), &*workload.meta.name)].span == workload.meta.span
         });
     }
@@ -170,12 +182,12 @@ impl Inventory {
         self.lost_nodes.binary_search_by_key(&node, |lost| &lost.meta.name).is_ok()
     }
 
-    pub fn retain_workloads(&mut self, keep: impl Fn(&Workload) -> bool) {
+    pub fn retain_workloads(&mut self, keep: impl Fn(usize, &Workload) -> bool) {
         let old_workloads = mem::take(&mut self.workloads);
         // For each old position, the last included, how many workloads before it are kept.
         let mut kept_before = vec![0];
-        for workload in old_workloads {
-            if keep(&workload) {
+        for (index, workload) in old_workloads.into_iter().enumerate() {
+            if keep(index, &workload) {
                 self.workloads.push(workload);
             } else {
                 self.objects -= 1;
@@ -185,6 +197,11 @@ impl Inventory {
         for (workloads_before, _) in &mut self.counted {
             *workloads_before = kept_before[*workloads_before];
         }
+        self.forget_namespaced();
+    }
+
+    /// For after a change to one of the lists.
+    pub fn forget_namespaced(&mut self) {
         self.namespaced = OnceLock::new();
     }
 
@@ -227,11 +244,24 @@ fn index_of(meta: &Meta, index: &mut IndexByName, next: usize) -> usize {
     *index.entry((meta.namespace().into(), meta.name.clone())).or_insert(next)
 }
 
-/// Gives the object that stood at `index`, if one did.
-fn replace_or_push<T>(list: &mut Vec<T>, index: usize, object: T) -> Option<T> {
-    if let Some(old) = list.get_mut(index) {
-        return Some(mem::replace(old, object));
+/// The place at `index`. If that is the end of the list, the object is put there.
+fn slot_at<'a, T>(list: &'a mut Vec<Arc<T>>, index: usize, object: &Arc<T>) -> &'a mut Arc<T> {
+    if index == list.len() {
+        list.push(object.clone());
     }
-    list.push(object);
-    None
+    &mut list[index]
+}
+
+/// Puts an object in the place of its namesake, unless that is its manifest. Gives the warning, if one is due.
+fn replace<T>(slot: &mut Arc<T>, object: Arc<T>, meta: fn(&T) -> &Meta) -> Option<Diagnostic> {
+    if Arc::ptr_eq(slot, &object) || !meta(&object).replaces(meta(slot)) {
+        return None;
+    }
+    let old = mem::replace(slot, object);
+    (meta(&old).live == meta(slot).live).then(|| replaced_by_later(meta(&old).span))
+}
+
+pub fn replaced_by_later(old: Span) -> Diagnostic {
+    let diagnostic = Diagnostic::warning(old, "A later object of this kind and name replaces this one.");
+    diagnostic.hint("Rename one of them to keep both.")
 }

@@ -8,7 +8,7 @@ use super::field::Field;
 use super::{
     Autoscaler, Claim, Counted, DisruptionBudget, KubeletConfiguration, LimitRange, Node, Object, PodMetrics,
     PriorityClass, ResourceQuota, RuntimeClass, SchedulerConfiguration, Service, TimeSlicing, VerticalAutoscaler,
-    Workload, WorkloadKind, custom,
+    Workload, WorkloadKind, custom, keda,
 };
 
 /// A kind whose spelling and `apiVersion` podcalc checks.
@@ -196,6 +196,7 @@ fn read_unchecked(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
         ("autoscaling", "HorizontalPodAutoscaler") => {
             objects.push(Object::Autoscaler(Arc::new(Autoscaler::read(object))));
         }
+        ("keda.sh", "ScaledObject") => objects.push(Object::Autoscaler(Arc::new(keda::read_scaled_object(silenced)))),
         ("autoscaling.k8s.io", "VerticalPodAutoscaler") => {
             objects.push(Object::VerticalAutoscaler(Arc::new(VerticalAutoscaler::read(object))));
         }

@@ -34,6 +34,8 @@ pub struct Meta {
     pub detail: Detail,
     /// Empty when the object has none.
     pub name: Name,
+    /// It has a `name`, and not only a `generateName`, so another object can be the same one.
+    pub has_name: bool,
     pub namespace: Option<Name>,
     pub uid: Option<Name>,
     pub labels: Labels,
@@ -58,6 +60,11 @@ impl Meta {
         self.namespace.as_deref().unwrap_or("default")
     }
 
+    /// Whether this object stands in for an earlier one of its name. A live object never replaces a manifest.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        !self.live || earlier.live
+    }
+
     pub(super) fn read(object: Field<'_>) -> Self {
         let metadata = object.get("metadata");
         let name = metadata.get("name");
@@ -66,6 +73,7 @@ impl Meta {
         Self {
             detail: Detail::Manifest,
             name: name.name().unwrap_or_else(|| metadata.get("generateName").name_or_empty()),
+            has_name: name.non_empty_text().is_some(),
             namespace: metadata.get("namespace").name().or_else(|| object.context().default_namespace.clone()),
             uid: metadata.get("uid").name(),
             labels: labels.string_map(),

@@ -4,8 +4,8 @@ use podcalc_yaml::Span;
 
 use super::field::Field;
 use super::{
-    ByName, ContainerList, Labels, Name, PodAffinity, PodAffinityTerm, Requirement, Role, Spanned, SpreadConstraint,
-    Toleration,
+    ByName, ContainerList, Labels, Name, Operator, PodAffinity, PodAffinityTerm, Requirement, Role, Spanned,
+    SpreadConstraint, Toleration,
 };
 
 pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
@@ -51,6 +51,40 @@ pub struct HostPort {
 impl Placement {
     pub fn pod_affinity_terms(&self) -> impl Iterator<Item = &PodAffinityTerm> {
         self.affinity.terms().chain(self.anti_affinity.terms())
+    }
+
+    /// Whether the pod may be kept from a node by where other pods are.
+    pub fn has_required_terms(&self) -> bool {
+        self.required_revision_labels().next().is_some()
+    }
+
+    /// Whether those rules all look only at pods of the same revision.
+    pub fn are_required_terms_by_revision(&self) -> bool {
+        self.required_revision_labels().all(|label| label.is_some())
+    }
+
+    fn required_revision_labels(&self) -> impl Iterator<Item = Option<&'static str>> {
+        let terms = self.affinity.required.iter().chain(&self.anti_affinity.required);
+        let constraints = self.spread.iter().filter(|constraint| constraint.is_hard);
+        terms.map(|term| term.revision_label).chain(constraints.map(|constraint| constraint.revision_label))
+    }
+
+    /// Does what `matchLabelKeys` does once the controller has labelled the pod with its revision.
+    pub(super) fn select_revision(&mut self, revision: &Name) {
+        let requirement = |label: &str, span| Requirement {
+            key: label.into(),
+            operator: Operator::In,
+            values: vec![revision.clone()],
+            span,
+        };
+        for term in self.affinity.required.iter_mut().chain(&mut self.anti_affinity.required) {
+            term.label_keys.0.extend(term.revision_label.map(|label| requirement(label, term.span)));
+        }
+        for constraint in &mut self.spread {
+            if let (Some(selector), Some(label)) = (&mut constraint.selector, constraint.revision_label) {
+                selector.0.push(requirement(label, constraint.span));
+            }
+        }
     }
 
     pub(super) fn read(spec: Field<'_>, labels: &Labels) -> Self {

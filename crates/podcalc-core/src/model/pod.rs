@@ -9,7 +9,7 @@ use super::field::{Field, did_you_mean};
 use super::insertion_point::insertion_point;
 use super::resources::read_list;
 use super::{
-    Amount, Container, ContainerList, InsertionPoint, Labels, Name, Placement, Requirements, ResourceList, Role,
+    Amount, Claim, Container, ContainerList, InsertionPoint, Labels, Name, Placement, Requirements, ResourceList, Role,
     Spanned,
 };
 use crate::quantity::EPHEMERAL_STORAGE;
@@ -52,6 +52,8 @@ pub struct PodSpec {
     pub has_deadline: bool,
     /// The name and the `sizeLimit` of each emptyDir that has one.
     pub size_limits: Vec<(Name, Amount)>,
+    /// Each pod gets a claim of its own from each of these.
+    pub ephemeral_claims: Vec<Claim>,
     /// The key `topologySpreadConstraints` is there, even if it is empty.
     pub has_spread_key: bool,
     pub placement: Arc<Placement>,
@@ -96,6 +98,7 @@ impl PodSpec {
             restarts_all_containers: find_restart_all_containers(spec),
             has_spread_key: spec.get("topologySpreadConstraints").exists(),
             size_limits: spec.get("volumes").items().filter_map(read_size_limit).collect(),
+            ephemeral_claims: spec.get("volumes").items().filter_map(Claim::of_ephemeral_volume).collect(),
             has_deadline: spec.get("activeDeadlineSeconds").is_set(),
             placement: Arc::new(Placement::read(spec, labels)),
             site: insertion_point(spec),

@@ -3,6 +3,7 @@
 use podcalc_yaml::Span;
 
 use super::field::Field;
+use super::revision::REVISION_LABELS;
 use super::{LabelSelector, Labels, Name, Operator};
 
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,8 @@ pub struct PodAffinityTerm {
     pub selector: Option<LabelSelector>,
     /// What `matchLabelKeys` and `mismatchLabelKeys` add. It is kept apart, because some releases drop those fields.
     pub label_keys: LabelSelector,
+    /// The label in `matchLabelKeys` that the controller gives each revision, if the template does not have it yet.
+    pub revision_label: Option<&'static str>,
     pub namespaces: Vec<Name>,
     pub namespace_selector: Option<LabelSelector>,
     pub topology_key: Name,
@@ -31,6 +34,8 @@ pub struct SpreadConstraint {
     /// `whenUnsatisfiable` is `DoNotSchedule`.
     pub is_hard: bool,
     pub selector: Option<LabelSelector>,
+    /// As in a [`PodAffinityTerm`].
+    pub revision_label: Option<&'static str>,
     pub min_domains: usize,
     pub honors_node_affinity: bool,
     pub honors_taints: bool,
@@ -69,6 +74,7 @@ impl PodAffinityTerm {
         Self {
             selector: LabelSelector::label_selector_as_selector(field.get("labelSelector")),
             label_keys,
+            revision_label: find_revision_label(field, labels),
             namespaces: field.get("namespaces").names(),
             namespace_selector: LabelSelector::label_selector_as_selector(field.get("namespaceSelector")),
             topology_key: field.get("topologyKey").name_or_empty(),
@@ -93,12 +99,18 @@ impl SpreadConstraint {
             topology_key: field.get("topologyKey").name_or_empty(),
             is_hard: is_hard.unwrap_or(true),
             selector,
+            revision_label: find_revision_label(field, labels),
             min_domains: field.get("minDomains").count().unwrap_or(1) as usize,
             honors_node_affinity: is_honored(field.get("nodeAffinityPolicy")).unwrap_or(true),
             honors_taints: is_honored(field.get("nodeTaintsPolicy")).unwrap_or(false),
             span: field.key_span,
         }
     }
+}
+
+fn find_revision_label(term: Field<'_>, labels: &Labels) -> Option<&'static str> {
+    let keys = term.get("matchLabelKeys").names();
+    REVISION_LABELS.into_iter().find(|label| !labels.contains(label) && keys.iter().any(|key| &**key == *label))
 }
 
 fn is_honored(policy: Field<'_>) -> Option<bool> {

@@ -8,6 +8,10 @@ use super::{Name, Requirements, ResourceList, Spanned};
 pub struct PodStatus {
     /// The phase is Succeeded or Failed.
     pub finished: bool,
+    /// The phase is Pending.
+    pub is_pending: bool,
+    /// The condition `Ready` is there, and is not true.
+    pub is_unready: bool,
     /// In RFC 3339 and UTC, so it sorts as text.
     pub start_time: Option<Name>,
     /// The reason of a `PodResizePending` condition.
@@ -40,6 +44,8 @@ impl PodStatus {
     pub(super) fn read(status: Field<'_>) -> Self {
         Self {
             finished: status.get("phase").text().is_some_and(is_pod_phase_terminal),
+            is_pending: status.get("phase").text() == Some("Pending"),
+            is_unready: is_unready(status),
             start_time: status.get("startTime").name(),
             resize_pending: read_resize_pending(status),
             pod: Resize::read(status),
@@ -52,6 +58,11 @@ impl PodStatus {
 #[doc(alias = "IsPodPhaseTerminal")]
 fn is_pod_phase_terminal(phase: &str) -> bool {
     matches!(phase, "Succeeded" | "Failed")
+}
+
+fn is_unready(status: Field<'_>) -> bool {
+    let ready = status.get("conditions").items().find(|condition| condition.get("type").text() == Some("Ready"));
+    ready.is_some_and(|condition| condition.get("status").text() != Some("True"))
 }
 
 fn read_resize_pending(status: Field<'_>) -> Option<Spanned<Name>> {

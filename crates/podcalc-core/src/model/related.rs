@@ -4,9 +4,10 @@ use super::field::Field;
 use super::meta::read_target_reference;
 use super::{Behavior, LabelSelector, Meta, Metric, Name, Spanned};
 
-/// A HorizontalPodAutoscaler.
+/// A HorizontalPodAutoscaler, or a KEDA ScaledObject.
 #[derive(Clone, Debug)]
 pub struct Autoscaler {
+    pub kind: &'static str,
     pub meta: Meta,
     /// The kind and name of what it scales.
     pub target: (Name, Name),
@@ -22,6 +23,7 @@ impl Autoscaler {
         let max = spec.get("maxReplicas");
         let min_replicas = spec.get("minReplicas").count().unwrap_or(1);
         Self {
+            kind: "HorizontalPodAutoscaler",
             meta: Meta::read(object),
             target: read_target_reference(spec.get("scaleTargetRef")),
             min_replicas,

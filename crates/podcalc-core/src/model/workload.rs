@@ -1,9 +1,12 @@
 //! A Pod, or an object that makes pods from a template.
 
+use std::sync::Arc;
+
 use podcalc_yaml::{Diagnostic, code, markup};
 
 use super::field::Field;
-use super::{Claim, LabelSelector, Labels, Meta, Name, PodSpec, PodStatus, Strategy};
+use super::revision::REVISION_LABELS;
+use super::{Claim, LabelSelector, Labels, Meta, Name, PodSpec, PodStatus, Revision, Strategy, job};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WorkloadKind {
@@ -42,6 +45,33 @@ pub struct Workload {
     pub claims: Vec<Claim>,
     /// A CronJob whose runs may overlap, so that `replicas` is no upper bound.
     pub may_overlap: bool,
+    /// Pods that run only now and then, beyond `replicas`: a live CronJob's next run, or a hook of an install.
+    pub occasional_pods: u32,
+    /// Why it holds nothing at steady state, if its `replicas` does not say.
+    pub idle: Option<Idle>,
+    pub revision: Revision,
+    pub twin: Twin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Idle {
+    Suspended,
+    Finished,
+    /// A live CronJob that has no run under way.
+    BetweenRuns,
+    HelmHook,
+}
+
+/// What a controller has to do with another object of its kind, namespace and name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Twin {
+    None,
+    /// A manifest whose live object is in the input too.
+    ReplacesLive,
+    /// That live object. It is listed nowhere, and stands only for those of its pods that were not pasted.
+    Replaced,
+    /// A manifest of the earlier side of a comparison, which is taken to be running in full.
+    AssumedLive,
 }
 
 impl WorkloadKind {
@@ -58,6 +88,14 @@ impl WorkloadKind {
             Self::CronJob => "CronJob",
             Self::Custom => "custom resource",
         }
+    }
+
+    /// Its controller keeps a number of pods, and acts on a change to the object.
+    pub fn has_replica_controller(self) -> bool {
+        matches!(
+            self,
+            Self::Deployment | Self::ReplicaSet | Self::ReplicationController | Self::StatefulSet | Self::DaemonSet
+        )
     }
 
     /// The way from the object to its pod spec, as the API server's messages write it.
@@ -80,6 +118,9 @@ impl WorkloadKind {
 }
 
 impl Workload {
+    /// In place of `running`, for an object without a status that is taken to have all of its pods.
+    pub const ALL_RUNNING: u32 = u32::MAX;
+
     pub fn namespace(&self) -> &str {
         self.meta.namespace()
     }
@@ -108,6 +149,10 @@ impl Workload {
             strategy: None,
             claims: Vec::new(),
             may_overlap: false,
+            occasional_pods: 0,
+            idle: None,
+            revision: Revision::default(),
+            twin: Twin::None,
         }
     }
 
@@ -115,15 +160,68 @@ impl Workload {
     pub(super) fn read(object: Field<'_>, kind: WorkloadKind) -> Self {
         let spec = object.get("spec");
         check_keys_of_spec(spec, kind);
-        if kind == WorkloadKind::Pod {
-            return Self::read_pod(object);
+        let mut workload =
+            if kind == WorkloadKind::Pod { Self::read_pod(object) } else { Self::read_controller(object, kind) };
+        workload.read_replicas(object);
+        if matches!(kind, WorkloadKind::Pod | WorkloadKind::Job) && !workload.meta.live {
+            workload.read_helm_hook(object);
         }
+        workload
+    }
+
+    /// Labels the pods as their controller would, so that `matchLabelKeys` tells this revision from another.
+    pub fn label_revision(&mut self, revision: &str) {
+        if !self.spec.placement.has_required_terms() {
+            return;
+        }
+        let revision = Name::from(revision);
+        for label in REVISION_LABELS {
+            self.labels.get_or_insert(&label.into(), || revision.clone());
+        }
+        Arc::make_mut(&mut self.spec.placement).select_revision(&revision);
+    }
+
+    fn read_replicas(&mut self, object: Field<'_>) {
+        match self.kind {
+            WorkloadKind::Pod | WorkloadKind::PodTemplate | WorkloadKind::DaemonSet => return,
+            WorkloadKind::Job => self.replicas = job::pods_of_job(object),
+            WorkloadKind::CronJob if self.meta.live => {
+                self.replicas = job::pods_of_active_runs(object);
+                self.running = self.replicas;
+                if self.replicas == 0 || self.may_overlap {
+                    self.occasional_pods = job::pods_of_next_run(object);
+                }
+            }
+            WorkloadKind::CronJob => self.replicas = job::pods_of_next_run(object),
+            _ => self.replicas = object.at("spec.replicas").count().unwrap_or(1),
+        }
+        self.idle = match self.kind {
+            _ if self.replicas > 0 => None,
+            WorkloadKind::Job | WorkloadKind::CronJob if self.revision.is_paused => Some(Idle::Suspended),
+            WorkloadKind::Job if object.peek("status").is_set() => Some(Idle::Finished),
+            WorkloadKind::CronJob if self.meta.live => Some(Idle::BetweenRuns),
+            _ => None,
+        };
+    }
+
+    /// Helm runs a hook at one moment of a release's life, and not beside the release for good.
+    fn read_helm_hook(&mut self, object: Field<'_>) {
+        let Some(events) = object.peek_at("metadata.annotations").peek("helm.sh/hook").non_empty_text() else { return };
+        if events.contains("-install") || events.contains("-upgrade") {
+            self.occasional_pods = self.replicas;
+        }
+        self.replicas = 0;
+        self.idle = Some(Idle::HelmHook);
+    }
+
+    fn read_controller(object: Field<'_>, kind: WorkloadKind) -> Self {
+        let spec = object.get("spec");
         Self {
-            replicas: read_replicas(object, kind),
+            revision: Revision::read(object, kind),
             selector: read_selector(spec, kind),
             strategy: Strategy::read(spec, kind),
             claims: spec.get("volumeClaimTemplates").items().map(Claim::read).collect(),
-            may_overlap: kind == WorkloadKind::CronJob && allows_concurrent_runs(spec),
+            may_overlap: kind == WorkloadKind::CronJob && job::allows_concurrent_runs(spec),
             ..Self::from_template(object, object.at(kind.template_path()), kind, kind.name())
         }
     }
@@ -162,41 +260,6 @@ fn check_keys_of_spec(spec: Field<'_>, kind: WorkloadKind) {
             field.report(Diagnostic::error(field.key_span, message).hint(hint));
         }
     }
-}
-
-fn read_replicas(object: Field<'_>, kind: WorkloadKind) -> u32 {
-    let spec = object.get("spec");
-    match kind {
-        WorkloadKind::PodTemplate | WorkloadKind::DaemonSet => 1,
-        WorkloadKind::Job if is_job_finished(object) => 0,
-        WorkloadKind::Job => parallel_pods(spec),
-        WorkloadKind::CronJob => parallel_pods(spec.at("jobTemplate.spec")),
-        _ => spec.get("replicas").count().unwrap_or(1),
-    }
-}
-
-/// Upstream: `pkg/controller/job/util/utils.go`.
-#[doc(alias = "IsJobFinished")]
-fn is_job_finished(job: Field<'_>) -> bool {
-    for condition in job.at("status.conditions").items() {
-        let is_final = matches!(condition.get("type").text(), Some("Complete" | "Failed"));
-        if is_final && condition.get("status").text() == Some("True") {
-            return true;
-        }
-    }
-    false
-}
-
-fn parallel_pods(job_spec: Field<'_>) -> u32 {
-    let parallelism = job_spec.get("parallelism").count().unwrap_or(1);
-    match job_spec.get("completions").count() {
-        Some(completions) => parallelism.min(completions),
-        None => parallelism,
-    }
-}
-
-fn allows_concurrent_runs(cron_job_spec: Field<'_>) -> bool {
-    matches!(cron_job_spec.get("concurrencyPolicy").text(), None | Some("Allow"))
 }
 
 fn read_selector(spec: Field<'_>, kind: WorkloadKind) -> Option<LabelSelector> {

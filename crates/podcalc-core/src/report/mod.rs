@@ -119,7 +119,7 @@ pub struct Workload {
     pub name: String,
     #[serde(flatten)]
     pub location: Location,
-    /// For a DaemonSet, the nodes that it would run on.
+    /// Within its autoscaler's range. For a DaemonSet, the nodes that it would run on.
     pub replicas: u64,
     pub admission: Admission,
     /// After defaulting, in start order.
@@ -139,6 +139,8 @@ pub struct Workload {
     pub placement: Placement,
     /// Null for a kind that does not replace its pods.
     pub rollout: Option<Rollout>,
+    /// Null unless it is the manifest of a live controller in the input.
+    pub update: Option<Update>,
     /// Null unless an autoscaler targets it.
     pub autoscaling: Option<Autoscaling>,
     /// What was assumed or is not modelled.
@@ -225,8 +227,19 @@ pub struct Rollout {
     pub max_surge: u64,
     pub max_unavailable: u64,
     pub peak_pods: u64,
-    /// Whether quota lets it finish.
+    /// Whether the quotas and the nodes let it finish.
     pub completes: bool,
+}
+
+/// What a manifest does to the live object that it replaces.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Update {
+    pub completes: bool,
+    /// The pods of the manifest's template that end up on nodes.
+    pub updated: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

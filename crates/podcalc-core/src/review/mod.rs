@@ -9,6 +9,7 @@ mod status_causes;
 mod units;
 
 pub use finding::{Finding, FindingDetails};
+
 pub use fix::Fix;
 pub use rules::rule_names;
 
@@ -24,6 +25,7 @@ use crate::model::{Detail, Meta};
 use crate::node::Kubelet;
 use crate::options::CpuWeight;
 use crate::order::Order;
+use crate::rollout::Rollout;
 use finding::Findings;
 use rules::RULES;
 
@@ -43,6 +45,8 @@ pub struct Rule {
 enum Check {
     /// Every workload.
     Workload(fn(&Pod, &Facts, &mut Findings<'_>)),
+    /// Each rollout of a workload that the user could change.
+    Rollout(fn(&Pod, &Rollout, &mut Findings<'_>)),
     /// The workloads that the user could change.
     EditableWorkload(fn(&Pod, &Facts, &mut Findings<'_>)),
     /// The same workloads, each without the rest of the input. These findings are cached between edits.
@@ -68,8 +72,8 @@ pub fn review(facts: &Facts, memo: &mut ReviewMemo) -> Vec<Finding> {
     let mut cached = memo.map(editable, settings, check_pod).into_iter();
 
     let mut findings = Vec::new();
-    for (id, pod) in WorkloadId::enumerate(facts.pods()) {
-        let mut of_workload = check_workload(pod, facts);
+    for (id, pod) in WorkloadId::enumerate(facts.listed_pods()) {
+        let mut of_workload = check_workload(id, facts);
         if is_editable(pod) {
             of_workload.extend(cached.next().unwrap_or_default());
         }
@@ -101,11 +105,18 @@ fn check_pod(pod: &Arc<DefaultedPod>, settings: &NodeSettings) -> Vec<Finding> {
     })
 }
 
-fn check_workload(pod: &Pod, facts: &Facts) -> Vec<Finding> {
+fn check_workload(workload: WorkloadId, facts: &Facts) -> Vec<Finding> {
+    let pod = &facts.pods()[workload];
+    let rollout = facts.rollout(workload);
     let is_editable = is_editable(pod);
     run_rules(&|check, findings| match check {
         Check::Workload(check) => check(pod, facts, findings),
         Check::EditableWorkload(check) if is_editable => check(pod, facts, findings),
+        Check::Rollout(check) if is_editable => {
+            if let Some(rollout) = rollout {
+                check(pod, rollout, findings);
+            }
+        }
         _ => {}
     })
 }

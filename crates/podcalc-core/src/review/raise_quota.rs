@@ -4,7 +4,7 @@ use podcalc_yaml::{Markup, Step, Yaml, listed, markup, quoted};
 
 use super::Fix;
 use crate::admission::Pod;
-use crate::admission::quota::Bound;
+use crate::admission::quota::{Bound, QuotaNeed};
 
 pub(super) struct RaiseQuota {
     /// A sentence without its full stop.
@@ -13,17 +13,25 @@ pub(super) struct RaiseQuota {
 }
 
 impl RaiseQuota {
+    pub fn to_cover(needs: &[QuotaNeed]) -> Self {
+        let mut changes = Vec::new();
+        let mut steps = Vec::new();
+        for QuotaNeed { quota, key, hard, needed } in needs {
+            changes.push(markup![quoted(key), " in ", quoted(quota), " to ", needed]);
+            steps.push(Step::Replace(hard.span, Yaml::text(needed)));
+        }
+        Self { advice: markup!["Raise ", listed(changes)], fix: Fix::new("Raise the quota", steps) }
+    }
+
     /// Raises each of `bounds` that has no room for `extra_pods` more pods of this workload.
     pub fn new(pod: &Pod, bounds: &[Bound<'_>], extra_pods: u64) -> Self {
         // The replicas of a pod that waits for its class have not been charged yet, so they need room too.
         let pods = if pod.errors.is_empty() { extra_pods } else { extra_pods + pod.admitted };
-        let mut changes = Vec::new();
-        let mut steps = Vec::new();
+        let mut needs = Vec::new();
         for bound in bounds.iter().filter(|bound| bound.room < pods) {
-            let needed = bound.needed_for(pods);
-            changes.push(markup![quoted(bound.key), " in ", quoted(&bound.status.quota.meta.name), " to ", needed]);
-            steps.push(Step::Replace(bound.hard.span, Yaml::text(needed)));
+            let (quota, key) = (bound.status.quota.meta.name.clone(), bound.key.clone());
+            needs.push(QuotaNeed { quota, key, hard: bound.hard.clone(), needed: bound.needed_for(pods) });
         }
-        Self { advice: markup!["Raise ", listed(changes)], fix: Fix::new("Raise the quota", steps) }
+        Self::to_cover(&needs)
     }
 }

@@ -25,7 +25,7 @@ pub use diagnose::NodeDiagnoser;
 pub use fit_error::FitError;
 pub use framework::{CycleState, Preemption, Reason, ReasonExplanation, Reasons, Score};
 pub use node_info::{NodeInfo, PlacedBy, PodsOnNode};
-pub use placement::{Placement, PlacementCounts};
+pub use placement::{Assignment, KubeletRoom, Placement, PlacementCounts};
 pub use plugins::PLUGINS;
 pub use resources::{ResourceFit, resource_fits};
 pub use schedule_one::ScheduleResult;

@@ -87,7 +87,7 @@ impl NodeInfo {
     }
 
     /// Leaves the node as if the workload's pods had never come.
-    pub(super) fn remove_workload(&mut self, workload: WorkloadId, scheduler: Scheduler<'_>) {
+    pub fn remove_workload(&mut self, workload: WorkloadId, scheduler: Scheduler<'_>) {
         while let Some(pods) = self.pods.iter().find(|pods| pods.pod == workload) {
             self.remove_pod(*pods, scheduler);
         }

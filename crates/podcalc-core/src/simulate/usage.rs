@@ -8,11 +8,9 @@ use super::pod_stats::PodStats;
 use super::with_controllers;
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
-use crate::model::{Inventory, Name, PodMetrics, WorkloadKind};
+use crate::model::{Inventory, Meta, Name, WorkloadKind};
+use crate::objects::{Controllers, possible_makers};
 use crate::scheduler::Placement;
-
-/// A Deployment's pod has two suffixes, as in `web-6b7f9c5d4f-2xk8b`, and no pod has more.
-const MOST_NAME_SUFFIXES: usize = 2;
 
 /// The pasted readings.
 #[derive(Debug, Default)]
@@ -67,15 +65,12 @@ impl Usage {
     }
 
     fn match_metrics(&mut self, inventory: &Inventory, pods: &[Pod]) {
-        let mut workloads_by_name: HashMap<&str, Vec<WorkloadId>> = HashMap::new();
-        for (workload, pod) in WorkloadId::enumerate(pods) {
-            workloads_by_name.entry(&pod.workload.meta.name).or_default().push(workload);
-        }
+        let matcher = Matcher::new(inventory);
         // One pod can be read several times, such as once for each of its containers.
         let mut stats_indexes = HashMap::new();
         for metrics in &inventory.metrics {
             let name = &metrics.meta.name;
-            let Some(workload) = find_workload(metrics, pods, &workloads_by_name) else {
+            let Some(workload) = matcher.find(&metrics.meta) else {
                 self.unmatched.push(UnmatchedPod { name: name.clone(), span: metrics.meta.span });
                 continue;
             };
@@ -115,55 +110,43 @@ impl Usage {
     }
 }
 
-/// The Pod of that name, or else the controller that would have generated the name.
-fn find_workload(
-    metrics: &PodMetrics,
-    pods: &[Pod],
-    workloads_by_name: &HashMap<&str, Vec<WorkloadId>>,
-) -> Option<WorkloadId> {
-    let mut stem = &*metrics.meta.name;
-    for suffixes in 0..=MOST_NAME_SUFFIXES {
-        if let Some(namesakes) = workloads_by_name.get(stem)
-            && let Some(workload) = choose_by_namespace(metrics, pods, namesakes, suffixes)
-        {
-            return Some(workload);
-        }
-        (stem, _) = stem.rsplit_once('-')?;
-    }
-    None
+/// Finds the workload that a reading is of, by the pod's name.
+struct Matcher<'a> {
+    pods_by_name: HashMap<&'a str, Vec<WorkloadId>>,
+    controllers: Controllers<'a>,
+    /// The namespaces that have a controller, by its name.
+    namespaces: HashMap<&'a str, Vec<&'a str>>,
+    inventory: &'a Inventory,
 }
 
-/// A workload in the same namespace is preferred. But `kubectl top` and manifests often give no namespace, and
-/// then any namespace will do.
-fn choose_by_namespace(
-    metrics: &PodMetrics,
-    pods: &[Pod],
-    namesakes: &[WorkloadId],
-    suffixes: usize,
-) -> Option<WorkloadId> {
-    let mut fallback = None;
-    for &candidate in namesakes {
-        let workload = &pods[candidate].workload;
-        if suffixes > most_name_suffixes(workload.kind) {
-            continue;
+impl<'a> Matcher<'a> {
+    fn new(inventory: &'a Inventory) -> Self {
+        let mut pods_by_name: HashMap<&str, Vec<WorkloadId>> = HashMap::new();
+        let mut namespaces: HashMap<&str, Vec<&str>> = HashMap::new();
+        for (id, workload) in WorkloadId::enumerate(&inventory.workloads) {
+            if workload.kind == WorkloadKind::Pod {
+                pods_by_name.entry(&workload.meta.name).or_default().push(id);
+            } else {
+                namespaces.entry(&workload.meta.name).or_default().push(workload.namespace());
+            }
         }
-        if workload.namespace() == metrics.meta.namespace() {
-            return Some(candidate);
-        }
-        if metrics.meta.namespace.is_none() || workload.meta.namespace.is_none() {
-            fallback = fallback.or(Some(candidate));
-        }
+        Self { pods_by_name, controllers: Controllers::new(inventory), namespaces, inventory }
     }
-    fallback
-}
 
-/// How many suffixes a pod's name can have after the name of a workload of this kind.
-fn most_name_suffixes(kind: WorkloadKind) -> usize {
-    match kind {
-        WorkloadKind::Pod => 0,
-        WorkloadKind::Deployment | WorkloadKind::CronJob | WorkloadKind::Job | WorkloadKind::Custom => {
-            MOST_NAME_SUFFIXES
+    /// The Pod of that name, or else the controller that could have generated the name.
+    ///
+    /// One in the same namespace is preferred. But `kubectl top` and manifests often give no namespace, and then any
+    /// namespace will do.
+    fn find(&self, reading: &Meta) -> Option<WorkloadId> {
+        let mut candidates = self.pods_by_name.get(&*reading.name).cloned().unwrap_or_default();
+        candidates.extend(self.controllers.makers_of_pod(reading.namespace(), &reading.name));
+        let workload = |id: &WorkloadId| &self.inventory.workloads[*id];
+        if let Some(found) = candidates.iter().find(|id| workload(id).namespace() == reading.namespace()) {
+            return Some(*found);
         }
-        _ => 1,
+        for namespace in possible_makers(&reading.name).filter_map(|name| self.namespaces.get(name)).flatten() {
+            candidates.extend(self.controllers.makers_of_pod(namespace, &reading.name));
+        }
+        candidates.into_iter().find(|id| reading.namespace.is_none() || workload(id).meta.namespace.is_none())
     }
 }

@@ -2,8 +2,7 @@
 
 mod count;
 pub mod daemon_set;
-mod owners;
 mod rollout;
 
 pub use count::{ReplicaCounts, counts};
-pub use rollout::{Pace, Rollout};
+pub use rollout::RolloutBounds;

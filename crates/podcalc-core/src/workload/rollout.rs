@@ -7,24 +7,14 @@ const ROUND_DOWN: bool = false;
 
 /// A workload's update strategy, in pods.
 #[derive(Clone, Copy, Debug)]
-pub struct Rollout {
+pub struct RolloutBounds {
     pub max_surge: u64,
     pub max_unavailable: u64,
     /// The part of `max_surge` that is used. A rollout never makes more new pods than are desired.
     pub extra_pods: u64,
 }
 
-/// How a rollout fares under a quota.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    Proceeds,
-    /// The rollout finishes, but with fewer pods at a time than its strategy allows.
-    Crawls,
-    /// No new pod is admitted, and no old pod may be removed to make room.
-    Stalls,
-}
-
-impl Rollout {
+impl RolloutBounds {
     /// `None` for a workload whose controller does not replace its pods.
     pub fn of(workload: &Workload, desired: u64) -> Option<Self> {
         let Strategy::RollingUpdate { max_surge, max_unavailable, .. } = workload.strategy.as_ref()? else {
@@ -39,19 +29,6 @@ impl Rollout {
     fn new(max_surge: u64, max_unavailable: u64, desired: u64) -> Self {
         Self { max_surge, max_unavailable, extra_pods: max_surge.min(desired) }
     }
-
-    /// `surge_headroom` is how many pods beyond the desired number would be admitted. It is `None` if some of the
-    /// desired pods are refused already.
-    pub fn pace(self, surge_headroom: Option<u64>) -> Pace {
-        let Some(headroom) = surge_headroom else { return Pace::Stalls };
-        if headroom >= self.extra_pods {
-            Pace::Proceeds
-        } else if headroom > 0 || self.max_unavailable > 0 {
-            Pace::Crawls
-        } else {
-            Pace::Stalls
-        }
-    }
 }
 
 /// The surge rounds up and the unavailable pods round down. If both come to zero, one pod may be unavailable, or
@@ -59,24 +36,24 @@ impl Rollout {
 ///
 /// Upstream: `pkg/controller/deployment/util/deployment_util.go`.
 #[doc(alias = "ResolveFenceposts")]
-fn resolve_fenceposts(max_surge: IntOrPercent, max_unavailable: IntOrPercent, desired: u64) -> Rollout {
+fn resolve_fenceposts(max_surge: IntOrPercent, max_unavailable: IntOrPercent, desired: u64) -> RolloutBounds {
     let surge = max_surge.get_scaled_value_from_int_or_percent(desired, ROUND_UP);
     let unavailable = max_unavailable.get_scaled_value_from_int_or_percent(desired, ROUND_DOWN);
     if surge == 0 && unavailable == 0 {
-        return Rollout::new(0, 1, desired);
+        return RolloutBounds::new(0, 1, desired);
     }
-    Rollout::new(surge, unavailable, desired)
+    RolloutBounds::new(surge, unavailable, desired)
 }
 
 /// A DaemonSet rounds both numbers up. It either surges or makes pods unavailable, and never does both.
 ///
 /// Upstream: `pkg/controller/daemon/update.go`.
 #[doc(alias = "updatedDesiredNodeCounts")]
-fn updated_desired_node_counts(max_surge: IntOrPercent, max_unavailable: IntOrPercent, desired: u64) -> Rollout {
+fn updated_desired_node_counts(max_surge: IntOrPercent, max_unavailable: IntOrPercent, desired: u64) -> RolloutBounds {
     let surge = max_surge.get_scaled_value_from_int_or_percent(desired, ROUND_UP);
     if surge > 0 {
-        return Rollout::new(surge, 0, desired);
+        return RolloutBounds::new(surge, 0, desired);
     }
     let unavailable = max_unavailable.get_scaled_value_from_int_or_percent(desired, ROUND_UP);
-    Rollout::new(0, unavailable.max(1), desired)
+    RolloutBounds::new(0, unavailable.max(1), desired)
 }

@@ -10,7 +10,6 @@ use podcalc_core::stages::ids::{Id, NodeId, WorkloadId};
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::pod::Totals;
 use podcalc_core::stages::quantity::Quantity;
-use podcalc_core::stages::workload::Pace;
 use podcalc_yaml::listed;
 
 pub(super) struct Object {
@@ -76,7 +75,7 @@ impl Object {
 
 pub(super) fn objects(facts: &Facts) -> Vec<Object> {
     let mut objects = Vec::new();
-    for id in WorkloadId::all(facts.pods().len()) {
+    for id in WorkloadId::all(facts.listed_pods().len()) {
         objects.push(workload(facts, id));
     }
     for status in &facts.admission.quotas.all {
@@ -105,8 +104,8 @@ fn workload(facts: &Facts, id: WorkloadId) -> Object {
     object.end_main_fields();
 
     object.add("admission", admission(pod));
-    if let Some((_, pace)) = pod.rollout() {
-        let outcome = if pace == Pace::Stalls { "stalls" } else { "completes" };
+    if let Some(rollout) = facts.rollout(id) {
+        let outcome = if rollout.completes() { "completes" } else { "stalls" };
         object.add("rollout", outcome.into());
     }
     add_scheduling(&mut object, facts, id);

@@ -31,7 +31,7 @@ const HEADER: [&str; 15] = [
 
 pub fn csv(analysis: &Analysis) -> String {
     let facts = analysis.facts();
-    let rows = WorkloadId::all(facts.pods().len()).map(|workload| row(facts, workload));
+    let rows = WorkloadId::all(facts.listed_pods().len()).map(|workload| row(facts, workload));
     write([HEADER.map(String::from)].into_iter().chain(rows))
 }
 

@@ -3,23 +3,25 @@
 //! Upstream: `k8s.io/apiserver/pkg/admission/plugin/resourcequota/controller.go`.
 
 use std::collections::BTreeMap;
+use std::slice;
 use std::sync::Arc;
 
 use podcalc_yaml::Span;
 
 use super::evaluator::{claims_usage, object_usage, pod_usage_func};
-use super::{QuotaStatus, Usage};
+use super::{PastedClaims, QuotaStatus, Usage};
 use crate::admission::{Pod, StatusCause};
-use crate::model::{Counted, ResourceQuota};
+use crate::model::{Claim, Counted, ResourceQuota, WorkloadKind};
 use crate::release::Features;
 
 /// Every valid quota of the input.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct QuotaStatuses {
     /// In input order.
     pub all: Vec<QuotaStatus>,
     by_namespace: BTreeMap<String, Vec<QuotaId>>,
     pub(super) features: Features,
+    pub(super) is_enforcing: bool,
 }
 
 /// A place in [`QuotaStatuses::all`].
@@ -38,7 +40,7 @@ impl QuotaStatuses {
         for (index, quota) in quotas.iter().enumerate() {
             by_namespace.entry(quota.meta.namespace().into()).or_default().push(QuotaId(index));
         }
-        Self { all: quotas.iter().map(QuotaStatus::new).collect(), by_namespace, features }
+        Self { all: quotas.iter().map(QuotaStatus::new).collect(), by_namespace, features, is_enforcing: true }
     }
 
     /// The quotas of one namespace.
@@ -54,15 +56,46 @@ impl QuotaStatuses {
         &self.all[charge.quota.0]
     }
 
+    /// The quotas of one namespace, to try something out on.
+    pub fn copy_namespace(&self, namespace: &str) -> Self {
+        let all: Vec<_> = self.of(namespace).cloned().collect();
+        let mut by_namespace = BTreeMap::new();
+        if !all.is_empty() {
+            by_namespace.insert(namespace.into(), (0..all.len()).map(QuotaId).collect());
+        }
+        Self { all, by_namespace, ..*self }
+    }
+
+    /// Takes over what has happened to a copy.
+    pub fn replace_namespace(&mut self, copy: Self) {
+        let ids = copy.by_namespace.keys().flat_map(|namespace| &self.by_namespace[namespace]);
+        for (id, status) in ids.zip(copy.all) {
+            self.all[id.0] = status;
+        }
+    }
+
     /// What one replica is charged. Its claims come first, since the controller makes them before the pod.
     pub(super) fn replica_charges(&self, pod: &Pod) -> Vec<Charge> {
+        let claims = [&pod.workload.claims[..], &pod.spec.ephemeral_claims].concat();
+        let mut charges = self.claim_charges(pod, &claims);
+        charges.extend(self.pod_charges(pod));
+        charges
+    }
+
+    /// What a pod is charged that takes over the claims of another, or whose controller makes none.
+    pub(super) fn surge_charges(&self, pod: &Pod) -> Vec<Charge> {
+        let mut charges = self.pod_charges(pod);
+        charges.extend(self.claim_charges(pod, &pod.spec.ephemeral_claims));
+        charges
+    }
+
+    fn claim_charges(&self, pod: &Pod, claims: &[Claim]) -> Vec<Charge> {
         let mut charges = Vec::new();
         for (quota, status) in self.with_ids(pod.workload.namespace()) {
-            if status.covers_other_objects() {
-                charges.push(Charge { quota, usage: claims_usage(&pod.workload.claims) });
+            if status.covers_other_objects() && !claims.is_empty() {
+                charges.push(Charge { quota, usage: claims_usage(claims) });
             }
         }
-        charges.extend(self.pod_charges(pod));
         charges
     }
 
@@ -88,7 +121,7 @@ impl QuotaStatuses {
         charges
     }
 
-    fn charge(&mut self, charges: &[Charge], times: u64) {
+    pub(super) fn charge(&mut self, charges: &[Charge], times: u64) {
         for charge in charges {
             self.all[charge.quota.0].charge(&charge.usage, times);
         }
@@ -100,8 +133,24 @@ impl QuotaStatuses {
         self.charge(&charges, times);
     }
 
-    pub(in crate::admission) fn charge_existing_pods(&mut self, pod: &Pod) {
-        self.charge_existing(self.replica_charges(pod), pod.count.running);
+    pub(in crate::admission) fn charge_existing_pods(&mut self, pod: &Pod, pasted: &PastedClaims<'_>) {
+        self.charge_existing(self.pod_charges(pod), pod.count.running);
+        // A replica that runs has its claims, whether or not they were pasted.
+        let existing = pod.count.existing();
+        for claim in &pod.workload.claims {
+            let unpasted = existing.saturating_sub(pasted.of_replicas(&pod.workload, claim, 0..existing));
+            self.charge_existing(self.claim_charges(pod, slice::from_ref(claim)), unpasted);
+        }
+        for claim in pod.spec.ephemeral_claims.iter().filter(|claim| !pasted.has_ephemeral(&pod.workload, claim)) {
+            self.charge_existing(self.claim_charges(pod, slice::from_ref(claim)), pod.count.running);
+        }
+    }
+
+    /// Gives back what these pods held.
+    pub fn release(&mut self, pod: &Pod, count: u64) {
+        for charge in self.surge_charges(pod) {
+            self.all[charge.quota.0].release(&charge.usage, count);
+        }
     }
 
     pub(in crate::admission) fn charge_existing_object(&mut self, object: &Counted) {
@@ -110,7 +159,7 @@ impl QuotaStatuses {
 
     /// The error of the first quota that has no room for its charge. `span` is the line of the object that asks.
     #[doc(alias = "CheckRequest")]
-    fn check_request(&self, charges: &[Charge], span: Span) -> Option<StatusCause> {
+    pub(super) fn check_request(&self, charges: &[Charge], span: Span) -> Option<StatusCause> {
         charges.iter().find_map(|charge| self.charged_by(charge).exceeded(&charge.usage, span))
     }
 
@@ -130,35 +179,60 @@ impl QuotaStatuses {
         error
     }
 
-    /// Admits as many of a workload's new replicas as there is room for, and records why the next one is refused.
+    /// Admits as many of a workload's missing replicas as there is room for, and records why the next one is refused.
     ///
-    /// A workload that is scaled to zero is checked too, so that it shows whether its first pod would get in.
-    pub(in crate::admission) fn admit_pods(&mut self, pod: &mut Pod) {
-        let wanted = pod.count.new_pods();
-        let has_replicas = pod.count.existing() > 0;
-        if !pod.is_valid || (wanted == 0 && has_replicas) {
+    /// An update makes its own pods, step by step.
+    pub(in crate::admission) fn admit_pods(&mut self, pod: &mut Pod, pasted: &PastedClaims<'_>) {
+        let present = pod.count.existing() + pod.admitted;
+        let wanted = pod.count.desired - present;
+        // Without nodes a DaemonSet has no replicas, but it still shows whether its first pod would get in.
+        let is_trial = pod.count.desired == 0 && pod.workload.kind == WorkloadKind::DaemonSet;
+        if !pod.is_valid || pod.count.replaced.is_some() || (wanted == 0 && !is_trial) {
             return;
         }
 
-        let charges = self.replica_charges(pod);
+        let pod_charges = self.pod_charges(pod);
+        let mut charges = self.claim_charges(pod, &pod.workload.claims);
+        charges.extend(self.pod_charges(pod));
         let constraint_error = self.check_constraints(pod);
-        let room = if constraint_error.is_some() { 0 } else { self.room(&charges) };
-        pod.admitted = room.min(wanted);
+        let room =
+            |quotas: &Self, charges: &[Charge]| if constraint_error.is_some() { 0 } else { quotas.room(charges) };
         // The pod waits for a class that was not pasted. It stays refused for that, and holds no quota.
         if !pod.errors.is_empty() {
+            pod.admitted = room(self, &charges).min(wanted);
             return;
         }
-        self.charge(&charges, pod.admitted);
 
-        let is_first_refused = room == 0 && !has_replicas;
-        if room >= wanted && !is_first_refused {
+        let claims = pod.workload.claims.iter();
+        let with_claims =
+            claims.map(|claim| pasted.of_replicas(&pod.workload, claim, present..pod.count.desired)).min();
+        let with_claims = with_claims.unwrap_or(0).min(wanted);
+        let mut admitted = room(self, &pod_charges).min(with_claims);
+        self.charge(&pod_charges, admitted);
+        let room = room(self, &charges);
+        let others = room.min(wanted - admitted);
+        self.charge(&charges, others);
+        admitted += others;
+        pod.admitted += admitted;
+        pod.out_of_quota = self.admit_ephemeral_claims(pod, admitted);
+        if admitted == wanted && !(is_trial && room == 0) {
             return;
         }
+
         let error = constraint_error.or_else(|| self.check_request(&charges, pod.workload.meta.span));
-        if is_first_refused {
+        if present + admitted == 0 {
             pod.errors.extend(error);
         } else {
             pod.out_of_quota = error;
         }
+    }
+
+    /// A pod is admitted before its ephemeral claims are made. If they are refused, it stays Pending.
+    fn admit_ephemeral_claims(&mut self, pod: &mut Pod, new_pods: u64) -> Option<StatusCause> {
+        let charges = self.claim_charges(pod, &pod.spec.ephemeral_claims);
+        let admitted = self.room(&charges).min(new_pods);
+        self.charge(&charges, admitted);
+        pod.without_claims += new_pods - admitted;
+        if pod.without_claims == 0 { None } else { self.check_request(&charges, pod.workload.meta.span) }
     }
 }

@@ -41,7 +41,7 @@ impl QuotaStatuses {
 
     /// Every bound that a surge pod of a rollout would be charged against.
     pub fn surge_bounds(&self, pod: &Pod) -> Vec<Bound<'_>> {
-        self.bounds_of(&self.pod_charges(pod))
+        self.bounds_of(&self.surge_charges(pod))
     }
 
     fn bounds_of(&self, charges: &[Charge]) -> Vec<Bound<'_>> {
@@ -62,7 +62,7 @@ impl QuotaStatuses {
     }
 
     pub(in crate::admission) fn surge_headroom(&self, pod: &Pod) -> Option<u64> {
-        self.headroom(pod, &self.pod_charges(pod))
+        self.headroom(pod, &self.surge_charges(pod))
     }
 
     fn headroom(&self, pod: &Pod, charges: &[Charge]) -> Option<u64> {

@@ -3,9 +3,9 @@
 use super::evaluator::{claims_usage, enforce_pod_container_constraints, object_usage, pod_usage_func};
 use super::{QuotaStatus, QuotaStatuses, Usage};
 use crate::admission::Pod;
-use crate::model::Inventory;
+use crate::model::{Inventory, WorkloadKind};
 use crate::quantity::Quantity;
-use crate::workload::Rollout;
+use crate::workload::RolloutBounds;
 
 pub struct Demand {
     /// With every desired replica admitted.
@@ -19,6 +19,7 @@ pub struct Demand {
 impl QuotaStatuses {
     pub fn demand(&self, status: &QuotaStatus, pods: &[Pod], inventory: &Inventory) -> Demand {
         let mut steady: Usage = status.quota.hard.names().map(|key| (key.clone(), status.used(key))).collect();
+        let mut outdated = Usage::default();
         let mut of_surges = Usage::default();
         let mut of_scaling_up: Option<Usage> = None;
 
@@ -31,16 +32,29 @@ impl QuotaStatuses {
             if status.covers_other_objects() {
                 per_replica = claims_usage(&pod.workload.claims);
             }
+            let mut ephemeral = Usage::default();
+            if status.covers_other_objects() {
+                ephemeral = claims_usage(&pod.spec.ephemeral_claims);
+            }
+            per_pod.add(&ephemeral, 1);
             per_replica.add(&per_pod, 1);
 
-            let replicas = ReplicaRange::of(pod, inventory);
-            let in_used = pod.count.existing() + pod.charged_new_pods();
-            steady.add(&per_replica, replicas.min - in_used);
-            of_surges.add(&per_pod, surge_pods(pod, replicas.min));
-            if replicas.max > replicas.min && status.covers_pod(pod) {
-                of_scaling_up.get_or_insert_default().add(&per_replica, replicas.max - replicas.min);
+            let (desired, most) = (pod.count.desired, most_replicas(pod, inventory));
+            steady.add(&per_replica, desired.saturating_sub(pod.count.existing() + pod.charged_new_pods()));
+            steady.add(&ephemeral, pod.without_claims);
+            if pod.is_outdated {
+                outdated.add(&per_pod, pod.own_pods());
+            }
+            of_surges.add(&per_pod, surge_pods(pod, desired) + u64::from(pod.workload.occasional_pods));
+            if most > desired && status.covers_pod(pod) {
+                of_scaling_up.get_or_insert_default().add(&per_replica, most - desired);
             }
         }
+        // What a stalled update has left behind goes once the update is freed.
+        let steady: Usage = steady
+            .iter()
+            .map(|(key, amount)| (key.clone(), (*amount - outdated.amount(key)).max(Quantity::ZERO)))
+            .collect();
         Demand {
             rollout: sum(&steady, &of_surges),
             autoscaled: of_scaling_up.map(|extra| sum(&steady, &extra)),
@@ -51,21 +65,28 @@ impl QuotaStatuses {
 
 /// The least `spec.hard` under which a namespace's workloads can all roll at their autoscalers' maximum.
 ///
-/// It leaves out each key that some container does not state, since tracking it would refuse that pod.
+/// It has every key of the quota that is there. Of the others, it leaves out each key that some container does not state, since tracking it would refuse that pod.
 pub fn fitting_quota(
     quotas: &QuotaStatuses,
     namespace: &str,
     pods: &[Pod],
     inventory: &Inventory,
 ) -> Vec<(String, Quantity)> {
+    let all_pods = pods;
     let pods = valid_pods(namespace, pods, inventory);
     let mut needed = Usage::default();
     for pod in &pods {
+        if pod.deleted > 0 || pod.is_outdated {
+            continue;
+        }
         // A DaemonSet has no replicas in an input without nodes, but still needs room for one pod to be admitted.
-        let replicas = ReplicaRange::of(pod, inventory).max.max(1);
+        let fewest = u64::from(pod.workload.kind == WorkloadKind::DaemonSet && pod.count.controller.is_none());
+        let replicas = most_replicas(pod, inventory).max(fewest);
         // The pasted replicas are among `pods` themselves.
         let not_pasted = replicas.saturating_sub(pod.count.pasted);
-        needed.add(&pod_usage_func(pod, &quotas.features), not_pasted + surge_pods(pod, replicas));
+        let at_peak = not_pasted + surge_pods(pod, replicas) + u64::from(pod.workload.occasional_pods);
+        needed.add(&pod_usage_func(pod, &quotas.features), at_peak);
+        needed.add(&claims_usage(&pod.spec.ephemeral_claims), at_peak);
         needed.add(&claims_usage(&pod.workload.claims), not_pasted);
     }
     for index in &inventory.namespaced().get(namespace).counted {
@@ -75,13 +96,23 @@ pub fn fitting_quota(
         }
     }
 
-    let mut hard = Vec::new();
-    for (key, amount) in needed.iter() {
-        if is_usual_key(key) && pods.iter().all(|pod| enforce_pod_container_constraints(&pod.spec, key).is_empty()) {
-            hard.push((key.to_string(), *amount));
+    let mut hard = Usage::default();
+    if let Some(status) = quotas.of(namespace).find(|status| status.quota.scopes.is_empty()) {
+        let demand = quotas.demand(status, all_pods, inventory);
+        for (key, own) in status.quota.hard.iter() {
+            // A live quota's status may count pods that are not in the input.
+            let most = demand.rollout.amount(key).max(needed.amount(key));
+            hard.insert(key.clone(), if needed.amount(key).is_positive() { most } else { most.max(own.quantity) });
         }
     }
-    hard
+    for (key, amount) in needed.iter() {
+        let is_there = hard.contains(key) || hard.contains(key.trim_start_matches("requests."));
+        let is_stated = pods.iter().all(|pod| enforce_pod_container_constraints(&pod.spec, key).is_empty());
+        if !is_there && is_usual_key(key) && is_stated && amount.is_positive() {
+            hard.insert(key.clone(), *amount);
+        }
+    }
+    hard.iter().map(|(key, amount)| (key.to_string(), *amount)).collect()
 }
 
 /// The other keys only repeat these: `cpu` is `requests.cpu`, and a StorageClass's keys split the totals.
@@ -94,27 +125,12 @@ fn valid_pods<'a>(namespace: &str, pods: &'a [Pod], inventory: &Inventory) -> Ve
     ids.iter().map(|id| &pods[*id]).filter(|pod| pod.is_valid).collect()
 }
 
-/// The fewest and the most replicas to plan for. Neither is below the desired number, which is created first.
-struct ReplicaRange {
-    min: u64,
-    max: u64,
-}
-
-impl ReplicaRange {
-    fn of(pod: &Pod, inventory: &Inventory) -> Self {
-        let desired = pod.count.desired;
-        match pod.count.autoscaler {
-            // A HorizontalPodAutoscaler leaves a workload that is scaled to zero alone.
-            Some(index) if desired > 0 => {
-                let autoscaler = &inventory.autoscalers[index];
-                Self {
-                    min: desired.max(autoscaler.min_replicas.into()),
-                    max: desired.max(autoscaler.max_replicas.value.into()),
-                }
-            }
-            _ => Self { min: desired, max: desired },
-        }
-    }
+/// The most replicas to plan for. An autoscaler that leaves a workload at 0 replicas adds none.
+fn most_replicas(pod: &Pod, inventory: &Inventory) -> u64 {
+    let Some(autoscaler) = pod.count.autoscaler.map(|index| &inventory.autoscalers[index]) else {
+        return pod.count.desired;
+    };
+    if pod.count.desired == 0 && autoscaler.min_replicas > 0 { 0 } else { autoscaler.max_replicas.value.into() }
 }
 
 /// A workload with a controller rolls only as part of that controller, whose surge is counted instead.
@@ -122,7 +138,7 @@ fn surge_pods(pod: &Pod, replicas: u64) -> u64 {
     if pod.count.controller.is_some() {
         return 0;
     }
-    Rollout::of(&pod.workload, replicas).map_or(0, |rollout| rollout.extra_pods)
+    RolloutBounds::of(&pod.workload, replicas).map_or(0, |rollout| rollout.extra_pods)
 }
 
 fn sum(a: &Usage, b: &Usage) -> Usage {

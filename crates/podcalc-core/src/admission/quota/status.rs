@@ -10,10 +10,12 @@ use crate::admission::{Pod, StatusCause};
 use crate::model::ResourceQuota;
 use crate::quantity::Quantity;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct QuotaStatus {
     pub quota: Arc<ResourceQuota>,
     used: Usage,
+    /// The most that a charge has taken each key to.
+    peak: Usage,
 }
 
 impl QuotaStatus {
@@ -23,7 +25,7 @@ impl QuotaStatus {
         if let Some(in_status) = &quota.used {
             used = in_status.iter().map(|(key, amount)| (key.clone(), amount.quantity)).collect();
         }
-        Self { quota: quota.clone(), used }
+        Self { quota: quota.clone(), used, peak: Usage::default() }
     }
 
     pub fn used(&self, key: &str) -> Quantity {
@@ -35,7 +37,7 @@ impl QuotaStatus {
         self.quota.used.is_some()
     }
 
-    pub(super) fn covers_pod(&self, pod: &Pod) -> bool {
+    pub fn covers_pod(&self, pod: &Pod) -> bool {
         self.quota.scopes.iter().all(|scope| pod_matches_scope_func(scope, pod))
     }
 
@@ -83,11 +85,30 @@ impl QuotaStatus {
         Some(StatusCause::new(pod.workload.meta.span, message).with_policy(policy).with_hint(Some(hint.into())))
     }
 
+    pub(super) fn peak(&self, key: &str) -> Quantity {
+        self.peak.amount(key)
+    }
+
+    pub(super) fn forget_peak(&mut self) {
+        self.peak = Usage::default();
+    }
+
+    pub(super) fn release(&mut self, usage: &Usage, times: u64) {
+        for (key, amount) in usage.iter().filter(|(key, _)| self.quota.hard.contains(key)) {
+            let used = self.used.get_or_insert(key, Quantity::default);
+            *used = (*used - amount.times(times)).max(Quantity::ZERO);
+        }
+    }
+
     pub(super) fn charge(&mut self, usage: &Usage, times: u64) {
         for (key, amount) in usage.iter() {
             if self.quota.hard.contains(key) {
                 let used = self.used.get_or_insert(key, Quantity::default);
                 *used = *used + amount.times(times);
+                if times > 0 && amount.is_positive() {
+                    let peak = self.peak.get_or_insert(key, Quantity::default);
+                    *peak = (*peak).max(*used);
+                }
             }
         }
         // The API server stores the total as text after each request, and that text decides the next sum's suffix.

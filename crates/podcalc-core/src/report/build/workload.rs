@@ -11,14 +11,15 @@ use crate::model;
 use crate::order::Order;
 use crate::quantity::{CPU, MEMORY};
 use crate::report::simulations;
-use crate::report::{Admission, Caveat, Cgroup, Container, Entries, Fit, Placement, Preemption, Rollout, Workload};
+use crate::report::{
+    Admission, Caveat, Cgroup, Container, Entries, Fit, Placement, Preemption, Rollout, Update, Workload,
+};
 use crate::scheduler::{self, PLUGINS, ScheduleResult, Score};
-use crate::workload::Pace;
 
 const MOST_SCORED_NODES: usize = 100;
 
 pub fn workloads(facts: &Facts) -> impl Iterator<Item = Workload> {
-    WorkloadId::all(facts.pods().len()).map(|id| workload(facts, id))
+    WorkloadId::all(facts.listed_pods().len()).map(|id| workload(facts, id))
 }
 
 fn workload(facts: &Facts, id: WorkloadId) -> Workload {
@@ -42,7 +43,8 @@ fn workload(facts: &Facts, id: WorkloadId) -> Workload {
         cgroup: pod_cgroup,
         fit: facts::schedule_one(facts, id).map(|result| fit(facts, &result)),
         placement: Placement { placed: counts.placed, pending: counts.pending },
-        rollout: rollout(pod),
+        rollout: rollout(facts, id),
+        update: facts.updates.get(&id).map(|update| Update { completes: update.completes, updated: update.updated }),
         autoscaling: simulations::autoscaling(facts, id),
         caveats: caveats(facts, pod),
     }
@@ -86,13 +88,13 @@ fn enforced_limits(host: &Host<'_>, pod: &Pod) -> Entries {
     Entries::new(limits)
 }
 
-fn rollout(pod: &Pod) -> Option<Rollout> {
-    let (rollout, pace) = pod.rollout()?;
+fn rollout(facts: &Facts, id: WorkloadId) -> Option<Rollout> {
+    let rollout = facts.rollout(id)?;
     Some(Rollout {
-        max_surge: rollout.max_surge,
-        max_unavailable: rollout.max_unavailable,
-        peak_pods: pod.count.desired + rollout.extra_pods,
-        completes: pace != Pace::Stalls,
+        max_surge: rollout.bounds.max_surge,
+        max_unavailable: rollout.bounds.max_unavailable,
+        peak_pods: facts.pods()[id].count.desired + rollout.bounds.extra_pods,
+        completes: rollout.completes(),
     })
 }
 

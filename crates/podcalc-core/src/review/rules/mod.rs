@@ -13,6 +13,7 @@ mod idle_quota_key;
 mod init_costs_guaranteed;
 mod init_inflates_request;
 mod invalid_policy;
+mod kubelet_refuses;
 mod limit_not_enforced;
 mod limit_ratio;
 mod memory_unit;
@@ -22,6 +23,7 @@ mod missing_memory_limit;
 mod missing_requests;
 mod namespace_policy;
 mod pending;
+mod quota_covers_nothing;
 mod quota_exceeded;
 mod recommendation_refused;
 mod refused;
@@ -45,6 +47,7 @@ pub(super) const RULES: &[Rule] = &[
     invalid_policy::RULE,
     refused_object::RULE,
     idle_quota_key::RULE,
+    quota_covers_nothing::RULE,
     memory_unit::RULE,
     memory_unit::IN_SETTINGS,
     cpu_unit::RULE,
@@ -58,6 +61,7 @@ pub(super) const RULES: &[Rule] = &[
     autoscalers_conflict::RULE,
     recommendation_refused::RULE,
     pending::RULE,
+    kubelet_refuses::RULE,
     missing_requests::RULE,
     zero_request::RULE,
     missing_memory_limit::RULE,

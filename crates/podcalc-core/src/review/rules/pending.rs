@@ -15,8 +15,10 @@
 use podcalc_yaml::{count, markup, quoted};
 
 use crate::facts::Facts;
+use crate::ids::{Id, WorkloadId};
 use crate::review::finding::{Findings, warning};
 use crate::review::{Check, Rule};
+use crate::rollout::Occasion;
 
 pub const RULE: Rule = Rule {
     name: "pending",
@@ -29,8 +31,11 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
     if facts.nodes.is_empty() {
         return;
     }
-    for (pod, counts) in facts.pods().iter().zip(&facts.placement.placement_counts) {
-        if counts.pending == 0 {
+    for (workload, pod) in WorkloadId::enumerate(facts.pods()) {
+        let counts = facts.placement.placement_counts[workload];
+        // `rollout-stalls` and `quota-exceeded` report the pods that wait for those reasons.
+        let is_rolling = facts.rollout(workload).is_some_and(|rollout| rollout.occasion == Occasion::Update);
+        if counts.pending <= pod.without_claims || is_rolling {
             continue;
         }
         let name = quoted(&pod.workload.name());

@@ -40,6 +40,20 @@ pub const RULE: Rule = Rule {
 fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
     let Some(cause) = &pod.out_of_quota else { return };
     let name = quoted(&pod.workload.name());
+    if pod.admitted_replicas() == pod.count.desired {
+        let message = markup![
+            "The quota refuses the ephemeral volumes of ",
+            count(pod.without_claims, "pod"),
+            " of ",
+            name,
+            ", which would stay Pending."
+        ];
+        return findings.add(error(cause.span, message).with_hint(markup![
+            "The next claim gets ",
+            code(&cause.message),
+            "."
+        ]));
+    }
     let desired = count(pod.count.desired, "pod");
     let message = markup!["The quota admits ", pod.admitted_replicas(), " of the ", desired, " of ", name, "."];
     findings.add(error(cause.span, message).with_hint(markup!["The next one gets ", code(&cause.message), "."]));

@@ -1,5 +1,5 @@
 //! # What it does
-//! Finds a rolling update that a quota slows, because it has room for only some of the extra pods, or none.
+//! Finds a rolling update that a quota or the nodes slow, because they have room for only some of the extra pods, or none.
 //!
 //! # Why it matters
 //! New pods are refused until old ones have gone, and each refusal makes the controller wait longer before it tries
@@ -26,26 +26,48 @@
 use podcalc_yaml::{count, markup, quoted};
 
 use crate::admission::Pod;
-use crate::facts::Facts;
 use crate::review::finding::{Findings, info};
 use crate::review::raise_quota::RaiseQuota;
 use crate::review::{Check, Rule};
-use crate::workload::Pace;
+use crate::rollout::{Obstacle, Occasion, Pace, Rollout};
 
 pub const RULE: Rule = Rule {
     name: "rollout-crawls",
     why: || "New pods are refused until old ones have gone, and each refusal makes the controller wait longer.".into(),
     is_verbatim: false,
-    check: Check::EditableWorkload(check),
+    check: Check::Rollout(check),
 };
 
-fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
-    let Some(headroom) = pod.surge_headroom else { return };
-    let Some((rollout, Pace::Crawls)) = pod.rollout() else { return };
+fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
+    if rollout.pace != Pace::Crawls {
+        return;
+    }
     let name = quoted(&pod.workload.name());
-    let cause =
-        markup!["it asks for ", count(rollout.extra_pods, "extra pod"), ", and the quota has room for ", headroom];
-    let message = markup!["A rollout of ", name, " would crawl: ", cause, "."];
-    let raise = RaiseQuota::new(pod, &facts.admission.quotas.surge_bounds(pod), rollout.extra_pods);
-    findings.add(info(pod.workload.meta.span, message).with_hint(markup![raise.advice, "."]).with_fix(Some(raise.fix)));
+    let subject = match rollout.occasion {
+        Occasion::Next => markup!["A rollout of ", name, " would crawl: "],
+        _ => markup!["The rollout of ", name, " will crawl: "],
+    };
+    let span = pod.workload.meta.span;
+    if rollout.remedies.raise_quota.is_empty() {
+        let cause = match rollout.obstacle {
+            Some(Obstacle::Preemption) => rollout.cause(),
+            _ => "new pods stay Pending until old ones have gone".into(),
+        };
+        findings.add(info(span, markup![subject, cause, "."]).with_hint("Add a node to make it faster."));
+        return;
+    }
+    let cause = match pod.surge_headroom {
+        Some(headroom) if rollout.occasion == Occasion::Next => {
+            markup![
+                "it asks for ",
+                count(rollout.bounds.extra_pods, "extra pod"),
+                ", and the quota has room for ",
+                headroom
+            ]
+        }
+        _ => "the quota refuses new pods until old ones have gone".into(),
+    };
+    let raise = RaiseQuota::to_cover(&rollout.remedies.raise_quota);
+    findings
+        .add(info(span, markup![subject, cause, "."]).with_hint(markup![raise.advice, "."]).with_fix(Some(raise.fix)));
 }

@@ -1,5 +1,7 @@
 //! # What it does
-//! Finds a rolling update that a quota stops: there is no room for a new pod, and no old pod may go first.
+//! Finds a rollout that a quota or the nodes stop, and a live one that is stuck.
+//!
+//! It is an error for a manifest that changes a live object, and a warning for a rollout that is yet to come.
 //!
 //! # Why it matters
 //! The old pods keep serving, so the deploy looks healthy until it times out.
@@ -23,40 +25,93 @@
 //! +spec: {hard: {pods: "2"}}
 //! ```
 
-use podcalc_yaml::{Step, Yaml, code, markup, quoted};
+use podcalc_yaml::{Markup, Step, Yaml, code, count, markup, quoted};
 
 use crate::admission::Pod;
-use crate::facts::Facts;
 use crate::model::{Strategy, WorkloadKind};
-use crate::review::finding::{Findings, warning};
+use crate::review::finding::{Findings, error, warning};
 use crate::review::raise_quota::RaiseQuota;
 use crate::review::{Check, Fix, Rule};
-use crate::workload::Pace;
+use crate::rollout::{Obstacle, Occasion, Pace, Rollout};
 
 pub const RULE: Rule = Rule {
     name: "rollout-stalls",
     why: || "The old pods keep serving, so the deploy looks healthy until it times out.".into(),
     is_verbatim: false,
-    check: Check::EditableWorkload(check),
+    check: Check::Rollout(check),
 };
 
-fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
-    // Some replicas are refused already, which `refused` or `quota-exceeded` reports.
-    if pod.surge_headroom.is_none() {
+fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
+    let span = pod.workload.meta.span;
+    let name = quoted(&pod.workload.name());
+    // `refused`, `quota-exceeded` or `pending` reports replicas that are missing anyway.
+    let is_reported = rollout.occasion == Occasion::Next && matches!(rollout.obstacle, Some(Obstacle::ReplicasMissing));
+    if rollout.completes() || is_reported {
         return;
     }
-    let Some((rollout, Pace::Stalls)) = pod.rollout() else { return };
-    let message = markup![
-        "A rollout of ",
-        quoted(&pod.workload.name()),
-        " would stall: the quota has no room for a new pod, and no old one may go first."
-    ];
-    let raise = RaiseQuota::new(pod, &facts.admission.quotas.surge_bounds(pod), rollout.extra_pods);
-    let (hint, fix) = match allow_one_unavailable(pod) {
-        Some(fix) => (markup![raise.advice, ", or set ", code("maxUnavailable: 1"), "."], fix),
-        None => (markup![raise.advice, "."], raise.fix),
+    let cause = rollout.cause();
+    let step = rollout.last_step();
+    let progress = markup!["with ", step.new_running, " of ", count(pod.count.desired, "pod"), " updated"];
+    let finding = match rollout.occasion {
+        _ if rollout.pace == Pace::Unknown => {
+            warning(span, markup!["podcalc cannot tell whether the rollout of ", name, " completes: ", cause, "."])
+        }
+        Occasion::Next => warning(span, markup!["A rollout of ", name, " would stall: ", cause, "."]),
+        Occasion::Update => {
+            let at = markup![" will stall at step ", step.number.max(1), ", ", progress];
+            error(span, markup!["The rollout of ", name, at, ": ", cause, "."])
+        }
+        Occasion::InProgress if rollout.steps.is_empty() => {
+            error(span, markup!["The rollout of ", name, " is stuck: ", cause, "."])
+        }
+        Occasion::InProgress => {
+            error(span, markup!["The rollout of ", name, " is stuck, ", progress, ": ", cause, "."])
+        }
     };
-    findings.add(warning(pod.workload.meta.span, message).with_hint(hint).with_fix(Some(fix)));
+    let (hint, fix) = remedy(pod, rollout);
+    findings.add(finding.with_hint(hint).with_fix(fix));
+}
+
+fn remedy(pod: &Pod, rollout: &Rollout) -> (Markup, Option<Fix>) {
+    let needs = &rollout.remedies.raise_quota;
+    let raise = (!needs.is_empty()).then(|| RaiseQuota::to_cover(needs));
+    let one_unavailable = if rollout.remedies.allow_one_unavailable { allow_one_unavailable(pod) } else { None };
+    let setting = code("maxUnavailable: 1");
+    match (raise, one_unavailable) {
+        (Some(raise), Some(fix)) => (markup![raise.advice, ", or set ", setting, "."], Some(fix)),
+        (Some(raise), None) => (markup![raise.advice, "."], Some(raise.fix)),
+        (None, Some(fix)) => {
+            (markup!["Set ", setting, ", so that an old pod makes room first, or add a node."], Some(fix))
+        }
+        (None, None) => (advice(rollout), None),
+    }
+}
+
+/// For a rollout that no edit which podcalc tried would free.
+fn advice(rollout: &Rollout) -> Markup {
+    match &rollout.obstacle {
+        Some(Obstacle::Nodes(_)) if rollout.remedies.allow_one_unavailable => markup![
+            "Add a node that takes the pod. ",
+            code("maxUnavailable: 1"),
+            " would free it too, but with one replica that is an outage."
+        ],
+        Some(Obstacle::Nodes(_)) => "Add a node that takes the new pod, or change the pod so that it fits.".into(),
+        Some(Obstacle::Quota(cause)) => markup!["The next pod gets ", code(&cause.message), "."],
+        Some(Obstacle::Refused(_)) => "Fix the pod before you apply it.".into(),
+        Some(Obstacle::Preemption) => "Check that the pods of lower priority may go, or add a node.".into(),
+        Some(Obstacle::OldPodNotReady) => "After the apply, delete the pod that is not ready.".into(),
+        Some(Obstacle::Paused) => markup!["Resume it with ", code("kubectl rollout resume"), "."],
+        Some(Obstacle::DeadlineExceeded(_) | Obstacle::ReplicasMissing) => {
+            markup![
+                "Run ",
+                code("kubectl describe"),
+                " on its newest pods and ReplicaSet, or ",
+                code("kubectl rollout undo"),
+                " to go back."
+            ]
+        }
+        None => "Paste fewer workloads or nodes.".into(),
+    }
 }
 
 fn allow_one_unavailable(pod: &Pod) -> Option<Fix> {

@@ -91,6 +91,7 @@ fn system_default_constraints() -> &'static [SpreadConstraint] {
 
 fn schedule_anyway(topology_key: &str, max_skew: i64) -> SpreadConstraint {
     SpreadConstraint {
+        revision_label: None,
         max_skew,
         topology_key: topology_key.into(),
         is_hard: false,

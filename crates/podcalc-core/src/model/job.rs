@@ -1,0 +1,56 @@
+//! How many pods a Job or a CronJob runs.
+
+use super::field::Field;
+
+/// A suspended or finished Job has no pods, and no Job runs more than it has completions left.
+///
+/// Upstream: `manageJob` in `pkg/controller/job/job_controller.go`.
+#[doc(alias = "manageJob")]
+pub fn pods_of_job(job: Field<'_>) -> u32 {
+    let spec = job.get("spec");
+    if spec.get("suspend").is_true() || is_job_finished(job) {
+        return 0;
+    }
+    let succeeded = job.peek_at("status.succeeded").count().unwrap_or(0);
+    match spec.get("completions").count() {
+        Some(completions) => parallel_pods(spec).min(completions.saturating_sub(succeeded)),
+        // The first success ends such a Job, and the pods that run are left to finish.
+        None if succeeded > 0 => job.peek_at("status.active").count().unwrap_or(0),
+        None => parallel_pods(spec),
+    }
+}
+
+/// The pods of one run, or none if the CronJob is suspended.
+pub fn pods_of_next_run(cron_job: Field<'_>) -> u32 {
+    if cron_job.at("spec.suspend").is_true() { 0 } else { parallel_pods(cron_job.at("spec.jobTemplate.spec")) }
+}
+
+/// The pods of the runs that a live CronJob's status lists.
+pub fn pods_of_active_runs(cron_job: Field<'_>) -> u32 {
+    let runs = cron_job.peek_at("status.active").items().count() as u32;
+    runs.saturating_mul(parallel_pods(cron_job.at("spec.jobTemplate.spec")))
+}
+
+pub fn allows_concurrent_runs(cron_job_spec: Field<'_>) -> bool {
+    matches!(cron_job_spec.get("concurrencyPolicy").text(), None | Some("Allow"))
+}
+
+/// Upstream: `pkg/controller/job/util/utils.go`.
+#[doc(alias = "IsJobFinished")]
+fn is_job_finished(job: Field<'_>) -> bool {
+    for condition in job.at("status.conditions").items() {
+        let is_final = matches!(condition.get("type").text(), Some("Complete" | "Failed"));
+        if is_final && condition.get("status").text() == Some("True") {
+            return true;
+        }
+    }
+    false
+}
+
+fn parallel_pods(job_spec: Field<'_>) -> u32 {
+    let parallelism = job_spec.get("parallelism").count().unwrap_or(1);
+    match job_spec.get("completions").count() {
+        Some(completions) => parallelism.min(completions),
+        None => parallelism,
+    }
+}

@@ -1,0 +1,50 @@
+//! One object for each kind, namespace and name; who owns whom; and which manifest changes which live object.
+
+mod generated_names;
+mod owners;
+mod patch;
+mod twins;
+
+pub use generated_names::{direct_maker, ordinal_of, possible_makers};
+pub use owners::{Controllers, owner_rank};
+
+use std::sync::Arc;
+
+use crate::model::{Detail, Inventory, Twin, Workload};
+
+pub fn resolve(inventory: &mut Inventory) {
+    twins::merge_workloads(inventory);
+    twins::merge_other_objects(inventory);
+    complete_node_table_rows(inventory);
+}
+
+/// A row of `kubectl describe node` shows no host ports and no anti-affinity, though they keep other pods away. The
+/// row gets those of its controller's live template, with its labels.
+fn complete_node_table_rows(inventory: &mut Inventory) {
+    if inventory.workloads.iter().all(|workload| workload.meta.detail != Detail::Totals) {
+        return;
+    }
+    let controllers = Controllers::new(inventory);
+    let mut completed = Vec::new();
+    for (index, row) in inventory.workloads.iter().enumerate() {
+        if row.meta.detail != Detail::Totals {
+            continue;
+        }
+        let Some(&controller) = controllers.of(row).first() else { continue };
+        let mut template = &inventory.workloads[controller];
+        if template.twin == Twin::ReplacesLive {
+            template = controllers.replaced_by(template).map_or(template, |live| &inventory.workloads[live]);
+        }
+        let placement = &template.spec.placement;
+        if !placement.host_ports.is_empty() || placement.has_required_terms() {
+            let mut row = Workload::clone(row);
+            row.spec.placement = placement.clone();
+            row.labels = template.labels.clone();
+            completed.push((index, Arc::new(row)));
+        }
+    }
+    for (index, row) in completed {
+        inventory.workloads[index] = row;
+    }
+    inventory.forget_namespaced();
+}

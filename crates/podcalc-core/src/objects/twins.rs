@@ -1,0 +1,225 @@
+//! Objects that share a kind, a namespace and a name are one object.
+//!
+//! A manifest replaces its live object wherever the two stand. Of two manifests, or two live copies, the later counts.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use podcalc_yaml::{Diagnostic, code, markup, quoted};
+
+use super::patch;
+use crate::ids::{Id, WorkloadId};
+use crate::model::{Inventory, Meta, Twin, Workload, WorkloadKind, replaced_by_later};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Identity<'a> {
+    kind: &'a str,
+    namespace: &'a str,
+    name: &'a str,
+    /// Which of a custom resource's pod templates it is.
+    role: Option<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    /// `None` for an object that has no name, or whose name the API server would generate.
+    fn new(kind: &'a str, meta: &'a Meta, role: Option<&'a str>) -> Option<Self> {
+        meta.has_name.then(|| Self { kind, namespace: meta.namespace(), name: &meta.name, role })
+    }
+}
+
+/// For each object, the place of the one that stands for it: the last manifest, or else the last live copy.
+fn survivors(objects: &[(Option<Identity<'_>>, &Meta)]) -> Vec<usize> {
+    let mut chosen: HashMap<Identity<'_>, usize> = HashMap::new();
+    for (index, (identity, meta)) in objects.iter().enumerate() {
+        let Some(identity) = identity else { continue };
+        let survivor = chosen.entry(*identity).or_insert(index);
+        if meta.replaces(objects[*survivor].1) {
+            *survivor = index;
+        }
+    }
+    let survivor_of =
+        |(index, (identity, _)): (usize, &(Option<Identity<'_>>, _))| identity.map_or(index, |it| chosen[&it]);
+    objects.iter().enumerate().map(survivor_of).collect()
+}
+
+/// A live controller that a manifest replaces goes to the end of the list, where it stands for its unpasted pods.
+pub fn merge_workloads(inventory: &mut Inventory) {
+    drop_unreplaced_baseline(inventory);
+    let all = inventory.workloads.clone();
+    let objects: Vec<_> =
+        all.iter().map(|it| (Identity::new(&it.kind_name, &it.meta, it.role.as_deref()), &it.meta)).collect();
+    let survivors = survivors(&objects);
+    warn_of_missing_namespaces(&all, &survivors, &mut inventory.diagnostics);
+    if survivors.iter().enumerate().all(|(index, survivor)| index == *survivor) {
+        return;
+    }
+
+    let mut copies: Vec<Vec<&Arc<Workload>>> = vec![Vec::new(); all.len()];
+    for (workload, survivor) in all.iter().zip(&survivors) {
+        copies[*survivor].push(workload);
+    }
+    let mut replaced = Vec::new();
+    let mut new_ids = Vec::new();
+    let mut kept = 0;
+    for (index, copies) in copies.iter().enumerate() {
+        new_ids.push(WorkloadId::from_index(kept));
+        kept += usize::from(!copies.is_empty());
+        if copies.len() > 1 {
+            inventory.workloads[index] = merge(copies, &mut replaced, &mut inventory.diagnostics);
+        }
+    }
+    inventory.workload_by_position = survivors.iter().map(|survivor| new_ids[*survivor]).collect();
+    inventory.retain_workloads(|index, _| survivors[index] == index);
+    inventory.replaced_workloads = replaced.len();
+    inventory.workloads.extend(replaced);
+}
+
+/// What only the earlier side of a comparison has is gone after the change.
+fn drop_unreplaced_baseline(inventory: &mut Inventory) {
+    if inventory.workloads.iter().all(|workload| workload.twin != Twin::AssumedLive) {
+        return;
+    }
+    let all = inventory.workloads.clone();
+    let manifests = all.iter().filter(|workload| !workload.meta.live);
+    let manifests: HashSet<_> = manifests.filter_map(|it| Identity::new(&it.kind_name, &it.meta, None)).collect();
+    inventory.retain_workloads(|index, workload| {
+        let identity = Identity::new(&all[index].kind_name, &all[index].meta, None);
+        workload.twin != Twin::AssumedLive || identity.is_some_and(|identity| manifests.contains(&identity))
+    });
+}
+
+fn merge(
+    copies: &[&Arc<Workload>],
+    replaced: &mut Vec<Arc<Workload>>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Arc<Workload> {
+    let really_live = copies.iter().rfind(|copy| copy.meta.live && copy.twin != Twin::AssumedLive);
+    let live = really_live.or_else(|| copies.iter().rfind(|copy| copy.meta.live)).copied();
+    let mut applied: Option<Arc<Workload>> = None;
+    for &manifest in copies.iter().filter(|copy| !copy.meta.live) {
+        applied = Some(match (applied.as_ref().or(live), &applied) {
+            (Some(base), _) if patch::is_patch(manifest) => Arc::new(patch::apply(base, manifest)),
+            (_, Some(earlier)) => {
+                diagnostics.push(replaced_by_later(earlier.meta.span));
+                manifest.clone()
+            }
+            _ => manifest.clone(),
+        });
+    }
+    match (applied, live) {
+        (Some(manifest), Some(live)) => Arc::new(replace_live(&manifest, live, replaced)),
+        (manifest, live) => manifest.or(live.cloned()).unwrap_or_else(|| copies[0].clone()),
+    }
+}
+
+fn replace_live(manifest: &Workload, live: &Workload, replaced: &mut Vec<Arc<Workload>>) -> Workload {
+    let mut manifest = manifest.clone();
+    manifest.meta.owner.clone_from(&live.meta.owner);
+    if !manifest.kind.has_replica_controller() {
+        keep_running_pods(&mut manifest, live);
+        return manifest;
+    }
+
+    // `kubectl apply` leaves a field alone that the manifest does not set.
+    if !manifest.revision.has_replicas {
+        manifest.replicas = live.replicas;
+    }
+    let running = if live.twin == Twin::AssumedLive { Workload::ALL_RUNNING } else { live.running };
+    let mut live = Workload { twin: Twin::Replaced, running, strategy: None, claims: Vec::new(), ..live.clone() };
+    live.meta.owner = None;
+    manifest.twin = Twin::ReplacesLive;
+    if manifest.revision.template_hash == live.revision.template_hash {
+        manifest.revision.unfinished_rollout = live.revision.unfinished_rollout;
+        manifest.revision.deadline_exceeded = live.revision.deadline_exceeded;
+    } else {
+        manifest.label_revision("new");
+        live.label_revision("live");
+    }
+    replaced.push(Arc::new(live));
+    manifest
+}
+
+/// For a kind whose pods an apply does not replace.
+fn keep_running_pods(manifest: &mut Workload, live: &Workload) {
+    manifest.running = live.running;
+    match manifest.kind {
+        WorkloadKind::Pod => {
+            manifest.status = live.status.clone();
+            manifest.spec.node_name.clone_from(&live.spec.node_name);
+            manifest.replicas = live.replicas;
+        }
+        WorkloadKind::CronJob => {
+            manifest.occasional_pods = manifest.replicas;
+            manifest.replicas = live.replicas;
+        }
+        // A finished Job is not run again, and one that is under way keeps its completions.
+        WorkloadKind::Job if !live.revision.is_paused => manifest.replicas = manifest.replicas.min(live.replicas),
+        _ => {}
+    }
+}
+
+/// A rendered chart often names no namespace, and would then count beside its own live objects.
+fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], diagnostics: &mut Vec<Diagnostic>) {
+    let mut live_namespaces = HashMap::new();
+    let mut has_live_twin = vec![false; all.len()];
+    for (workload, survivor) in all.iter().zip(survivors) {
+        if workload.meta.live && workload.kind.has_replica_controller() {
+            live_namespaces.insert((&*workload.kind_name, &*workload.meta.name), workload.namespace());
+            has_live_twin[*survivor] = true;
+        }
+    }
+    for (workload, survivor) in all.iter().zip(survivors) {
+        if workload.meta.namespace.is_some() || has_live_twin[*survivor] {
+            continue;
+        }
+        let Some(&namespace) = live_namespaces.get(&(&*workload.kind_name, &*workload.meta.name)) else { continue };
+        let (kind, name) = (&workload.kind_name, quoted(&workload.meta.name));
+        let message = markup![
+            name,
+            " names no namespace, so it counts as a new ",
+            kind,
+            " beside the live one in ",
+            quoted(namespace),
+            "."
+        ];
+        let hint = markup![
+            "To apply it to that one, add ",
+            quoted(&format!("namespace: {namespace}")),
+            ", or pass ",
+            code("--namespace"),
+            "."
+        ];
+        diagnostics.push(Diagnostic::warning(workload.meta.span, message).hint(hint));
+    }
+}
+
+pub fn merge_other_objects(inventory: &mut Inventory) {
+    keep_survivors(&mut inventory.autoscalers, |it| (it.kind, &it.meta));
+    keep_survivors(&mut inventory.vertical_autoscalers, |it| ("", &it.meta));
+    keep_survivors(&mut inventory.services, |it| ("", &it.meta));
+    keep_survivors(&mut inventory.budgets, |it| ("", &it.meta));
+    keep_counted_objects(inventory);
+    inventory.forget_namespaced();
+}
+
+fn keep_survivors<T>(list: &mut Vec<Arc<T>>, identify: fn(&T) -> (&str, &Meta)) {
+    let objects: Vec<_> =
+        list.iter().map(|it| identify(it)).map(|(kind, meta)| (Identity::new(kind, meta, None), meta)).collect();
+    let mut survivors = survivors(&objects).into_iter().enumerate();
+    list.retain(|_| survivors.next().is_some_and(|(index, survivor)| index == survivor));
+}
+
+/// An object that exists is not admitted again, so here the live copy is the one that stays.
+fn keep_counted_objects(inventory: &mut Inventory) {
+    let counted = &inventory.counted;
+    let objects: Vec<_> = counted.iter().map(|(_, it)| (Identity::new(&it.kind, &it.meta, None), &it.meta)).collect();
+    let survivors = survivors(&objects);
+    let mut kept: Vec<usize> = (0..counted.len()).collect();
+    for (index, survivor) in survivors.iter().enumerate() {
+        if counted[index].1.meta.live {
+            kept[*survivor] = index;
+        }
+    }
+    let mut is_kept = survivors.iter().enumerate().map(|(index, survivor)| kept[*survivor] == index);
+    inventory.counted.retain(|_| is_kept.next() == Some(true));
+}

@@ -1,0 +1,173 @@
+//! How each workload's next rollout would go, if it changed nothing that the quotas or the scheduler look at.
+
+use std::collections::BTreeMap;
+
+use super::cluster::{Budget, Cluster, Nodes};
+use super::old_pods::{OldPods, Place, PodsByController};
+use super::{Obstacle, Occasion, Pace, Remedies, Rollout, Step, Update, play};
+use crate::admission::Pod;
+use crate::admission::quota::{PodCharge, QuotaStatuses};
+use crate::ids::{Id, NodeId, WorkloadId};
+use crate::model::WorkloadKind;
+use crate::scheduler::{CycleState, PlacedBy, Placement, PlacementCounts, PodsOnNode, Scheduler, resource_fits};
+use crate::workload::RolloutBounds;
+
+/// For the rollouts of one input that go through the scheduler pod by pod. Any others are checked against quota only.
+const SCHEDULING_BUDGET: u64 = 2_000_000;
+
+struct Context<'a> {
+    scheduler: Scheduler<'a>,
+    quotas: &'a QuotaStatuses,
+    placement: &'a Placement,
+    pods_by_controller: Option<PodsByController>,
+}
+
+/// One for each workload whose controller replaces its pods, unless an update rolls it out already.
+///
+/// `counts` has each workload's pods together with those under it.
+pub fn next_rollouts(
+    scheduler: Scheduler<'_>,
+    quotas: &QuotaStatuses,
+    placement: &Placement,
+    counts: &[PlacementCounts],
+    updates: &BTreeMap<WorkloadId, Update>,
+) -> BTreeMap<WorkloadId, Rollout> {
+    let mut context = Context { scheduler, quotas, placement, pods_by_controller: None };
+    let budget = Budget::new(SCHEDULING_BUDGET);
+    let mut rollouts = BTreeMap::new();
+    for (workload, pod) in WorkloadId::enumerate(scheduler.pods) {
+        let Some(bounds) = RolloutBounds::of(&pod.workload, pod.count.desired) else { continue };
+        if updates.get(&workload).is_some_and(|update| update.rollout.is_some()) {
+            continue;
+        }
+        let pending = if scheduler.nodes.is_empty() { 0 } else { counts[workload].pending };
+        let rollout = match context.standing_obstacle(workload, pending) {
+            Some(obstacle) => stalled(pod, bounds, obstacle, pending, !scheduler.nodes.is_empty()),
+            None => context.play(workload, bounds, &budget),
+        };
+        rollouts.insert(workload, rollout);
+    }
+    rollouts
+}
+
+/// A rollout that cannot complete, whatever its steps are.
+fn stalled(pod: &Pod, bounds: RolloutBounds, obstacle: Obstacle, pending: u64, are_nodes_checked: bool) -> Rollout {
+    let revision = &pod.workload.revision;
+    let mut steps = Vec::new();
+    if let Some(updated) = revision.unfinished_rollout.map(u64::from) {
+        let old = u64::from(pod.workload.running).saturating_sub(updated);
+        let new_pending = pending.min(updated);
+        steps.push(Step { number: 0, old, new_running: updated - new_pending, new_pending, new_refused: 0 });
+    }
+    let is_in_progress = revision.unfinished_rollout.is_some() || revision.deadline_exceeded.is_some();
+    let occasion = if is_in_progress { Occasion::InProgress } else { Occasion::Next };
+    let remedies = Remedies::default();
+    Rollout { occasion, bounds, pace: Pace::Stalls, obstacle: Some(obstacle), steps, are_nodes_checked, remedies }
+}
+
+impl Context<'_> {
+    fn standing_obstacle(&self, workload: WorkloadId, pending: u64) -> Option<Obstacle> {
+        let pod = &self.scheduler.pods[workload];
+        let revision = &pod.workload.revision;
+        if revision.unfinished_rollout.is_some() {
+            // The status says what has happened, and the scheduler's answer says why.
+            if pending > 0 && pod.workload.kind != WorkloadKind::DaemonSet {
+                let error = self.scheduler.schedule_pod(workload, &self.placement.after).fit_error;
+                if error.is_some() {
+                    return Some(Obstacle::Nodes(error));
+                }
+            }
+            if revision.is_paused {
+                return Some(Obstacle::Paused);
+            }
+        }
+        if let Some(span) = revision.deadline_exceeded {
+            return Some(Obstacle::DeadlineExceeded(span));
+        }
+        (pod.surge_headroom.is_none() || pending > 0).then_some(Obstacle::ReplicasMissing)
+    }
+
+    fn play(&mut self, workload: WorkloadId, bounds: RolloutBounds, budget: &Budget) -> Rollout {
+        let pod = &self.scheduler.pods[workload];
+        let mut quotas = self.quotas.copy_namespace(pod.workload.namespace());
+        // Pods that wait for a class hold no quota yet, but they will before a rollout starts.
+        quotas.admit_up_to(pod, pod.admitted - pod.charged_new_pods(), PodCharge::Replica);
+
+        let node_count = self.scheduler.nodes.len() as u64;
+        let is_checkable = node_count > 0 && pod.spec.node_name.is_none();
+        let needs_scheduler = bounds.extra_pods > 0 && depends_on_where_pods_are(pod);
+        // The rollout may be played three times, to try the remedies.
+        if is_checkable && needs_scheduler && budget.covers(3 * 2 * node_count * (pod.count.desired + 2)) {
+            let pods = self.scheduler.pods;
+            let index = self.pods_by_controller.get_or_insert_with(|| PodsByController::new(pods, self.placement));
+            let mut old = index.take(workload, pods);
+            old.retain(|old| !pods[old.workload].workload.meta.terminating);
+            let nodes = Nodes::Scheduled(self.placement.after.clone());
+            return play(
+                &mut Cluster::new(self.scheduler, workload, old, nodes, quotas, budget),
+                bounds,
+                Occasion::Next,
+            );
+        }
+
+        let nodes = if is_checkable && !needs_scheduler {
+            Nodes::Room { free: self.room(workload, bounds.extra_pods), snapshot: &self.placement.after }
+        } else {
+            Nodes::Unchecked
+        };
+        let old = vec![OldPods { workload, place: Place::Elsewhere, count: pod.count.desired, is_ready: true }];
+        let mut cluster = Cluster::new(self.scheduler, workload, old, nodes, quotas, budget);
+        cluster.repeats_its_steps = true;
+        play(&mut cluster, bounds, Occasion::Next)
+    }
+
+    /// How many more of the workload's pods fit, counted up to `most`.
+    fn room(&self, workload: WorkloadId, most: u64) -> u64 {
+        if most == 0 {
+            return 0;
+        }
+        let pod = &self.scheduler.pods[workload];
+        let snapshot = &self.placement.after;
+        let cycle = CycleState::new(self.scheduler, pod, snapshot);
+        let is_by_revision = pod.spec.placement.has_required_terms();
+        let mut room = 0;
+        for (node, info) in NodeId::enumerate(snapshot) {
+            if room >= most {
+                break;
+            }
+            // The constraints see only pods of their own revision, so the new pods can stand where the old ones do.
+            if is_by_revision && info.pods().iter().any(|pods| self.is_of(workload, pods.pod)) {
+                let fits = resource_fits(pod, &self.scheduler.nodes[node], info).all(|fit| fit.fits());
+                room += u64::from(fits && pod.spec.placement.host_ports.is_empty());
+            } else if cycle.passes_filters(node, info) {
+                room += if is_by_revision { 1 } else { self.room_on_node(workload, node, &cycle, most - room) };
+            }
+        }
+        room.min(most)
+    }
+
+    /// For a node that takes at least one.
+    fn room_on_node(&self, workload: WorkloadId, node: NodeId, cycle: &CycleState<'_>, most: u64) -> u64 {
+        if most == 1 {
+            return 1;
+        }
+        let mut info = self.placement.after[node].clone();
+        let pod = &self.scheduler.pods[workload];
+        let by_resources = resource_fits(pod, &self.scheduler.nodes[node], &info).map(|fit| fit.copies()).min();
+        // A host port, for one, lets in only a single pod.
+        info.add_pod(PodsOnNode { pod: workload, count: 1, placed_by: PlacedBy::Placed }, self.scheduler);
+        if cycle.passes_filters(node, &info) { by_resources.unwrap_or(most).clamp(1, most) } else { 1 }
+    }
+
+    fn is_of(&self, controller: WorkloadId, workload: WorkloadId) -> bool {
+        let mut owners = std::iter::successors(Some(workload), |each| self.scheduler.pods[*each].count.controller);
+        owners.any(|owner| owner == controller)
+    }
+}
+
+/// A free place on one node is not as good to the pod as a free place on another.
+fn depends_on_where_pods_are(pod: &Pod) -> bool {
+    let placement = &pod.spec.placement;
+    pod.workload.kind == WorkloadKind::DaemonSet
+        || (placement.has_required_terms() && !placement.are_required_terms_by_revision())
+}
