@@ -188,7 +188,7 @@ mod tests {
             instances::all().map(|instance| NewNode { instance: Some(instance.name.into()), ..NewNode::default() });
         for spec in specs.chain([with_mig]) {
             let template = NodeTemplate::new(&spec).unwrap();
-            let (inventory, _) = Documents::default().read(&[Source::new(&template.yaml(4, |_| false))], None);
+            let (inventory, _) = Documents::default().read(&[Source::new(&template.yaml(4, |_| false))], &[], None);
             assert_eq!(inventory.diagnostics, []);
             let read: Vec<_> = inventory.nodes.iter().map(describe).collect();
             assert_eq!(read, template.nodes(4).iter().map(describe).collect::<Vec<_>>());
