@@ -81,7 +81,8 @@ fn compare(want: &Value, got: &Value, path: &str, key: &str, owner: &str, differ
             true
         }
         Value::Object(_) if RESOURCE_MAPS.contains(&key) && owner == "containers" => want == got,
-        Value::Object(_) if RESOURCE_MAPS.contains(&key) => amounts(want) == amounts(got),
+        // At the top of the report, `capacity` is a plan.
+        Value::Object(_) if RESOURCE_MAPS.contains(&key) && path != ".capacity" => amounts(want) == amounts(got),
         Value::Array(_) if key == "errors" || key == "warnings" => {
             let set = |list| items(list).iter().map(Value::to_string).collect::<BTreeSet<_>>();
             set(want) == set(got)
