@@ -12,13 +12,14 @@ pub enum Tab {
 }
 
 /// In the order in which they are offered.
-const ALL: [Tab; 12] = [
+const ALL: [Tab; 13] = [
     Tab::Breakdown,
     Tab::Qos,
     Tab::Cgroups,
     Tab::Fit,
     Tab::Panel(PanelKind::Quota),
     Tab::Panel(PanelKind::Cluster),
+    Tab::Panel(PanelKind::Rollouts),
     Tab::Panel(PanelKind::Capacity),
     Tab::Panel(PanelKind::Compare),
     Tab::Panel(PanelKind::Load(LoadTopic::Cpu)),
@@ -64,6 +65,7 @@ impl Tab {
             Self::Fit => ("fit", "Node fit"),
             Self::Panel(PanelKind::Quota) => ("quota", "Quota"),
             Self::Panel(PanelKind::Cluster) => ("nodes", "Nodes"),
+            Self::Panel(PanelKind::Rollouts) => ("rollouts", "Rollouts"),
             Self::Panel(PanelKind::Capacity) => ("capacity", "Capacity"),
             Self::Panel(PanelKind::Compare) => ("compare", "Compare"),
             Self::Panel(PanelKind::Load(LoadTopic::Cpu)) => ("cpu", "CPU under load"),

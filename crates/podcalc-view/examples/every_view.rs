@@ -14,9 +14,10 @@ use podcalc_view::{Id, LoadTopic, PanelKind, Question, WorkloadId};
 use serde::Deserialize;
 
 const MOST_EXPLAINED_WORKLOADS: usize = 3;
-const PANELS: [PanelKind; 6] = [
+const PANELS: [PanelKind; 7] = [
     PanelKind::Quota,
     PanelKind::Cluster,
+    PanelKind::Rollouts,
     PanelKind::Load(LoadTopic::Cpu),
     PanelKind::Load(LoadTopic::Memory),
     PanelKind::Load(LoadTopic::Autoscalers),

@@ -32,6 +32,7 @@ mod cluster;
 pub mod compare;
 mod load;
 mod quota;
+mod rollouts;
 
 // The answers as a file, and the input as a link.
 pub mod export;

@@ -9,6 +9,7 @@ use crate::capacity::{CapacityView, capacity};
 use crate::cluster::{Cluster, cluster};
 use crate::compare::Comparison;
 use crate::load::{self, LoadTopic, LoadView};
+use crate::rollouts::rollouts;
 use crate::quota::{Quotas, quotas};
 use crate::{Context, Explanation, Overview, TextEdit, explain, overview};
 
@@ -43,6 +44,7 @@ pub enum Baseline {
 pub enum PanelKind {
     Quota,
     Cluster,
+    Rollouts,
     Capacity,
     Compare,
     Load(LoadTopic),
@@ -52,6 +54,7 @@ pub enum PanelKind {
 pub enum Panel {
     Quota(Quotas),
     Cluster(Cluster),
+    Rollouts(LoadView),
     Capacity(Box<CapacityView>),
     Compare(Comparison),
     Load(LoadTopic, LoadView),
@@ -99,6 +102,7 @@ pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Analysi
     Some(match question.panel? {
         PanelKind::Load(topic) => Panel::Load(topic, load::load_view(context, topic, question)),
         PanelKind::Quota => Panel::Quota(quotas(context)),
+        PanelKind::Rollouts => Panel::Rollouts(rollouts(context, question.workload)),
         PanelKind::Cluster => Panel::Cluster(cluster(context)),
         PanelKind::Capacity => Panel::Capacity(Box::new(capacity(context))),
         PanelKind::Compare => Panel::Compare(Comparison::of(baseline?, analysis)),

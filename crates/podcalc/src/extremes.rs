@@ -92,7 +92,7 @@ fn check_page(analysis: &Analysis, workload: WorkloadId, view: &str) {
 fn check_bars(analysis: &Analysis, workload: WorkloadId) {
     assert_bars_fit(&json!(podcalc_view::explain(analysis, workload, None)), false);
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers].map(PanelKind::Load);
-    for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity].into_iter().chain(loads) {
+    for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Rollouts, PanelKind::Capacity].into_iter().chain(loads) {
         assert_bars_fit(
             &json!(podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None)),
             false,

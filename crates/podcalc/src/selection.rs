@@ -34,16 +34,28 @@ impl<'a> Selection<'a> {
         self.explained.iter().filter_map(|workload| podcalc_view::explain(self.analysis, *workload, None))
     }
 
-    /// The panels of `--plan` and `--load`.
+    /// The panels of `--plan`, `--load` and the rollouts.
     pub fn requested_panels(&self) -> Vec<Panel> {
         let mut kinds = Vec::new();
         if self.analysis.facts().options.scenario.new_node.is_some() {
             kinds.push(PanelKind::Capacity);
         }
+        if self.shows_rollouts() {
+            kinds.push(PanelKind::Rollouts);
+        }
         if self.args.load {
             kinds.extend(LOAD_TOPICS.map(PanelKind::Load));
         }
         kinds.into_iter().filter_map(|kind| self.panel(kind)).filter_map(with_answers_only).collect()
+    }
+
+    /// The steps are drawn for a change to a live object, and for any rollout of a workload that is asked about.
+    fn shows_rollouts(&self) -> bool {
+        let facts = self.analysis.facts();
+        if self.args.workload.is_some() {
+            return self.explained.first().is_some_and(|workload| facts.rollout(*workload).is_some());
+        }
+        facts.updates.values().any(|update| update.rollout.is_some())
     }
 
     /// The panel for the workload of `--workload`, or else for the whole input.

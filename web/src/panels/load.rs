@@ -37,6 +37,18 @@ pub fn view(
     }
 }
 
+/// For a view that is drawn as a simulation is, but has no node to choose and no sliders.
+pub fn sections(view: &LoadView, options: &Binding<Options>, offers: &Offers) -> Html {
+    html! {
+        <>
+            { for view.sections.iter().map(|each| section(each, options, offers)) }
+            if !view.footer.confirm.is_empty() {
+                { footer(&view.footer) }
+            }
+        </>
+    }
+}
+
 fn node_picker(node_names: &[String], selected: Option<NodeId>, on_show_node: &Callback<String>) -> Html {
     let names = node_names.to_vec();
     let on_choose = filter_map(on_show_node, move |index: usize| names.get(index).cloned());

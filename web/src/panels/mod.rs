@@ -44,6 +44,7 @@ pub fn view(props: Props) -> Html {
         (PanelKind::Load(wanted), Some(Panel::Load(topic, view))) if wanted == *topic => {
             load::view(view, &overview.node_names, &options, offers, &on_show_node)
         }
+        (PanelKind::Rollouts, Some(Panel::Rollouts(view))) => load::sections(view, &options, offers),
         // The answer is still the one for another panel.
         _ => html! { <p class="aside" aria-busy="true">{ "Working…" }</p> },
     }

@@ -25,6 +25,7 @@ impl View {
             "fit" => Self::Fit,
             "quota" => Self::Panel(PanelKind::Quota),
             "nodes" => Self::Panel(PanelKind::Cluster),
+            "rollouts" => Self::Panel(PanelKind::Rollouts),
             "capacity" => Self::Panel(PanelKind::Capacity),
             "compare" => Self::Panel(PanelKind::Compare),
             "cpu" => Self::Panel(PanelKind::Load(LoadTopic::Cpu)),

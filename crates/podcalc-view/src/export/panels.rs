@@ -13,6 +13,7 @@ pub(super) fn panel(panel: &Panel, overview: &Overview) -> Vec<String> {
     match panel {
         Panel::Quota(view) => quotas(view),
         Panel::Cluster(view) => cluster(view),
+        Panel::Rollouts(view) => rollouts(view),
         Panel::Capacity(view) => capacity(view),
         Panel::Compare(view) => comparison::blocks(view),
         Panel::Load(topic, view) => load(*topic, view, overview),
@@ -102,6 +103,13 @@ fn node_rows(node: &ClusterNode) -> Vec<[String; 4]> {
     }
     rows[0][0] = format!("{} ({})", code(&node.name.text.to_string()), text(&node.about));
     rows
+}
+
+fn rollouts(view: &LoadView) -> Vec<String> {
+    let mut blocks = vec!["### Rollouts".to_string()];
+    blocks.extend(view.sections.iter().flat_map(section));
+    blocks.push(notes(&view.footer));
+    blocks
 }
 
 fn capacity(view: &CapacityView) -> Vec<String> {

@@ -91,7 +91,7 @@ fn every_answer_reaches_the_page_as_it_was_sent() {
     for text in examples() {
         let analysis = Analyzer::default().analyze(&[Source::new(&text)], &options);
         for kind in
-            [PanelKind::Quota, PanelKind::Cluster, PanelKind::Capacity, PanelKind::Compare].into_iter().chain(loads)
+            [PanelKind::Quota, PanelKind::Cluster, PanelKind::Rollouts, PanelKind::Capacity, PanelKind::Compare].into_iter().chain(loads)
         {
             let question = Question { workload: Some(WorkloadId::default()), panel: Some(kind), ..Question::default() };
             let answer = podcalc_view::answer(&analysis, &question, Some(&baseline));

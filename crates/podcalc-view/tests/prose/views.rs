@@ -12,6 +12,7 @@ use crate::outline::outline;
 const PANELS: [(&str, PanelKind); 8] = [
     ("quota", PanelKind::Quota),
     ("nodes", PanelKind::Cluster),
+    ("rollouts", PanelKind::Rollouts),
     ("capacity", PanelKind::Capacity),
     ("compare", PanelKind::Compare),
     ("cpu", PanelKind::Load(LoadTopic::Cpu)),

@@ -13,7 +13,7 @@ pub fn write(screen: &mut Screen, panel: &Panel, with_working: bool) {
         Panel::Cluster(view) => write_cluster(screen, view),
         Panel::Capacity(view) => write_capacity(screen, view),
         Panel::Compare(view) => write_comparison(screen, view),
-        Panel::Load(_, view) => write_load(screen, view),
+        Panel::Load(_, view) | Panel::Rollouts(view) => write_load(screen, view),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use podcalc_core::report::{Plan, Quota, Report, Workload};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
-use podcalc_view::{Cluster, Panel, PanelKind, PlanView, Question, QuotaView, RolloutRow, Tone};
+use podcalc_view::{Cluster, Id, WorkloadId, Panel, PanelKind, PlanView, Question, QuotaView, RolloutRow, Tone};
 use podcalc_yaml::{count, number};
 
 use super::{Checker, amount};
@@ -16,6 +16,8 @@ pub fn check(checker: &Checker<'_>, report: &Report) {
     for row in &quotas.workloads {
         check_rollout(checker, row, &report.workloads[row.workload]);
     }
+
+    check_rollouts(checker, report);
 
     if !report.nodes.is_empty() {
         let Panel::Cluster(cluster) = panel(checker, PanelKind::Cluster) else { unreachable!() };
@@ -67,7 +69,18 @@ fn check_rollout(checker: &Checker<'_>, row: &RolloutRow, workload: &Workload) {
     let bounds = format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable);
     checker.same("the rollout's bounds", &row.bounds, &bounds);
     if !row.pace.starts_with("paste") {
-        checker.same("whether the rollout stalls", row.pace == "stalls", !rollout.completes);
+        checker.same("whether the rollout stalls", ["stalls", "unknown"].contains(&&*row.pace), !rollout.completes);
+    }
+}
+
+fn check_rollouts(checker: &Checker<'_>, report: &Report) {
+    for (id, workload) in WorkloadId::enumerate(&report.workloads) {
+        let Some(rollout) = &workload.rollout else { continue };
+        let question = Question { panel: Some(PanelKind::Rollouts), workload: Some(id), ..Question::default() };
+        let Some(Panel::Rollouts(view)) = podcalc_view::panel(checker.analysis, &question, None) else { unreachable!() };
+        checker.has_typed_markup(&view);
+        let verdict = view.sections[0].lead.text.to_string();
+        checker.same("whether the rollout completes", verdict.starts_with("It completes"), rollout.completes);
     }
 }
 

@@ -1,0 +1,155 @@
+//! Each rollout, step by step.
+
+use std::cmp::Reverse;
+
+use podcalc_core::stages::ids::{Id, WorkloadId};
+use podcalc_core::stages::order::Order;
+use podcalc_core::stages::rollout::{Occasion, Pace, Rollout, Step};
+use podcalc_yaml::{Markup, count, markup, quoted};
+
+use crate::bar::share_of_count;
+use crate::{Bar, Context, FixRequest, Footer, LoadView, Offer, Paint, Section, Tone};
+
+const MOST_DRAWN: usize = 8;
+/// The rules whose hint says what would free a rollout.
+const ROLLOUT_RULES: [&str; 2] = ["rollout-stalls", "rollout-crawls"];
+
+/// With an open workload that rolls, only its rollout. Otherwise the worst of all.
+pub(crate) fn rollouts(context: Context<'_>, open: Option<WorkloadId>) -> LoadView {
+    let open = open.filter(|open| open.index() < context.pods().len()).map(|open| context.top_controller(open));
+    let mut all = Vec::new();
+    for workload in WorkloadId::all(context.listed_pods().len()) {
+        all.extend(context.rollout(workload).map(|rollout| (workload, rollout)));
+    }
+    if all.iter().any(|(workload, _)| Some(*workload) == open) {
+        all.retain(|(workload, _)| Some(*workload) == open);
+    }
+    if all.is_empty() {
+        return LoadView { sections: vec![without_rollouts()], ..LoadView::default() };
+    }
+    all.order_by_key(|(_, rollout)| (rollout.occasion == Occasion::Next, Reverse(rollout.pace)));
+
+    let mut sections = Vec::new();
+    for (workload, rollout) in all.iter().take(MOST_DRAWN) {
+        sections.push(section(context, *workload, rollout));
+    }
+    if let Some(rest) = all.get(MOST_DRAWN..).filter(|rest| !rest.is_empty()) {
+        let failing = rest.iter().filter(|(_, rollout)| !rollout.completes()).count();
+        let lead = format!("Not drawn: {}, of which {failing} would not complete.", count(rest.len(), "more rollout"));
+        sections.push(Section { title: "The others".into(), lead: lead.into(), ..Section::default() });
+    }
+    LoadView { sections, node: None, footer: footer(context) }
+}
+
+fn without_rollouts() -> Section {
+    let lead = "Paste a Deployment, a StatefulSet or a DaemonSet to see how its pods are replaced. To try a change, \
+        paste the live objects too.";
+    let command = "kubectl get nodes,deployments,statefulsets,daemonsets,pods,resourcequotas -A -o yaml";
+    Section { title: "Rollouts".into(), lead: lead.into(), offers: vec![Offer::Command(command.into())], ..Section::default() }
+}
+
+fn section(context: Context<'_>, workload: WorkloadId, rollout: &Rollout) -> Section {
+    let pod = &context.pods()[workload];
+    let name = quoted(&pod.workload.name());
+    let title = match rollout.occasion {
+        Occasion::Next => markup!["The next rollout of ", name],
+        Occasion::Update => markup!["The update of ", name],
+        Occasion::InProgress => markup!["The rollout of ", name, " that is under way"],
+    };
+    let mut section = Section {
+        title,
+        lead: context.phrase([pod.workload.meta.span], verdict(rollout, pod.count.desired)),
+        tone: tone(rollout),
+        ..Section::default()
+    };
+    draw_steps(&mut section, rollout, pod.count.desired);
+
+    let mut findings = context.analysis.findings().iter().enumerate();
+    let finding = findings.find(|(_, it)| it.workload == Some(workload) && ROLLOUT_RULES.contains(&it.rule.name));
+    if let Some((number, finding)) = finding {
+        section.notes.extend(finding.hint.clone().map(Into::into));
+        let fix = finding.usable_fix(&context.map);
+        section.offers.extend(fix.map(|fix| Offer::Fix(fix.title.clone(), FixRequest::Finding(number))));
+    }
+    section
+}
+
+fn verdict(rollout: &Rollout, desired: u64) -> Markup {
+    let last = rollout.last_step();
+    let mut verdict = match rollout.pace {
+        Pace::Proceeds => Markup::from("It completes."),
+        Pace::Crawls => "It completes, but slowly: new pods have to wait until old ones have gone.".into(),
+        Pace::Unknown => markup!["podcalc cannot tell whether it completes: ", rollout.cause(), "."],
+        Pace::Stalls if rollout.steps.is_empty() => markup!["It cannot complete: ", rollout.cause(), "."],
+        Pace::Stalls => {
+            let updated = markup![last.new_running, " of ", count(desired, "pod"), " updated: ", rollout.cause(), "."];
+            match rollout.occasion {
+                Occasion::InProgress => markup!["It is stuck with ", updated],
+                _ => markup!["It stalls at step ", last.number.max(1), ", with ", updated],
+            }
+        }
+    };
+    if rollout.completes() && !rollout.are_nodes_checked {
+        verdict.push(" Whether the nodes have room for it was not checked.");
+    }
+    verdict
+}
+
+fn tone(rollout: &Rollout) -> Tone {
+    match rollout.pace {
+        Pace::Proceeds if rollout.are_nodes_checked => Tone::Good,
+        Pace::Proceeds => Tone::Plain,
+        Pace::Crawls | Pace::Unknown => Tone::Caution,
+        Pace::Stalls => Tone::Bad,
+    }
+}
+
+/// A step's pods by their state, in the order in which they are drawn.
+fn parts(step: &Step) -> [(Paint, u64, &'static str); 4] {
+    [
+        (Paint::Plain, step.old, "old"),
+        (Paint::Active, step.new_running, "new"),
+        (Paint::Waiting, step.new_pending, "Pending"),
+        (Paint::Over, step.new_refused, "refused"),
+    ]
+}
+
+fn draw_steps(section: &mut Section, rollout: &Rollout, desired: u64) {
+    let pods_at = |step: &Step| parts(step).iter().map(|(_, pods, _)| pods).sum();
+    let scale = rollout.steps.iter().map(pods_at).fold(desired, u64::max);
+    let share = |pods: u64| share_of_count(pods.into(), scale.into());
+    for step in &rollout.steps {
+        let label = match (rollout.occasion, step.number) {
+            (Occasion::InProgress, _) => "Now".into(),
+            (_, 0) => "Before".into(),
+            (_, number) => format!("Step {number}"),
+        };
+        let mut bar = Bar { label: label.into(), marks: vec![share(desired)], ..Bar::default() };
+        let mut words = Vec::new();
+        for (paint, pods, state) in parts(step).into_iter().filter(|(_, pods, _)| *pods > 0) {
+            bar.parts.push((paint, share(pods)));
+            words.push(format!("{pods} {state}"));
+            if section.legend.iter().all(|(known, _)| *known != paint) {
+                section.legend.push((paint, format!("{state} pods")));
+            }
+        }
+        bar.caption = if words.is_empty() { "no pods".into() } else { words.join(", ") };
+        section.bars.push(bar);
+    }
+    if rollout.last_step().number >= rollout.steps.len() as u64 && !rollout.steps.is_empty() {
+        section.notes.push("Some steps are not drawn.".into());
+    }
+}
+
+fn footer(context: Context<'_>) -> Footer {
+    let mut caveats = vec![
+        "The line across the bars is the desired number of pods.".into(),
+        "A new pod is taken to be ready once it has a node, and an old one to go at once. A real pod holds its room and \
+        its quota while it terminates."
+            .into(),
+    ];
+    if context.updates.len() > 1 {
+        caveats.push("Updates are played one after another. Applied together, they compete for the same room.".into());
+    }
+    Footer { caveats, confirm: vec!["kubectl get deployments,replicasets,statefulsets,daemonsets -A".into()] }
+}
