@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { firstFetch, launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
+import { DIST, firstFetch, launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -60,6 +60,16 @@ test("a pasted pod gets its four answers, in a worker, with the network off", as
   await shows(page, ".fall", "Allocatable1800m");
   assert.equal(await page.locator('.fall [title="3,646,951,424 bytes"]').count(), 1);
   await shows(page, ".nodes", "Room for 1, then CPU runs out");
+});
+
+test("without a clipboard, as on plain HTTP, Copy selects the command", async (t) => {
+  const prepare = (page) => page.addInitScript(() => delete Navigator.prototype.clipboard);
+  const page = await open(t, browser, site.url, { prepare });
+  await page.getByRole("button", { name: "Clear" }).click();
+  await shows(page, ".empty", "Paste a pod");
+  await page.getByRole("button", { name: "Copy", exact: true }).click();
+  await shows(page, ".command button", "Selected");
+  assert.equal(await page.evaluate(() => getSelection().toString()), "kubectl get pod POD -o yaml");
 });
 
 test("a figure lights up its lines, and a click goes there", async (t) => {
@@ -186,7 +196,8 @@ test("an engine that dies is reported, and the next edit starts another", async 
 });
 
 // The aim is 600 kB, and docs/performance.md says what stands in the way. The slack is for other compilers.
-test("a first visit fetches no more than its budget", async () => {
+test("a first visit fetches no more than its budget", async (t) => {
+  if (DIST.endsWith("dist-quick")) return t.skip("the budget is for the optimised build");
   const bytes = await firstFetch(browser);
   assert.ok(bytes > 0 && bytes <= 1_200_000, `${bytes} bytes, gzipped`);
 });
