@@ -303,7 +303,7 @@ for (const [what, prepare, padding] of [
     await page.goBack();
     await page.locator(".link-bar").waitFor({ state: "detached" });
     await press(page, "Examples");
-    await shows(page, "#examples button", /^mine .*A reload loses it\.$/);
+    await shows(page, "#examples button", /^mine A reload loses it\./);
     await page.keyboard.press("Escape");
 
     await press(page, "Clear");

@@ -72,10 +72,9 @@ fn undo_clear_item(cleared: &Cleared, on_choose: &Callback<Choice>) -> Html {
 }
 
 fn earlier_text_item(text: &EarlierText, on_choose: &Callback<Choice>) -> Html {
-    let mut about = text.about();
-    if !text.is_stored() {
-        about.push_str(". A reload loses it.");
-    }
+    // The warning comes first, because a narrow menu cuts the line short.
+    let warning = if text.is_stored() { "" } else { "A reload loses it. " };
+    let about = format!("{warning}{}", text.about());
     item(&text.title(), Some(&about), send(on_choose, Choice::EarlierText(text.id())))
 }
 
