@@ -53,6 +53,10 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Settings {
+    /// What the cluster has already: nodes, quotas, LimitRanges, classes or live objects. Repeat it for more
+    #[arg(long, value_name = "FILE|DIR")]
+    pub cluster: Vec<PathBuf>,
+
     /// The release, 1.30 to 1.37. Pin it in scripts [default: the nodes' kubelet version, else 1.36]
     #[arg(long, value_name = "RELEASE")]
     kubernetes: Option<Release>,
@@ -84,7 +88,7 @@ pub struct Settings {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show what changes between two inputs, or for one input between two releases
+    /// Review a change: whether it will roll out, and what it does to findings, totals and each workload
     Diff(DiffArgs),
 }
 
@@ -104,6 +108,14 @@ pub struct DiffArgs {
     #[arg(short, long, value_enum, default_value_t = DiffOutput::Table)]
     pub output: DiffOutput,
 
+    /// Exit with 1 if a new finding is this bad or worse, and with 2 if NEW or a --cluster holds no object
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub fail_on: Option<Level>,
+
+    /// Add the cgroup values and the suggestions to the table
+    #[arg(long)]
+    pub explain: bool,
+
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -111,7 +123,10 @@ pub struct DiffArgs {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum DiffOutput {
     Table,
+    /// A comment for a pull request
     Markdown,
+    /// The new findings, as annotations for GitHub Actions
+    Github,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

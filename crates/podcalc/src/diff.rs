@@ -4,44 +4,81 @@ use std::slice;
 
 use podcalc_core::Analysis;
 use podcalc_core::report::Severity;
-use podcalc_view::compare::Comparison;
+use podcalc_view::compare::{Comparison, Sides};
 use podcalc_view::{Notice, export};
 
 use crate::args::{DiffArgs, DiffOutput};
 use crate::inputs::Inputs;
-use crate::{ExitStatus, terminal, text};
+use crate::{ExitStatus, gate, terminal, text};
 
 pub fn run(args: &DiffArgs) -> Result<ExitStatus, String> {
     let new_options = args.settings.options()?;
     let mut old_options = new_options.clone();
     old_options.kubernetes = args.from.or(new_options.kubernetes);
 
+    let own_paths: Vec<_> = [&args.old].into_iter().chain(&args.new).cloned().collect();
+    let cluster = Inputs::read_cluster(&args.settings.cluster, &own_paths)?;
     let old_inputs = Inputs::read(slice::from_ref(&args.old))?;
     let new_inputs = match &args.new {
         Some(path) => &Inputs::read(slice::from_ref(path))?,
         None => &old_inputs,
     };
-    let old = old_inputs.analyze(&old_options);
-    let new = new_inputs.analyze(&new_options);
+    let old = old_inputs.analyze(&cluster, &old_options);
+    let new = new_inputs.analyze(&cluster, &new_options);
 
-    let mut errors = reading_errors(&old);
-    errors.extend(reading_errors(&new));
-    terminal::print_to_stderr(&text::warnings_and_errors(&errors));
-
-    let unread_files = [old_inputs.unread_files.as_slice(), &new_inputs.unread_files];
-    let output = match args.output {
-        DiffOutput::Table => text::comparison(&Comparison::of(&old, &new)),
-        DiffOutput::Markdown => export::comparison([&old, &new], unread_files),
+    let unread_files = [&old_inputs, new_inputs].map(|inputs| inputs.unread_files_with(&cluster));
+    let sides = Sides {
+        unread_files: [&unread_files[0], &unread_files[1]],
+        is_after_empty: new.facts().objects_by_source().iter().skip(cluster.files.len()).all(|count| *count == 0),
+        ..Sides::new(&old, &new)
     };
-    terminal::print(&output)?;
+    let comparison = Comparison::new(&sides);
+    let errors = reading_errors(&old, &new);
+    print(args, &sides, &comparison, &errors)?;
 
-    let is_complete = errors.is_empty() && unread_files.iter().all(|messages| messages.is_empty());
-    Ok(if is_complete { ExitStatus::Success } else { ExitStatus::Unreadable })
+    // The error already says why an argument gave no object.
+    if !errors.is_empty() {
+        return Ok(ExitStatus::Unreadable);
+    }
+    // OLD may be empty, as it is for a new chart.
+    let empty_arguments =
+        if args.fail_on.is_some() { gate::empty_arguments(&cluster, new_inputs, &new) } else { Vec::new() };
+    for message in &empty_arguments {
+        terminal::print_error(message);
+    }
+    if !empty_arguments.is_empty() || unread_files.iter().any(|messages| !messages.is_empty()) {
+        return Ok(ExitStatus::Unreadable);
+    }
+    let worst = comparison.findings.new.iter().map(|finding| finding.notice.severity).max();
+    if args.fail_on.is_some_and(|level| worst >= Some(level.severity())) {
+        return Ok(ExitStatus::Failed);
+    }
+    Ok(ExitStatus::Success)
 }
 
-fn reading_errors(analysis: &Analysis) -> Vec<Notice> {
+fn print(args: &DiffArgs, sides: &Sides<'_>, comparison: &Comparison, errors: &[Notice]) -> Result<(), String> {
+    terminal::print_to_stderr(&text::warnings_and_errors(errors));
+    terminal::print(&match args.output {
+        DiffOutput::Table => text::comparison(comparison, args.explain),
+        DiffOutput::Markdown => export::comparison(sides, comparison),
+        DiffOutput::Github => {
+            let mut notices = errors.to_vec();
+            notices.extend(comparison.findings.new.iter().map(|finding| finding.notice.clone()));
+            export::github(&notices)
+        }
+    })
+}
+
+/// An error in a file that both sides read is given once.
+fn reading_errors(old: &Analysis, new: &Analysis) -> Vec<Notice> {
     let most_findings = 0;
-    let mut diagnostics = podcalc_view::notices(analysis, most_findings);
-    diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
-    diagnostics
+    let mut errors = Vec::new();
+    for analysis in [old, new] {
+        for diagnostic in podcalc_view::notices(analysis, most_findings) {
+            if diagnostic.severity == Severity::Error && !errors.contains(&diagnostic) {
+                errors.push(diagnostic);
+            }
+        }
+    }
+    errors
 }

@@ -32,6 +32,11 @@ impl Input {
     }
 }
 
+/// No paths at all means standard input.
+pub fn reads_standard_input(paths: &[PathBuf]) -> bool {
+    paths.is_empty() || paths.iter().any(|path| path == Path::new(STANDARD_INPUT))
+}
+
 /// What could be read, and a message for each path that could not. No paths at all means standard input.
 pub fn read(paths: &[PathBuf]) -> (Vec<Input>, Vec<String>) {
     let mut reader = Reader::default();

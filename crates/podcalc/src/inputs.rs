@@ -7,6 +7,7 @@ use podcalc_core::{Analysis, Analyzer, Options, Source};
 use crate::files::{self, Input};
 use crate::terminal;
 
+#[derive(Default)]
 pub struct Inputs {
     pub files: Vec<Input>,
     /// A message for each file that could not be read.
@@ -28,8 +29,27 @@ impl Inputs {
         }
     }
 
-    pub fn analyze(&self, options: &Options) -> Analysis {
-        let sources: Vec<Source<'_>> = self.files.iter().map(Input::source).collect();
-        Analyzer::default().analyze(&sources, options)
+    /// Reads the paths of `--cluster`. `own_paths` are the call's other paths.
+    pub fn read_cluster(paths: &[PathBuf], own_paths: &[PathBuf]) -> Result<Self, String> {
+        if paths.is_empty() {
+            return Ok(Self::default());
+        }
+        if files::reads_standard_input(paths) && files::reads_standard_input(own_paths) {
+            return Err("--cluster and the manifests cannot both come from standard input. Name a file for one".into());
+        }
+        Self::read(paths)
+    }
+
+    pub fn sources(&self) -> Vec<Source<'_>> {
+        self.files.iter().map(Input::source).collect()
+    }
+
+    pub fn unread_files_with(&self, cluster: &Self) -> Vec<String> {
+        [cluster.unread_files.as_slice(), &self.unread_files].concat()
+    }
+
+    /// The cluster comes first, so that a manifest replaces its object of the same name.
+    pub fn analyze(&self, cluster: &Self, options: &Options) -> Analysis {
+        Analyzer::default().analyze(&[cluster.sources(), self.sources()].concat(), options)
     }
 }

@@ -13,13 +13,15 @@ use crate::{ExitStatus, gate, markdown, terminal, text};
 
 pub fn run(args: &Args) -> Result<ExitStatus, String> {
     let options = args.options()?;
+    let cluster = Inputs::read_cluster(&args.settings.cluster, &args.paths)?;
     let inputs = Inputs::read(&args.paths)?;
     // Freeing a large analysis piece by piece would only delay the exit.
-    let analysis = ManuallyDrop::new(inputs.analyze(&options));
-    let Inputs { files, unread_files } = inputs;
-    let empty_arguments = if args.fail_on.is_some() { gate::empty_arguments(&files, &analysis) } else { Vec::new() };
+    let analysis = ManuallyDrop::new(inputs.analyze(&cluster, &options));
+    let unread_files = inputs.unread_files_with(&cluster);
+    let empty_arguments =
+        if args.fail_on.is_some() { gate::empty_arguments(&cluster, &inputs, &analysis) } else { Vec::new() };
     // The texts can be large, and the output does not need them.
-    drop(files);
+    drop((cluster, inputs));
 
     let notices = podcalc_view::notices(&analysis, usize::MAX);
     match args.output {

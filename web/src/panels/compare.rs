@@ -1,17 +1,18 @@
 //! What has changed since a pinned baseline, or differs on another release.
 
 use podcalc_core::Release;
+use podcalc_core::report::Severity;
 use podcalc_view::Baseline;
-use podcalc_view::compare::{Comparison, ObjectChange};
+use podcalc_view::compare::{Comparison, FieldChange, ObjectChange, ObjectFinding, TotalChange};
 use yew::prelude::*;
 
 use crate::controls::{Binding, button, optional_picker};
-use crate::widgets::{aside, inline_aside};
+use crate::widgets::{aside, inline_aside, line_links, prose, tone_class};
 
 const MAX_LISTED: usize = 100;
 
-const WITHOUT_BASELINE: &str = "See what an edit or an upgrade changes in requests, limits, QoS, cgroups, quota and \
-    fit. The baseline stays with this browser tab.";
+const WITHOUT_BASELINE: &str = "See whether an edit will roll out, and what an edit or an upgrade changes in findings, \
+    totals and each workload. The baseline stays with this browser tab.";
 
 /// `in_use` is the release that the answers are for.
 pub fn view(
@@ -52,17 +53,89 @@ fn release_picker(in_use: Release, baseline: &Binding<Option<Baseline>>) -> Html
 }
 
 fn changes(comparison: &Comparison, is_pinned: bool) -> Html {
+    let Comparison { verdict, findings, totals, objects, .. } = comparison;
     html! {
         <>
-            <p class="lead">{ comparison.headline() }</p>
-            if is_pinned && comparison.objects.is_empty() {
-                { aside("Now edit the text, or paste the new version over it.") }
+            <p class={classes!("lead", tone_class(verdict.tone))}>{ prose(&verdict.headline) }</p>
+            for detail in &verdict.details {
+                <p class="aside">{ prose(detail) }</p>
             }
-            { for comparison.objects.iter().take(MAX_LISTED).map(object) }
-            if comparison.objects.len() > MAX_LISTED {
-                { aside("There are more. Export has them all, as Markdown.") }
+            { finding_list("New findings", &findings.new, true) }
+            { finding_list("Resolved findings", &findings.resolved, false) }
+            { totals_table(totals) }
+            <p>{ comparison.extent() }</p>
+            if is_pinned && objects.is_empty() {
+                { aside("Edit the text, or paste the new version over it.") }
             }
+            { for objects.iter().take(MAX_LISTED).map(object) }
+            { unlisted(objects.len()) }
         </>
+    }
+}
+
+fn unlisted(all: usize) -> Html {
+    if all <= MAX_LISTED {
+        return Html::default();
+    }
+    aside(&format!("And {} more. The command podcalc diff lists them all.", all - MAX_LISTED))
+}
+
+/// Only a new finding has a line in the present text.
+fn finding_list(title: &'static str, findings: &[ObjectFinding], is_new: bool) -> Html {
+    html! {
+        if !findings.is_empty() {
+            <section>
+                <h3>{ title }</h3>
+                <ul>{ for findings.iter().take(MAX_LISTED).map(|each| finding(each, is_new)) }</ul>
+                { unlisted(findings.len()) }
+            </section>
+        }
+    }
+}
+
+fn finding(ObjectFinding { kind, name, notice, .. }: &ObjectFinding, is_new: bool) -> Html {
+    let level = match notice.severity {
+        Severity::Error => "Error: ",
+        Severity::Warning => "Warning: ",
+        Severity::Info => "Note: ",
+    };
+    let hint = if is_new { notice.hint.as_ref() } else { None };
+    html! {
+        <li>
+            <strong>{ level }</strong>
+            { prose(&notice.message) }
+            if let Some(hint) = hint {
+                { " " }{ prose(hint) }
+            }
+            { inline_aside(&format!(" {kind} {name}")) }
+            if is_new && notice.location.line > 0 {
+                { line_links(&[notice.location.line]) }
+            }
+        </li>
+    }
+}
+
+fn totals_table(totals: &[TotalChange]) -> Html {
+    if totals.is_empty() {
+        return Html::default();
+    }
+    html! {
+        <section>
+            <h3>{ "Totals and headroom" }</h3>
+            { table(&["What", "Before", "After", "Change"], totals.iter().take(MAX_LISTED).map(total_row).collect()) }
+            { unlisted(totals.len()) }
+        </section>
+    }
+}
+
+fn total_row(total: &TotalChange) -> Html {
+    html! {
+        <tr>
+            <th scope="row">{ prose(&total.label) }</th>
+            for cell in [&total.before, &total.after, &total.difference] {
+                <td>{ cell }</td>
+            }
+        </tr>
     }
 }
 
@@ -74,25 +147,45 @@ fn object(object: &ObjectChange) -> Html {
                 { format!(" {} ", object.name) }
                 { inline_aside(&object.change) }
             </h3>
-            <table class="changes">
-                <thead>
-                    <tr>
-                        for title in ["What", "Before", "After"] {
-                            <th scope="col">{ title }</th>
-                        }
-                    </tr>
-                </thead>
-                <tbody>
-                    for change in &object.fields {
-                        <tr>
-                            <th scope="row">{ &change.field }</th>
-                            <td>{ value(change.before.as_deref()) }</td>
-                            <td>{ value(change.after.as_deref()) }</td>
-                        </tr>
-                    }
-                </tbody>
-            </table>
+            if !object.fields.is_empty() {
+                { fields_table(&object.fields) }
+            }
+            if !object.cgroup_files.is_empty() {
+                <details>
+                    <summary>{ "Cgroup values" }</summary>
+                    { fields_table(&object.cgroup_files) }
+                </details>
+            }
         </section>
+    }
+}
+
+fn fields_table(changes: &[FieldChange]) -> Html {
+    table(&["What", "Before", "After"], changes.iter().map(field_row).collect())
+}
+
+fn field_row(change: &FieldChange) -> Html {
+    html! {
+        <tr>
+            <th scope="row">{ change.label() }</th>
+            <td>{ value(change.before.as_deref()) }</td>
+            <td>{ value(change.after.as_deref()) }</td>
+        </tr>
+    }
+}
+
+fn table(titles: &[&'static str], rows: Html) -> Html {
+    html! {
+        <table class="changes">
+            <thead>
+                <tr>
+                    for title in titles {
+                        <th scope="col">{ *title }</th>
+                    }
+                </tr>
+            </thead>
+            <tbody>{ rows }</tbody>
+        </table>
     }
 }
 

@@ -1,18 +1,60 @@
 //! What differs between two analyses: of two versions of an input, or of one input on two releases.
 
+mod findings;
 mod objects;
+mod rollouts;
+mod totals;
+mod verdict;
+
+pub use findings::{FindingChanges, ObjectFinding};
+pub use totals::TotalChange;
+pub use verdict::Verdict;
 
 use podcalc_core::stages::order::Order;
 use podcalc_core::{Analysis, Release};
+use podcalc_yaml::Severity;
 use serde::{Deserialize, Serialize};
 
 use objects::{Field, Object, objects};
+
+/// What is compared.
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub before: &'a Analysis,
+    pub after: &'a Analysis,
+    /// The new input applied over the running pods of the old one. Only its rollouts are read, because a rollout that
+    /// stalls leaves totals that nobody asked for.
+    pub applied: &'a Analysis,
+    /// For each side, a message for each file that could not be opened.
+    pub unread_files: [&'a [String]; 2],
+    /// The new input holds no object, apart from those that both sides share.
+    pub is_after_empty: bool,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(before: &'a Analysis, after: &'a Analysis) -> Self {
+        let is_after_empty = after.facts().inventory.objects == 0;
+        Self { before, after, applied: after, unread_files: [&[], &[]], is_after_empty }
+    }
+
+    fn lacks_part_of_after(&self) -> bool {
+        self.is_after_empty || has_reading_error(self.after) || !self.unread_files[1].is_empty()
+    }
+}
+
+fn has_reading_error(analysis: &Analysis) -> bool {
+    analysis.facts().inventory.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The release before and after.
     pub kubernetes: [Release; 2],
+    pub verdict: Verdict,
+    pub findings: FindingChanges,
+    /// The totals and the headroom that differ.
+    pub totals: Vec<TotalChange>,
     /// In the order of the newer input, with what was removed last.
     pub objects: Vec<ObjectChange>,
     /// How many objects are the same in both.
@@ -28,21 +70,45 @@ pub struct ObjectChange {
     /// `added`, `removed` or `changed`.
     pub change: String,
     pub fields: Vec<FieldChange>,
+    /// These mostly follow from `fields`, so they are shown on request.
+    pub cgroup_files: Vec<FieldChange>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FieldChange {
+    /// For a cgroup file, the pod's cgroup or the container that has it.
+    pub cgroup: Option<String>,
     pub field: String,
     pub before: Option<String>,
     pub after: Option<String>,
 }
 
+impl FieldChange {
+    pub fn label(&self) -> String {
+        match &self.cgroup {
+            Some(cgroup) => format!("{cgroup}: {}", self.field),
+            None => self.field.clone(),
+        }
+    }
+}
+
 impl Comparison {
     pub fn of(before: &Analysis, after: &Analysis) -> Self {
-        let (before, after) = (before.facts(), after.facts());
-        let mut comparison =
-            Self { kubernetes: [before.features.release, after.features.release], objects: Vec::new(), unchanged: 0 };
+        Self::new(&Sides::new(before, after))
+    }
+
+    pub fn new(sides: &Sides<'_>) -> Self {
+        let (before, after) = (sides.before.facts(), sides.after.facts());
+        let findings = FindingChanges::of(sides);
+        let mut comparison = Self {
+            kubernetes: [before.features.release, after.features.release],
+            verdict: Verdict::of(sides, &findings),
+            findings,
+            totals: totals::changes(before, after),
+            objects: Vec::new(),
+            unchanged: 0,
+        };
 
         let mut old_objects = objects(before);
         old_objects.order_by(|a, b| a.key.cmp(&b.key));
@@ -51,37 +117,39 @@ impl Comparison {
             match old_objects.binary_search_by(|old| old.key.cmp(&new.key)) {
                 Ok(index) => {
                     is_removed[index] = false;
-                    comparison.add(&new, "changed", changed_fields(&old_objects[index].fields, &new.fields));
+                    let old = &old_objects[index];
+                    let cgroup_files = changed_fields(&old.cgroup_files, &new.cgroup_files);
+                    comparison.add(&new, "changed", changed_fields(&old.fields, &new.fields), cgroup_files);
                 }
-                Err(_) => comparison.add(&new, "added", changed_fields(&[], new.main_fields())),
+                Err(_) => comparison.add(&new, "added", changed_fields(&[], new.main_fields()), Vec::new()),
             }
         }
         for (old, is_removed) in old_objects.iter().zip(is_removed) {
             if is_removed {
-                comparison.add(old, "removed", changed_fields(old.main_fields(), &[]));
+                comparison.add(old, "removed", changed_fields(old.main_fields(), &[]), Vec::new());
             }
         }
         comparison
     }
 
-    fn add(&mut self, object: &Object, change: &str, fields: Vec<FieldChange>) {
-        if fields.is_empty() {
+    fn add(&mut self, object: &Object, change: &str, fields: Vec<FieldChange>, cgroup_files: Vec<FieldChange>) {
+        if fields.is_empty() && cgroup_files.is_empty() {
             self.unchanged += 1;
             return;
         }
         let (kind, name) = (object.key.kind.clone(), object.key.name.clone());
-        self.objects.push(ObjectChange { kind, name, change: change.into(), fields });
+        self.objects.push(ObjectChange { kind, name, change: change.into(), fields, cgroup_files });
     }
 
-    /// One sentence that sums the comparison up.
-    pub fn headline(&self) -> String {
+    /// One sentence on how many objects change.
+    pub fn extent(&self) -> String {
         let [before, after] = self.kubernetes;
         let releases = if before == after { String::new() } else { format!(" from Kubernetes {before} to {after}") };
         let changed = self.objects.len();
         let all = changed + self.unchanged;
         match (changed, all) {
-            (0, _) => format!("Nothing changes{releases}."),
-            (1, 1) => format!("It changes{releases}."),
+            (0, _) => format!("No object's figures change{releases}."),
+            (1, 1) => format!("1 object changes{releases}."),
             (1, _) => format!("1 of {all} objects changes{releases}."),
             _ => format!("{changed} of {all} objects change{releases}."),
         }
@@ -90,23 +158,23 @@ impl Comparison {
 
 /// In the order of `after`, with the fields that only `before` has last.
 fn changed_fields(before: &[Field], after: &[Field]) -> Vec<FieldChange> {
-    let only_before = before.iter().filter(|field| find(after, &field.name).is_none());
+    let only_before = before.iter().filter(|field| find(after, field).is_none());
     let mut changes = Vec::new();
     for field in after.iter().chain(only_before) {
-        let (old, new) = (find(before, &field.name), find(after, &field.name));
+        let (old, new) = (find(before, field), find(after, field));
         if is_same_amount(old, new) {
             continue;
         }
         let (before, after) = (text_of(old), text_of(new));
         if before != after {
-            changes.push(FieldChange { field: field.name.clone(), before, after });
+            changes.push(FieldChange { cgroup: field.cgroup.clone(), field: field.name.clone(), before, after });
         }
     }
     changes
 }
 
-fn find<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
-    fields.iter().find(|field| field.name == name)
+fn find<'a>(fields: &'a [Field], wanted: &Field) -> Option<&'a Field> {
+    fields.iter().find(|field| field.name == wanted.name && field.cgroup == wanted.cgroup)
 }
 
 /// An empty value, such as a list of no nodes, is shown as no value.

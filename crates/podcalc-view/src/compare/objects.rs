@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use podcalc_core::facts::{self, BoundPods, DemandKind, Facts, QuotaUsage};
+use podcalc_core::facts::{self, Facts};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::admission::quota::QuotaStatus;
 use podcalc_core::stages::cgroup::{self, File};
 use podcalc_core::stages::ids::{Id, NodeId, WorkloadId};
+use podcalc_core::stages::model::{IntOrPercent, Strategy, WorkloadKind};
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::pod::Totals;
 use podcalc_core::stages::quantity::Quantity;
@@ -15,6 +16,7 @@ use podcalc_yaml::listed;
 pub(super) struct Object {
     pub key: ObjectKey,
     pub fields: Vec<Field>,
+    pub cgroup_files: Vec<Field>,
     /// How many of the first `fields` are the main ones.
     main_field_count: usize,
 }
@@ -29,6 +31,7 @@ pub(super) struct ObjectKey {
 }
 
 pub(super) struct Field {
+    pub cgroup: Option<String>,
     pub name: String,
     pub text: String,
     /// For a field that is an amount, which can be spelled in several ways.
@@ -37,7 +40,12 @@ pub(super) struct Field {
 
 impl Object {
     fn new(kind: &str, name: String) -> Self {
-        Self { key: ObjectKey { kind: kind.into(), name, occurrence: 0 }, fields: Vec::new(), main_field_count: 0 }
+        Self {
+            key: ObjectKey { kind: kind.into(), name, occurrence: 0 },
+            fields: Vec::new(),
+            cgroup_files: Vec::new(),
+            main_field_count: 0,
+        }
     }
 
     /// The fields that are listed for an object which is added or removed.
@@ -50,11 +58,16 @@ impl Object {
     }
 
     fn add(&mut self, name: &str, text: String) {
-        self.fields.push(Field { name: name.into(), text, amount: None });
+        self.fields.push(Field { cgroup: None, name: name.into(), text, amount: None });
     }
 
     fn add_amount(&mut self, resource: &str, role: &str, amount: Quantity) {
-        self.fields.push(Field { name: format!("{resource} {role}"), text: amount.to_string(), amount: Some(amount) });
+        self.fields.push(Field {
+            cgroup: None,
+            name: format!("{resource} {role}"),
+            text: amount.to_string(),
+            amount: Some(amount),
+        });
     }
 
     fn add_totals(&mut self, totals: &Totals, role: &str) {
@@ -67,19 +80,26 @@ impl Object {
     fn add_cgroup_files(&mut self, cgroup: &str, files: &[File]) {
         for file in files {
             if let Some(text) = file.text() {
-                self.add(&format!("{cgroup}: {}", file.name), text);
+                self.add_cgroup_file(cgroup, file.name.to_string(), text);
             }
         }
+    }
+
+    fn add_cgroup_file(&mut self, cgroup: &str, name: String, text: String) {
+        self.cgroup_files.push(Field { cgroup: Some(cgroup.into()), name, text, amount: None });
     }
 }
 
 pub(super) fn objects(facts: &Facts) -> Vec<Object> {
     let mut objects = Vec::new();
     for id in WorkloadId::all(facts.listed_pods().len()) {
-        objects.push(workload(facts, id));
+        // A live controller's pods and ReplicaSets come and go with every rollout.
+        if facts.pods()[id].count.controller.is_none() {
+            objects.push(workload(facts, id));
+        }
     }
     for status in &facts.admission.quotas.all {
-        objects.push(quota(facts, status));
+        objects.push(quota(status));
     }
     for id in NodeId::all(facts.nodes.len()) {
         objects.push(node(facts, id));
@@ -98,19 +118,40 @@ fn workload(facts: &Facts, id: WorkloadId) -> Object {
     let pod = &facts.pods()[id];
     let mut object = Object::new(&pod.workload.kind_name, facts.qualified_name(id));
     object.add("replicas", pod.count.desired.to_string());
+    if let Some(index) = pod.count.autoscaler {
+        let autoscaler = &facts.inventory.autoscalers[index];
+        object.add("autoscaler range", format!("{} to {}", autoscaler.min_replicas, autoscaler.max_replicas.value));
+    }
     object.add_totals(&pod.requests, "request");
     object.add_totals(&pod.limits, "limit");
     object.add("QoS", pod.qos.to_string());
     object.end_main_fields();
 
+    add_strategy(&mut object, pod);
     object.add("admission", admission(pod));
-    if let Some(rollout) = facts.rollout(id) {
-        let outcome = if rollout.completes() { "completes" } else { "stalls" };
-        object.add("rollout", outcome.into());
-    }
     add_scheduling(&mut object, facts, id);
     add_cgroups(&mut object, facts, pod);
     object
+}
+
+fn add_strategy(object: &mut Object, pod: &Pod) {
+    match (&pod.workload.strategy, pod.workload.kind) {
+        (Some(Strategy::RollingUpdate { max_surge, max_unavailable, .. }), _) => {
+            object.add("strategy", "RollingUpdate".into());
+            object.add("maxSurge", as_written(*max_surge));
+            object.add("maxUnavailable", as_written(max_unavailable.value));
+        }
+        (Some(Strategy::Recreate), _) => object.add("strategy", "Recreate".into()),
+        (None, WorkloadKind::StatefulSet | WorkloadKind::DaemonSet) => object.add("strategy", "OnDelete".into()),
+        (None, _) => {}
+    }
+}
+
+fn as_written(bound: IntOrPercent) -> String {
+    match bound {
+        IntOrPercent::Pods(pods) => pods.to_string(),
+        IntOrPercent::Percent(percent) => format!("{percent}%"),
+    }
 }
 
 fn admission(pod: &Pod) -> String {
@@ -150,27 +191,23 @@ fn add_cgroups(object: &mut Object, facts: &Facts, pod: &Pod) {
     for container in &pod.spec.containers {
         object.add_cgroup_files(&container.name, &cgroup::container(&host, pod, container));
         if let (Some(score), _) = cgroup::oom_score_adj(&host, pod, container) {
-            object.add(&format!("{}: oom_score_adj", container.name), score.to_string());
+            object.add_cgroup_file(&container.name, "oom_score_adj".into(), score.to_string());
         }
     }
 }
 
-fn quota(facts: &Facts, status: &QuotaStatus) -> Object {
+fn quota(status: &QuotaStatus) -> Object {
     let meta = &status.quota.meta;
     let mut object = Object::new("ResourceQuota", format!("{}/{}", meta.namespace(), meta.name));
-    let keys = QuotaUsage::of(facts, status).keys;
-    for key in &keys {
-        let (text, amount) = (key.hard.stored(), Some(key.hard.quantity));
-        object.fields.push(Field { name: format!("{} hard", key.key), text, amount });
-    }
-    for key in &keys {
-        object.add_amount(key.key, "used", key.used);
+    for (key, hard) in status.quota.hard.iter() {
+        object.fields.push(Field {
+            cgroup: None,
+            name: format!("{key} hard"),
+            text: hard.stored(),
+            amount: Some(hard.quantity),
+        });
     }
     object.end_main_fields();
-
-    for key in &keys {
-        object.add_amount(key.key, "at rollout peak", key.demand(DemandKind::RolloutPeak));
-    }
     object
 }
 
@@ -181,7 +218,5 @@ fn node(facts: &Facts, id: NodeId) -> Object {
         object.add_amount(resource, "allocatable", amounts.allocatable);
     }
     object.end_main_fields();
-
-    object.add_totals(&BoundPods::on(facts, id).requests, "requested");
     object
 }

@@ -1,20 +1,40 @@
 //! Diagnostics and findings as the workflow commands that GitHub Actions turns into annotations.
 
-use podcalc_yaml::Severity;
+use podcalc_yaml::{Severity, count, listed};
 
 use super::inert;
 use crate::{Location, Notice};
 
+/// GitHub shows this many annotations of each level for a step, and drops the rest without a word.
+const MOST_OF_A_LEVEL: usize = 10;
+const LEVELS: [(Severity, &str); 3] =
+    [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "notice")];
+
+/// The worst first. If some do not fit, the last annotation says how many.
 pub fn github(notices: &[Notice]) -> String {
-    notices.iter().map(annotation).collect()
+    let mut output = String::new();
+    let mut left_out = Vec::new();
+    for (severity, level) in LEVELS {
+        let of_level: Vec<&Notice> = notices.iter().filter(|notice| notice.severity == severity).collect();
+        // The closing annotation is a notice too.
+        let needs_closing = severity == Severity::Info && (!left_out.is_empty() || of_level.len() > MOST_OF_A_LEVEL);
+        let room = MOST_OF_A_LEVEL - usize::from(needs_closing);
+        output.extend(of_level.iter().take(room).map(|notice| annotation(level, notice)));
+        if of_level.len() > room {
+            left_out.push(count(of_level.len() - room, level));
+        }
+    }
+    if !left_out.is_empty() {
+        output += &format!(
+            "::notice title=podcalc::Left out: {}. GitHub shows only ten annotations of each level. To see them all, \
+            run podcalc with --output table --explain.\n",
+            listed(left_out)
+        );
+    }
+    output
 }
 
-fn annotation(notice: &Notice) -> String {
-    let level = match notice.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Info => "notice",
-    };
+fn annotation(level: &str, notice: &Notice) -> String {
     let title = notice.rule.as_ref().map_or("podcalc", |(name, _)| name);
 
     let mut lines = vec![&notice.message];

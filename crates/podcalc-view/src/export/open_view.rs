@@ -5,6 +5,7 @@ use podcalc_core::Analysis;
 use super::markdown::document;
 use super::summary::{self, Summary, markdown_of};
 use super::{answers, comparison, left_out, panels};
+use crate::compare::{Comparison, Sides};
 use crate::{Answer, Explanation, LoadTopic, PanelKind, Question};
 
 #[derive(Clone, Copy)]
@@ -44,7 +45,8 @@ pub fn markdown(analysis: &Analysis, question: &Question, baseline: Option<&Anal
     let view = question.view.as_deref().map(View::named);
     match (view, baseline) {
         (None | Some(View::Panel(PanelKind::Compare)), Some(baseline)) => {
-            comparison::comparison([baseline, analysis], [&[], &[]])
+            let sides = Sides::new(baseline, analysis);
+            comparison::comparison(&sides, &Comparison::new(&sides))
         }
         (None, None) => {
             let answer = crate::answer(analysis, &Question { panel: None, ..question.clone() }, None);

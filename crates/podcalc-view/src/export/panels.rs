@@ -15,7 +15,7 @@ pub(super) fn panel(panel: &Panel, overview: &Overview) -> Vec<String> {
         Panel::Cluster(view) => cluster(view),
         Panel::Rollouts(view) => rollouts(view),
         Panel::Capacity(view) => capacity(view),
-        Panel::Compare(view) => comparison::blocks(view),
+        Panel::Compare(view) => comparison::blocks(view, Vec::new()),
         Panel::Load(topic, view) => load(*topic, view, overview),
     }
 }

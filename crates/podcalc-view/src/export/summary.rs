@@ -179,7 +179,7 @@ fn cgroups_table(cgroups: &Cgroups) -> String {
     table([("Cgroup", Align::Left), ("File", Align::Left), ("Value", Align::Left)], rows)
 }
 
-fn notice(notice: &Notice) -> String {
+pub(super) fn notice(notice: &Notice) -> String {
     let word = match notice.severity {
         Severity::Error => "Error",
         Severity::Warning => "Warning",

@@ -1,6 +1,7 @@
 //! The answers as terminal tables.
 
 mod answers;
+mod comparison;
 mod panels;
 
 use podcalc_core::Analysis;
@@ -64,9 +65,9 @@ pub fn warnings_and_errors(notices: &[Notice]) -> String {
     screen.into_text()
 }
 
-pub fn comparison(comparison: &Comparison) -> String {
+pub fn comparison(comparison: &Comparison, with_working: bool) -> String {
     let mut screen = Screen::default();
-    panels::write_comparison(&mut screen, comparison);
+    comparison::write(&mut screen, comparison, with_working);
     screen.into_text()
 }
 

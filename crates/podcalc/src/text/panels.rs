@@ -1,9 +1,8 @@
 //! The views of the whole input.
 
-use podcalc_view::compare::{Comparison, FieldChange};
 use podcalc_view::{Bar, CapacityView, Cluster, ClusterNode, LoadView, Panel, PlanView, QuotaKey, Quotas};
 
-use super::{write_caveats, write_phrases, write_unlisted};
+use super::{comparison, write_caveats, write_phrases, write_unlisted};
 use crate::row;
 use crate::terminal::Screen;
 
@@ -12,7 +11,7 @@ pub fn write(screen: &mut Screen, panel: &Panel, with_working: bool) {
         Panel::Quota(view) => write_quotas(screen, view, with_working),
         Panel::Cluster(view) => write_cluster(screen, view),
         Panel::Capacity(view) => write_capacity(screen, view),
-        Panel::Compare(view) => write_comparison(screen, view),
+        Panel::Compare(view) => comparison::write(screen, view, with_working),
         Panel::Load(_, view) | Panel::Rollouts(view) => write_load(screen, view),
     }
 }
@@ -94,19 +93,4 @@ fn write_load(screen: &mut Screen, view: &LoadView) {
 fn load_bar_row(bar: &Bar) -> Vec<String> {
     let indent = "  ".repeat(bar.depth.into());
     row![format!("{indent}{}", bar.label.text), bar.caption]
-}
-
-pub fn write_comparison(screen: &mut Screen, comparison: &Comparison) {
-    screen.line(0, comparison.headline());
-    for object in &comparison.objects {
-        screen.gap();
-        screen.line(0, format!("{} {} ({})", object.kind, object.name, object.change));
-        screen.table(2, object.fields.iter().map(change_row));
-    }
-}
-
-fn change_row(change: &FieldChange) -> Vec<String> {
-    let before = change.before.as_deref().unwrap_or("none");
-    let after = change.after.as_deref().unwrap_or("none");
-    row![change.field, before, "→", after]
 }

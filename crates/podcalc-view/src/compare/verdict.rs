@@ -1,0 +1,157 @@
+//! The consequence of a change, in one sentence. It is an all-clear only if everything was read and checked.
+
+use std::cmp::Reverse;
+
+use podcalc_core::facts::{Facts, InputTotals};
+use podcalc_core::stages::order::Order;
+use podcalc_yaml::{Markup, Severity, count, markup, quoted};
+use serde::{Deserialize, Serialize};
+
+use super::{FindingChanges, ObjectFinding, Sides, rollouts};
+use crate::Tone;
+
+const MOST_OTHER_CONSEQUENCES: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub tone: Tone,
+    pub headline: Markup,
+    /// The other consequences, and then what the verdict does not cover.
+    pub details: Vec<Markup>,
+}
+
+pub(super) struct Consequence {
+    pub tone: Tone,
+    pub text: Markup,
+}
+
+impl Verdict {
+    pub(super) fn of(sides: &Sides<'_>, findings: &FindingChanges) -> Self {
+        let after = sides.after.facts();
+        let mut gaps = unread_parts(sides);
+        let is_partly_unread = !gaps.is_empty();
+        gaps.extend(unchecked_parts(after));
+
+        let mut consequences = consequences(sides, findings);
+        let worst = consequences.first().map_or(Tone::Good, |consequence| consequence.tone);
+        let (tone, headline) = if is_partly_unread && worst < Tone::Bad {
+            // A rollout that completes without the unread objects may stall with them.
+            consequences.retain(|consequence| consequence.tone > Tone::Good);
+            (Tone::Caution, "There is no verdict, because part of the input is missing.".into())
+        } else if worst > Tone::Good {
+            (worst, consequences.remove(0).text)
+        } else {
+            without_new_problems(&mut consequences, gaps.is_empty(), findings.remaining)
+        };
+
+        let unlisted = consequences.len().saturating_sub(MOST_OTHER_CONSEQUENCES);
+        consequences.truncate(MOST_OTHER_CONSEQUENCES);
+        let mut details: Vec<Markup> = consequences.into_iter().map(|consequence| consequence.text).collect();
+        if unlisted > 0 {
+            details.push(markup!["And ", unlisted, " more."]);
+        }
+        if findings.remaining > 0 {
+            let verb = if findings.remaining == 1 { " remains" } else { " remain" };
+            details.push(markup![count(findings.remaining, "problem"), verb, " from before the change."]);
+        }
+        details.extend(gaps);
+        Self { tone, headline, details }
+    }
+}
+
+fn without_new_problems(consequences: &mut Vec<Consequence>, is_complete: bool, remaining: usize) -> (Tone, Markup) {
+    if !is_complete {
+        return (Tone::Plain, "No new problem was found, but not everything could be checked.".into());
+    }
+    if remaining > 0 {
+        return (Tone::Plain, "The change adds no problem.".into());
+    }
+    if consequences.is_empty() {
+        return (Tone::Good, "The change adds no problem, and every pod fits.".into());
+    }
+    (Tone::Good, consequences.remove(0).text)
+}
+
+/// The worst first.
+fn consequences(sides: &Sides<'_>, findings: &FindingChanges) -> Vec<Consequence> {
+    let mut all = rollouts::consequences(sides.applied.facts());
+    let worst_rollout = all.iter().map(|consequence| consequence.tone).max().unwrap_or_default();
+    let pending = more_pending_pods(sides.before.facts(), sides.after.facts());
+    let worst_so_far = if pending.is_some() { Tone::Bad } else { worst_rollout };
+    // The list of new findings follows the verdict, so one is repeated here only if it is the worst news.
+    if let Some(finding) = findings.new.first().and_then(of_finding)
+        && (finding.tone > worst_so_far || (finding.tone == Tone::Bad && worst_rollout < Tone::Bad))
+    {
+        all.push(finding);
+    }
+    all.extend(pending);
+    all.extend(more_refused_pods(sides.before.facts(), sides.after.facts(), &all));
+    all.order_by_key(|consequence| Reverse(consequence.tone));
+    all
+}
+
+fn of_finding(finding: &ObjectFinding) -> Option<Consequence> {
+    let ObjectFinding { kind, name, is_verbatim, notice } = finding;
+    let (tone, opening) = match (notice.severity, is_verbatim) {
+        (Severity::Info, _) => return None,
+        (Severity::Error, true) => (Tone::Bad, markup!["Kubernetes will refuse ", kind, " ", quoted(name), ": "]),
+        (Severity::Error, false) => (Tone::Bad, Markup::default()),
+        (Severity::Warning, _) => (Tone::Caution, "The change adds a warning: ".into()),
+    };
+    Some(Consequence { tone, text: markup![opening, notice.message] })
+}
+
+fn more_pending_pods(before: &Facts, after: &Facts) -> Option<Consequence> {
+    let pending = InputTotals::of(after).pending?;
+    let earlier = InputTotals::of(before).pending.unwrap_or(0);
+    if pending <= earlier {
+        return None;
+    }
+    let growth = if earlier > 0 { format!(", up from {earlier}") } else { String::new() };
+    let text = markup!["The nodes have no place for ", count(pending, "pod"), growth, ", which will stay Pending."];
+    Some(Consequence { tone: Tone::Bad, text })
+}
+
+/// A quota that refused some pods already gets no new finding when it refuses more.
+fn more_refused_pods(before: &Facts, after: &Facts, known: &[Consequence]) -> Option<Consequence> {
+    let (earlier, refused) = (refused_pods(before), refused_pods(after));
+    if refused <= earlier || known.iter().any(|consequence| consequence.tone == Tone::Bad) {
+        return None;
+    }
+    let text = markup!["Kubernetes will refuse ", count(refused, "pod"), ", up from ", earlier, "."];
+    Some(Consequence { tone: Tone::Bad, text })
+}
+
+fn refused_pods(facts: &Facts) -> u64 {
+    facts.pods().iter().map(|pod| pod.count.new_pods().saturating_sub(pod.admitted)).sum()
+}
+
+fn unread_parts(sides: &Sides<'_>) -> Vec<Markup> {
+    let mut parts = Vec::new();
+    let [old_files, new_files] = sides.unread_files;
+    for (subject, analysis, files) in [("baseline", sides.before, old_files), ("new input", sides.after, new_files)] {
+        if super::has_reading_error(analysis) || !files.is_empty() {
+            parts.push(markup!["Part of the ", subject, " could not be read, so its objects may be left out."]);
+        }
+    }
+    if sides.is_after_empty && !super::has_reading_error(sides.after) {
+        parts.push("The new input holds no Kubernetes object. Check the command that writes it.".into());
+    }
+    parts
+}
+
+fn unchecked_parts(facts: &Facts) -> Vec<Markup> {
+    let mut parts = Vec::new();
+    if facts.nodes.is_empty() {
+        let quota = if facts.inventory.quotas.is_empty() { " or ResourceQuota" } else { "" };
+        parts.push(markup!["The input has no Node", quota, ", so it is unknown whether the cluster has room."]);
+    }
+    if let Some((_, object)) = facts.inventory.counted.iter().find(|(_, object)| object.hides_pods) {
+        let name = quoted(&object.meta.name);
+        parts.push(markup!["The ", &*object.kind, " ", name, " makes pods that podcalc cannot see or count."]);
+    }
+    if InputTotals::of(facts).assumes_classes {
+        parts.push("Some pods name a PriorityClass or a RuntimeClass that is not in the input.".into());
+    }
+    parts
+}
