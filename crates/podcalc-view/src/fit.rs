@@ -1,17 +1,18 @@
 //! The verdict for each node, and one node in detail.
 
 use podcalc_core::facts::{
-    BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, node_assumptions, pod_level_unseen_by_kubectl,
-    request_spans, shown_resource_fits,
+    Advice, BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, Replicas, node_assumptions,
+    pod_level_unseen_by_kubectl, request_spans, shown_resource_fits,
 };
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::caveat::Topic;
 use podcalc_core::stages::ids::{NodeId, WorkloadId};
-use podcalc_core::stages::quantity::{self, PODS, Quantity};
+use podcalc_core::stages::quantity::{self, Quantity};
 use podcalc_core::stages::scheduler::{NodeInfo, Preemption, ResourceFit, ScheduleResult};
 use podcalc_yaml::{Markup, count, listed, markup, number, quoted};
 use serde::{Deserialize, Serialize};
 
+use crate::advice::advice;
 use crate::scores::scores;
 use crate::waterfall::{Waterfall, waterfall};
 use crate::{Context, Figure, Footer, Phrase, Scores, Tone, bar, confirm};
@@ -24,8 +25,10 @@ pub struct Fit {
     pub summary: Markup,
     /// The scheduler's own words, which hold no markup.
     pub message: Option<String>,
-    /// What preemption would do, the smallest change that lets the pod in, and where its replicas go.
+    /// What preemption would do, where its replicas go, and what would let a Pending pod in.
     pub outlook: Vec<Phrase>,
+    /// The title of the button that makes the smallest change, if the text allows it.
+    pub fix: Option<String>,
     pub scores: Option<Scores>,
     /// The best come first, then the nearest misses.
     pub nodes: Vec<NodeVerdict>,
@@ -70,14 +73,20 @@ pub(crate) fn fit(context: Context<'_>, workload: WorkloadId, chosen_node: Optio
     let shown_node = chosen.or(fit.ranked_nodes.first()).map(|ranked| ranked.node);
     let result = fit.result.as_ref();
     let (verdict, tone) = card(&fit);
+    let advised = Advice::of(&context, workload);
     Fit {
         verdict,
         tone,
         summary: summary(context, pod, &fit),
         message: result.and_then(|result| result.fit_error.as_ref()).map(|error| error.message()),
-        outlook: outlook(context, workload, &fit),
+        outlook: outlook(context, workload, &fit, &advised),
+        fix: advised.smallest_change.and_then(|smallest| smallest.fix).map(|fix| fix.title),
         scores: result.and_then(|result| scores(context, result)),
-        nodes: fit.explained_nodes.iter().map(|node| node_verdict(context, pod, node, &infos[node.node])).collect(),
+        nodes: fit
+            .explained_nodes
+            .iter()
+            .map(|node| node_verdict(context, pod, node, &infos[node.node], fit.is_unchecked))
+            .collect(),
         unlisted_nodes: fit.ranked_nodes.len() - fit.explained_nodes.len(),
         detail: shown_node.map(|node| detail(context, pod, node, &infos[node])),
         footer: footer(context, pod, &fit, shown_node, &infos),
@@ -85,10 +94,15 @@ pub(crate) fn fit(context: Context<'_>, workload: WorkloadId, chosen_node: Optio
 }
 
 fn card(fit: &PodFit) -> (String, Tone) {
+    let replicas = fit.replicas;
+    let placed = format!("{} of {} placed", replicas.placed, replicas.total());
     match fit.verdict {
         FitVerdict::NoNodes => ("No nodes".into(), Tone::Plain),
         FitVerdict::Bound(BoundState::NoRoom) => ("Bound".into(), Tone::Caution),
         FitVerdict::Bound(_) => ("Bound".into(), Tone::Plain),
+        FitVerdict::PartlyPlaced => (placed, Tone::Bad),
+        _ if fit.is_in_doubt() => ("May fit".into(), Tone::Caution),
+        FitVerdict::AllPlaced => (placed, Tone::Good),
         FitVerdict::Fits { feasible_nodes } => match fit.ranked_nodes.len() {
             1 => ("Fits".into(), Tone::Good),
             nodes => (format!("{feasible_nodes} of {nodes} nodes"), Tone::Good),
@@ -102,10 +116,21 @@ fn card(fit: &PodFit) -> (String, Tone) {
 
 /// The sentence that opens the view.
 fn summary(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
+    let mut summary = prediction(context, pod, fit);
+    if fit.is_in_doubt() {
+        summary
+            .push(" That is not certain, because podcalc could not check one of its constraints. See the notes below.");
+    }
+    summary
+}
+
+fn prediction(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
     match fit.verdict {
         FitVerdict::NoNodes => Markup::default(),
         FitVerdict::Bound(state) => bound_summary(pod, state),
         FitVerdict::Fits { .. } => fit.result.as_ref().map(|result| destination(context, result)).unwrap_or_default(),
+        FitVerdict::AllPlaced => all_placed_summary(fit),
+        FitVerdict::PartlyPlaced => placement(fit.replicas),
         FitVerdict::Preempts => "No node has room, so it makes some.".into(),
         FitVerdict::NeverFits | FitVerdict::FullNow | FitVerdict::Blocked => {
             let mut summary = Markup::from("It stays Pending.");
@@ -138,28 +163,55 @@ fn destination(context: Context<'_>, result: &ScheduleResult) -> Markup {
     }
 }
 
-fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit) -> Vec<Phrase> {
+fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit, advised: &Advice) -> Vec<Phrase> {
     let Some(result) = &fit.result else { return Vec::new() };
     let mut outlook = Vec::new();
     if let Some(preemption) = &result.preemption {
         outlook.push(evictions(context, &context.pods()[workload], preemption));
     }
-    if let Some((node, steps)) = fit.smallest_change() {
-        let node = &context.nodes[node];
-        let text =
-            markup!["The smallest change that lets it in is for ", quoted(node.name()), ": ", listed(steps), "."];
-        outlook.push(context.phrase([node.object.meta.span], text));
+    let is_in_summary = matches!(fit.verdict, FitVerdict::AllPlaced | FitVerdict::PartlyPlaced);
+    if fit.replicas.total() > 1 && !is_in_summary {
+        outlook.push(placement(fit.replicas).into());
     }
-    let counts = context.placement_counts[workload];
-    let pods = counts.placed + counts.pending;
-    let loses_its_place = counts.pending > 0 && !fit.finds_no_node();
-    if pods > 1 || loses_its_place {
-        let verb = if counts.placed == 1 { "gets" } else { "get" };
-        let (placed, pods) = (counts.placed, count(pods, "pod"));
-        outlook
-            .push(format!("With everything in the input placed in turn, {placed} of its {pods} {verb} a node.").into());
+    if let Some(pending_pod) = fit.replicas.pending_pod {
+        let workload = &context.pods()[pending_pod].workload;
+        let text = markup![quoted(&workload.name()), " is Pending. Its own Node fit says what would let it in."];
+        outlook.push(context.phrase([workload.meta.span], text));
     }
+    outlook.extend(advice(context, workload, advised));
     outlook
+}
+
+fn placement(replicas: Replicas) -> Markup {
+    let Replicas { placed, pending, refused, lost, .. } = replicas;
+    let verb = if placed == 1 { " gets" } else { " get" };
+    let mut text = Markup::from("With everything in the input placed in turn, ");
+    text.push(match replicas.total() {
+        1 => markup!["its pod gets ", if placed == 1 { "a" } else { "no" }, " node."],
+        total => markup![placed, " of its ", count(total, "pod"), verb, " a node."],
+    });
+    if pending > 0 && refused + lost > 0 {
+        text.push(markup![" The scheduler finds none for ", count(pending, "pod"), "."]);
+    }
+    if refused > 0 {
+        text.push(markup![" The API server refuses ", count(refused, "pod"), ", which the scheduler never sees."]);
+    }
+    if lost > 0 {
+        text.push(" Its node is lost, and no controller makes it again.");
+    }
+    text
+}
+
+fn all_placed_summary(fit: &PodFit) -> Markup {
+    let mut summary = match fit.replicas {
+        Replicas { are_bound: false, .. } => placement(fit.replicas),
+        Replicas { placed: 1, .. } => "Its pod has a node.".into(),
+        Replicas { placed, .. } => markup!["All ", placed, " of its pods have a node."],
+    };
+    if fit.finds_no_node() {
+        summary.push(" The rest of this view is about one new pod, which finds no node beside the bound pods alone.");
+    }
+    summary
 }
 
 fn evictions(context: Context<'_>, pod: &Pod, preemption: &Preemption) -> Phrase {
@@ -177,8 +229,9 @@ fn evictions(context: Context<'_>, pod: &Pod, preemption: &Preemption) -> Phrase
     )
 }
 
-fn node_verdict(context: Context<'_>, pod: &Pod, fit: &NodeFit, info: &NodeInfo) -> NodeVerdict {
+fn node_verdict(context: Context<'_>, pod: &Pod, fit: &NodeFit, info: &NodeInfo, is_unchecked: bool) -> NodeVerdict {
     let (verdict, tone) = match fit.verdict {
+        NodeFitVerdict::Fits if is_unchecked => ("May fit", Tone::Caution),
         NodeFitVerdict::Fits => ("Fits", Tone::Good),
         NodeFitVerdict::NeverFits => ("Never fits", Tone::Bad),
         NodeFitVerdict::RuledOut => ("Ruled out", Tone::Bad),
@@ -190,10 +243,8 @@ fn node_verdict(context: Context<'_>, pod: &Pod, fit: &NodeFit, info: &NodeInfo)
     for reason in &fit.reasons {
         reasons.push(context.phrase(reason.spans.iter().copied(), reason.text.clone()));
     }
-    if fit.verdict == NodeFitVerdict::Fits
-        && let Some(tightest) = resources.iter().min_by_key(|resource| resource.copies())
-    {
-        reasons.push(room(tightest));
+    if let Some(room) = &fit.room {
+        reasons.push(markup!["Room for ", number(room.pods.into()), ", then ", room.then, "."].into());
     }
     NodeVerdict {
         name: context.node_name(fit.node),
@@ -202,12 +253,6 @@ fn node_verdict(context: Context<'_>, pod: &Pod, fit: &NodeFit, info: &NodeInfo)
         reasons,
         gauges: resources.iter().map(|resource| gauge(context, pod, resource)).collect(),
     }
-}
-
-fn room(tightest: &ResourceFit<'_>) -> Phrase {
-    let verb = if tightest.resource == PODS { "run" } else { "runs" };
-    let (copies, noun) = (number(tightest.copies().into()), quantity::noun(tightest.resource));
-    format!("Room for {copies}, then {noun} {verb} out.").into()
 }
 
 fn gauge(context: Context<'_>, pod: &Pod, fit: &ResourceFit<'_>) -> Gauge {

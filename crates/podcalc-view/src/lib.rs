@@ -16,6 +16,7 @@ mod notices;
 mod overview;
 
 // The four answers for one workload.
+mod advice;
 mod breakdown;
 mod cgroups;
 mod explanation;

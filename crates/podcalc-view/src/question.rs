@@ -1,6 +1,6 @@
 //! What the page asks of an analysis, and what it gets.
 
-use podcalc_core::facts::WayToGuaranteed;
+use podcalc_core::facts::{Advice, WayToGuaranteed};
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::{Analysis, Options, Release};
 use serde::{Deserialize, Serialize};
@@ -75,6 +75,8 @@ pub enum FixRequest {
     /// Of this workload.
     Guarantee(WorkloadId),
     RightSize(WorkloadId),
+    /// The smallest change that gives its Pending pods a node.
+    Fit(WorkloadId),
     /// This many of the scenario's new node.
     AddNodes(usize),
 }
@@ -116,6 +118,10 @@ pub fn fix(analysis: &Analysis, request: FixRequest) -> Option<Change> {
         FixRequest::Finding(number) => analysis.findings().get(number)?.usable_fix(&context.map).cloned(),
         FixRequest::Guarantee(workload) => WayToGuaranteed::of(&context, context.pods().get(workload.index())?).fix,
         FixRequest::RightSize(workload) => load::right_size_fix(context, workload),
+        FixRequest::Fit(workload) => {
+            context.pods().get(workload.index())?;
+            Advice::of(&context, workload).smallest_change?.fix
+        }
         FixRequest::AddNodes(count) => return new_nodes(context, count).map(Change::Append),
     };
     fix?.edits(&context.map).map(Change::Edits)

@@ -37,7 +37,7 @@ mod tree;
 pub use aliases::{AliasAllowance, AliasCost};
 pub use describe::{Described, is_description};
 pub use diagnostic::{Diagnostic, Severity};
-pub use edit::{InsertionPoint, Step, TextEdit, Yaml, is_editable, write_document};
+pub use edit::{EntrySpans, InsertionPoint, Step, TextEdit, Yaml, entry_beside, is_editable, write_document};
 pub use encoding::decode;
 pub use lines::lines_with_offsets;
 pub use list::list_items;

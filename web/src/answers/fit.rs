@@ -1,16 +1,18 @@
 //! Each node's verdict, the scores, and the waterfall of one node.
 
-use podcalc_view::{Fit, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, WaterfallKind, WaterfallRow};
+use podcalc_view::{
+    Fit, FixRequest, Gauge, NodeVerdict, ScoreBar, Scores, Waterfall, WaterfallKind, WaterfallRow, WorkloadId,
+};
 use yew::prelude::*;
 
 use crate::bars::{colour_class, span_of_bar, swatch};
 use crate::controls::send;
 use crate::copyable::command;
-use crate::offers::{Offers, node_offers};
+use crate::offers::{Offers, fix_button, node_offers};
 use crate::widgets::{aside, figure, footer, inline_aside, lines, plain_text, prose, sentence, sentences, tone_class};
 
 /// `on_show_node` takes a node's name.
-pub fn view(fit: &Fit, offers: &Offers, on_show_node: &Callback<String>) -> Html {
+pub fn view(fit: &Fit, workload: WorkloadId, offers: &Offers, on_show_node: &Callback<String>) -> Html {
     let Some(detail) = &fit.detail else { return without_nodes(fit, offers) };
     // A lone node is not marked, because there is no other to choose.
     let chosen = (fit.nodes.len() > 1).then_some(detail.name.as_str());
@@ -18,6 +20,9 @@ pub fn view(fit: &Fit, offers: &Offers, on_show_node: &Callback<String>) -> Html
         <>
             <p class="lead">{ prose(&fit.summary) }</p>
             { sentences("outlook", &fit.outlook) }
+            if let Some(title) = &fit.fix {
+                <p class="offers">{ fix_button(title, FixRequest::Fit(workload), &offers.on_fix) }</p>
+            }
             if let Some(message) = &fit.message {
                 <samp class="event">{ message }</samp>
             }

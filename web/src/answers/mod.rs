@@ -33,7 +33,7 @@ pub fn view(Props { explanation, has_nodes, tabs, panel, options, offers, on_sho
         Tab::Breakdown => breakdown::view(&explanation.breakdown),
         Tab::Qos => qos::view(&explanation.qos, explanation.index, &offers.on_fix),
         Tab::Cgroups => cgroups::view(&explanation.cgroups, has_nodes, &options, &offers.on_append),
-        Tab::Fit => fit::view(&explanation.fit, offers, &on_show_node),
+        Tab::Fit => fit::view(&explanation.fit, explanation.index, offers, &on_show_node),
         Tab::Panel(_) => panel,
     };
     html! {

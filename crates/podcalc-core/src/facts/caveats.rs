@@ -127,7 +127,7 @@ fn add_scheduling_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
 }
 
 /// The constraints that podcalc does not evaluate, each once and sorted by name.
-fn unchecked_constraints(facts: &Facts, pod: &Pod) -> Vec<(Markup, Span)> {
+pub(super) fn unchecked_constraints(facts: &Facts, pod: &Pod) -> Vec<(Markup, Span)> {
     let mut unchecked = Vec::new();
     for constraint in &pod.spec.placement.unchecked {
         unchecked.push((constraint.value.into(), constraint.span));

@@ -1,15 +1,15 @@
-//! How one new pod of a workload fits each node, and the smallest change that would let it in.
-
-use podcalc_yaml::Markup;
+//! How one new pod of a workload fits each node, and how many of its replicas get one.
 
 use super::Facts;
+use super::caveats::unchecked_constraints;
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
+use crate::model::{Detail, WorkloadKind};
 use crate::node::Node;
 use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
 use crate::scheduler::{
-    NodeDiagnoser, NodeInfo, Reason, ReasonExplanation, Reasons, ResourceFit, ScheduleResult, resource_fits,
+    NodeDiagnoser, NodeInfo, Reason, ReasonExplanation, Reasons, ResourceFit, Room, ScheduleResult, resource_fits,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +20,12 @@ pub enum FitVerdict {
     Fits {
         feasible_nodes: usize,
     },
+    /// Every replica has a node, though one new pod would find none, or might not.
+    AllPlaced,
+    /// A node would take one pod alone, or has taken some, but not every replica gets one.
+    PartlyPlaced,
     Preempts,
-    /// No node would take it, even if every other pod left.
+    /// No node would take it, even if every other pod left and every node were healthy and uncordoned.
     NeverFits,
     /// Only the requests of other pods are in its way.
     FullNow,
@@ -58,6 +62,58 @@ pub struct PodFit {
     pub explained_nodes: Vec<NodeFit>,
     /// Some node is short of CPU or memory only because of what other pods request.
     pub is_crowded_out: bool,
+    pub replicas: Replicas,
+    /// The pod has a constraint that podcalc could not check, so a node that passes every filter may still refuse it.
+    pub is_unchecked: bool,
+}
+
+/// What becomes of a workload's pods once the whole input is placed.
+#[derive(Clone, Copy, Debug)]
+pub struct Replicas {
+    pub placed: u64,
+    pub pending: u64,
+    /// The API server refuses them, so they never reach the scheduler.
+    pub refused: u64,
+    /// They went with a lost node, and nothing makes them again.
+    pub lost: u64,
+    /// Every one is a pasted pod with a `nodeName`, so where they are is known and not predicted.
+    pub are_bound: bool,
+    /// The first pasted pod of this controller that is Pending.
+    pub pending_pod: Option<WorkloadId>,
+}
+
+impl Replicas {
+    fn of(facts: &Facts, workload: WorkloadId) -> Self {
+        let pod = &facts.pods()[workload];
+        let counts = facts.placement_counts[workload];
+        let is_refused = !pod.is_valid || pod.out_of_quota.is_some();
+        let mut replicas = Self {
+            placed: counts.placed,
+            pending: counts.pending,
+            refused: if is_refused { pod.count.new_pods().saturating_sub(pod.admitted) } else { 0 },
+            lost: counts.lost,
+            are_bound: counts.placed > 0 && pod.own_pods() == 0,
+            pending_pod: None,
+        };
+        for (id, other) in WorkloadId::enumerate(facts.pods()) {
+            if other.own_pods() == 0 || facts.is_bound(other) || !is_controlled_by(facts, other, workload) {
+                continue;
+            }
+            replicas.are_bound = false;
+            if facts.placement.placement_counts[id].pending > 0 {
+                replicas.pending_pod.get_or_insert(id);
+            }
+        }
+        replicas
+    }
+
+    pub fn total(&self) -> u64 {
+        self.placed + self.pending + self.refused + self.lost
+    }
+}
+
+fn is_controlled_by(facts: &Facts, pod: &Pod, controller: WorkloadId) -> bool {
+    pod.count.controller.is_some_and(|own| own == controller || is_controlled_by(facts, &facts.pods()[own], controller))
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +126,8 @@ pub struct NodeFit {
     pub node: NodeId,
     pub verdict: NodeFitVerdict,
     pub reasons: Vec<ReasonExplanation>,
+    /// `None` for a node that does not take the pod.
+    pub room: Option<Room>,
 }
 
 /// The scheduler's first attempt for one new pod. `None` for a bound pod.
@@ -100,33 +158,67 @@ impl PodFit {
             ranked_nodes.push(RankedNode { node: *node, verdict });
             if explained_nodes.len() < most_explained {
                 let reasons = reasons.iter().map(|reason| diagnoser.explain(*node, &**reason)).collect();
-                explained_nodes.push(NodeFit { node: *node, verdict, reasons });
+                let room = if verdict == NodeFitVerdict::Fits { room(pod, &diagnoser, *node) } else { None };
+                explained_nodes.push(NodeFit { node: *node, verdict, reasons, room });
             }
         }
+        let replicas = Replicas::of(facts, workload);
+        let is_unchecked = result.is_some() && has_unchecked_constraint(facts, pod);
         let verdict = match &result {
-            Some(result) => verdict_of_result(result, &nodes),
+            Some(result) => with_replicas(verdict_of_result(result, &nodes), replicas, is_unchecked),
             None if facts.is_bound(pod) => FitVerdict::Bound(bound_state(pod, ranked_nodes.first())),
             None => FitVerdict::NoNodes,
         };
         let is_crowded_out =
             nodes.iter().flat_map(|(_, reasons)| reasons).any(|reason| is_taken_by_other_pods(&**reason));
-        Self { verdict, result, ranked_nodes, explained_nodes, is_crowded_out }
+        Self { verdict, result, ranked_nodes, explained_nodes, is_crowded_out, replicas, is_unchecked }
+    }
+
+    /// The verdict would be good, but it rests on a constraint that podcalc could not check.
+    pub fn is_in_doubt(&self) -> bool {
+        let is_good = matches!(self.verdict, FitVerdict::Fits { .. } | FitVerdict::AllPlaced);
+        is_good && self.is_unchecked && !self.replicas.are_bound
     }
 
     pub fn finds_no_node(&self) -> bool {
         self.result.as_ref().is_some_and(|result| result.feasible.is_empty())
     }
+}
 
-    /// The node that the pod misses most narrowly, and the steps that would let it in there.
-    pub fn smallest_change(&self) -> Option<(NodeId, Vec<Markup>)> {
-        if !self.finds_no_node() {
-            return None;
-        }
-        let nearest = self.explained_nodes.first()?;
-        let mut steps: Vec<Markup> = nearest.reasons.iter().map(|reason| reason.remedy.clone()).collect();
-        steps.dedup();
-        Some((nearest.node, steps))
+fn room(pod: &Pod, diagnoser: &NodeDiagnoser<'_>, node: NodeId) -> Option<Room> {
+    if pod.workload.kind == WorkloadKind::DaemonSet {
+        return Some(Room { pods: 1, then: "the DaemonSet has its pod there".into() });
     }
+    // A bound pod is on its node whatever its spread constraints say.
+    diagnoser.room(node).map(|room| Room { pods: room.pods.max(1), ..room })
+}
+
+/// The caveats say which constraint it is.
+fn has_unchecked_constraint(facts: &Facts, pod: &Pod) -> bool {
+    let placement = &pod.spec.placement;
+    let minds_other_pods = !placement.anti_affinity.required.is_empty()
+        || !placement.host_ports.is_empty()
+        || placement.spread.iter().any(|constraint| constraint.is_hard);
+    // A row of `kubectl describe node` shows no ports, and has labels only if its controller was pasted.
+    let has_unknown_neighbours = facts.pods().iter().any(|other| {
+        other.workload.meta.detail == Detail::Totals && other.count.controller.is_none() && other.own_pods() > 0
+    });
+    pod.workload.meta.detail != Detail::Manifest
+        || facts.scheduler().own_profile(pod).is_none()
+        || (minds_other_pods && has_unknown_neighbours)
+        || !unchecked_constraints(facts, pod).is_empty()
+}
+
+/// What becomes of the replicas outranks what would become of one more pod.
+fn with_replicas(of_one_pod: FitVerdict, replicas: Replicas, is_unchecked: bool) -> FitVerdict {
+    let fits = matches!(of_one_pod, FitVerdict::Fits { .. });
+    if replicas.placed < replicas.total() {
+        return if fits || replicas.placed > 0 { FitVerdict::PartlyPlaced } else { of_one_pod };
+    }
+    if replicas.placed > 0 && (!fits || (is_unchecked && replicas.are_bound)) {
+        return FitVerdict::AllPlaced;
+    }
+    of_one_pod
 }
 
 fn reasons_by_node<'a>(facts: &Facts, pod: &Pod, diagnoser: &'a NodeDiagnoser<'_>) -> Vec<(NodeId, Reasons<'a>)> {
@@ -151,7 +243,7 @@ fn score_ranks(facts: &Facts, result: Option<&ScheduleResult>) -> Vec<usize> {
 
 /// How far a node is from taking the pod. The fields are compared in this order.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Distance {
+pub(super) struct Distance {
     rules_in_the_way: usize,
     short_resources: usize,
     /// The sum of each shortfall as a share of the request, in millionths.
@@ -159,7 +251,7 @@ struct Distance {
 }
 
 impl Distance {
-    fn of(reasons: &Reasons<'_>) -> Self {
+    pub fn of(reasons: &Reasons<'_>) -> Self {
         const MILLIONTHS: f64 = 1e6;
         let mut distance = Self::default();
         for reason in reasons {
@@ -186,7 +278,7 @@ fn node_verdict(reasons: &Reasons<'_>) -> NodeFitVerdict {
     if is_about_room { NodeFitVerdict::FullNow } else { NodeFitVerdict::BlockedNow }
 }
 
-fn is_only_about_room(reasons: &Reasons<'_>) -> bool {
+pub(super) fn is_only_about_room(reasons: &Reasons<'_>) -> bool {
     reasons.iter().all(|reason| reason.shortfall().is_some())
 }
 

@@ -3,6 +3,7 @@
 //! [`Facts`] holds the result of each stage. What follows from several stages is a typed value with a file of its
 //! own here, and is worked out when it is asked for.
 
+mod advice;
 mod breakdown;
 mod caveats;
 mod cluster;
@@ -10,18 +11,25 @@ mod fit;
 mod guarantee;
 mod node_usage;
 mod notices;
+mod pod_change;
 mod quota;
+mod shrink;
 mod status;
 mod totals;
 
+pub use advice::{Advice, NodeAdvice, SmallestChange};
 pub use breakdown::{PhaseAmount, PhaseSum, ResourceTotals, request_spans};
 pub use caveats::{caveats, cgroup_assumptions, node_assumptions, pod_level_unseen_by_kubectl};
 pub use cluster::{ClusterResource, ClusterUsage, PendingCause, largest_workloads};
-pub use fit::{BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, RankedNode, schedule_one, shown_resource_fits};
+pub use fit::{
+    BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, RankedNode, Replicas, schedule_one, shown_resource_fits,
+};
 pub use guarantee::{RequestChange, WayToGuaranteed};
 pub use node_usage::{BoundPods, NodeUsage, ResourceHolder, WorkloadOnNode, resource_holders};
 pub use notices::{NoticeFact, listed_diagnostics, notices, shown_findings};
+pub use pod_change::PodChange;
 pub use quota::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict};
+pub use shrink::Cut;
 pub use status::WorkloadStatus;
 pub use totals::{InputTotals, PodTotals};
 

@@ -4,6 +4,7 @@
 
 use podcalc_yaml::{SourceMap, Step, TextEdit, Yaml};
 
+use crate::facts::Cut;
 use crate::model::{Amount, Container, InsertionPoint, PodSpec, Requirements, Side};
 use crate::order::Order;
 use crate::pod::{Change, ResourcesLevel};
@@ -78,12 +79,25 @@ impl Fix {
             for change in at_one_level {
                 assignments.extend(change.sides.iter().map(|side| Assignment::new(*side, change.resource, change.to)));
             }
-            steps.extend(match at_one_level[0].level {
-                ResourcesLevel::Pod => resources_steps(spec.resources.as_ref()?, spec.site, &assignments)?,
-                ResourcesLevel::Container(index) => container_steps(spec.containers.get(index)?, &assignments)?,
-            });
+            steps.extend(level_steps(spec, at_one_level[0].level, &assignments)?);
         }
         Some(Self::new("Make it Guaranteed", steps))
+    }
+
+    /// Makes the cuts that give a Pending pod a node, together with the `steps` that relax its rules.
+    pub(crate) fn let_in(spec: &PodSpec, cuts: &[Cut], mut steps: Vec<Step>) -> Option<Self> {
+        for (position, Cut { level, .. }) in cuts.iter().enumerate() {
+            // A missing `requests` key must be added once, with all its amounts.
+            if cuts[..position].iter().any(|earlier| earlier.level == *level) {
+                continue;
+            }
+            let mut assignments = Vec::new();
+            for cut in cuts.iter().filter(|cut| cut.level == *level) {
+                assignments.push(Assignment::new(cut.side, &cut.resource, cut.to));
+            }
+            steps.extend(level_steps(spec, *level, &assignments)?);
+        }
+        Some(Self::new("Make this change", steps))
     }
 
     /// Writes the amounts of right-sizing. They must be in the order of the pod's containers.
@@ -96,6 +110,13 @@ impl Fix {
             steps.extend(container_steps(container, &assignments)?);
         }
         Some(Self::new("Write these amounts", steps))
+    }
+}
+
+fn level_steps(spec: &PodSpec, level: ResourcesLevel, assignments: &[Assignment<'_>]) -> Option<Vec<Step>> {
+    match level {
+        ResourcesLevel::Pod => resources_steps(spec.resources.as_ref()?, spec.site, assignments),
+        ResourcesLevel::Container(index) => container_steps(spec.containers.get(index)?, assignments),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Every reason against each node, where the scheduler reports only the first, and those reasons in plain words.
 
 use super::framework::ExplainContext;
-use super::{CycleState, Reason, ReasonExplanation, Reasons, Scheduler, Snapshot};
+use super::{CycleState, Reason, ReasonExplanation, Reasons, Room, Scheduler, Snapshot};
 use crate::ids::{NodeId, WorkloadId};
 
 pub struct NodeDiagnoser<'a> {
@@ -18,6 +18,10 @@ impl<'a> Scheduler<'a> {
 impl NodeDiagnoser<'_> {
     pub fn reasons(&self, node: NodeId) -> Reasons<'_> {
         self.cycle.all_reasons(node, &self.snapshot[node])
+    }
+
+    pub fn room(&self, node: NodeId) -> Option<Room> {
+        self.cycle.room(node, &self.snapshot[node])
     }
 
     pub fn explain(&self, node: NodeId, reason: &dyn Reason) -> ReasonExplanation {

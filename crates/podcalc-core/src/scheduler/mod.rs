@@ -23,7 +23,7 @@ use std::sync::LazyLock;
 
 pub use diagnose::NodeDiagnoser;
 pub use fit_error::FitError;
-pub use framework::{CycleState, Preemption, Reason, ReasonExplanation, Reasons, Score};
+pub use framework::{CycleState, Preemption, Reason, ReasonExplanation, Reasons, Relaxation, Remedy, Room, Score};
 pub use node_info::{NodeInfo, PlacedBy, PodsOnNode};
 pub use placement::{Assignment, KubeletRoom, Placement, PlacementCounts};
 pub use plugins::PLUGINS;

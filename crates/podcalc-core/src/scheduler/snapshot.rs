@@ -104,6 +104,10 @@ impl Scheduler<'_> {
         if pod.spec.node_name.is_none() && pod.workload.kind != WorkloadKind::DaemonSet {
             return Cow::Borrowed(snapshot);
         }
+        Cow::Owned(self.without_pods_of(workload, snapshot))
+    }
+
+    pub fn without_pods_of(self, workload: WorkloadId, snapshot: &Snapshot) -> Snapshot {
         let mut snapshot = snapshot.clone();
         if !snapshot.cluster_state.is_empty() {
             self.unreserve_own_pods(workload, &mut snapshot);
@@ -111,7 +115,7 @@ impl Scheduler<'_> {
         for info in snapshot.iter_mut() {
             info.remove_workload(workload, self);
         }
-        Cow::Owned(snapshot)
+        snapshot
     }
 
     fn unreserve_own_pods(self, workload: WorkloadId, snapshot: &mut Snapshot) {

@@ -1,5 +1,6 @@
 //! What the views, exports and links show, beyond their snapshots.
 
+mod advice;
 mod exports;
 mod load;
 mod panels;

@@ -53,7 +53,7 @@ pub fn manifests(rng: &mut Rng) -> Vec<Value> {
 }
 
 /// Checks on the way that each edit only inserts, or replaces one bare value.
-fn apply(text: &str, change: Option<Change>) -> String {
+pub fn apply(text: &str, change: Option<Change>) -> String {
     let Some(Change::Edits(edits)) = change else { panic!("an offered fix gave no edits:\n{text}") };
     let mut lines: Vec<Vec<u16>> = text.split('\n').map(|line| line.encode_utf16().collect()).collect();
     for TextEdit { line, column, end_column, text: new } in edits.iter().rev() {
@@ -72,7 +72,7 @@ fn apply(text: &str, change: Option<Change>) -> String {
     fixed
 }
 
-fn readable(text: &str, before: &str) -> Report {
+pub fn readable(text: &str, before: &str) -> Report {
     let report = analysis(text).report();
     assert!(report.diagnostics.is_empty(), "{:?}\n{before}\nbecame\n{text}", report.diagnostics);
     report

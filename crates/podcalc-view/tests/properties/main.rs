@@ -1,5 +1,6 @@
 //! What must hold for any input. Each case comes from its seed, which a failure prints.
 
+mod advice;
 mod agreement;
 mod editing;
 mod fixes;

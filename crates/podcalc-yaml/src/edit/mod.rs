@@ -1,9 +1,11 @@
 //! Writes YAML: whole documents, and edits that keep the comments, layout and style of the text around them.
 
+mod locate;
 mod place;
 mod write;
 mod yaml;
 
+pub use locate::{EntrySpans, entry_beside};
 pub use place::{InsertionPoint, Step, TextEdit};
 pub use write::write_document;
 pub use yaml::Yaml;

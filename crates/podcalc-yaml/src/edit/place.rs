@@ -27,8 +27,12 @@ pub enum InsertionPoint {
 pub enum Step {
     /// Replaces a number, a quantity or a percentage.
     Replace(Span, Yaml),
+    /// Replaces a string, if the text spells it as `old`.
+    ReplaceText { span: Span, old: String, new: String },
     /// Adds entries to a mapping.
     Insert(InsertionPoint, Vec<(String, Yaml)>),
+    /// Adds items at the start of the list under this key, because the end of a list is not known.
+    Prepend { key: Span, items: Vec<Yaml> },
 }
 
 /// Replaces part of one line. Columns count UTF-16 units from 1.
@@ -62,7 +66,7 @@ impl Step {
     /// The key or the value whose style the new text follows.
     fn anchor(&self) -> Span {
         match self {
-            Self::Replace(value, _) => *value,
+            Self::Replace(span, _) | Self::ReplaceText { span, .. } | Self::Prepend { key: span, .. } => *span,
             Self::Insert(InsertionPoint::After { key, .. } | InsertionPoint::Empty { key }, _) => *key,
             Self::Insert(InsertionPoint::Before { first }, _) => *first,
         }
@@ -74,12 +78,16 @@ impl Step {
         let (start, end) = (span.start as usize, span.end as usize);
         let anchor = Anchor { document, start, end, text: document.get(start..end)? };
         match self {
-            Self::Replace(_, value) => anchor.replace_with(value),
+            Self::Replace(_, value) => anchor.replace_amount(value),
+            Self::ReplaceText { old, new, .. } => {
+                (anchor.unquoted() == old).then(|| anchor.replace_with(&Yaml::text(new)))
+            }
+            Self::Prepend { items, .. } => anchor.prepend(items),
             Self::Insert(InsertionPoint::After { first, value, .. }, entries) => {
                 Some(anchor.insert_after(*first, value.end as usize, entries))
             }
             Self::Insert(InsertionPoint::Before { first }, entries) => Some(anchor.insert_before(*first, entries)),
-            Self::Insert(InsertionPoint::Empty { .. }, entries) => anchor.fill_empty_value(entries),
+            Self::Insert(InsertionPoint::Empty { .. }, entries) => anchor.fill_empty_value(&Yaml::Map(entries.clone())),
         }
     }
 }
@@ -93,17 +101,24 @@ struct Anchor<'a> {
 }
 
 impl Anchor<'_> {
-    fn replace_with(&self, value: &Yaml) -> Option<Splice> {
-        let unquoted = self.text.trim_matches(['"', '\'']);
+    fn unquoted(&self) -> &str {
+        self.text.trim_matches(['"', '\''])
+    }
+
+    fn replace_amount(&self, value: &Yaml) -> Option<Splice> {
         // The span of a null or of a block scalar is not the value's own text.
-        if !unquoted.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+') {
+        if !self.unquoted().starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '+') {
             return None;
         }
-        let has_quotes = unquoted.len() < self.text.len();
+        Some(self.replace_with(value))
+    }
+
+    fn replace_with(&self, value: &Yaml) -> Splice {
+        let has_quotes = self.unquoted().len() < self.text.len();
         let follows_json_key = self.document[..self.start].trim_end_matches([' ', ':']).ends_with('"');
         let mut writer = self.writer(if has_quotes || follows_json_key { Quotes::Always } else { Quotes::WhereNeeded });
         writer.flow(value);
-        Some(Splice { range: self.start..self.end, text: writer.finish() })
+        Splice { range: self.start..self.end, text: writer.finish() }
     }
 
     fn insert_after(&self, first_key: Span, value_end: usize, entries: &[(String, Yaml)]) -> Splice {
@@ -136,13 +151,41 @@ impl Anchor<'_> {
         Splice { range: self.start..self.start, text: writer.finish() }
     }
 
-    fn fill_empty_value(&self, entries: &[(String, Yaml)]) -> Option<Splice> {
-        let after_colon = self.document[self.end..].trim_start().strip_prefix(':')?;
-        let start = self.document.len() - after_colon.len();
+    fn prepend(&self, items: &[Yaml]) -> Option<Splice> {
+        let list = skip_blanks(&self.document[self.after_colon()?..]);
+        let start = self.document.len() - list.len();
+        let mut writer = self.writer(self.key_quotes());
+        if let Some(inside) = list.strip_prefix('[') {
+            let is_empty = skip_blanks(inside).starts_with(']');
+            for (index, item) in items.iter().enumerate() {
+                writer.flow(item);
+                if !is_empty || index + 1 < items.len() {
+                    writer.push(", ");
+                }
+            }
+            return Some(Splice { range: start + 1..start + 1, text: writer.finish() });
+        }
+        let column = self.column_at(start);
+        // A dash further out than the key belongs to another list.
+        if !list.starts_with('-') || column < self.column() {
+            return self.fill_empty_value(&Yaml::List(items.to_vec()));
+        }
+        writer.block_items(items, column);
+        writer.new_line(column);
+        Some(Splice { range: start..start, text: writer.finish() })
+    }
+
+    fn after_colon(&self) -> Option<usize> {
+        let rest = self.document[self.end..].trim_start().strip_prefix(':')?;
+        Some(self.document.len() - rest.len())
+    }
+
+    fn fill_empty_value(&self, value: &Yaml) -> Option<Splice> {
+        let start = self.after_colon()?;
         let end = start + self.empty_value_length(start)?;
         let mut writer = self.writer(self.key_quotes());
         writer.push(" ");
-        writer.flow_map(entries);
+        writer.flow(value);
         Some(Splice { range: start..end, text: writer.finish() })
     }
 
@@ -181,8 +224,12 @@ impl Anchor<'_> {
     }
 
     fn column(&self) -> usize {
-        let line_start = self.document[..self.start].rfind(['\r', '\n']).map_or(0, |line_break| line_break + 1);
-        self.start - line_start
+        self.column_at(self.start)
+    }
+
+    fn column_at(&self, offset: usize) -> usize {
+        let line_start = self.document[..offset].rfind(['\r', '\n']).map_or(0, |line_break| line_break + 1);
+        offset - line_start
     }
 
     fn line_end(&self, from: usize) -> usize {
@@ -203,6 +250,15 @@ fn is_flow_mapping(document: &str, first_key: Span) -> bool {
         }
     }
     false
+}
+
+/// The text from its first character that is neither white space nor in a comment.
+fn skip_blanks(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while rest.starts_with('#') {
+        rest = rest.trim_start_matches(|c| c != '\r' && c != '\n').trim_start();
+    }
+    rest
 }
 
 fn without_comment(line: &str) -> &str {

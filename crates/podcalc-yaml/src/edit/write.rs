@@ -93,7 +93,7 @@ impl Writer {
         }
     }
 
-    fn block_items(&mut self, items: &[Yaml], column: usize) {
+    pub fn block_items(&mut self, items: &[Yaml], column: usize) {
         for (index, item) in items.iter().enumerate() {
             if index > 0 {
                 self.new_line(column);

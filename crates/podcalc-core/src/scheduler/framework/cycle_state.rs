@@ -2,7 +2,7 @@
 
 use super::{
     Diagnosis, FastPath, Handle, NodeRef, Plugin, PostFilterResult, PreFilterResult, Preemption, Reasons, Registration,
-    Status, WatchedPods,
+    Room, Status, WatchedPods,
 };
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
@@ -199,6 +199,12 @@ impl<'a> CycleState<'a> {
             plugin.state.filter(node, &mut status);
         }
         status.into_reasons()
+    }
+
+    /// The least room that any filter leaves on a node that passes them all.
+    pub fn room(&self, node: NodeId, info: &NodeInfo) -> Option<Room> {
+        let node = self.node_ref(node, info);
+        self.filter_plugins().filter_map(|plugin| plugin.state.room(node)).min_by_key(|room| room.pods)
     }
 
     /// The preemption that would let the pod in, if any, and the end of the FailedScheduling message.

@@ -10,9 +10,9 @@ pub use cycle_state::CycleState;
 pub use fast_path::{FastPath, NodeSignature, PodSignature};
 pub use plugin::{
     Handle, NodeRef, Plugin, PluginState, PostFilter, PostFilterResult, PreFilter, PreFilterResult, Preemption,
-    Registration, WatchedPods,
+    Registration, Room, WatchedPods,
 };
-pub use reason::{ExplainContext, Reason, ReasonExplanation, Reasons, Status};
+pub use reason::{ExplainContext, Reason, ReasonExplanation, Reasons, Relaxation, Remedy, Status};
 pub use score::{Candidate, MAX_NODE_SCORE, NodeScore, Score, default_normalize_score};
 
 pub use super::fit_error::Diagnosis;

@@ -1,5 +1,7 @@
 //! The extension points. Upstream: `pkg/scheduler/framework/interface.go`.
 
+use podcalc_yaml::Markup;
+
 use super::{Candidate, CycleState, Diagnosis, FastPath, NodeScore, NodeSignature, PodSignature, Status};
 use crate::admission::Pod;
 use crate::ids::{NodeId, WorkloadId};
@@ -98,6 +100,11 @@ pub trait Plugin {
     #[doc(alias = "Filter")]
     fn filter<'r>(&'r self, _node: NodeRef<'r>, _status: &mut Status<'r>) {}
 
+    /// How many such pods Filter would let on to a node that it passes, one after another. `None` for any number.
+    fn room(&self, _node: NodeRef<'_>) -> Option<Room> {
+        None
+    }
+
     /// The FailedScheduling message counts each of this plugin's reasons against a node, and not only the first.
     fn reports_every_reason(&self) -> bool {
         false
@@ -142,6 +149,13 @@ pub trait Plugin {
     fn sign_pod(&self) -> Option<PodSignature> {
         None
     }
+}
+
+/// How many pods of one workload a node takes, if none goes to another node meanwhile.
+pub struct Room {
+    pub pods: u64,
+    /// What keeps the next one out, as a clause that follows "then".
+    pub then: Markup,
 }
 
 /// Each takes in those before it. A plugin may be told of more pods than it asks for.

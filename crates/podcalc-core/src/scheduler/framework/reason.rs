@@ -4,6 +4,7 @@ use podcalc_yaml::{Markup, Span};
 
 use crate::admission::Pod;
 use crate::ids::NodeId;
+use crate::model::{Name, Spanned, Taint};
 use crate::node::Node;
 use crate::release::Features;
 use crate::scheduler::{ResourceFit, Scheduler, Snapshot};
@@ -15,13 +16,18 @@ pub trait Reason {
 
     fn explain(&self, context: ExplainContext<'_>) -> ReasonExplanation;
 
-    /// The reason would stand however many pods left the node.
+    /// The reason would stand however many pods came or left, and however long the pod waited.
     fn is_permanent(&self) -> bool;
+
+    /// The reason is a state of the node that is meant to pass, such as a cordon.
+    fn is_temporary(&self) -> bool {
+        false
+    }
 
     /// The scheduler does not try preemption on the node.
     #[doc(alias = "UnschedulableAndUnresolvable")]
     fn is_unresolvable(&self, _features: &Features) -> bool {
-        self.is_permanent()
+        self.is_permanent() || self.is_temporary() || self.waits_for_another_pod()
     }
 
     /// The amounts, if the reason is that the node has too little of a resource.
@@ -52,8 +58,35 @@ pub struct ReasonExplanation {
     pub text: Markup,
     /// The lines that conflict, of the pod and of the node.
     pub spans: Vec<Span>,
-    /// What would remove the reason, as an imperative without a capital or a full stop.
-    pub remedy: Markup,
+    pub remedy: Remedy,
+}
+
+/// What would remove a reason. The words have no capital and no full stop.
+pub enum Remedy {
+    /// An imperative that ends a temporary state of the node, such as "uncordon it".
+    Restore(Markup),
+    /// What a node would need, to follow "a node with".
+    NodeWith(Markup),
+    /// No node could meet the rule as it is written.
+    Impossible,
+    /// The pod could do without the rule.
+    Relax { relaxation: Relaxation, or_node_with: Markup },
+}
+
+/// A change to one of the pod's rules on where it may run.
+#[derive(Clone, Debug)]
+pub enum Relaxation {
+    Tolerate(Taint),
+    /// Another value for a key of the `nodeSelector`.
+    Select {
+        key: Name,
+        from: Spanned<Name>,
+        to: Name,
+    },
+    RaiseMaxSkew {
+        constraint: Span,
+        to: i64,
+    },
 }
 
 /// Where a filter puts its reasons against a node.

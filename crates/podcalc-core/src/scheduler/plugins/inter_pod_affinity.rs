@@ -256,6 +256,15 @@ impl Plugin for InterPodAffinity<'_> {
         self.satisfy_existing_pods_anti_affinity(node.id, status);
     }
 
+    fn room(&self, NodeRef { node, .. }: NodeRef<'_>) -> Option<Room> {
+        let Handle { scheduler, pod, .. } = self.handle;
+        let term = pod.spec.placement.anti_affinity.required.iter().find(|term| {
+            node.object.meta.labels.contains(&term.topology_key) && term_matches(scheduler, term, pod, pod)
+        })?;
+        let then = markup!["the pod's anti-affinity allows no other ", in_its_domain(&term.topology_key)];
+        Some(Room { pods: 1, then })
+    }
+
     fn pre_score(&mut self, _: &[Candidate]) -> bool {
         let placement = &self.handle.pod.spec.placement;
         let has_preferences = !placement.affinity.preferred.is_empty() || !placement.anti_affinity.preferred.is_empty();
@@ -371,12 +380,12 @@ impl Reason for UnmetAffinity<'_> {
         ReasonExplanation {
             text,
             spans: vec![self.term.span, context.node.object.meta.labels_span],
-            remedy: "make the pod's affinity preferred".into(),
+            remedy: Remedy::NodeWith(markup!["a pod ", in_its_domain(key), " that the pod's affinity matches"]),
         }
     }
 
     fn is_permanent(&self) -> bool {
-        true
+        !self.has_label
     }
 
     fn waits_for_another_pod(&self) -> bool {
@@ -402,7 +411,7 @@ impl Reason for OwnAntiAffinity<'_> {
         ReasonExplanation {
             text: markup![other, " is ", in_its_domain(key), ", and the pod's anti-affinity avoids it."],
             spans,
-            remedy: "make the pod's anti-affinity preferred".into(),
+            remedy: Remedy::NodeWith(markup!["no pod of ", other, " ", in_its_domain(key)]),
         }
     }
 
@@ -433,7 +442,7 @@ impl Reason for ExistingAntiAffinity<'_> {
         ReasonExplanation {
             text: markup![other, " is ", in_its_domain(key), ", and its anti-affinity keeps this pod away."],
             spans,
-            remedy: "make the other pod's anti-affinity preferred".into(),
+            remedy: Remedy::NodeWith(markup!["no pod of ", other, " ", in_its_domain(key)]),
         }
     }
 

@@ -7,7 +7,7 @@
 //!    - `pub const PLUGIN: Registration`, with upstream's name, and a weight if the plugin scores;
 //!    - a `pre_filter` function, which returns the plugin's state for one pod, or `None` to skip that pod;
 //!    - `impl Plugin` for that state, with the extension points that it needs;
-//!    - `impl Reason` for each way in which it rejects a node.
+//!    - `impl Reason` for each way in which it rejects a node, and `room` if replicas can keep each other out.
 //! 2. Add the file's name to `registry!` below, at the plugin's place in upstream's order.
 //!
 //! The FailedScheduling message, the report, the Node fit view and its scores then include the plugin, and a

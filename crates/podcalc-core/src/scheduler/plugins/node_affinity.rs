@@ -4,7 +4,7 @@
 //!
 //! Upstream: `pkg/scheduler/framework/plugins/nodeaffinity/node_affinity.go`.
 
-use podcalc_yaml::{Markup, code, markup, quoted};
+use podcalc_yaml::{Markup, listed, markup, quoted};
 
 use crate::matching::{self, NODE_NAME_FIELD};
 use crate::model::{Name, NodeSelectorTerm, Operator, Placement, Requirement, Spanned};
@@ -18,6 +18,9 @@ pub const PLUGIN: Registration = Registration::named("NodeAffinity").pre_filter(
 
 const ERR_REASON_POD: &str = "node(s) didn't match Pod's node affinity/selector";
 const ERR_REASON_CONFLICT: &str = "pod affinity terms conflict";
+
+/// A label with one of these in it says what the pod cannot run without, so no other value will do.
+const HARDWARE_WORDS: [&str; 5] = ["kubernetes.io/os", "kubernetes.io/arch", "gpu", "accelerator", "nvidia"];
 
 struct NodeAffinity<'a> {
     placement: &'a Placement,
@@ -107,17 +110,37 @@ struct UnmetNodeSelector<'a> {
     wanted: &'a Spanned<Name>,
 }
 
+impl UnmetNodeSelector<'_> {
+    /// The node's own value, if the pod's looks like a mistake because no node has it.
+    fn other_value<'n>(&self, ExplainContext { scheduler, pod, node, .. }: ExplainContext<'n>) -> Option<&'n Name> {
+        let value = node.object.meta.labels.get(self.key)?;
+        // A RuntimeClass can add to the selector.
+        let is_in_manifest = pod.workload.spec.placement.node_selector.contains(self.key);
+        let is_hardware = HARDWARE_WORDS.iter().any(|word| self.key.contains(word) || self.wanted.value.contains(word));
+        let has_it = |node: &Node| node.object.meta.labels.get(self.key) == Some(&self.wanted.value);
+        (is_in_manifest && !is_hardware && !scheduler.nodes.iter().any(has_it)).then_some(value)
+    }
+
+    fn remedy(&self, context: ExplainContext<'_>, label: &Markup) -> Remedy {
+        let need = markup!["the label ", label];
+        let Some(value) = self.other_value(context) else { return Remedy::NodeWith(need) };
+        let relaxation = Relaxation::Select { key: self.key.clone(), from: self.wanted.clone(), to: value.clone() };
+        Remedy::Relax { relaxation, or_node_with: need }
+    }
+}
+
 impl Reason for UnmetNodeSelector<'_> {
     fn message(&self, _: &Features) -> String {
         ERR_REASON_POD.into()
     }
 
-    fn explain(&self, ExplainContext { node, .. }: ExplainContext<'_>) -> ReasonExplanation {
+    fn explain(&self, context: ExplainContext<'_>) -> ReasonExplanation {
+        let node = context.node;
         let label = quoted(&format!("{}={}", self.key, self.wanted.value));
         ReasonExplanation {
             text: markup!["The pod selects ", label, ", and ", what_the_node_has(node, self.key), "."],
             spans: vec![self.wanted.span, node.object.meta.labels_span],
-            remedy: markup!["drop ", quoted(self.key), " from ", code("nodeSelector")],
+            remedy: self.remedy(context, &label),
         }
     }
 
@@ -131,8 +154,8 @@ struct UnmetAffinity<'a> {
 }
 
 impl UnmetAffinity<'_> {
-    /// The first unmet requirement of the term that has the fewest. `None` if every term is empty.
-    fn nearest_miss(&self, node: &Node) -> Option<&Requirement> {
+    /// The unmet requirements of the term that has the fewest. There are none if every term is empty.
+    fn nearest_miss(&self, node: &Node) -> Vec<&Requirement> {
         let mut nearest: Vec<&Requirement> = Vec::new();
         for term in &self.terms.value {
             let unmet: Vec<_> = matching::unmet_requirements(term, &node.object).collect();
@@ -140,7 +163,11 @@ impl UnmetAffinity<'_> {
                 nearest = unmet;
             }
         }
-        nearest.first().copied()
+        nearest
+    }
+
+    fn need(&self, node: &Node) -> Markup {
+        listed(self.nearest_miss(node).into_iter().map(describe_requirement))
     }
 }
 
@@ -150,11 +177,11 @@ impl Reason for UnmetAffinity<'_> {
     }
 
     fn explain(&self, ExplainContext { node, .. }: ExplainContext<'_>) -> ReasonExplanation {
-        let Some(unmet) = self.nearest_miss(node) else {
+        let Some(unmet) = self.nearest_miss(node).first().copied() else {
             return ReasonExplanation {
                 text: "The pod's node affinity has only empty terms, which match no node.".into(),
                 spans: vec![self.terms.span],
-                remedy: "remove the empty node affinity".into(),
+                remedy: Remedy::Impossible,
             };
         };
         let requirement = describe_requirement(unmet);
@@ -167,7 +194,7 @@ impl Reason for UnmetAffinity<'_> {
         ReasonExplanation {
             text: markup!["The pod's affinity needs ", requirement, on_the_node, "."],
             spans: vec![unmet.span, node_span],
-            remedy: markup!["relax ", requirement],
+            remedy: Remedy::NodeWith(self.need(node)),
         }
     }
 

@@ -49,7 +49,7 @@ impl Reason for MissingFeature {
         ReasonExplanation {
             text: markup!["It does not declare the feature that ", rule, " needs."],
             spans: vec![self.restart_rule, context.node.object.meta.span],
-            remedy: markup!["drop the ", rule, " rule"],
+            remedy: Remedy::NodeWith(markup!["a kubelet that supports ", rule]),
         }
     }
 

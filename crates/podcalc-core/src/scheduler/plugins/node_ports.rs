@@ -34,6 +34,10 @@ impl Plugin for NodePorts<'_> {
         }
     }
 
+    fn room(&self, _: NodeRef<'_>) -> Option<Room> {
+        Some(Room { pods: 1, then: markup!["host port ", self.wanted_ports.first()?.port, " is taken"] })
+    }
+
     fn fast_path(&self) -> FastPath {
         FastPath::PerNode
     }
@@ -54,7 +58,7 @@ impl Reason for PortInUse<'_> {
         ReasonExplanation {
             text: markup![quoted(&other_pod), " has host port ", self.wanted.port, " already."],
             spans: vec![self.wanted.span, self.used.port.span],
-            remedy: markup!["give up host port ", self.wanted.port],
+            remedy: Remedy::NodeWith(markup!["host port ", self.wanted.port, " free"]),
         }
     }
 

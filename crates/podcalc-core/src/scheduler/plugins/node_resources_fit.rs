@@ -5,7 +5,7 @@
 //!
 //! Upstream: `pkg/scheduler/framework/plugins/noderesources/`, in `fit.go` unless another file is named.
 
-use podcalc_yaml::{Markup, Span, code, listed, markup, quoted};
+use podcalc_yaml::{Markup, Span, listed, markup, quoted};
 
 use crate::model::{NodeResourcesFitArgs, ScoringStrategy, ShapePoint, Side};
 use crate::node::Node;
@@ -70,6 +70,13 @@ impl Plugin for NodeResourcesFit<'_> {
                 status.reject(InsufficientResource { request, node });
             }
         }
+    }
+
+    fn room(&self, NodeRef { node, info, .. }: NodeRef<'_>) -> Option<Room> {
+        let fits = self.filtered.iter().map(|request| request.on_node(node, info));
+        let tightest = fits.min_by_key(|fit| (fit.copies(), quantity::reading_order(fit.resource)))?;
+        let verb = if tightest.resource == PODS { " run out" } else { " runs out" };
+        Some(Room { pods: tightest.copies(), then: markup![quantity::noun(tightest.resource), verb] })
     }
 
     fn reports_every_reason(&self) -> bool {
@@ -188,7 +195,7 @@ impl Reason for InsufficientResource<'_> {
         ReasonExplanation {
             text: describe_shortfall(&fit, context.node),
             spans: request_and_allocatable_spans(fit.resource, context),
-            remedy: remedy(&fit),
+            remedy: Remedy::NodeWith(need(&fit)),
         }
     }
 
@@ -248,16 +255,10 @@ fn request_and_allocatable_spans(resource: &str, context: ExplainContext<'_>) ->
     spans
 }
 
-fn remedy(fit: &ResourceFit<'_>) -> Markup {
-    let noun = quantity::noun(fit.resource);
+fn need(fit: &ResourceFit<'_>) -> Markup {
     if fit.resource == PODS {
-        return "free a pod slot".into();
+        return "a free pod slot".into();
     }
-    if fit.free().is_positive() {
-        return markup!["request at most ", code(fit.free()), " of ", noun];
-    }
-    if fit.never_fits() {
-        return markup!["do without ", noun];
-    }
-    markup!["free ", say(fit.resource, fit.needed - fit.free()), " of ", noun, " there"]
+    let of = if quantity::is_in_bytes(fit.resource) || !fit.needed.is_whole() { " of " } else { " " };
+    markup![say(fit.resource, fit.needed), of, quantity::noun(fit.resource), " free"]
 }

@@ -56,10 +56,15 @@ impl Reason for Cordoned {
     }
 
     fn explain(&self, _: ExplainContext<'_>) -> ReasonExplanation {
-        ReasonExplanation { text: "It is cordoned.".into(), spans: vec![self.0], remedy: "uncordon it".into() }
+        let remedy = Remedy::Restore("uncordon it".into());
+        ReasonExplanation { text: "It is cordoned.".into(), spans: vec![self.0], remedy }
     }
 
     fn is_permanent(&self) -> bool {
+        false
+    }
+
+    fn is_temporary(&self) -> bool {
         true
     }
 }

@@ -246,6 +246,12 @@ impl Plugin for PodTopologySpread<'_> {
         }
     }
 
+    fn room(&self, node: NodeRef<'_>) -> Option<Room> {
+        let counting = self.hard.iter().filter(|state| state.counts_pod(self.handle.pod, self.handle.pod));
+        let pods = counting.filter_map(|state| state.room(node.id)).min()?;
+        Some(Room { pods, then: markup![code("maxSkew"), " holds the next back until other nodes get theirs"] })
+    }
+
     fn pre_score(&mut self, feasible: &[Candidate]) -> bool {
         for index in 0..self.soft.len() {
             let size = self.topology_size(&self.soft[index], feasible);
@@ -370,6 +376,22 @@ impl<'a> ConstraintState<'a> {
         minimum.pods
     }
 
+    /// How many matching pods the node's domain can gain while no other does. `None` if it is the only domain.
+    fn room(&self, node: NodeId) -> Option<u64> {
+        let own = self.topology.domain(node)?.index();
+        let mut domains = 0;
+        let mut fewest_elsewhere = None;
+        for (domain, pods) in self.pods_by_domain.iter().enumerate() {
+            let Some(pods) = *pods else { continue };
+            domains += 1;
+            if domain != own && fewest_elsewhere.is_none_or(|fewest| pods < fewest) {
+                fewest_elsewhere = Some(pods);
+            }
+        }
+        let fewest = if domains < self.constraint.min_domains { 0 } else { fewest_elsewhere? };
+        Some((fewest + self.constraint.max_skew - self.pods_in_domain(node)?).max(0) as u64)
+    }
+
     fn find_minimum(&self) -> Minimum {
         let counts = self.pods_by_domain.iter().flatten().copied();
         match counts.clone().min() {
@@ -405,7 +427,7 @@ impl Reason for MissingLabel<'_> {
         ReasonExplanation {
             text: markup!["It lacks the label ", label, ", which the pod spreads over."],
             spans: vec![self.0.span, context.node.object.meta.labels_span],
-            remedy: markup!["give the node a ", label, " label"],
+            remedy: Remedy::NodeWith(markup!["the label ", label]),
         }
     }
 
@@ -422,6 +444,21 @@ struct TooMuchSkew<'a> {
     fewest_pods: i64,
 }
 
+impl TooMuchSkew<'_> {
+    fn remedy(&self, pod: &Pod) -> Remedy {
+        let Self { constraint, matching_pods, fewest_pods } = *self;
+        let need =
+            markup!["at most ", count(fewest_pods, "matching pod"), " ", in_its_domain(&constraint.topology_key)];
+        // Otherwise it is a default constraint of the scheduler's profile.
+        if pod.spec.placement.spread.is_empty() {
+            return Remedy::NodeWith(need);
+        }
+        let matches_itself = constraint.selector.as_ref().is_some_and(|own| selector_matches(own, pod.labels()));
+        let to = matching_pods + i64::from(matches_itself) - fewest_pods;
+        Remedy::Relax { relaxation: Relaxation::RaiseMaxSkew { constraint: constraint.span, to }, or_node_with: need }
+    }
+}
+
 impl Reason for TooMuchSkew<'_> {
     fn message(&self, _: &Features) -> String {
         "node(s) didn't match pod topology spread constraints".into()
@@ -434,7 +471,7 @@ impl Reason for TooMuchSkew<'_> {
         ReasonExplanation {
             text: markup!["With ", here, " and ", fewest_pods, " elsewhere, one more would pass ", max_skew, "."],
             spans: vec![constraint.span, context.node.object.meta.labels_span],
-            remedy: markup!["raise ", code("maxSkew"), " to ", matching_pods + 1 - fewest_pods],
+            remedy: self.remedy(context.pod),
         }
     }
 

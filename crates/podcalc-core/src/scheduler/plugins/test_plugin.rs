@@ -78,7 +78,7 @@ impl Reason for NoLicence {
         ReasonExplanation {
             text: text.into(),
             spans: vec![context.node.object.meta.labels_span],
-            remedy: markup!["drop the label ", code("licensed")],
+            remedy: Remedy::NodeWith(markup!["a licence for ", code("licensed")]),
         }
     }
 
@@ -91,7 +91,7 @@ impl Reason for NoLicence {
 mod tests {
     use serde_json::{Value, json};
 
-    use crate::facts::{FitVerdict, NodeFitVerdict, PodFit, schedule_one};
+    use crate::facts::{Advice, FitVerdict, NodeAdvice, NodeFitVerdict, PodFit, schedule_one};
     use crate::ids::{Id, WorkloadId};
     use crate::{Analysis, Analyzer, Options, Source};
 
@@ -143,7 +143,10 @@ mod tests {
         assert_eq!(fit.verdict, FitVerdict::NeverFits);
         assert_eq!(fit.explained_nodes[0].verdict, NodeFitVerdict::RuledOut);
         assert_eq!(fit.explained_nodes[0].reasons[0].text.to_string(), "It cannot reach the licence server.");
-        assert_eq!(fit.smallest_change().unwrap().1[0].to_string(), "drop the label `licensed`");
+        let Some(NodeAdvice::Add { needs, .. }) = Advice::of(&analysis.facts, first_workload()).on_nodes else {
+            panic!("no node was advised");
+        };
+        assert_eq!(needs[0].to_string(), "a licence for `licensed`");
     }
 
     #[test]

@@ -15,7 +15,7 @@ pub fn check(checker: &Checker<'_>, report: &Report) {
         check_cgroups(checker, &explanation.cgroups, workload);
         check_node_detail(checker, &explanation.fit, workload, &report.nodes);
         match &workload.fit {
-            Some(fit) if !report.nodes.is_empty() => check_fit(checker, &explanation.fit, fit),
+            Some(fit) if !report.nodes.is_empty() => check_fit(checker, &explanation.fit, fit, workload),
             _ => checker.same("the tone without a verdict", explanation.fit.tone == Tone::Good, false),
         }
     }
@@ -77,13 +77,22 @@ fn file<'a>(level: &'a CgroupLevel, name: &str) -> Option<&'a str> {
     level.files.iter().find(|file| file.name == name)?.value.as_deref()
 }
 
-fn check_fit(checker: &Checker<'_>, shown: &Fit, reported: &report::Fit) {
+fn check_fit(checker: &Checker<'_>, shown: &Fit, reported: &report::Fit, workload: &Workload) {
     checker.same("the scheduler's message", &shown.message, &reported.message);
-    checker.same("whether it fits", shown.tone == Tone::Good, !reported.feasible.is_empty());
-    checker.same("whether it preempts", shown.verdict == "Preempts", reported.preemption.is_some());
+    let (placed, pending) = (workload.placement.placed, workload.placement.pending);
+    let has_a_node = pending == 0 && (placed > 0 || !reported.feasible.is_empty());
+    let is_good = shown.tone == Tone::Good || shown.verdict == "May fit";
+    let counts_replicas = shown.verdict.ends_with(" placed");
+    if is_good || !counts_replicas {
+        checker.same("whether it fits", is_good, has_a_node);
+    }
+    if counts_replicas {
+        checker.same("the replicas that are placed", shown.verdict.starts_with(&format!("{placed} of ")), true);
+    }
+    checker.same("whether it preempts", shown.verdict == "Preempts", reported.preemption.is_some() && placed == 0);
     for node in &shown.nodes {
         let is_feasible = reported.feasible.iter().any(|name| node.name.text.to_string() == *name);
-        checker.same("whether a node is feasible", node.tone == Tone::Good, is_feasible);
+        checker.same("whether a node is feasible", node.tone == Tone::Good || node.verdict == "May fit", is_feasible);
     }
     if let Some(scores) = &shown.scores {
         check_scores(checker, scores, reported);
