@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::analyze;
 use crate::outline::outline;
 
-const PANELS: [(&str, PanelKind); 8] = [
+const PANELS: [(&str, PanelKind); 9] = [
     ("quota", PanelKind::Quota),
     ("nodes", PanelKind::Cluster),
     ("rollouts", PanelKind::Rollouts),
