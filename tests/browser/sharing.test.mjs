@@ -141,6 +141,16 @@ test("the frozen links with a baseline and a table open whole", async (t) => {
   assert.equal(await other.getByLabel("Compare with a release").inputValue(), "From Kubernetes 1.31");
 });
 
+test("a link opens the object that it meant, by its position or by its name", async (t) => {
+  const [position, named] = await Promise.all(["position", "named"].map((name) => fixture(`link-v1-${name}.txt`)));
+  const page = await open(t, browser, site.url + position.trim());
+  await shows(page, "h2", "Deployment db");
+  const url = await share(page);
+  assert.deepEqual(unpacked(url).open, { view: "qos", workload: 1, workloadName: "Deployment/default/db" });
+  await shows(await open(t, browser, url), "h2", "Deployment db");
+  await shows(await open(t, browser, site.url + named.trim()), "h2", "Deployment cache");
+});
+
 test("the workload attribute takes a name, and says when there is no such workload", async (t) => {
   const page = await hosted(t, `${SCRIPT}<pod-calc workload="web-b"><pre>${THREE}</pre></pod-calc>`);
   const name = (workload) => page.locator("pod-calc").evaluate((it, to) => it.setAttribute("workload", to), workload);

@@ -57,3 +57,32 @@ pub fn top<N: std::fmt::Display>(rows: impl IntoIterator<Item = (N, u32, u32)>) 
 pub fn kubelet(fields: &str) -> String {
     format!("---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n{fields}\n")
 }
+
+/// The object as a cluster prints it, with this many replicas in its status.
+pub fn live(manifest: &str, replicas: u32) -> String {
+    let object = manifest.replacen("metadata: {name:", "metadata: {resourceVersion: \"1\", name:", 1);
+    format!("{object}status: {{replicas: {replicas}, updatedReplicas: {replicas}}}\n")
+}
+
+/// A running pod of a live controller, such as `ReplicaSet/web-7d9c6b5f44`.
+pub fn live_pod(name: &str, owner: &str, node: &str, spec: &str) -> String {
+    let (kind, owner) = owner.split_once('/').unwrap();
+    format!(
+        "---\napiVersion: v1\nkind: Pod\nmetadata: {{name: {name}, resourceVersion: \"1\", \
+        ownerReferences: [{{kind: {kind}, name: {owner}, controller: true}}]}}\n\
+        spec: {{nodeName: {node}, {spec}}}\nstatus: {{phase: Running}}\n"
+    )
+}
+
+/// Required anti-affinity against the pods of the Deployment with this name.
+pub fn one_per_node(app: &str) -> String {
+    format!(
+        "affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: \
+        [{{topologyKey: kubernetes.io/hostname, labelSelector: {{matchLabels: {{app: {app}}}}}}}]}}}}"
+    )
+}
+
+/// `n0`, `n1` and so on.
+pub fn nodes(count: u32, allocatable: &str) -> String {
+    (0..count).map(|index| node(&format!("n{index}"), "a", allocatable)).collect()
+}

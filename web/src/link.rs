@@ -23,6 +23,9 @@ pub struct OpenView {
     pub view: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<WorkloadId>,
+    /// `kind/namespace/name`. Without it, `workload` counts a live object and its manifest as two.
+    #[serde(rename = "workloadName", skip_serializing_if = "Option::is_none")]
+    pub workload_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     #[serde(skip_serializing_if = "TableSettings::is_default")]

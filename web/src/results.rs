@@ -28,7 +28,7 @@ pub enum Content {
 pub fn view(Props { overview, tabs, content, on_back, on_example }: Props) -> Html {
     let has_workloads = !overview.rows.is_empty();
     let body = match content {
-        Content::Workload(workload) => with_back_button(workload, overview.rows.len(), on_back),
+        Content::Workload(workload) => with_back_button(workload, overview, on_back),
         _ if !has_workloads && overview.errors > 0 => nothing_to_show(),
         _ if !has_workloads && overview.objects == 0 => what_to_paste(on_example),
         Content::Table(_) if !has_workloads => under_tabs(tabs, what_to_paste(on_example)),
@@ -45,11 +45,15 @@ pub fn view(Props { overview, tabs, content, on_back, on_example }: Props) -> Ht
     }
 }
 
-fn with_back_button(workload: Html, workloads: usize, on_back: Callback<MouseEvent>) -> Html {
+fn with_back_button(workload: Html, overview: &Overview, on_back: Callback<MouseEvent>) -> Html {
+    let label = match overview.groups("").len() {
+        0 | 1 => "← Back to the table".into(),
+        workloads => format!("← All {workloads} workloads"),
+    };
     html! {
         <>
-            if workloads > 1 {
-                { button("back", &format!("← All {workloads} workloads"), on_back) }
+            if overview.rows.len() > 1 {
+                { button("back", &label, on_back) }
             }
             { workload }
         </>

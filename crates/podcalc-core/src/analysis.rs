@@ -7,7 +7,7 @@ use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup};
 use crate::admission::{self, Admission, AdmissionMemo, Pod};
 use crate::facts::Facts;
 use crate::ids::WorkloadId;
-use crate::model::{ByName, Documents, Inventory};
+use crate::model::{self, ByName, Documents, Inventory};
 use crate::node::{Kubelet, Node, NodeTemplate};
 use crate::objects;
 use crate::options::{NewNode, Options, Scenario};
@@ -53,7 +53,7 @@ impl Analyzer {
 }
 
 fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo: &mut AdmissionMemo) -> Facts {
-    let features = release(&inventory, options).features();
+    let features = release(&mut inventory, options).features();
     let node_template = node_template(options.scenario.new_node.as_ref(), &mut inventory.diagnostics);
     let kubelet = Kubelet::new(inventory.kubelet.as_ref(), features);
     inventory.diagnostics.extend(kubelet.diagnostics());
@@ -105,8 +105,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
 }
 
 fn nodes(inventory: &Inventory, kubelet: &Kubelet) -> Vec<Node> {
-    let time_slicing = inventory.time_slicing.as_deref();
-    inventory.nodes.iter().map(|node| Node::new(node, kubelet, time_slicing)).collect()
+    inventory.nodes.iter().map(|node| Node::new(node, kubelet, &inventory.time_slicing)).collect()
 }
 
 /// Plays each manifest that replaces a live object. Other pods then get the quota and the room that this has freed.
@@ -128,13 +127,29 @@ fn apply_updates(
     updates
 }
 
-/// The release in the options, else that of the first node whose kubelet podcalc knows, else the default.
-fn release(inventory: &Inventory, options: &Options) -> Release {
+/// The release in the options, else the nearest to the nodes' newest kubelet, else the default. No kubelet may be newer
+/// than the API server, so the newest says most about it.
+fn release(inventory: &mut Inventory, options: &Options) -> Release {
     if let Some(release) = options.kubernetes {
         return release;
     }
-    let mut versions = inventory.nodes.iter().filter_map(|node| node.kubelet_version.as_deref());
-    versions.find_map(Release::of_kubelet).unwrap_or_default()
+    let minor_of = |node: &model::Node| Release::minor_of_version(node.kubelet_version.as_deref()?);
+    let Some((minor, span)) = inventory.nodes.iter().filter_map(|node| Some((minor_of(node)?, node.meta.span))).max()
+    else {
+        return Release::default();
+    };
+    let release = Release::nearest(minor);
+    if !Release::is_known(minor) {
+        let message = markup![
+            "This node runs Kubernetes 1.",
+            u32::from(minor),
+            ", which podcalc does not know. The answers are for ",
+            release,
+            ", the nearest release that it does."
+        ];
+        inventory.diagnostics.push(Diagnostic::info(span, message));
+    }
+    release
 }
 
 fn remove_lost_nodes(inventory: &mut Inventory, scenario: &Scenario) {

@@ -30,11 +30,18 @@ impl Release {
         }
     }
 
-    /// Reads a version such as `v1.30.4-eks-a737599`.
-    pub(crate) fn of_kubelet(version: &str) -> Option<Self> {
+    /// The minor number of a version such as `v1.30.4-eks-a737599`.
+    pub(crate) fn minor_of_version(version: &str) -> Option<u8> {
         let rest = version.trim_start_matches('v').strip_prefix("1.")?;
-        let minor = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-        (OLDEST..=NEWEST).contains(&minor).then_some(Self(minor))
+        rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    pub(crate) fn nearest(minor: u8) -> Self {
+        Self(minor.clamp(OLDEST, NEWEST))
+    }
+
+    pub(crate) fn is_known(minor: u8) -> bool {
+        (OLDEST..=NEWEST).contains(&minor)
     }
 
     fn is_at_least(self, minor: u8) -> bool {
@@ -100,7 +107,8 @@ impl FromStr for Release {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::of_kubelet(text).ok_or_else(|| format!("podcalc knows Kubernetes 1.{OLDEST} to 1.{NEWEST}, not {text:?}"))
+        let minor = Self::minor_of_version(text).filter(|minor| Self::is_known(*minor));
+        minor.map(Self).ok_or_else(|| format!("podcalc knows Kubernetes 1.{OLDEST} to 1.{NEWEST}, not {text:?}"))
     }
 }
 

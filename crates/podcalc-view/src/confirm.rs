@@ -22,7 +22,11 @@ pub fn class(kind: ClassKind, name: &str) -> String {
 }
 
 pub fn breakdown(pod: &Pod) -> String {
-    format!("kubectl describe node \"$(kubectl get pod {} -o jsonpath='{{.spec.nodeName}}')\"", target(pod))
+    if let Some(node) = &pod.spec.node_name {
+        return fit(Some(&node.value));
+    }
+    // A Pending pod has no node, and then `-r` keeps the second command from running.
+    format!("kubectl get pod {} -o jsonpath='{{.spec.nodeName}}' | xargs -r kubectl describe node", target(pod))
 }
 
 pub fn qos(pod: &Pod) -> String {

@@ -49,7 +49,7 @@ pub use fit::{Fit, Gauge, NodeDetail, NodeVerdict};
 pub use load::{Bar, Knob, LoadTopic, LoadView, Offer, Paint, Section, Setting};
 pub use notices::{Notice, notices};
 pub use origins::Value;
-pub use overview::{Cell, Overview, Row, Total, overview};
+pub use overview::{Cell, Group, Overview, Row, Total, overview};
 pub use phrase::{Figure, Footer, Phrase, Tone};
 pub use podcalc_core::stages::ids::{Id, NodeId, WorkloadId};
 pub use podcalc_core::stages::review::rule_names;

@@ -1,8 +1,9 @@
 //! The whole input at a glance: its notices, and a row for each workload.
 
 use podcalc_core::facts::{Facts, InputTotals, PodTotals, WorkloadStatus, shown_findings};
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
-use podcalc_core::stages::model::Idle;
+use podcalc_core::stages::model::{Idle, WorkloadKind};
 use podcalc_core::stages::pod::{QosClass, Totals};
 use podcalc_core::stages::quantity::{self, CPU, Format, MEMORY, Quantity};
 use podcalc_core::{Analysis, Release};
@@ -25,11 +26,55 @@ pub struct Overview {
     /// How many findings are left out of `notices`, and how many of all findings are suggestions.
     pub omitted: usize,
     pub suggestions: usize,
-    /// In input order.
+    /// One for each workload, in input order. A table shows them by [`Self::groups`].
     pub rows: Vec<Row>,
     /// One for each namespace if there are several, and then one for everything.
     pub totals: Vec<Total>,
+    /// Says so if some pods have no limit, because a total of limits then looks like a ceiling and is none.
+    pub limits_note: Option<String>,
     pub node_names: Vec<String>,
+    /// For each pod and template in the text, the workload that it is. It is empty if no two are one object.
+    pub workload_by_position: Vec<WorkloadId>,
+}
+
+/// A top-level controller or a lone pod, with the pods under it.
+pub struct Group<'a> {
+    pub workload: WorkloadId,
+    pub row: &'a Row,
+    pub members: Vec<(WorkloadId, &'a Row)>,
+    /// Only some members match the filter, and the row itself does not.
+    pub is_found_by_members: bool,
+}
+
+impl Overview {
+    /// The rows that a table shows, in input order.
+    pub fn groups(&self, filter: &str) -> Vec<Group<'_>> {
+        let mut groups = Vec::new();
+        for (workload, row) in WorkloadId::enumerate(&self.rows) {
+            groups.push(Group { workload, row, members: Vec::new(), is_found_by_members: !row.matches(filter) });
+        }
+        for (workload, row) in WorkloadId::enumerate(&self.rows) {
+            if let Some(top) = row.top_controller
+                && !row.is_empty
+                && (!groups[top].is_found_by_members || row.matches(filter))
+            {
+                groups[top].members.push((workload, row));
+            }
+        }
+        groups.retain(|group| {
+            let is_shown_alone = !group.row.is_empty && !group.is_found_by_members;
+            group.row.top_controller.is_none() && (is_shown_alone || !group.members.is_empty())
+        });
+        groups
+    }
+
+    /// The workload that a link means by its position alone.
+    pub fn workload_at_position(&self, position: usize) -> Option<WorkloadId> {
+        if self.workload_by_position.is_empty() {
+            return WorkloadId::all(self.rows.len()).nth(position);
+        }
+        self.workload_by_position.get(position).copied()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +93,10 @@ pub struct Row {
     /// The worst thing that happens to it, or else how it is placed.
     pub status: String,
     pub tone: Tone,
+    /// `None` if nothing in the input controls it.
+    pub top_controller: Option<WorkloadId>,
+    /// It adds nothing to a table: an old ReplicaSet, or a controller between another and its pasted pods.
+    pub is_empty: bool,
 }
 
 impl Row {
@@ -122,9 +171,13 @@ pub fn overview(analysis: &Analysis) -> Overview {
             suggestions += 1;
         } else if let Some(workload) = finding.workload {
             warnings[workload] += 1;
+            // A pod may be folded away, so its controller's row counts its warnings too.
+            let top = facts.top_controller(workload);
+            warnings[top] += usize::from(top != workload);
         }
     }
     let diagnostics = &facts.inventory.diagnostics;
+    let input_totals = InputTotals::of(facts);
     Overview {
         release: facts.features.release,
         objects: facts.inventory.objects,
@@ -134,7 +187,9 @@ pub fn overview(analysis: &Analysis) -> Overview {
         omitted: findings.len().saturating_sub(MOST_LISTED_FINDINGS),
         suggestions,
         rows: WorkloadId::enumerate(warnings).map(|(workload, warnings)| row(facts, workload, warnings)).collect(),
-        totals: totals(facts),
+        totals: totals(&input_totals),
+        limits_note: limits_note(&input_totals.all),
+        workload_by_position: facts.inventory.workload_by_position.clone(),
         node_names: facts.nodes.iter().map(|node| node.name().to_string()).collect(),
     }
 }
@@ -154,7 +209,32 @@ fn row(facts: &Facts, workload: WorkloadId, warnings: usize) -> Row {
         qos: pod.qos,
         status,
         tone,
+        top_controller: pod.count.controller.map(|controller| facts.top_controller(controller)),
+        is_empty: is_empty(pod),
     }
+}
+
+fn is_empty(pod: &Pod) -> bool {
+    if pod.workload.kind == WorkloadKind::Pod || pod.own_pods() > 0 {
+        return false;
+    }
+    let is_old_replica_set =
+        pod.workload.kind == WorkloadKind::ReplicaSet && pod.workload.meta.live && pod.count.desired == 0;
+    is_old_replica_set || (pod.count.controller.is_some() && pod.count.new_pods() == 0)
+}
+
+fn limits_note(totals: &PodTotals) -> Option<String> {
+    let mut gaps = Vec::new();
+    for (resource, without) in [(CPU, totals.without_cpu_limit), (MEMORY, totals.without_memory_limit)] {
+        if without > 0 && totals.limits.amount(resource).is_positive() {
+            let verb = if without == 1 { "has" } else { "have" };
+            gaps.push(format!("{} {verb} no {} limit", count(without, "pod"), quantity::noun(resource)));
+        }
+    }
+    if gaps.is_empty() {
+        return None;
+    }
+    Some(format!("{}, so together the pods can use more than their total of limits.", gaps.join(" and ")))
 }
 
 fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
@@ -186,8 +266,7 @@ fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
     }
 }
 
-fn totals(facts: &Facts) -> Vec<Total> {
-    let totals = InputTotals::of(facts);
+fn totals(totals: &InputTotals<'_>) -> Vec<Total> {
     let mut rows = Vec::new();
     if totals.by_namespace.len() > 1 {
         for (namespace, in_namespace) in &totals.by_namespace {

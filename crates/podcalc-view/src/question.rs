@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::capacity::{CapacityView, capacity};
 use crate::cluster::{Cluster, cluster};
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Earlier};
 use crate::load::{self, LoadTopic, LoadView};
-use crate::rollouts::rollouts;
 use crate::quota::{Quotas, quotas};
+use crate::rollouts::rollouts;
 use crate::{Context, Explanation, Overview, TextEdit, explain, overview};
 
 /// Which detail the page is showing.
@@ -89,7 +89,7 @@ pub enum Change {
 }
 
 /// `baseline` is the analysis of the question's baseline.
-pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> Answer {
+pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> Answer {
     let is_lone = analysis.facts().listed_pods().len() == 1;
     let workload = if is_lone { Some(WorkloadId::from_index(0)) } else { question.workload };
     Answer {
@@ -99,7 +99,7 @@ pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Analys
     }
 }
 
-pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> Option<Panel> {
+pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> Option<Panel> {
     let context = Context::new(analysis);
     Some(match question.panel? {
         PanelKind::Load(topic) => Panel::Load(topic, load::load_view(context, topic, question)),
@@ -107,7 +107,7 @@ pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Analysi
         PanelKind::Rollouts => Panel::Rollouts(rollouts(context, question.workload)),
         PanelKind::Cluster => Panel::Cluster(cluster(context)),
         PanelKind::Capacity => Panel::Capacity(Box::new(capacity(context))),
-        PanelKind::Compare => Panel::Compare(Comparison::of(baseline?, analysis)),
+        PanelKind::Compare => Panel::Compare(Comparison::new(&baseline?.sides(analysis))),
     })
 }
 

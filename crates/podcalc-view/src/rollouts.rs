@@ -45,7 +45,12 @@ fn without_rollouts() -> Section {
     let lead = "Paste a Deployment, a StatefulSet or a DaemonSet to see how its pods are replaced. To try a change, \
         paste the live objects too.";
     let command = "kubectl get nodes,deployments,statefulsets,daemonsets,pods,resourcequotas -A -o yaml";
-    Section { title: "Rollouts".into(), lead: lead.into(), offers: vec![Offer::Command(command.into())], ..Section::default() }
+    Section {
+        title: "Rollouts".into(),
+        lead: lead.into(),
+        offers: vec![Offer::Command(command.into())],
+        ..Section::default()
+    }
 }
 
 fn section(context: Context<'_>, workload: WorkloadId, rollout: &Rollout) -> Section {

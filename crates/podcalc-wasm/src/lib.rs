@@ -1,7 +1,8 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
 use podcalc_core::{Analysis, Options, Source};
-use podcalc_view::{Baseline, PanelKind, Question, export};
+use podcalc_view::compare::Earlier;
+use podcalc_view::{PanelKind, Question, export};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -96,20 +97,12 @@ impl Analyzer {
         }
     }
 
-    fn baseline(&mut self, question: &Question) -> Option<Analysis> {
+    fn baseline(&mut self, question: &Question) -> Option<Earlier> {
         let is_comparing = question.panel == Some(PanelKind::Compare) || question.view.as_deref() == Some("compare");
         if !is_comparing {
             return None;
         }
-        let mut on_release = self.options.clone();
-        let (text, options) = match question.baseline.as_ref()? {
-            Baseline::Pinned { text, options } => (text, &**options),
-            Baseline::Release(release) => {
-                on_release.kubernetes = Some(*release);
-                (&self.text, &on_release)
-            }
-        };
-        Some(self.of_baseline.analyze(&[Source::new(text)], options))
+        Some(Earlier::of(question.baseline.as_ref()?, &self.text, &self.options, &mut self.of_baseline))
     }
 
     fn analysis(&self) -> Result<&Analysis, JsError> {

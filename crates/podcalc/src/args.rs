@@ -57,7 +57,7 @@ pub struct Settings {
     #[arg(long, value_name = "FILE|DIR")]
     pub cluster: Vec<PathBuf>,
 
-    /// The release, 1.30 to 1.37. Pin it in scripts [default: the nodes' kubelet version, else 1.36]
+    /// The release, 1.30 to 1.37. Pin it in scripts [default: the nearest to the nodes' newest kubelet, else 1.36]
     #[arg(long, value_name = "RELEASE")]
     kubernetes: Option<Release>,
 

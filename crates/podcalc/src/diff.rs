@@ -2,8 +2,8 @@
 
 use std::slice;
 
-use podcalc_core::Analysis;
 use podcalc_core::report::Severity;
+use podcalc_core::{Analysis, Analyzer};
 use podcalc_view::compare::{Comparison, Sides};
 use podcalc_view::{Notice, export};
 
@@ -25,9 +25,14 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus, String> {
     };
     let old = old_inputs.analyze(&cluster, &old_options);
     let new = new_inputs.analyze(&cluster, &new_options);
+    let applied = args.new.as_ref().map(|_| {
+        let [before, after, shared] = [&old_inputs, new_inputs, &cluster].map(Inputs::sources);
+        Analyzer::default().analyze_change(&before, &after, &shared, &new_options)
+    });
 
     let unread_files = [&old_inputs, new_inputs].map(|inputs| inputs.unread_files_with(&cluster));
     let sides = Sides {
+        applied: applied.as_ref().unwrap_or(&new),
         unread_files: [&unread_files[0], &unread_files[1]],
         is_after_empty: new.facts().objects_by_source().iter().skip(cluster.files.len()).all(|count| *count == 0),
         ..Sides::new(&old, &new)

@@ -85,14 +85,16 @@ fn assert_readable(output: &str) {
 
 fn check_page(analysis: &Analysis, workload: WorkloadId, view: &str) {
     let question = Question { workload: Some(workload), view: Some(view.into()), ..Question::default() };
-    let baseline = Analyzer::default().analyze(&[], &Options::default());
+    let baseline = Analyzer::default().analyze(&[], &Options::default()).into();
     assert_readable(&export::markdown(analysis, &question, Some(&baseline)));
 }
 
 fn check_bars(analysis: &Analysis, workload: WorkloadId) {
     assert_bars_fit(&json!(podcalc_view::explain(analysis, workload, None)), false);
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers].map(PanelKind::Load);
-    for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Rollouts, PanelKind::Capacity].into_iter().chain(loads) {
+    for kind in
+        [PanelKind::Quota, PanelKind::Cluster, PanelKind::Rollouts, PanelKind::Capacity].into_iter().chain(loads)
+    {
         assert_bars_fit(
             &json!(podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None)),
             false,

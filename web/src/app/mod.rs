@@ -34,6 +34,7 @@ use crate::setup::Setup;
 use crate::store::{Durability, Saved, Store};
 use crate::tab::Tab;
 use crate::table::TableSettings;
+use crate::workload_name::Wanted;
 use action::Action;
 use lesson::OpenLesson;
 use listeners::Listeners;
@@ -79,8 +80,8 @@ pub struct App {
     /// The text, until there is an editor to hold it.
     opening_text: String,
     opening_error: Option<String>,
-    /// The element's `workload` attribute, until the first answer.
-    named_workload: Option<String>,
+    /// The workload that the page was opened on, until the first answer.
+    wanted_workload: Option<Wanted>,
 
     // What the visitor has chosen.
     options: Options,
@@ -141,7 +142,7 @@ impl Component for App {
             offered_tabs,
             opening_text: link.text,
             opening_error: error,
-            named_workload: setup.workload.clone(),
+            wanted_workload: Wanted::new(setup.workload.as_deref(), &link.open),
             options: link.options,
             tab: Tab::Breakdown,
             workload: None,

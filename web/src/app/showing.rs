@@ -10,6 +10,7 @@ use crate::host::Failure;
 use crate::json::to_json;
 use crate::link::OpenView;
 use crate::tab::Tab;
+use crate::workload_name::Wanted;
 use crate::{notices, workload_name};
 
 /// The page says that it is working only after this long, so that it does not flicker.
@@ -29,16 +30,22 @@ impl App {
         OpenView {
             view: self.tab.name().into(),
             workload: self.workload,
+            workload_name: self.open_row().map(workload_name::full),
             node: self.node.clone(),
             table: self.table.clone(),
             baseline: self.baseline.clone(),
         }
     }
 
+    fn open_row(&self) -> Option<&Row> {
+        self.shown.as_ref()?.overview.rows.get(self.workload?.index())
+    }
+
     /// For a link. A baseline that is not on screen stays behind.
     pub(super) fn shared_view(&self) -> OpenView {
         let Question { workload, baseline, .. } = self.exported_question();
-        OpenView { workload, baseline, ..self.open_view() }
+        let workload_name = workload.and(self.open_row()).map(workload_name::full);
+        OpenView { workload, workload_name, baseline, ..self.open_view() }
     }
 
     pub(super) fn exported_question(&self) -> Question {
@@ -83,8 +90,7 @@ impl App {
         if !self.is_stale() {
             return Some(workload);
         }
-        let on_screen = self.shown.as_ref()?.overview.rows.get(workload.index())?;
-        workload_name::find(self.latest_rows(), &workload_name::full(on_screen))
+        workload_name::find(self.latest_rows(), &workload_name::full(self.open_row()?))
     }
 
     pub(super) fn ask(&mut self) {
@@ -109,10 +115,11 @@ impl App {
             Ok(answer) => answer,
             Err(failure) => return self.failed(failure),
         };
-        match self.named_workload.take() {
-            Some(name) => self.open_named_workload(&name, &answer.overview.rows),
-            None => self.answered(answer.into()),
+        let asked_about = self.workload;
+        if let Some(wanted) = self.wanted_workload.take() {
+            self.open_wanted_workload(&wanted, &answer.overview);
         }
+        if self.workload == asked_about { self.answered(answer.into()) } else { self.view_changed() }
     }
 
     fn stop_waiting(&mut self) {
@@ -124,13 +131,11 @@ impl App {
         }
     }
 
-    /// Only the first answer can tell which workload the element's attribute names.
-    fn open_named_workload(&mut self, name: &str, rows: &[Row]) {
-        self.workload = workload_name::find(rows, name);
-        if self.workload.is_none() {
-            self.opening_error = Some(format!("The text has no workload named {name}."));
+    fn open_wanted_workload(&mut self, wanted: &Wanted, overview: &Overview) {
+        match wanted.find(overview) {
+            Ok(workload) => self.workload = workload,
+            Err(message) => (self.workload, self.opening_error) = (None, Some(message)),
         }
-        self.view_changed();
     }
 
     fn answered(&mut self, answer: Rc<Answer>) {

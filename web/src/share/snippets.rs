@@ -27,6 +27,7 @@ fn attributes(link: &Link, workload: Option<&str>) -> String {
     if let Some(name) = workload {
         attributes += &attribute("workload", name);
         open.workload = None;
+        open.workload_name = None;
     }
     if open.view == Tab::Breakdown.name() {
         open.view.clear();

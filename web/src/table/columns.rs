@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use podcalc_view::{Cell, Id, Row, WorkloadId};
+use podcalc_view::{Cell, Group, Overview, Row};
 
 use crate::table::settings::{Column, TableSettings};
 
@@ -33,14 +33,14 @@ pub fn amounts(row: &Row, all_replicas: bool) -> &[Cell; 4] {
     }
 }
 
-/// The rows that pass the filter, in the chosen order.
-pub fn matching_rows<'a>(rows: &'a [Row], settings: &TableSettings) -> Vec<(WorkloadId, &'a Row)> {
-    let mut rows: Vec<_> = WorkloadId::enumerate(rows).filter(|(_, row)| row.matches(&settings.filter)).collect();
-    rows.sort_by(|(_, a), (_, b)| {
-        let ascending = compare(a, b, settings);
+/// The groups that pass the filter, in the chosen order.
+pub fn matching_groups<'a>(overview: &'a Overview, settings: &TableSettings) -> Vec<Group<'a>> {
+    let mut groups = overview.groups(&settings.filter);
+    groups.sort_by(|a, b| {
+        let ascending = compare(a.row, b.row, settings);
         if is_ascending(settings) { ascending } else { ascending.reverse() }
     });
-    rows
+    groups
 }
 
 pub fn is_ascending(settings: &TableSettings) -> bool {

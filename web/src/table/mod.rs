@@ -1,16 +1,18 @@
 //! Every workload in one sortable table.
 
 mod columns;
+mod rows;
 mod settings;
 
 use std::rc::Rc;
 
-use podcalc_view::{Answer, Cell, Overview, Row, Total, WorkloadId};
+use podcalc_view::{Answer, Group, Id, Overview, Total, WorkloadId};
 use yew::prelude::*;
 
-use crate::controls::{Binding, button, input_of, send, value_picker};
-use crate::widgets::{aside, lines, tone_class};
-use columns::{COLUMNS, amounts, is_ascending, is_number, matching_rows};
+use crate::controls::{Binding, button, input_of, value_picker};
+use crate::widgets::aside;
+use columns::{COLUMNS, is_ascending, is_number, matching_groups};
+use rows::{GroupRows, amount};
 use settings::Column;
 pub use settings::TableSettings;
 
@@ -33,7 +35,7 @@ pub struct Props {
 pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
     let limit = use_state(|| PAGE_OF_ROWS);
     let overview = &answer.overview;
-    let matching = matching_rows(&overview.rows, settings);
+    let matching = matching_groups(overview, settings);
     let shown = &matching[..matching.len().min(*limit)];
     let hidden = matching.len() - shown.len();
     let on_more = Callback::from(move |_| limit.set(*limit + PAGE_OF_ROWS));
@@ -41,8 +43,11 @@ pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
     html! {
         <>
             { controls(&binding) }
-            { left_off_paper(settings.filter.trim(), overview.rows.len(), matching.len(), shown.len()) }
+            { left_off_paper(settings.filter.trim(), overview.groups("").len(), matching.len(), shown.len()) }
             <div class="scroller">{ table(overview, shown, &binding, on_open) }</div>
+            if settings.filter.trim().is_empty() {
+                { overview.limits_note.as_deref().map(aside) }
+            }
             if matching.is_empty() {
                 { aside("No workload matches the filter.") }
             } else if hidden > 0 {
@@ -87,7 +92,7 @@ fn left_off_paper(filter: &str, all: usize, matching: usize, shown: usize) -> Ht
 
 fn table(
     overview: &Overview,
-    rows: &[(WorkloadId, &Row)],
+    groups: &[Group],
     settings: &Binding<TableSettings>,
     on_open: &Callback<WorkloadId>,
 ) -> Html {
@@ -99,8 +104,16 @@ fn table(
                 <tr>{ for COLUMNS.iter().map(|&(column, title)| heading(column, title, settings)) }</tr>
             </thead>
             <tbody>
-                for &(workload, row) in rows {
-                    <TableRow {workload} row={row.clone()} {all_replicas} {has_namespaces} {on_open} />
+                for group in groups {
+                    <GroupRows
+                        key={group.workload.index()}
+                        head={(group.workload, group.row.clone())}
+                        members={Vec::from_iter(group.members.iter().map(|(id, row)| (*id, (*row).clone())))}
+                        is_found_by_members={group.is_found_by_members}
+                        {all_replicas}
+                        {has_namespaces}
+                        {on_open}
+                    />
                 }
             </tbody>
             if settings.value.filter.trim().is_empty() {
@@ -132,36 +145,6 @@ fn total(total: &Total) -> Html {
             <td class="number">{ total.pods }</td>
             { for total.amounts.iter().map(amount) }
             <td />
-        </tr>
-    }
-}
-
-fn amount(cell: &Cell) -> Html {
-    html! { <td class="number" title={cell.exact()}>{ cell.text() }</td> }
-}
-
-#[derive(Properties, PartialEq)]
-struct RowProps {
-    workload: WorkloadId,
-    row: Row,
-    all_replicas: bool,
-    has_namespaces: bool,
-    on_open: Callback<WorkloadId>,
-}
-
-/// A component, so that an edit draws again only the rows that it changed.
-#[component]
-fn TableRow(RowProps { workload, row, all_replicas, has_namespaces, on_open }: &RowProps) -> Html {
-    html! {
-        <tr data-lines={lines(&[row.line])} onclick={send(on_open, *workload)}>
-            <th scope="row">
-                <button type="button" class="link">{ &row.name }</button>
-                <small>{ &row.kind }{ has_namespaces.then(|| format!(" in {}", row.namespace)) }</small>
-            </th>
-            <td class={classes!("status-cell", tone_class(row.tone))}>{ &row.status }</td>
-            <td class="number">{ row.replicas }</td>
-            { for amounts(row, *all_replicas).iter().map(amount) }
-            <td>{ row.qos.to_string() }</td>
         </tr>
     }
 }

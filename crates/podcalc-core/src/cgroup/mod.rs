@@ -21,7 +21,7 @@ mod tiers;
 pub use caveats::{caveats, containers_bind};
 pub use container::container;
 pub use file::{CfsBandwidth, Contents, File, cpu_bandwidth, cpu_weight};
-pub use limits::{ContainerCpuLimit, ContainerLimit, PodLimit, QuotaLifted};
+pub use limits::{ContainerCpuLimit, ContainerLimit, PodLimit, QuotaLifted, exclusive_cpus};
 pub use oom::{oom_score_adj, oom_score_adj_file};
 pub use path::container_directory;
 pub use pod::{enforcement, pod};

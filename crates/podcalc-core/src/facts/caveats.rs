@@ -7,8 +7,9 @@ use crate::admission::Pod;
 use crate::caveat::{Caveat, Topic};
 use crate::cgroup;
 use crate::model::{Detail, Role};
-use crate::node::{DeductionKind, Node, NodeResource};
+use crate::node::{DeductionKind, Node, NodeResource, time_slicing};
 use crate::order::Order;
+use crate::pod::QosClass;
 use crate::quantity::{self, PODS};
 use crate::scheduler::NodeInfo;
 
@@ -136,9 +137,27 @@ pub(super) fn unchecked_constraints(facts: &Facts, pod: &Pod) -> Vec<(Markup, Sp
         unchecked.push(("volume claims".into(), claim.span));
     }
     unchecked.extend(facts.scheduler().profile(pod).unmodelled.iter().cloned());
+    unchecked.extend(unchecked_kubelet_policies(facts, pod));
     unchecked.order_by_cached_key(|(name, _): &(Markup, Span)| name.to_string());
     unchecked.dedup_by(|(name, _), (earlier, _)| name == earlier);
     unchecked
+}
+
+/// The policies by which the kubelet may refuse a pod that the scheduler has given it.
+fn unchecked_kubelet_policies(facts: &Facts, pod: &Pod) -> Vec<(Markup, Span)> {
+    let config = &facts.kubelet.config;
+    let mut containers = pod.spec.containers.iter();
+    let has_own_cpus = containers.any(|container| cgroup::exclusive_cpus(&facts.kubelet, pod, container).is_some());
+    let has_devices = pod.requests.names().any(|resource| !quantity::is_native_resource(resource));
+    let mut policies = Vec::new();
+    if has_own_cpus {
+        policies.extend(config.full_pcpus_only.map(|span| (code("full-pcpus-only"), span)));
+    }
+    // The memory manager aligns any Guaranteed pod, whatever its CPUs.
+    if pod.qos == QosClass::Guaranteed || has_devices {
+        policies.extend(config.strict_topology_policy.map(|span| ("NUMA alignment".into(), span)));
+    }
+    policies
 }
 
 fn time_slicing(facts: &Facts, pod: &Pod) -> Option<Caveat> {
@@ -179,6 +198,17 @@ pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
             " states. The Node's figure was used."
         ]);
     }
+    let configs = &facts.inventory.time_slicing;
+    let has_gpus = object.capacity.names().any(|resource| resource.starts_with("nvidia.com/"));
+    if has_gpus && !configs.is_empty() && time_slicing::config_for(object, configs).is_none() {
+        let label = code(time_slicing::CONFIG_LABEL);
+        messages.push(markup![
+            name,
+            " has no label ",
+            label,
+            " that picks a time-slicing entry, so its GPUs are as it states them."
+        ]);
+    }
     messages.into_iter().map(|message| Caveat::new(Topic::Fit, object.meta.span, message)).collect()
 }
 
@@ -194,6 +224,16 @@ pub fn cgroup_assumptions(facts: &Facts, node: Option<&Node>) -> Vec<Caveat> {
         let message =
             "No KubeletConfiguration was pasted, so this assumes the systemd driver and the kubelet's defaults.";
         caveats.push(Caveat::new(Topic::Cgroups, None, message));
+    } else if facts.kubelet.config.cgroup_driver.is_none() {
+        let message = markup![
+            "The KubeletConfiguration has no ",
+            code("cgroupDriver"),
+            ", so this uses the kubelet's default, cgroupfs. ",
+            "Most installers and runtimes choose systemd, which changes the paths. If yours does, add ",
+            code("cgroupDriver: systemd"),
+            "."
+        ];
+        caveats.push(Caveat::new(Topic::Cgroups, facts.kubelet.config.span, message));
     }
     let mut resources = node.into_iter().flat_map(|node| node.resources.iter());
     if let Some(span) = resources.find_map(|(_, resource)| unexplained_reservation(resource)) {

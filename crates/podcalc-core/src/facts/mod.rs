@@ -99,14 +99,6 @@ impl Facts {
         &self.pods()[..self.pods().len() - self.inventory.replaced_workloads]
     }
 
-    /// The workload that stood at this place among the pods and templates, before equal objects were merged.
-    pub fn workload_at_position(&self, position: usize) -> Option<WorkloadId> {
-        if self.inventory.workload_by_position.is_empty() {
-            return WorkloadId::all(self.listed_pods().len()).nth(position);
-        }
-        self.inventory.workload_by_position.get(position).copied()
-    }
-
     /// The rollout that the input starts or is in, or else the next one. `None` if the controller replaces no pods.
     pub fn rollout(&self, workload: WorkloadId) -> Option<&Rollout> {
         let of_update = self.updates.get(&workload).and_then(|update| update.rollout.as_ref());

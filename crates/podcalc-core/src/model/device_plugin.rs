@@ -5,6 +5,8 @@ use super::{Name, Spanned};
 
 #[derive(Clone, Debug)]
 pub struct TimeSlicing {
+    /// Its key in a ConfigMap, by which a node's label picks it.
+    pub key: Option<Name>,
     /// How many pods may share each device of a resource.
     pub resources: Vec<(Name, Spanned<u32>)>,
     pub rename_by_default: bool,
@@ -15,24 +17,26 @@ impl TimeSlicing {
     pub(super) fn read(config: Field<'_>) -> Option<Self> {
         let slicing = config.peek_at("sharing.timeSlicing").if_set()?;
         Some(Self {
+            key: None,
             resources: slicing.get("resources").items().filter_map(read_shared_resource).collect(),
             rename_by_default: slicing.get("renameByDefault").is_true(),
             fail_requests_greater_than_one: slicing.get("failRequestsGreaterThanOne").is_true(),
         })
     }
 
-    /// The first such configuration in a ConfigMap's data.
-    pub(super) fn in_config_map(config_map: Field<'_>) -> Option<Self> {
-        let mut found = None;
+    /// Each such configuration in a ConfigMap's data.
+    pub(super) fn in_config_map(config_map: Field<'_>) -> Vec<Self> {
+        let mut found = Vec::new();
         config_map.context().search(|| {
-            found = config_map.get("data").entries().find_map(Self::in_entry);
-            found.is_some()
+            found = config_map.get("data").entries().filter_map(Self::in_entry).collect();
+            !found.is_empty()
         });
         found
     }
 
     fn in_entry(entry: Field<'_>) -> Option<Self> {
         let mut slicing = entry.embedded_document("timeSlicing", Self::read)?;
+        slicing.key = Some(entry.key.into());
         // A span inside the string counts from the string's start, so the entry's key stands in for it.
         for (_, replicas) in &mut slicing.resources {
             replicas.span = entry.key_span;

@@ -48,7 +48,7 @@ pub struct Inventory {
     pub priority_classes: BTreeMap<Name, Arc<PriorityClass>>,
     pub kubelet: Option<Arc<KubeletConfiguration>>,
     pub scheduler: Option<Arc<SchedulerConfiguration>>,
-    pub time_slicing: Option<Arc<TimeSlicing>>,
+    pub time_slicing: Vec<Arc<TimeSlicing>>,
     /// The nodes that the scenario has removed, sorted by name.
     pub lost_nodes: Vec<Arc<Node>>,
     pub limit_ranges: Vec<Arc<LimitRange>>,
@@ -87,7 +87,7 @@ impl Inventory {
             Object::PodMetrics(metrics) => self.metrics.push(metrics),
             Object::DisruptionBudget(budget) => self.budgets.push(budget),
             Object::Service(service) => self.services.push(service),
-            Object::TimeSlicing(slicing) => self.time_slicing = Some(slicing),
+            Object::TimeSlicing(slicing) => self.time_slicing.push(slicing),
             Object::Node(node) => self.add_node(node),
             Object::KubeletConfiguration(config) => self.set_kubelet(config),
             Object::Namespace(meta) => {

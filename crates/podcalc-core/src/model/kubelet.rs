@@ -57,6 +57,9 @@ pub struct KubeletConfiguration {
     /// In microseconds.
     pub cpu_cfs_quota_period: Option<Spanned<i128>>,
     pub static_cpu_manager: Option<Span>,
+    pub full_pcpus_only: Option<Span>,
+    /// A `topologyManagerPolicy` under which the kubelet refuses a pod that it cannot align.
+    pub strict_topology_policy: Option<Span>,
     pub memory_throttling_factor: Option<Spanned<f64>>,
     pub tiered_reservation: Option<Span>,
     /// `qosReserved.memory`, in percent.
@@ -70,6 +73,8 @@ impl KubeletConfiguration {
     pub(super) fn read(config: Field<'_>) -> Self {
         config.check_spelling(&DISTINCTIVE_KEYS);
         let single_process = config.get("singleProcessOOMKill");
+        let full_pcpus_only = config.get("cpuManagerPolicyOptions").get("full-pcpus-only");
+        let topology = config.get("topologyManagerPolicy");
         Self {
             span: config.key_span,
             cgroup_driver: spanned(config.get("cgroupDriver"), cgroup_driver),
@@ -91,6 +96,9 @@ impl KubeletConfiguration {
             cpu_cfs_quota: spanned(config.get("cpuCFSQuota"), Field::boolean),
             cpu_cfs_quota_period: spanned(config.get("cpuCFSQuotaPeriod"), cfs_period),
             static_cpu_manager: switched_on(config.get("cpuManagerPolicy"), "none", "static"),
+            full_pcpus_only: full_pcpus_only.span_if(full_pcpus_only.text() == Some("true")),
+            strict_topology_policy: topology
+                .span_if(matches!(topology.text(), Some("restricted" | "single-numa-node"))),
             memory_throttling_factor: spanned(config.get("memoryThrottlingFactor"), throttling_factor),
             tiered_reservation: switched_on(config.get("memoryReservationPolicy"), "None", "TieredReservation"),
             qos_reserved_memory: spanned(config.at("qosReserved.memory"), parse_qos_reserved),

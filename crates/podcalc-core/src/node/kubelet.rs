@@ -184,11 +184,13 @@ impl Kubelet {
         if self.features.single_process_oom_kill { self.config.single_process_oom_kill } else { None }
     }
 
-    /// Settings that this release's kubelet would refuse or ignore.
+    /// Settings that this release's kubelet would refuse or ignore, or that podcalc does not model.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let diagnostics = [
             self.refused_period(),
             self.static_policy_without_reservation(),
+            self.unmodelled_topology_policy(),
+            self.unmodelled_full_pcpus_only(),
             self.unknown_setting(self.config.single_process_oom_kill, self.features.single_process_oom_kill),
             self.unknown_setting(self.config.tiered_reservation, self.features.memory_reservation_policy),
         ];
@@ -223,6 +225,27 @@ impl Kubelet {
             "."
         ];
         Some(Diagnostic::warning(span, message).hint(hint))
+    }
+
+    fn unmodelled_topology_policy(&self) -> Option<Diagnostic> {
+        let message = markup![
+            "podcalc does not model ",
+            code("topologyManagerPolicy"),
+            ", because a Node does not list its NUMA nodes."
+        ];
+        let hint = markup!["The kubelet can fail a pod that fits with ", code("TopologyAffinityError"), "."];
+        Some(Diagnostic::info(self.config.strict_topology_policy?, message).hint(hint))
+    }
+
+    fn unmodelled_full_pcpus_only(&self) -> Option<Diagnostic> {
+        let message = markup![
+            "podcalc does not model ",
+            code("full-pcpus-only"),
+            ", because a Node does not say how many threads a core has."
+        ];
+        let hint =
+            markup!["A container whose own CPUs are not whole cores fails with ", code("SMTAlignmentError"), "."];
+        Some(Diagnostic::info(self.config.full_pcpus_only?, message).hint(hint))
     }
 
     fn unknown_setting(&self, setting: Option<Span>, is_in_release: bool) -> Option<Diagnostic> {

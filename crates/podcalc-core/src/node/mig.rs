@@ -13,6 +13,9 @@ pub(super) const PRODUCT_LABEL: &str = "nvidia.com/gpu.product";
 pub(super) const COUNT_LABEL: &str = "nvidia.com/gpu.count";
 pub(super) const RESOURCE_PREFIX: &str = "nvidia.com/mig-";
 
+/// The device plugin writes the `+me` of a profile with media extensions like this, since a name cannot hold `+`.
+pub(super) const MEDIA_SUFFIX: &str = ".me";
+
 const MAX_INSTANCES_PER_CARD: usize = 7;
 /// The search for a layout grows quickly with the number of cards, so it is not run for a node with more.
 const MAX_SEARCHED_CARDS: u32 = 8;
@@ -69,7 +72,7 @@ impl Card {
 
     /// A profile's index. A profile with media extensions takes the same slices as the plain one.
     pub fn profile(&self, name: &str) -> Option<usize> {
-        let plain = name.trim_end_matches("+me").trim_end_matches(".me");
+        let plain = without_media_suffix(name).unwrap_or(name);
         self.profiles.iter().position(|known| *known == plain)
     }
 
@@ -143,6 +146,11 @@ impl Card {
     }
 }
 
+/// The plain profile of one with media extensions, of which a card has only one set. `None` for any other.
+pub(super) fn without_media_suffix(profile: &str) -> Option<&str> {
+    profile.strip_suffix("+me").or(profile.strip_suffix(MEDIA_SUFFIX))
+}
+
 /// The number of each profile that is still wanted once a card with this layout is there.
 fn without(wanted: &[u32], layout: &[usize]) -> Vec<u32> {
     let mut remainder = wanted.to_vec();
@@ -155,6 +163,8 @@ fn without(wanted: &[u32], layout: &[usize]) -> Vec<u32> {
 /// Why a Node's cards cannot offer the MIG resources in its capacity.
 pub enum ImpossibleLayout<'a> {
     UnknownProfile { card: &'static Card, profile: &'a str, span: Span },
+    MisspelledMedia { profile: &'a str, span: Span },
+    TooManyMedia { cards: u32, span: Span },
     DoesNotFit { card: &'static Card, cards: u32, span: Span },
 }
 
@@ -163,6 +173,7 @@ pub fn impossible_layout(node: &model::Node) -> Option<ImpossibleLayout<'_>> {
     let card = Card::named(node.meta.labels.get(PRODUCT_LABEL)?)?;
     let mut wanted = vec![0; card.profiles.len()];
     let mut first_span = None;
+    let mut with_media = 0;
     for (resource, amount) in node.capacity.iter() {
         let Some(profile) = resource.strip_prefix(RESOURCE_PREFIX) else { continue };
         if !amount.quantity.is_positive() {
@@ -171,13 +182,26 @@ pub fn impossible_layout(node: &model::Node) -> Option<ImpossibleLayout<'_>> {
         let Some(index) = card.profile(device_name(profile)) else {
             return Some(ImpossibleLayout::UnknownProfile { card, profile, span: amount.span });
         };
-        wanted[index] += amount.quantity.value().min(TOO_MANY_INSTANCES) as u32;
+        if profile.contains('+') {
+            return Some(ImpossibleLayout::MisspelledMedia { profile, span: amount.span });
+        }
+        let instances = amount.quantity.value().min(TOO_MANY_INSTANCES) as u32;
+        wanted[index] += instances;
+        if without_media_suffix(device_name(profile)).is_some() {
+            with_media += instances;
+        }
         first_span.get_or_insert(amount.span);
     }
     let span = first_span?;
     let cards: u32 = node.meta.labels.get(COUNT_LABEL)?.parse().ok()?;
     // A live node's figures are real, and time-slicing may have multiplied them.
-    if node.meta.live || cards > MAX_SEARCHED_CARDS || card.can_offer(cards, wanted) {
+    if node.meta.live {
+        return None;
+    }
+    if with_media > cards {
+        return Some(ImpossibleLayout::TooManyMedia { cards, span });
+    }
+    if cards > MAX_SEARCHED_CARDS || card.can_offer(cards, wanted) {
         return None;
     }
     Some(ImpossibleLayout::DoesNotFit { card, cards, span })

@@ -38,10 +38,10 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(object: &Arc<model::Node>, kubelet: &Kubelet, slicing: Option<&TimeSlicing>) -> Self {
+    pub fn new(object: &Arc<model::Node>, kubelet: &Kubelet, slicing: &[Arc<TimeSlicing>]) -> Self {
         let mut resources = allocatable::node_resources(object, kubelet);
         let mut time_sliced = time_slicing::labelled_resources(object);
-        if let Some(config) = slicing {
+        if let Some(config) = time_slicing::config_for(object, slicing) {
             resources = time_slicing::apply(config, &resources, &mut time_sliced);
         }
         let mut allocatable_units = ResourceUnits::default();

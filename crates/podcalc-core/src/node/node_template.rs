@@ -3,7 +3,7 @@
 use podcalc_yaml::{Markup, closest, code, count, markup, quoted};
 
 use super::instances::{self, Instance};
-use super::mig::Card;
+use super::mig::{Card, without_media_suffix};
 use super::presets::{GI, Size};
 use crate::options::{NewNode, Provider};
 use crate::order::Order;
@@ -26,6 +26,8 @@ pub struct NodeTemplate {
     pub(super) size: Size,
     /// Sorted indices into the card's profiles. It is empty without MIG.
     pub(super) mig_layout: Vec<usize>,
+    /// The profile of which one instance has the media extensions.
+    pub(super) mig_media_profile: Option<usize>,
 }
 
 impl NodeTemplate {
@@ -49,6 +51,7 @@ impl NodeTemplate {
             instance_type: instance.map(|instance| instance.name),
             size,
             mig_layout: mig_layout(spec, card)?,
+            mig_media_profile: mig_media_profile(spec, card)?,
         })
     }
 
@@ -120,6 +123,15 @@ fn unknown_instance(name: &str) -> Markup {
         None => "Give its CPUs and memory instead.".into(),
     };
     markup!["podcalc does not know the instance type ", quoted(name), ". ", hint]
+}
+
+fn mig_media_profile(spec: &NewNode, card: Option<&Card>) -> Result<Option<usize>, Markup> {
+    let mut with_media = spec.mig_layout.iter().filter_map(|name| without_media_suffix(name));
+    let Some(profile) = with_media.next() else { return Ok(None) };
+    if with_media.next().is_some() {
+        return Err(markup!["Only one instance on each GPU can be a ", code("+me"), " profile."]);
+    }
+    Ok(card.and_then(|card| card.profile(profile)))
 }
 
 fn mig_layout(spec: &NewNode, card: Option<&Card>) -> Result<Vec<usize>, Markup> {

@@ -132,8 +132,12 @@ impl NodeTemplate {
         let mut devices = Vec::new();
         for instances in self.mig_layout.chunk_by(|a, b| a == b) {
             let profile = card.profiles[instances[0]];
-            devices.push((format!("{}{profile}", mig::RESOURCE_PREFIX), instances.len()));
+            let resource = format!("{}{profile}", mig::RESOURCE_PREFIX);
+            let with_media = usize::from(self.mig_media_profile == Some(instances[0]));
+            devices.push((format!("{resource}{}", mig::MEDIA_SUFFIX), with_media));
+            devices.push((resource, instances.len() - with_media));
         }
+        devices.retain(|(_, count)| *count > 0);
         devices
     }
 }

@@ -1,5 +1,7 @@
 //! NVIDIA's time-slicing, which advertises each device several times over.
 
+use std::sync::Arc;
+
 use podcalc_yaml::Span;
 
 use super::NodeResource;
@@ -7,6 +9,22 @@ use crate::model::{self, ByName, Name, TimeSlicing};
 
 /// What `renameByDefault` appends to the name of a time-sliced resource.
 const SHARED_SUFFIX: &str = ".shared";
+
+pub const CONFIG_LABEL: &str = "nvidia.com/device-plugin.config";
+/// The keys that the device plugin's chart and the GPU Operator's guide use for nodes without that label.
+const DEFAULT_KEYS: [&str; 2] = ["default", "any"];
+
+/// The configuration that the node's label picks. Without the label, it is the default one, or the only one.
+pub fn config_for<'a>(node: &model::Node, configs: &'a [Arc<TimeSlicing>]) -> Option<&'a TimeSlicing> {
+    let with_key = |key: Option<&str>| configs.iter().rfind(|config| config.key.as_deref() == key);
+    let config = match (node.meta.labels.get(CONFIG_LABEL), configs) {
+        (Some(label), _) => with_key(Some(label)),
+        (None, [only]) => Some(only),
+        (None, _) => DEFAULT_KEYS.iter().find_map(|key| with_key(Some(key))),
+    };
+    // A configuration that was pasted without its ConfigMap is meant for every node.
+    Some(config.or_else(|| with_key(None))?)
+}
 
 /// A resource's name without the suffix that time-slicing may have given it.
 pub(super) fn device_name(resource: &str) -> &str {

@@ -179,7 +179,7 @@ impl<'a> Planner<'a> {
     }
 
     fn node_pool(&self, count: usize) -> NodePool {
-        let slicing = self.scheduler.inventory.time_slicing.as_deref();
+        let slicing = &self.scheduler.inventory.time_slicing;
         let nodes = self.node_template.nodes(count).iter().map(|node| Node::new(node, self.kubelet, slicing)).collect();
         NodePool { nodes, topologies: Topologies::default() }
     }

@@ -32,12 +32,16 @@ pub struct Decision {
 pub enum HorizontalVerdict {
     /// An HPA does nothing to a workload with no replicas.
     ScaledToZero,
+    /// The replicas are outside its range, so it sets them to this bound at once, without reading a metric.
+    OutOfRange {
+        bound: u64,
+    },
     MetricFails,
     NoResourceMetric,
     NoUsage,
     /// Every metric was worked out, and the replicas stay as they are.
     Stays,
-    /// The metrics that were worked out leave the replicas as they are, but the HPA has other metrics too.
+    /// The metrics that were worked out ask for no more replicas, but the HPA has other metrics too.
     StaysByKnownMetrics {
         known: usize,
     },
@@ -69,6 +73,9 @@ impl<'a> Horizontal<'a> {
         if self.current_replicas == 0 {
             return HorizontalVerdict::ScaledToZero;
         }
+        if let Some(bound) = self.exceeded_bound() {
+            return HorizontalVerdict::OutOfRange { bound };
+        }
         let Some(decision) = self.decision else {
             return self.verdict_without_decision();
         };
@@ -78,11 +85,31 @@ impl<'a> Horizontal<'a> {
         if decision.desired_replicas < self.current_replicas {
             return HorizontalVerdict::Scales { decision, window_seconds: scale_down_window_seconds(self.autoscaler) };
         }
-        let known = self.metrics.iter().filter_map(ResourceMetric::proposal).count();
-        if known < self.autoscaler.metrics.len() {
-            return HorizontalVerdict::StaysByKnownMetrics { known };
+        if self.has_unknown_metric() {
+            return HorizontalVerdict::StaysByKnownMetrics { known: self.known_metrics() };
         }
         HorizontalVerdict::Stays
+    }
+
+    fn known_metrics(&self) -> usize {
+        self.metrics.iter().filter_map(ResourceMetric::proposal).count()
+    }
+
+    /// Some metric fails, has no reading, or is not on a resource. It could ask for any number of replicas.
+    pub fn has_unknown_metric(&self) -> bool {
+        self.known_metrics() < self.autoscaler.metrics.len()
+    }
+
+    /// KEDA itself scales between 0 and 1, and the HPA that it makes never goes below 1.
+    fn within_range(&self, replicas: u64) -> u64 {
+        replicas.min(self.autoscaler.max_replicas.value.into()).max(self.autoscaler.min_replicas.max(1).into())
+    }
+
+    /// Upstream: `pkg/controller/podautoscaler/horizontal.go`
+    #[doc(alias = "reconcileAutoscaler")]
+    fn exceeded_bound(&self) -> Option<u64> {
+        let bound = self.within_range(self.current_replicas);
+        if bound == self.current_replicas { None } else { Some(bound) }
     }
 
     fn verdict_without_decision(&self) -> HorizontalVerdict {
@@ -110,8 +137,9 @@ impl<'a> Horizontal<'a> {
     #[doc(alias = "computeReplicasForMetrics")]
     fn compute_replicas_for_metrics(&self) -> Option<u64> {
         let proposal = self.metrics.iter().filter_map(ResourceMetric::proposal).max()?;
-        // While any metric fails, the others may scale the workload up but not down.
-        if self.has_failing_metric() {
+        // While any metric fails, the others may scale the workload up but not down. One that only podcalc cannot
+        // work out is treated alike, because it may be what holds the replicas up.
+        if self.has_unknown_metric() {
             return Some(proposal.max(self.current_replicas));
         }
         Some(proposal)
@@ -121,12 +149,12 @@ impl<'a> Horizontal<'a> {
         if self.current_replicas == 0 {
             return None;
         }
-        let autoscaler = self.autoscaler;
-        let proposal = self.compute_replicas_for_metrics()?;
-        Some(Decision {
-            desired_replicas: proposal.clamp(autoscaler.min_replicas.into(), autoscaler.max_replicas.value.into()),
-            next_replicas: HorizontalController::new(autoscaler).sync(0, self.current_replicas, proposal),
-        })
+        if let Some(bound) = self.exceeded_bound() {
+            return Some(Decision { desired_replicas: bound, next_replicas: bound });
+        }
+        let desired_replicas = self.within_range(self.compute_replicas_for_metrics()?);
+        let next_replicas = HorizontalController::new(self.autoscaler).sync(0, self.current_replicas, desired_replicas);
+        Some(Decision { desired_replicas, next_replicas })
     }
 }
 
@@ -135,8 +163,12 @@ fn current_replicas(pod: &Pod, autoscaler: &Autoscaler, replicas: &[PodUsage<'_>
     if pod.count.desired == 0 {
         return 0;
     }
+    let stated = u64::from(pod.workload.replicas);
+    if pod.workload.meta.live && stated > 0 {
+        return stated;
+    }
     let read = replicas.iter().filter(|replica| replica.is_pasted()).count() as u64;
-    pod.count.desired.max(read).max(autoscaler.min_replicas.into())
+    pod.count.desired.max(stated).max(read.min(autoscaler.max_replicas.value.into()))
 }
 
 pub struct ResourceMetric<'a> {
@@ -192,12 +224,13 @@ impl MetricStatus {
         let features = simulation.scheduler.features;
         let calculator = ReplicaCalculator::new(target, request.unwrap_or_default(), horizontal.autoscaler, features);
         let pods = horizontal.current_replicas.max(1);
+        let pending = simulation.pod(horizontal.workload).count.pasted_pending;
         Ok(Self {
             calculator,
             request,
             scales_up_from: calculator.least_usage_for(pods + 1, pods, &metric.resource),
             scales_down_below: calculator.least_usage_for(pods, pods, &metric.resource),
-            current: CurrentUsage::new(calculator, group_pods(metric, replicas, horizontal.current_replicas)),
+            current: CurrentUsage::new(calculator, group_pods(metric, replicas, horizontal.current_replicas, pending)),
         })
     }
 
@@ -218,20 +251,26 @@ impl CurrentUsage {
     }
 }
 
-/// Every pod is taken to be ready, so a pod either has a metric or is missing one.
+/// A Pending pod is unready, and one that is being deleted is ignored. Every other pod is taken to be ready.
 ///
 /// Upstream: `pkg/controller/podautoscaler/replica_calculator.go`
 #[doc(alias = "groupPods")]
-fn group_pods(metric: &Metric, replicas: &[PodUsage<'_>], current_replicas: u64) -> PodGroups {
-    let mut groups = PodGroups::default();
+fn group_pods(metric: &Metric, replicas: &[PodUsage<'_>], current_replicas: u64, pending: u64) -> PodGroups {
+    let mut groups = PodGroups { unready: pending, ..PodGroups::default() };
     for replica in replicas {
+        let workload = &replica.pod.workload;
+        if workload.status.is_pending || workload.status.finished || workload.meta.terminating {
+            continue;
+        }
         let Some(usage) = reading_for(metric, replica) else { continue };
         // Usage that only the scenario gives holds for every replica.
-        let pods = if replica.is_pasted() { 1 } else { current_replicas };
+        let pods = if replica.is_pasted() { 1 } else { current_replicas.saturating_sub(pending) };
         groups.usage_milli = groups.usage_milli.saturating_add(usage.times(pods).milli_value());
         groups.ready += pods;
     }
-    groups.missing = current_replicas.saturating_sub(groups.ready);
+    let seen = groups.ready + groups.unready;
+    groups.missing = current_replicas.saturating_sub(seen);
+    groups.surplus = seen.saturating_sub(current_replicas);
     groups
 }
 

@@ -19,6 +19,11 @@ pub struct OwnLimits<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LimitVerdict {
     NoLimit,
+    /// No usage that is known is over a limit, but this many limits have no reading against them.
+    Unread {
+        limits: usize,
+        of: usize,
+    },
     Within,
     Over,
 }
@@ -50,7 +55,11 @@ impl<'a> OwnLimits<'a> {
         if self.workloads.iter().all(|workload| workload.checks.is_empty()) {
             return LimitVerdict::NoLimit;
         }
-        LimitVerdict::Within
+        let checks = self.workloads.iter().flat_map(|workload| &workload.checks);
+        match checks.clone().filter(|check| !check.is_read).count() {
+            0 => LimitVerdict::Within,
+            limits => LimitVerdict::Unread { limits, of: checks.count() },
+        }
     }
 
     pub fn exceeded(&self) -> impl Iterator<Item = &LimitCheck<'a>> {
@@ -105,6 +114,8 @@ pub struct LimitCheck<'a> {
     pub container: Option<&'a Container>,
     pub resource: &'static str,
     pub usage: Quantity,
+    /// If not, the request stands in for the usage.
+    pub is_read: bool,
     pub limit: Quantity,
     /// Where the limit is written.
     pub span: Span,
@@ -161,6 +172,7 @@ impl<'a> LimitCheck<'a> {
             container,
             resource,
             usage,
+            is_read: replica.has_reading(resource),
             limit: limit.quantity,
             span: limit.span,
         }

@@ -226,7 +226,8 @@ impl Cluster<'_> {
             return 0;
         }
         let usage_milli = self.demand.total_milli.min(self.demand.limit_milli.saturating_mul(self.ready.into()));
-        let pods = PodGroups { usage_milli, ready: self.ready, unready: self.pods() - self.ready, missing: 0 };
+        let pods =
+            PodGroups { usage_milli, ready: self.ready, unready: self.pods() - self.ready, ..PodGroups::default() };
         self.recommendation = self.demand.calculator.propose(pods).max(self.replicas);
         let replicas = self.controller.sync(now, self.replicas, self.recommendation);
         if replicas <= self.replicas {

@@ -29,6 +29,7 @@ pub mod replica_room;
 
 // Other requests and limits.
 pub mod resize;
+pub mod resized_replicas;
 pub mod right_size;
 pub mod vertical;
 

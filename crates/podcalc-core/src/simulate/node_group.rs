@@ -29,7 +29,7 @@ impl NodeGroup {
 
     /// A planned node starts with a pod of each DaemonSet that would run on it.
     fn of_template(simulation: Simulation<'_>, workload: WorkloadId, template: &NodeTemplate) -> Option<Self> {
-        let time_slicing = simulation.scheduler.inventory.time_slicing.as_deref();
+        let time_slicing = &simulation.scheduler.inventory.time_slicing;
         let node = Node::new(template.nodes(1).first()?, simulation.kubelet, time_slicing);
         let topologies = Topologies::default();
         let scheduler = Scheduler { nodes: slice::from_ref(&node), topologies: &topologies, ..simulation.scheduler };

@@ -87,6 +87,8 @@ pub struct PodGroups {
     pub unready: u64,
     /// Pods that are ready but have no metric.
     pub missing: u64,
+    /// How many of all these are beyond the workload's `replicas`, as they are during a rollout.
+    pub surplus: u64,
 }
 
 /// The pods' usage, in the same terms as the target.
@@ -221,7 +223,7 @@ impl ReplicaCalculator {
 
     /// The steps that both kinds of target share.
     fn replicas(self, pods: PodGroups, fallback_milli: i128) -> u64 {
-        let current = pods.ready + pods.unready + pods.missing;
+        let current = pods.ready + pods.unready + pods.missing - pods.surplus;
         if pods.ready == 0 {
             return current;
         }

@@ -78,6 +78,12 @@ pub fn has_known_containers(pod: &Pod) -> bool {
     pod.workload.meta.detail != Detail::Totals
 }
 
+/// Whether the usage is known only for whole pods, which cannot be split among several containers.
+pub fn lacks_container_readings(simulation: Simulation<'_>, workload: WorkloadId) -> bool {
+    let replicas = PodUsage::of_replicas(simulation, workload);
+    replicas.iter().any(PodUsage::is_pasted) && suggest(simulation.pod(workload), &replicas).is_empty()
+}
+
 fn suggest(pod: &Pod, replicas: &[PodUsage<'_>]) -> Vec<Suggestion> {
     let mut suggestions = Vec::new();
     for (container_index, container) in running_containers(pod) {

@@ -9,6 +9,7 @@ use super::amounts::{in_units_of, scaled, smallest_step_milli};
 use super::resize::{NewResources, resized_pod};
 use crate::admission::{Pod, Policies};
 use crate::model::{Amount, Container, ResourceList, Role, Side, VerticalAutoscaler};
+use crate::order::Order;
 use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::scheduler::Scheduler;
 
@@ -24,6 +25,8 @@ pub struct Vertical<'a> {
 pub struct Recommendation {
     /// What the VPA's status recommends.
     pub target: Quantity,
+    /// The VPA recommends nothing for this container, so `target` is its request. A Pod LimitRange scales it too.
+    pub is_own_request: bool,
     /// What the container gets.
     pub new: NewResources,
     /// The last cap that moved the request.
@@ -55,10 +58,12 @@ impl<'a> Vertical<'a> {
         if recommendations.is_empty() {
             return Some(Self { autoscaler, recommendations, pod: None });
         }
+        insert_requests_for_missing_recommendations(&mut recommendations, pod);
         for resource in [CPU, MEMORY] {
             let bounds = Bounds::of_limit_ranges(policies, pod, "Pod", resource);
             apply_pod_limit_range(&mut recommendations, pod, resource, &bounds);
         }
+        recommendations.retain(|each| !each.is_own_request || each.capped_by.is_some());
         let mut amounts = Vec::new();
         for recommendation in &mut recommendations {
             let container = &pod.spec.containers[recommendation.new.container_index];
@@ -111,11 +116,33 @@ fn uncapped_recommendations(autoscaler: &VerticalAutoscaler, pod: &Pod) -> Vec<R
                 && autoscaler.policy(&container.name, resource).is_some()
             {
                 let new = NewResources { container_index, resource, request: target.quantity, limit: None };
-                recommendations.push(Recommendation { target: target.quantity, new, capped_by: None });
+                recommendations.push(Recommendation {
+                    target: target.quantity,
+                    is_own_request: false,
+                    new,
+                    capped_by: None,
+                });
             }
         }
     }
     recommendations
+}
+
+/// Upstream: `pkg/utils/vpa/capping.go`
+#[doc(alias = "insertRequestsForMissingRecommendations")]
+fn insert_requests_for_missing_recommendations(recommendations: &mut Vec<Recommendation>, pod: &Pod) {
+    for (container_index, container) in pod.spec.containers.iter().enumerate() {
+        let is_recommended = recommendations.iter().any(|each| each.new.container_index == container_index);
+        if container.role != Role::App || is_recommended {
+            continue;
+        }
+        for resource in [CPU, MEMORY] {
+            let Some(request) = container.resources.requests.get(resource) else { continue };
+            let new = NewResources { container_index, resource, request: request.quantity, limit: None };
+            recommendations.push(Recommendation { target: new.request, is_own_request: true, new, capped_by: None });
+        }
+    }
+    recommendations.order_by_key(|each| each.new.container_index);
 }
 
 /// Each `min` and `max` that a namespace's LimitRanges set on one resource, for pods or for containers.
@@ -142,8 +169,7 @@ impl Bounds {
     }
 }
 
-/// A bound on the whole pod scales every container's recommendation by the same factor. Unlike upstream's, these
-/// sums leave out a container that has no recommendation, and take the request for a missing limit.
+/// A bound on the whole pod scales every container's recommendation by the same factor.
 ///
 /// Upstream: `pkg/utils/vpa/capping.go`
 #[doc(alias = "applyPodLimitRange")]
@@ -153,31 +179,37 @@ fn apply_pod_limit_range(recommendations: &mut [Recommendation], pod: &Pod, reso
     for Recommendation { new, .. } in recommendations.iter().filter(|each| each.new.resource == resource) {
         let limit = get_proportional_limit(&pod.spec.containers[new.container_index], resource, new.request);
         requests = requests + new.request;
-        limits = limits + limit.unwrap_or(new.request);
+        limits = limits + limit.unwrap_or_default();
     }
-    if let Some(min) = bounds.mins.iter().max_by_key(|min| (min.quantity, min.span))
-        && requests < min.quantity
-    {
-        scale_requests(recommendations, resource, requests, min);
-    } else if let Some(max) = bounds.maxes.iter().min_by_key(|max| (max.quantity, max.span))
-        && limits > max.quantity
-    {
-        scale_requests(recommendations, resource, limits, max);
+    if limits.is_zero() {
+        return;
+    }
+    let min = bounds.mins.iter().max_by_key(|min| (min.quantity, min.span));
+    let max = bounds.maxes.iter().min_by_key(|max| (max.quantity, max.span));
+    match (min, max) {
+        (Some(min), _) if requests < min.quantity => scale_requests(recommendations, resource, requests, min, true),
+        (_, Some(max)) if limits > max.quantity => scale_requests(recommendations, resource, limits, max, false),
+        (Some(min), _) if limits < min.quantity => scale_requests(recommendations, resource, limits, min, false),
+        _ => {}
     }
 }
 
-/// Scales each request by the factor that takes `sum` to `bound`.
-fn scale_requests(recommendations: &mut [Recommendation], resource: &str, sum: Quantity, bound: &Amount) {
+/// Scales each request by the factor that takes `sum` to `bound`. Upstream always rounds CPU down.
+fn scale_requests(
+    recommendations: &mut [Recommendation],
+    resource: &str,
+    sum: Quantity,
+    bound: &Amount,
+    rounds_memory_up: bool,
+) {
     let (sum_milli, bound_milli) = (sum.milli_value(), bound.quantity.milli_value());
     for recommendation in recommendations.iter_mut().filter(|each| each.new.resource == resource) {
         let request_milli = recommendation.new.request.milli_value();
-        let mut part = scaled(request_milli, bound_milli, sum_milli);
-        let is_exact = part.saturating_mul(sum_milli) == request_milli.saturating_mul(bound_milli);
-        // Towards a minimum each part is rounded up, so that the parts together do not fall short of it.
-        if sum < bound.quantity && !is_exact {
-            part = part.saturating_add(smallest_step_milli(resource));
+        let mut part_milli = scaled(request_milli, bound_milli, sum_milli);
+        if rounds_memory_up && resource == MEMORY {
+            part_milli = part_milli.saturating_add(smallest_step_milli(MEMORY) - 1);
         }
-        recommendation.move_request(in_units_of(resource, part), CapKind::PodLimitRange, bound.span);
+        recommendation.move_request(in_units_of(resource, part_milli), CapKind::PodLimitRange, bound.span);
     }
 }
 

@@ -14,6 +14,8 @@ pub struct ReplicaCounts {
     pub desired: u64,
     /// The replicas that are in the input as workloads of their own: as Pods, or as a ReplicaSet.
     pub pasted: u64,
+    /// How many of the pasted Pods under it have the phase Pending.
+    pub pasted_pending: u64,
     /// The replicas that are not in the input, but that the workload's status says exist.
     pub running: u64,
     /// The workload in the input that controls this one.
@@ -108,11 +110,13 @@ fn count_existing_replicas(inventory: &Inventory, controllers: &Controllers<'_>,
         // A controller replaces a pod that has finished or is being deleted.
         let is_replaced = workload.status.finished || workload.meta.terminating;
         let replicas_of_controller = if is_replaced { 0 } else { count.desired.max(count.pasted) };
+        let pending = if is_replaced { 0 } else { count.pasted_pending + u64::from(workload.status.is_pending) };
         count.pasted = count.pasted.min(count.desired);
         count.running = u64::from(workload.running).min(count.desired).saturating_sub(count.pasted);
 
         if let Some(controller) = choose_controller(workload, &controllers.of(workload), inventory, counts) {
             counts[controller].pasted += replicas_of_controller;
+            counts[controller].pasted_pending += pending;
             counts[id].controller = Some(controller);
         }
     }

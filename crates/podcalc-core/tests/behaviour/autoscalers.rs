@@ -129,3 +129,40 @@ fn a_new_node_starts_with_its_daemon_sets() {
     let step = horizontal(&report).load_step.as_ref().unwrap();
     assert_eq!((step.headroom_pods, step.new_nodes, step.headroom.get("cpu")), (10, 4, Some("5")));
 }
+
+fn scaled_between(min: u32, max: u32, metrics: &str) -> String {
+    format!(
+        "---\napiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {{name: web}}\n\
+        spec: {{scaleTargetRef: {{kind: Deployment, name: web}}, minReplicas: {min}, maxReplicas: {max}, metrics: \
+        [{{type: Resource, resource: {{name: cpu, target: {{type: Utilization, averageUtilization: 50}}}}}}, {metrics}]}}\n"
+    )
+}
+
+#[test]
+fn a_metric_that_cannot_be_worked_out_prevents_a_scale_down_but_not_a_scale_up() {
+    let desired =
+        |usage, metrics| horizontal(&report(&(web(&[usage; 4]) + &scaled_between(1, 20, metrics)))).desired_replicas;
+    let external = "{type: External, external: {metric: {name: queue}}}";
+    assert_eq!([desired(10, ""), desired(10, external), desired(500, external)], [Some(1), Some(4), Some(8)]);
+}
+
+#[test]
+fn a_count_above_the_maximum_drops_at_once_whatever_the_usage() {
+    let report = report(&(web(&[500; 6]) + &scaled_between(1, 2, "")));
+    let found = horizontal(&report);
+    assert_eq!((found.current_replicas, found.desired_replicas, found.next_replicas), (6, Some(2), Some(2)));
+}
+
+#[test]
+fn a_pod_limit_range_counts_the_container_without_a_recommendation() {
+    let spec = "containers: [{name: app, image: a, resources: {limits: {cpu: 1}}}, \
+        {name: logs, image: a, resources: {limits: {cpu: 500m}}}]";
+    let policies = "---\napiVersion: v1\nkind: LimitRange\nmetadata: {name: l}\nspec: {limits: [{type: Pod, max: {cpu: 2}}]}\n\
+        ---\napiVersion: autoscaling.k8s.io/v1\nkind: VerticalPodAutoscaler\nmetadata: {name: web}\n\
+        spec: {targetRef: {kind: Deployment, name: web}}\n\
+        status: {recommendation: {containerRecommendations: [{containerName: app, target: {cpu: 3500m}}]}}\n";
+    let report = report(&(deployment("web", "replicas: 2", spec) + policies));
+    let result = report.workloads[0].autoscaling.as_ref().unwrap().vertical.as_ref().unwrap().result.as_ref().unwrap();
+    let requests: Vec<_> = result.containers.iter().map(|container| container.requests.get("cpu").unwrap()).collect();
+    assert_eq!((requests, result.errors.len()), (vec!["1750m", "250m"], 0));
+}

@@ -7,10 +7,13 @@ mod cluster;
 mod encodings;
 mod kubelet_findings;
 mod load;
+mod node_settings;
+mod objects;
 mod pod;
 mod provenance;
 mod reading;
 mod review;
+mod rollouts;
 mod scheduler;
 mod units;
 

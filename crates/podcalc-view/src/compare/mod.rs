@@ -11,11 +11,48 @@ pub use totals::TotalChange;
 pub use verdict::Verdict;
 
 use podcalc_core::stages::order::Order;
-use podcalc_core::{Analysis, Release};
+use podcalc_core::{Analysis, Analyzer, Options, Release, Source};
 use podcalc_yaml::Severity;
 use serde::{Deserialize, Serialize};
 
+use crate::Baseline;
 use objects::{Field, Object, objects};
+
+/// What an input is compared with.
+pub struct Earlier {
+    pub analysis: Analysis,
+    /// The new input applied over this one. `None` if the two are one text on two releases.
+    pub applied: Option<Analysis>,
+}
+
+impl Earlier {
+    /// `analyzer` keeps the baseline's documents from one call to the next.
+    pub fn of(baseline: &Baseline, text: &str, options: &Options, analyzer: &mut Analyzer) -> Self {
+        let after = [Source::new(text)];
+        match baseline {
+            Baseline::Pinned { text: pinned, options: pinned_options } => {
+                let before = [Source::new(pinned)];
+                let applied = Analyzer::default().analyze_change(&before, &after, &[], options);
+                Self { analysis: analyzer.analyze(&before, pinned_options), applied: Some(applied) }
+            }
+            Baseline::Release(release) => {
+                let mut on_release = options.clone();
+                on_release.kubernetes = Some(*release);
+                analyzer.analyze(&after, &on_release).into()
+            }
+        }
+    }
+
+    pub fn sides<'a>(&'a self, after: &'a Analysis) -> Sides<'a> {
+        Sides { applied: self.applied.as_ref().unwrap_or(after), ..Sides::new(&self.analysis, after) }
+    }
+}
+
+impl From<Analysis> for Earlier {
+    fn from(analysis: Analysis) -> Self {
+        Self { analysis, applied: None }
+    }
+}
 
 /// What is compared.
 #[derive(Clone, Copy)]
@@ -94,10 +131,6 @@ impl FieldChange {
 }
 
 impl Comparison {
-    pub fn of(before: &Analysis, after: &Analysis) -> Self {
-        Self::new(&Sides::new(before, after))
-    }
-
     pub fn new(sides: &Sides<'_>) -> Self {
         let (before, after) = (sides.before.facts(), sides.after.facts());
         let findings = FindingChanges::of(sides);

@@ -5,7 +5,7 @@ use podcalc_core::Analysis;
 use super::markdown::document;
 use super::summary::{self, Summary, markdown_of};
 use super::{answers, comparison, left_out, panels};
-use crate::compare::{Comparison, Sides};
+use crate::compare::{Comparison, Earlier};
 use crate::{Answer, Explanation, LoadTopic, PanelKind, Question};
 
 #[derive(Clone, Copy)]
@@ -41,11 +41,11 @@ impl View {
 /// What the page shows for `question`. Without a `view`: the table of all workloads and the open one's answers.
 ///
 /// `baseline` is the analysis of the question's baseline.
-pub fn markdown(analysis: &Analysis, question: &Question, baseline: Option<&Analysis>) -> String {
+pub fn markdown(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> String {
     let view = question.view.as_deref().map(View::named);
     match (view, baseline) {
         (None | Some(View::Panel(PanelKind::Compare)), Some(baseline)) => {
-            let sides = Sides::new(baseline, analysis);
+            let sides = baseline.sides(analysis);
             comparison::comparison(&sides, &Comparison::new(&sides))
         }
         (None, None) => {

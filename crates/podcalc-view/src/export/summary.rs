@@ -2,12 +2,12 @@
 
 use podcalc_core::Analysis;
 use podcalc_core::stages::order::Order;
-use podcalc_yaml::Severity;
+use podcalc_yaml::{Severity, count};
 
 use super::answers::{formula, heading};
 use super::markdown::{Align, code, document, list, prose, table, text};
 use super::{left_out, panels};
-use crate::{Breakdown, Cell, Cgroups, Explanation, Notice, Overview, Panel, Row, Total};
+use crate::{Breakdown, Cell, Cgroups, Explanation, Group, Notice, Overview, Panel, Row, Total};
 
 const MAX_NOTICES: usize = 50;
 const ROWS_ARE_FOR_ONE_POD: &str = "A row's figures are for one pod.";
@@ -25,9 +25,7 @@ pub struct Summary<'a> {
 pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'_>) -> String {
     let mut blocks = vec![left_out::in_markdown(analysis, "the input", summary.unread_files)];
     if summary.with_table && overview.rows.len() > 1 {
-        blocks.push(format!("### {} workloads", overview.rows.len()));
-        blocks.push(workloads(&Vec::from_iter(&overview.rows), &overview.totals));
-        blocks.push(ROWS_ARE_FOR_ONE_POD.into());
+        blocks.extend(whole_table(overview, &overview.groups("")));
     }
     blocks.extend(summary.explanations.iter().flat_map(answers));
     blocks.extend(summary.panels.iter().flat_map(|panel| panels::panel(panel, overview)));
@@ -37,20 +35,27 @@ pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'
 
 /// The table as the page opens it: the worst first, and with totals unless it is filtered.
 pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
-    let all = overview.rows.len();
-    if all == 0 {
+    if overview.rows.is_empty() {
         return Vec::new();
     }
-    let mut rows: Vec<_> = overview.rows.iter().filter(|row| row.matches(filter)).collect();
-    rows.order_by_key(|row| std::cmp::Reverse(row.tone));
+    let mut groups = overview.groups(filter);
+    groups.order_by_key(|group| std::cmp::Reverse(group.row.tone));
     if filter.trim().is_empty() {
-        return vec![format!("### {all} workloads"), workloads(&rows, &overview.totals), ROWS_ARE_FOR_ONE_POD.into()];
+        return whole_table(overview, &groups);
     }
-    let title = format!("### {} of {all} workloads, filtered by {}", rows.len(), code(filter.trim()));
-    if rows.is_empty() {
+    let all = count(overview.groups("").len(), "workload");
+    let title = format!("### {} of {all}, filtered by {}", groups.len(), code(filter.trim()));
+    if groups.is_empty() {
         return vec![title, "No workload matches the filter.".into()];
     }
-    vec![title, workloads(&rows, &[]), ROWS_ARE_FOR_ONE_POD.into()]
+    vec![title, workloads(&groups, &[]), ROWS_ARE_FOR_ONE_POD.into()]
+}
+
+fn whole_table(overview: &Overview, groups: &[Group<'_>]) -> Vec<String> {
+    let title = format!("### {}", count(groups.len(), "workload"));
+    let mut blocks = vec![title, workloads(groups, &overview.totals), ROWS_ARE_FOR_ONE_POD.into()];
+    blocks.extend(overview.limits_note.as_deref().map(text));
+    blocks
 }
 
 /// The diagnostics and findings, and a line on what was read.
@@ -70,7 +75,7 @@ pub(super) fn closing(overview: &Overview) -> Vec<String> {
     blocks
 }
 
-fn workloads(rows: &[&Row], totals: &[Total]) -> String {
+fn workloads(groups: &[Group<'_>], totals: &[Total]) -> String {
     let columns = [
         ("Workload", Align::Left),
         ("Namespace", Align::Left),
@@ -82,14 +87,19 @@ fn workloads(rows: &[&Row], totals: &[Total]) -> String {
         ("QoS", Align::Left),
         ("Status", Align::Left),
     ];
-    let rows = rows.iter().map(|row| workload_row(row));
-    table(columns, rows.chain(totals.iter().map(total_row)))
+    let mut rows = Vec::new();
+    for group in groups {
+        rows.push(workload_row(group.row));
+        rows.extend(group.members.iter().map(|(_, member)| workload_row(member)));
+    }
+    table(columns, rows.into_iter().chain(totals.iter().map(total_row)))
 }
 
 fn workload_row(row: &Row) -> [String; 9] {
     let [cpu_request, cpu_limit, memory_request, memory_limit] = row.amounts.each_ref().map(amount);
+    let indent = if row.top_controller.is_some() { "↳ " } else { "" };
     [
-        format!("{} {}", text(&row.kind), code(&row.name)),
+        format!("{indent}{} {}", text(&row.kind), code(&row.name)),
         code(&row.namespace),
         row.replicas.to_string(),
         cpu_request,

@@ -40,7 +40,11 @@ pub(super) fn autoscalers_view(context: Context<'_>, focus: Focus) -> LoadView {
         view.sections.extend(vertical_section(context, workload));
     }
     view.caveat(MODEL);
-    view.confirm("kubectl describe hpa,vpa");
+    view.confirm("kubectl describe hpa -A");
+    // A plain cluster does not have this kind, and kubectl fails on it.
+    if !context.inventory.vertical_autoscalers.is_empty() {
+        view.confirm("kubectl describe vpa -A");
+    }
     view.confirm("kubectl get events -A --field-selector reason=TriggeredScaleUp");
     view
 }
@@ -64,7 +68,7 @@ fn judge(context: Context<'_>, workload: WorkloadId) -> Tone {
 fn no_autoscaler_section(context: Context<'_>, focus: Focus) -> Section {
     let lead = "Paste a HorizontalPodAutoscaler or a VerticalPodAutoscaler with its workload, to see what it would do.";
     let mut section = Section::new("", lead);
-    section.offers.push(Offer::Command("kubectl get deployment,hpa,vpa -o yaml".into()));
+    section.offers.push(Offer::Command("kubectl get deployment,hpa -o yaml".into()));
     if let Some(pod) = first_scalable(&context, focus) {
         section.offers.push(Offer::Append("Add a sample HPA".into(), sample_hpa(pod)));
     }

@@ -32,6 +32,15 @@ pub(super) fn horizontal_section(context: Context<'_>, horizontal: &Horizontal<'
 pub(super) fn horizontal_verdict(horizontal: &Horizontal<'_>) -> Verdict {
     let replicas = count(horizontal.current_replicas, "replica");
     match horizontal.verdict() {
+        HorizontalVerdict::ScaledToZero if horizontal.autoscaler.kind == "ScaledObject" => Verdict::new(
+            Tone::Plain,
+            "It has no replicas until one of its triggers is active, which podcalc cannot see.",
+        ),
+        HorizontalVerdict::OutOfRange { bound } => {
+            let side = if bound < horizontal.current_replicas { "above its maximum" } else { "below its minimum" };
+            let text = format!("The count of {replicas} is {side}, so it goes to {bound} at once, whatever the usage.");
+            Verdict::new(Tone::Caution, text)
+        }
         HorizontalVerdict::ScaledToZero => {
             Verdict::new(Tone::Plain, "An HPA leaves a workload with no replicas alone.")
         }
@@ -48,12 +57,18 @@ pub(super) fn horizontal_verdict(horizontal: &Horizontal<'_>) -> Verdict {
         HorizontalVerdict::Stays => Verdict::new(Tone::Good, format!("It stays at {replicas}.")),
         HorizontalVerdict::StaysByKnownMetrics { known } => {
             let metrics = horizontal.autoscaler.metrics.len();
-            let text =
-                format!("It stays at {replicas}, but only {known} of its {metrics} metrics could be worked out.");
+            let text = format!(
+                "podcalc can work out only {known} of its {metrics} metrics, and finds no need for more than its \
+                {replicas}. It scales down only when every metric agrees."
+            );
             Verdict::new(Tone::Plain, text)
         }
         HorizontalVerdict::Scales { decision, window_seconds } => {
-            Verdict::new(Tone::Caution, scaling(horizontal.current_replicas, decision, window_seconds))
+            let mut text = scaling(horizontal.current_replicas, decision, window_seconds);
+            if horizontal.has_unknown_metric() {
+                text += " A metric that podcalc cannot work out may ask for more.";
+            }
+            Verdict::new(Tone::Caution, text)
         }
     }
 }
@@ -141,6 +156,9 @@ fn proposal(current: CurrentUsage) -> String {
     let replicas = number(current.proposal.into());
     if current.pods.missing > 0 {
         return format!("and with {} unread it asks for {replicas}", count(current.pods.missing, "pod"));
+    }
+    if current.pods.unready > 0 {
+        return format!("and with {} Pending it asks for {replicas}", count(current.pods.unready, "pod"));
     }
     format!("so {} × that, rounded up, is {replicas}", count(current.pods.ready, "pod"))
 }

@@ -37,6 +37,14 @@ pub(super) fn disk_limits_section(context: Context<'_>, limits: &OwnLimits<'_>, 
 fn verdict(context: Context<'_>, limits: &OwnLimits<'_>, outcome: Markup) -> Verdict {
     match limits.verdict() {
         LimitVerdict::NoLimit => Verdict::new(Tone::Plain, "There is no limit, so only the node bounds it."),
+        LimitVerdict::Unread { limits, of } if limits == of => Verdict::new(
+            Tone::Plain,
+            "No usage is known, so the request stands in for it. Paste usage, or move a slider.",
+        ),
+        LimitVerdict::Unread { limits, of } => {
+            let text = format!("No known usage is over its limit, but there is none for {limits} of the {of} limits.");
+            Verdict::new(Tone::Plain, text)
+        }
         LimitVerdict::Within => Verdict::new(Tone::Good, "Nothing is over its limit."),
         LimitVerdict::Over => {
             let names = listed(limits.exceeded().map(|check| quoted(&label(context, check))));
@@ -52,8 +60,8 @@ fn with_bars(context: Context<'_>, limits: &OwnLimits<'_>, shown: &[WorkloadId],
     for check in checks {
         section.bars.push(gauge(context.phrase([check.span], label(context, check)), check.usage, check.limit));
     }
-    if section.bars.is_empty() && limits.verdict() == LimitVerdict::Within {
-        section.note("The workloads that are shown here have no limit. The others are within theirs.");
+    if section.bars.is_empty() && limits.verdict() != LimitVerdict::NoLimit {
+        section.note("The workloads that are shown here have no limit.");
     }
     section
 }

@@ -8,10 +8,14 @@ use podcalc_core::stages::review::Fix;
 use podcalc_core::stages::simulate::CpuAndMemory;
 use podcalc_core::stages::simulate::focus::Focus;
 use podcalc_core::stages::simulate::resize::{NewResources, ResizeVerdict};
-use podcalc_core::stages::simulate::right_size::{HEADROOM_PERCENT, RightSize, Suggestion, has_known_containers};
-use podcalc_yaml::{count, quoted};
+use podcalc_core::stages::simulate::resized_replicas::ReplicaShortage;
+use podcalc_core::stages::simulate::right_size::{
+    HEADROOM_PERCENT, RightSize, Suggestion, has_known_containers, lacks_container_readings,
+};
+use podcalc_yaml::{code, count, markup, quoted};
 
 use super::knob::usage_knobs;
+use super::section::Verdict;
 use super::shortlist::Shortlist;
 use super::words::{amount_in, amount_of, change, resize_verdict};
 use super::{LoadView, Offer, Section};
@@ -67,10 +71,20 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
     for (cpu, memory) in cpu_knobs.into_iter().zip(usage_knobs(context, workload, MEMORY)) {
         section.knobs.extend([cpu, memory]);
     }
-    let Some(right_size) = RightSize::new(context.simulation(), workload) else { return section };
+    let Some(right_size) = RightSize::new(context.simulation(), workload) else {
+        if lacks_container_readings(context.simulation(), workload) {
+            let need = "The usage that was pasted does not say what each of its containers uses. Paste the output of ";
+            section.lead.text = markup![need, code(confirm::TOP), "."];
+        }
+        return section;
+    };
 
     let resize = ResizeVerdict::new(context.simulation(), workload, &right_size.pod);
-    let verdict = resize_verdict(context, &resize);
+    let shortage = ReplicaShortage::of(context.simulation(), workload, &right_size.pod);
+    let verdict = match &shortage {
+        Some(shortage) if resize.refusal.is_none() => shortage_verdict(shortage),
+        _ => resize_verdict(context, &resize),
+    };
     section.lead.text = lead(&right_size).into();
     section.tone = verdict.tone;
     section.note(verdict.text);
@@ -81,12 +95,33 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
     section.tabulate(&["Container", "Usage", "Request", "Limit"], &mut rows);
     if right_size.changes_pod
         && !resize.cannot_run()
+        && shortage.is_none()
         && let Some(fix) = Fix::resize(&pod.workload.spec, &right_size.amounts)
         && fix.applies(&context.map)
     {
         section.offers.push(Offer::Fix("Write these amounts".into(), FixRequest::RightSize(workload)));
     }
     section
+}
+
+fn shortage_verdict(shortage: &ReplicaShortage) -> Verdict {
+    let text = match shortage {
+        ReplicaShortage::Quota { admitted, of, error } => {
+            let pods = count(*of, "pod");
+            markup![
+                "The quota would admit ",
+                *admitted,
+                " of its ",
+                pods,
+                ", so raise that first: ",
+                code(&error.message)
+            ]
+        }
+        ReplicaShortage::Nodes { placed, of } => {
+            markup!["The nodes would hold ", *placed, " of its ", count(*of, "pod"), ", so add a node first."]
+        }
+    };
+    Verdict::new(Tone::Bad, text)
 }
 
 fn lead(right_size: &RightSize) -> String {

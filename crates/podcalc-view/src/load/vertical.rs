@@ -39,7 +39,7 @@ fn row(pod: &Pod, recommendation: &Recommendation) -> Vec<String> {
     let container = &pod.spec.containers[container_index];
     vec![
         format!("{} {}", container.name, noun(resource)),
-        say(resource, recommendation.target),
+        if recommendation.is_own_request { "none".into() } else { say(resource, recommendation.target) },
         change(resource, amount_in(container, Side::Requests, resource), Some(request)),
         change(resource, amount_in(container, Side::Limits, resource), limit),
     ]

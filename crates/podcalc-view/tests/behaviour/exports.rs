@@ -1,6 +1,7 @@
 //! An export holds what the screen shows, and says what it lacks.
 
 use podcalc_core::{Analysis, Analyzer, Source};
+use podcalc_view::compare::Earlier;
 use podcalc_view::{Id, Question, export};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
@@ -59,7 +60,7 @@ fn markdown_is_the_open_view_and_no_other() {
 #[test]
 fn markdown_of_compare_has_the_changes_or_says_that_there_is_no_baseline() {
     let (old, new) = (analysis(&shop("web").replace("1500m", "1")), analysis(&shop("web")));
-    let markdown = export::markdown(&new, &question("compare", None), Some(&old));
+    let markdown = export::markdown(&new, &question("compare", None), Some(&old.into()));
     assert!(markdown.contains("| `1` | `1500m` |"), "{markdown}");
     assert!(export::markdown(&new, &question("compare", None), None).contains("There is nothing to compare yet."));
 }
@@ -88,8 +89,10 @@ fn markdown_of_a_broken_text_opens_with_what_it_left_out() {
         assert!(!export::markdown(&sound, &question, None).contains("Incomplete"));
     }
     let compare = question("compare", None);
-    assert!(export::markdown(&sound, &compare, Some(&broken)).starts_with(&warning.replace("input", "baseline")));
-    assert!(export::markdown(&broken, &compare, Some(&sound)).starts_with(&warning.replace("input", "new input")));
+    let (sound, broken) = (Earlier::from(sound), Earlier::from(broken));
+    let compared = |old, new: &Earlier| export::markdown(&new.analysis, &compare, Some(old));
+    assert!(compared(&broken, &sound).starts_with(&warning.replace("input", "baseline")));
+    assert!(compared(&sound, &broken).starts_with(&warning.replace("input", "new input")));
 }
 
 #[test]

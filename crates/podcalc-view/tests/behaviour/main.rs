@@ -5,6 +5,8 @@ mod exports;
 mod load;
 mod panels;
 mod quota_headroom;
+mod right_size;
+mod table;
 mod totals;
 
 #[path = "../../../../tests/support/mod.rs"]

@@ -2,7 +2,7 @@
 
 use podcalc_core::report::Severity;
 use podcalc_core::{Analyzer, Source};
-use podcalc_view::compare::Comparison;
+use podcalc_view::compare::{Comparison, Sides};
 use podcalc_view::{Change, FixRequest, Panel, PanelKind, Question, share};
 use serde_json::json;
 
@@ -64,7 +64,7 @@ fn a_comparison_lists_what_changed_and_counts_the_rest() {
         podcalc_core::Analyzer::default().analyze(&[podcalc_core::Source::new(&text)], &Default::default())
     };
     let before = analysis(app(SOUND) + &same + &pod("old", &containers(SOUND)));
-    let comparison = Comparison::of(&before, &analysis(app("limits: {cpu: 1, memory: 1024Mi}") + &same));
+    let comparison = Comparison::new(&Sides::new(&before, &analysis(app("limits: {cpu: 1, memory: 1024Mi}") + &same)));
     let objects: Vec<_> = comparison.objects.iter().map(|object| (&*object.name, &*object.change)).collect();
     assert_eq!((objects, comparison.unchanged), (vec![("default/web", "changed"), ("default/old", "removed")], 1));
     let fields = &comparison.objects[0].fields;

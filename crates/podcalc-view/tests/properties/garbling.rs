@@ -87,11 +87,12 @@ fn every_answer_reaches_the_page_as_it_was_sent() {
     let options = serde_json::json!({"scenario": {"newNode": {"instance": "m5.large"}}});
     let options = serde_json::from_value(options).unwrap();
     let loads = [LoadTopic::Cpu, LoadTopic::Memory, LoadTopic::Autoscalers, LoadTopic::RightSize].map(PanelKind::Load);
-    let baseline = analysis("limits: {cpu: 1}");
+    let baseline = analysis("limits: {cpu: 1}").into();
     for text in examples() {
         let analysis = Analyzer::default().analyze(&[Source::new(&text)], &options);
-        for kind in
-            [PanelKind::Quota, PanelKind::Cluster, PanelKind::Rollouts, PanelKind::Capacity, PanelKind::Compare].into_iter().chain(loads)
+        for kind in [PanelKind::Quota, PanelKind::Cluster, PanelKind::Rollouts, PanelKind::Capacity, PanelKind::Compare]
+            .into_iter()
+            .chain(loads)
         {
             let question = Question { workload: Some(WorkloadId::default()), panel: Some(kind), ..Question::default() };
             let answer = podcalc_view::answer(&analysis, &question, Some(&baseline));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use podcalc_core::{Analysis, NewNode, Options};
+use podcalc_view::compare::Earlier;
 use podcalc_view::{Id, LoadTopic, PanelKind, Question, WorkloadId};
 use serde::Deserialize;
 
@@ -53,7 +54,7 @@ fn section(title: &str, view: &impl serde::Serialize) -> String {
     format!("=== {title}{}", outline(view))
 }
 
-fn panel(analysis: &Analysis, kind: PanelKind, baseline: Option<&Analysis>) -> serde_yaml::Value {
+fn panel(analysis: &Analysis, kind: PanelKind, baseline: Option<&Earlier>) -> serde_yaml::Value {
     let question = Question { panel: Some(kind), ..Question::default() };
     let mut panel = serde_yaml::to_value(podcalc_view::answer(analysis, &question, baseline).panel).unwrap();
     // The list of instance types is data, and the same for every input.
@@ -70,7 +71,7 @@ fn every_view(text: &str, options: &Options) -> String {
     options.scenario.new_node.get_or_insert(node);
     let analysis = analyze(text, &options);
     options.kubernetes = Some("1.30".parse().unwrap());
-    let baseline = analyze(text, &options);
+    let baseline = analyze(text, &options).into();
 
     let overview = podcalc_view::overview(&analysis);
     let mut snapshot = section("overview", &overview);

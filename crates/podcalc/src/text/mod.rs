@@ -7,7 +7,7 @@ mod panels;
 use podcalc_core::Analysis;
 use podcalc_core::report::Severity;
 use podcalc_view::compare::Comparison;
-use podcalc_view::{Cell, Footer, Location, Notice, Overview, PanelKind, Phrase};
+use podcalc_view::{Cell, Footer, Location, Notice, Overview, PanelKind, Phrase, Row};
 
 use crate::args::Args;
 use crate::row;
@@ -87,11 +87,9 @@ fn default_panels(overview: &Overview, args: &Args) -> Vec<PanelKind> {
 fn write_workloads(screen: &mut Screen, overview: &Overview) {
     let mut rows =
         vec![row!["NAMESPACE", "KIND", "NAME", "PODS", "CPU REQ", "CPU LIM", "MEM REQ", "MEM LIM", "QOS", "STATUS"]];
-    for workload in &overview.rows {
-        let mut cells = row![workload.namespace, workload.kind, workload.name, workload.replicas];
-        cells.extend(workload.amounts.iter().map(Cell::text));
-        cells.extend(row![workload.qos, workload.status]);
-        rows.push(cells);
+    for group in overview.groups("") {
+        rows.push(workload_cells(group.row));
+        rows.extend(group.members.iter().map(|(_, member)| workload_cells(member)));
     }
     for total in &overview.totals {
         let mut cells = row!["", "total", total.label, total.pods];
@@ -99,6 +97,15 @@ fn write_workloads(screen: &mut Screen, overview: &Overview) {
         rows.push(cells);
     }
     screen.table(0, rows);
+    screen.lines(0, &overview.limits_note);
+}
+
+fn workload_cells(row: &Row) -> Vec<String> {
+    let indent = if row.top_controller.is_some() { "└ " } else { "" };
+    let mut cells = row![row.namespace, format!("{indent}{}", row.kind), row.name, row.replicas];
+    cells.extend(row.amounts.iter().map(Cell::text));
+    cells.extend(row![row.qos, row.status]);
+    cells
 }
 
 fn is_suggestion(notice: &Notice) -> bool {

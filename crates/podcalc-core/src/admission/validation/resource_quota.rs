@@ -2,7 +2,7 @@
 
 use super::field;
 use super::names::{self, NameField};
-use super::resources::{validate_resource_quantity_huge_page_value, validate_resource_quantity_value};
+use super::resources::validate_resource_quantity_value;
 use crate::admission::StatusCause;
 use crate::model::{Operator, Requirement, ResourceQuota};
 use crate::release::Features;
@@ -22,7 +22,6 @@ pub fn validate_resource_quota(quota: &ResourceQuota, features: &Features) -> Ve
         let name = NameField { name: resource, span: amount.span, path: &path };
         errors.extend(names::validate_resource_quota_resource_name(&name, features));
         errors.extend(validate_resource_quantity_value(resource, amount, &path, features));
-        errors.extend(validate_resource_quantity_huge_page_value(resource, amount, &path));
     }
     let (scopes, scope_selector) = quota.scopes.split_at(quota.plain_scopes);
     errors.extend(validate_resource_quota_scopes(quota, scopes, "spec.scopes"));

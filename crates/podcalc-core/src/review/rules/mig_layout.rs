@@ -13,7 +13,7 @@
 //! +status: {capacity: {nvidia.com/mig-3g.20gb: 2}}
 //! ```
 
-use podcalc_yaml::{count, markup, quoted};
+use podcalc_yaml::{code, count, markup, quoted};
 
 use crate::facts::Facts;
 use crate::node::mig::{self, ImpossibleLayout};
@@ -40,6 +40,18 @@ fn finding(layout: ImpossibleLayout<'_>) -> FindingDetails {
         ImpossibleLayout::UnknownProfile { card, profile, span } => {
             let message = markup!["The ", card.name, " has no profile ", quoted(profile), "."];
             warning(span, message).with_hint(markup!["It has ", card.profiles.join(", "), "."])
+        }
+        ImpossibleLayout::MisspelledMedia { profile, span } => {
+            let message = markup!["A resource's name cannot hold the ", code("+"), " of ", quoted(profile), "."];
+            warning(span, message).with_hint(markup![
+                "The device plugin writes ",
+                quoted(&profile.replace('+', ".")),
+                "."
+            ])
+        }
+        ImpossibleLayout::TooManyMedia { cards, span } => {
+            let message = markup!["This node has more ", code(".me"), " instances than its ", count(cards, "GPU"), "."];
+            warning(span, message).with_hint("Only one instance on each GPU can have the media extensions.")
         }
         ImpossibleLayout::DoesNotFit { card, cards, span } => {
             let message = markup!["These MIG profiles do not fit on ", count(cards, card.name), "."];

@@ -100,13 +100,13 @@ fn advice(rollout: &Rollout) -> Markup {
         Some(Obstacle::Refused(_)) => "Fix the pod before you apply it.".into(),
         Some(Obstacle::Preemption) => "Check that the pods of lower priority may go, or add a node.".into(),
         Some(Obstacle::OldPodNotReady) => "After the apply, delete the pod that is not ready.".into(),
-        Some(Obstacle::Paused) => markup!["Resume it with ", code("kubectl rollout resume"), "."],
+        Some(Obstacle::Paused) => markup!["Resume it with ", code("kubectl rollout resume deployment/NAME"), "."],
         Some(Obstacle::DeadlineExceeded(_) | Obstacle::ReplicasMissing) => {
             markup![
-                "Run ",
-                code("kubectl describe"),
-                " on its newest pods and ReplicaSet, or ",
-                code("kubectl rollout undo"),
+                "Find the cause with ",
+                code("kubectl describe pod POD"),
+                " on one of its newest pods, or run ",
+                code("kubectl rollout undo KIND/NAME"),
                 " to go back."
             ]
         }

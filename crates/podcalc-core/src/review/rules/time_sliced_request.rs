@@ -13,11 +13,13 @@
 //!  sharing: {timeSlicing: {resources: [{name: nvidia.com/gpu, replicas: 4}]}}
 //! ```
 
+use std::ptr;
+
 use podcalc_yaml::{code, markup, quoted};
 
 use crate::admission::Pod;
 use crate::facts::Facts;
-use crate::model::{Container, Side};
+use crate::model::{Container, Inventory, Side, TimeSlicing};
 use crate::node::time_slicing;
 use crate::quantity::Quantity;
 use crate::review::containers::manifest_containers;
@@ -33,7 +35,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
-    let fails = facts.inventory.time_slicing.as_ref().is_some_and(|config| config.fail_requests_greater_than_one);
+    let fails = configs_in_use(facts).any(|config| config.fail_requests_greater_than_one);
     for container in manifest_containers(pod) {
         for (resource, limit) in container.defaulted.resources.limits.iter() {
             if limit.quantity <= Quantity::from_units(1) || !is_time_sliced(facts, resource) {
@@ -57,8 +59,18 @@ fn is_time_sliced(facts: &Facts, resource: &str) -> bool {
     if !resource.starts_with("nvidia.com/") {
         return false;
     }
-    let config = facts.inventory.time_slicing.as_deref();
-    facts.time_sliced.contains(resource) || config.is_some_and(|config| time_slicing::advertises(config, resource))
+    facts.time_sliced.contains(resource)
+        || configs_in_use(facts).any(|config| time_slicing::advertises(config, resource))
+}
+
+/// Without nodes, any of them may be in use.
+fn configs_in_use(facts: &Facts) -> impl Iterator<Item = &TimeSlicing> {
+    let Inventory { nodes, time_slicing: configs, .. } = &facts.inventory;
+    let is_picked_by = |config, node| time_slicing::config_for(node, configs).is_some_and(|it| ptr::eq(it, config));
+    configs
+        .iter()
+        .map(|config| &**config)
+        .filter(move |config| nodes.is_empty() || nodes.iter().any(|node| is_picked_by(*config, node)))
 }
 
 /// `None` if the amount is a LimitRange's default, which the container's text does not have.

@@ -2,7 +2,7 @@
 
 use podcalc_core::report::{Plan, Quota, Report, Workload};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
-use podcalc_view::{Cluster, Id, WorkloadId, Panel, PanelKind, PlanView, Question, QuotaView, RolloutRow, Tone};
+use podcalc_view::{Cluster, Id, Panel, PanelKind, PlanView, Question, QuotaView, RolloutRow, Tone, WorkloadId};
 use podcalc_yaml::{count, number};
 
 use super::{Checker, amount};
@@ -77,7 +77,9 @@ fn check_rollouts(checker: &Checker<'_>, report: &Report) {
     for (id, workload) in WorkloadId::enumerate(&report.workloads) {
         let Some(rollout) = &workload.rollout else { continue };
         let question = Question { panel: Some(PanelKind::Rollouts), workload: Some(id), ..Question::default() };
-        let Some(Panel::Rollouts(view)) = podcalc_view::panel(checker.analysis, &question, None) else { unreachable!() };
+        let Some(Panel::Rollouts(view)) = podcalc_view::panel(checker.analysis, &question, None) else {
+            unreachable!()
+        };
         checker.has_typed_markup(&view);
         let verdict = view.sections[0].lead.text.to_string();
         checker.same("whether the rollout completes", verdict.starts_with("It completes"), rollout.completes);

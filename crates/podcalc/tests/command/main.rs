@@ -1,5 +1,12 @@
 //! The built command, run as a script would run it.
 
+#[cfg(unix)]
+mod action;
+mod diff;
+
+#[path = "../../../../tests/support/mod.rs"]
+mod support;
+
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,0 +1,70 @@
+//! `podcalc diff` opens with the consequence of a change, and fails only on what is new.
+
+use crate::support::{containers, deployment, live, nodes, pod, quota};
+use crate::{Outcome, run};
+
+pub fn web(cpu: &str) -> String {
+    deployment("web", "replicas: 3", &containers(&format!("requests: {{cpu: {cpu}}}, limits: {{memory: 1Gi}}")))
+}
+
+pub fn cluster() -> String {
+    nodes(2, "cpu: 16, memory: 64Gi") + &quota("requests.cpu: 14")
+}
+
+fn diff(flags: &str, old: &str, new: &str, cluster: &str) -> Outcome {
+    let files = [("old.yaml", old), ("new.yaml", new), ("cluster/all.yaml", cluster)];
+    run(&format!("diff old.yaml new.yaml --cluster cluster {flags}"), "", &files)
+}
+
+fn verdict(outcome: &Outcome) -> &str {
+    outcome.out.lines().next().unwrap()
+}
+
+#[test]
+fn a_change_whose_end_fits_the_quota_can_still_stall() {
+    // Three new pods take 12.75 CPUs, but the last one has to start beside an old one.
+    for cluster in [cluster(), cluster() + &live(&web("1500m"), 3)] {
+        let outcome = diff("--fail-on error -o markdown", &web("1500m"), &web("4250m"), &cluster);
+        let expected = "### ❌ The rollout of `web` will stall: it needs 14.25 of 14 CPUs";
+        assert!(verdict(&outcome).starts_with(expected), "{}", outcome.out);
+        assert_eq!(outcome.status, 1);
+    }
+}
+
+#[test]
+fn only_a_change_that_was_checked_against_nodes_is_green() {
+    let with = |cluster: &str| verdict(&diff("-o markdown", &web("1"), &web("2"), cluster)).to_string();
+    assert_eq!(with(&cluster()), "### ✅ The rollout of `web` will complete.");
+    assert_eq!(with(&quota("requests.cpu: 14")), "### No new problem was found, but not everything could be checked.");
+    let broken = diff("-o markdown", &web("1"), &web("2GB"), &cluster());
+    assert!(broken.status == 2 && !broken.out.contains('✅') && !broken.out.contains("resolved"), "{}", broken.out);
+}
+
+#[test]
+fn fail_on_ignores_a_problem_that_both_sides_have_wherever_it_moves() {
+    let refused = |name| pod(name, &containers("requests: {cpu: 2}, limits: {cpu: 1}"));
+    let status = |old: String, new: String| diff("--fail-on warning", &old, &new, &cluster()).status;
+    assert_eq!(status(refused("a") + &web("1"), web("2") + &refused("a")), 0);
+    assert_eq!(status(refused("a"), refused("a") + &refused("b")), 1);
+    assert_eq!(status(web("1"), String::new()), 2);
+    assert!(diff("-o markdown", &(refused("a") + &web("1")), &web("1"), &cluster()).out.contains("resolved finding"));
+}
+
+#[test]
+fn the_cluster_flag_applies_a_manifest_to_its_live_object() {
+    let files = [("web.yaml", &*web("2")), ("live.yaml", &(cluster() + &live(&web("1"), 3)))];
+    let report = crate::json(&run("web.yaml --cluster live.yaml -o json", "", &files));
+    assert_eq!(
+        (&report["totals"]["requests"]["cpu"], &report["workloads"][0]["update"]["updated"]),
+        (&"6".into(), &3.into())
+    );
+}
+
+#[test]
+fn github_gets_at_most_ten_annotations_of_a_level() {
+    let pods: String =
+        (0..25).map(|index| pod(&format!("p{index}"), &containers("requests: {cpu: 2}, limits: {cpu: 1}"))).collect();
+    let outcome = diff("-o github", "", &pods, &cluster());
+    let errors: Vec<_> = outcome.out.lines().filter(|line| line.starts_with("::error")).collect();
+    assert!(errors.len() == 10 && errors[9].contains("16 more"), "{}", outcome.out);
+}
