@@ -63,7 +63,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
     // A loss of nodes moves only the pods that were on them, so it is first worked out where those were.
     let mut assignments = Vec::new();
     if !options.scenario.lost_nodes.is_empty() || !options.scenario.lost_zones.is_empty() {
-        let (nodes, topologies) = (nodes(&inventory, &kubelet), Topologies::default());
+        let (nodes, topologies) = (Node::all(&inventory, &kubelet), Topologies::default());
         let pods = &admission::admit(&inventory, &features, memo).pods;
         let scheduler =
             Scheduler { inventory: &inventory, nodes: &nodes, topologies: &topologies, pods, features: &features };
@@ -71,7 +71,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
         remove_lost_nodes(&mut inventory, &options.scenario);
     }
 
-    let (nodes, topologies) = (nodes(&inventory, &kubelet), Topologies::default());
+    let (nodes, topologies) = (Node::all(&inventory, &kubelet), Topologies::default());
     let cluster =
         Scheduler { inventory: &inventory, nodes: &nodes, topologies: &topologies, pods: &[], features: &features };
     let mut admission = admission::admit(&inventory, &features, memo);
@@ -79,7 +79,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
     let updates = apply_updates(cluster, &mut admission, &mut placement);
     admission.measure_headroom();
     for (pod, counts) in admission.pods.iter_mut().zip(&placement.placement_counts) {
-        pod.deleted += counts.failed;
+        pod.deleted += counts.failed + counts.gone;
     }
 
     let pods = &admission.pods;
@@ -102,10 +102,6 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
         updates,
         node_template,
     }
-}
-
-fn nodes(inventory: &Inventory, kubelet: &Kubelet) -> Vec<Node> {
-    inventory.nodes.iter().map(|node| Node::new(node, kubelet, &inventory.time_slicing)).collect()
 }
 
 /// Plays each manifest that replaces a live object. Other pods then get the quota and the room that this has freed.

@@ -247,6 +247,7 @@ fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
         WorkloadStatus::UpdateUnknown => ("Update unknown".into(), Tone::Caution),
         WorkloadStatus::UpdateRollsOut => ("Update rolls out".into(), Tone::Plain),
         WorkloadStatus::RollingOut => ("Rolling out".into(), Tone::Caution),
+        WorkloadStatus::GoneWithNode => ("Gone with its node".into(), Tone::Plain),
         WorkloadStatus::Replaced => ("Replaced".into(), Tone::Plain),
         WorkloadStatus::ScaledToZero => ("Scaled to zero".into(), Tone::Plain),
         WorkloadStatus::Idle(Idle::Suspended) => ("Suspended".into(), Tone::Plain),

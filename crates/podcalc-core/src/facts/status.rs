@@ -33,6 +33,8 @@ pub enum WorkloadStatus<'a> {
     HasWarnings(usize),
     /// A live rollout that has not finished, and is not known to be stuck.
     RollingOut,
+    /// It is a pod of a DaemonSet or the like, on a node that the scenario takes away.
+    GoneWithNode,
     /// An update deletes its pods.
     Replaced,
     Idle(Idle),
@@ -94,6 +96,9 @@ impl<'a> WorkloadStatus<'a> {
         }
         if pod.workload.revision.unfinished_rollout.is_some() {
             return Self::RollingOut;
+        }
+        if counts.gone > 0 {
+            return Self::GoneWithNode;
         }
         if pod.deleted > 0 && pod.own_pods() == 0 {
             return Self::Replaced;

@@ -68,7 +68,7 @@ pub use pod_affinity::{PodAffinity, PodAffinityTerm, SpreadConstraint};
 pub use pod_status::{PodStatus, Resize};
 pub use podcalc_yaml::InsertionPoint;
 pub use policy::{LimitRange, LimitRangeItem, ResourceQuota};
-pub use reads::{LEFT_OUT_KEY, Reads, Use};
+pub use reads::{LEFT_OUT_KEY, LEFT_OUT_VALUE, Reads, Use};
 pub use related::{Autoscaler, DisruptionBudget, Service};
 pub use resources::{Requirements, ResourceList, Side};
 pub use revision::Revision;

@@ -10,6 +10,8 @@ use super::object;
 
 /// The key of the document that stands in a link for text which could not be read.
 pub const LEFT_OUT_KEY: &str = "podcalc/left-out";
+/// Stands in a link where a scalar was left out.
+pub const LEFT_OUT_VALUE: &str = "(left out)";
 
 /// What a reader did with the value of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

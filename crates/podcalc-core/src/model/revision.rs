@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use podcalc_yaml::{Data, Span, Value};
 
-use super::WorkloadKind;
 use super::field::Field;
+use super::{LEFT_OUT_VALUE, WorkloadKind};
 use crate::quantity::parse_quantity;
 
 /// The labels by which a controller marks the pods of one revision.
@@ -141,10 +141,11 @@ fn hash_of(path: u64, part: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// `None` for null and the empty string, which the API server does not store.
+/// `None` for null and the empty string, which the API server does not store. Likewise for what a link left out, since
+/// that may be a default which only the live object spells out.
 fn scalar_text<'a>(value: &'a Value<'_>) -> Option<&'a str> {
     match &value.data {
-        Data::Text(text) if !text.is_empty() => Some(text),
+        Data::Text(text) if !text.is_empty() && text != LEFT_OUT_VALUE => Some(text),
         Data::Number { json, .. } => Some(json),
         Data::Bool { value, .. } => Some(if *value { "true" } else { "false" }),
         _ => None,

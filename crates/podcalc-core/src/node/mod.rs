@@ -20,7 +20,8 @@ pub use resource_units::{ResourceKey, ResourceUnits};
 
 use podcalc_yaml::Span;
 
-use crate::model::{self, ByName, Name, TimeSlicing};
+use crate::model::{self, ByName, Inventory, Name, TimeSlicing};
+use crate::order::Order;
 use crate::quantity::Quantity;
 
 /// A Node, with the figures that it does not state worked out from the kubelet's settings.
@@ -33,6 +34,8 @@ pub struct Node {
     pub allocatable_units: ResourceUnits,
     /// The node has a taint or is cordoned. The scheduler asks this for every pod, so it is worked out once.
     pub is_tainted: bool,
+    /// Its place among the input's nodes by name. It breaks ties, so that their order in the text plays no part.
+    pub rank: usize,
     /// The resources that are slices of time on a shared device, with the line that says so.
     pub time_sliced: ByName<Span>,
 }
@@ -53,8 +56,21 @@ impl Node {
             resources,
             allocatable_units,
             is_tainted: !object.taints.is_empty() || object.unschedulable.is_some(),
+            rank: 0,
             time_sliced,
         }
+    }
+
+    /// In input order, each with its rank.
+    pub fn all(inventory: &Inventory, kubelet: &Kubelet) -> Vec<Self> {
+        let mut nodes =
+            Vec::from_iter(inventory.nodes.iter().map(|node| Self::new(node, kubelet, &inventory.time_slicing)));
+        let mut by_name: Vec<&mut Self> = nodes.iter_mut().collect();
+        by_name.order_by(|a, b| a.name().cmp(b.name()));
+        for (rank, node) in by_name.into_iter().enumerate() {
+            node.rank = rank;
+        }
+        nodes
     }
 
     pub fn name(&self) -> &Name {

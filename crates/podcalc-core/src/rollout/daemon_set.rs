@@ -6,6 +6,7 @@ use std::mem;
 use super::cluster::Cluster;
 use super::old_pods::Place;
 use crate::ids::NodeId;
+use crate::order::Order;
 use crate::workload::{RolloutBounds, daemon_set};
 
 /// Replaces the pods of a few nodes at a time. A node whose new pod does not run keeps its place among those few.
@@ -61,7 +62,11 @@ fn sort_nodes(cluster: &mut Cluster<'_>) -> (Vec<NodeId>, Vec<NodeId>) {
 }
 
 fn eligible_nodes(cluster: &Cluster<'_>) -> Vec<NodeId> {
-    daemon_set::nodes(&cluster.pod().workload, cluster.scheduler.nodes.iter().map(|node| &*node.object)).collect()
+    let nodes = cluster.scheduler.nodes;
+    let mut eligible: Vec<_> =
+        daemon_set::nodes(&cluster.pod().workload, nodes.iter().map(|node| &*node.object)).collect();
+    eligible.order_by_key(|node| nodes[*node].rank);
+    eligible
 }
 
 fn delete_old_pods_on(cluster: &mut Cluster<'_>, nodes: &[NodeId]) {

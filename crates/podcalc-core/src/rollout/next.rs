@@ -99,7 +99,8 @@ impl Context<'_> {
         // The rollout may be played three times, to try the remedies.
         if is_checkable && needs_scheduler && budget.covers(3 * 2 * node_count * (pod.count.desired + 2)) {
             let pods = self.scheduler.pods;
-            let index = self.pods_by_controller.get_or_insert_with(|| PodsByController::new(pods, self.placement));
+            let index =
+                self.pods_by_controller.get_or_insert_with(|| PodsByController::new(self.scheduler, self.placement));
             let mut old = index.take(workload, pods);
             old.retain(|old| !pods[old.workload].workload.meta.terminating);
             let nodes = Nodes::Scheduled(self.placement.after.clone());

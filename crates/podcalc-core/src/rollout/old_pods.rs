@@ -7,7 +7,7 @@ use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::objects::ordinal_of;
 use crate::order::Order;
-use crate::scheduler::Placement;
+use crate::scheduler::{Placement, Scheduler};
 
 /// Some pods of one workload, all in one place.
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +30,13 @@ pub enum Place {
 pub struct PodsByController(HashMap<WorkloadId, Vec<OldPods>>);
 
 impl PodsByController {
-    pub fn new(pods: &[Pod], placement: &Placement) -> Self {
+    pub fn new(Scheduler { pods, nodes, .. }: Scheduler<'_>, placement: &Placement) -> Self {
         let mut index = Self(HashMap::new());
         let mut on_pasted_nodes = vec![0; pods.len()];
-        for (node, info) in NodeId::enumerate(&placement.after) {
-            for on_node in info.pods() {
+        let mut by_name: Vec<NodeId> = NodeId::all(nodes.len()).collect();
+        by_name.order_by_key(|node| nodes[*node].rank);
+        for node in by_name {
+            for on_node in placement.after[node].pods() {
                 on_pasted_nodes[on_node.pod] += on_node.count;
                 // One entry for each pod, because the pods on one node are not deleted in a row.
                 for _ in 0..on_node.count {

@@ -44,7 +44,7 @@ pub fn apply_updates(
     let budget = Budget::new(BUDGET);
     for (workload, pod) in WorkloadId::enumerate(scheduler.pods) {
         let Some(live) = pod.count.replaced else { continue };
-        let index = pods_by_controller.get_or_insert_with(|| PodsByController::new(scheduler.pods, placement));
+        let index = pods_by_controller.get_or_insert_with(|| PodsByController::new(scheduler, placement));
         let mut old = index.take(workload, scheduler.pods);
         let terminating: Vec<_> =
             old.extract_if(.., |pods| scheduler.pods[pods.workload].workload.meta.terminating).collect();

@@ -40,6 +40,8 @@ pub struct PlacementCounts {
     pub displaced: u64,
     /// They were on a lost node, and nothing would make them again.
     pub lost: u64,
+    /// They were on a lost node, and are not needed without it.
+    pub gone: u64,
     /// They have a `nodeName`, and that node's kubelet refuses them.
     pub failed: u64,
 }
@@ -194,8 +196,13 @@ impl<'a> Scheduler<'a> {
                     }
                 }
                 // The pod goes with its lost node, and is not missed.
-                Some(_) if self.runs_on_every_node(pod) || is_made_by(pod, &on_every_node) => {}
-                Some(_) if pod.workload.meta.terminating => {}
+                Some(_)
+                    if self.runs_on_every_node(pod)
+                        || is_made_by(pod, &on_every_node)
+                        || pod.workload.meta.terminating =>
+                {
+                    counts[workload].gone = count
+                }
                 Some(_) if is_recreated(pod) => {
                     counts[workload].displaced = count;
                     queue.replicas.push(workload);
@@ -261,7 +268,9 @@ impl<'a> Scheduler<'a> {
         let owner =
             if pod.workload.twin == Twin::Replaced { pod.count.controller.unwrap_or(workload) } else { workload };
         let lacking = eligible.filter(|node| !self.has_pod_controlled_by(owner, &snapshot[*node]));
-        let nodes: Vec<_> = lacking.take(pod.own_pods() as usize).collect();
+        let mut nodes: Vec<_> = lacking.collect();
+        nodes.order_by_key(|node| self.nodes[*node].rank);
+        nodes.truncate(pod.own_pods() as usize);
         self.schedule_on_each(workload, &nodes, snapshot)
     }
 

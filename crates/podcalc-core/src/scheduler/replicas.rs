@@ -12,6 +12,7 @@ use super::framework::{Candidate, NodeScore, NodeSignature};
 use super::schedule_one::select_host;
 use super::{CycleState, NodeInfo, PlacedBy, Scheduler, Snapshot};
 use crate::ids::{Id, NodeId, WorkloadId};
+use crate::node::Node;
 
 impl Scheduler<'_> {
     /// Places replicas until one finds no node, and returns how many did.
@@ -45,7 +46,7 @@ pub struct Placer<'a> {
     scheduler: Scheduler<'a>,
     snapshot: &'a mut Snapshot,
     /// What the previous workload left, if it took the fast path.
-    previous: Option<(CycleState<'a>, NodeHeaps)>,
+    previous: Option<(CycleState<'a>, NodeHeaps<'a>)>,
 }
 
 impl<'a> Placer<'a> {
@@ -65,7 +66,7 @@ impl<'a> Placer<'a> {
         }
         let mut heaps = match previous {
             Some((previous_cycle, heaps)) if cycle.has_same_pod_signature(&previous_cycle) => heaps,
-            _ => NodeHeaps::new(&cycle, self.snapshot),
+            _ => NodeHeaps::new(&cycle, self.scheduler.nodes, self.snapshot),
         };
         let mut placed = 0;
         while placed < count
@@ -87,7 +88,7 @@ impl<'a> Placer<'a> {
             let scores = cycle.prioritize_nodes(&feasible, self.snapshot);
             let totals: Vec<_> =
                 scores.iter().map(|score| NodeScore { node: score.node, score: score.total }).collect();
-            let Some(node) = select_host(&totals) else { return placed };
+            let Some(node) = select_host(&totals, self.scheduler.nodes) else { return placed };
             cycle.assume(workload, node, PlacedBy::Placed, self.snapshot);
         }
         count
@@ -99,23 +100,24 @@ impl<'a> Placer<'a> {
 }
 
 /// The nodes that may take the pod, in one heap for each signature. No heap is empty.
-#[derive(Default)]
-struct NodeHeaps {
+struct NodeHeaps<'a> {
+    nodes: &'a [Node],
     by_signature: BTreeMap<NodeSignature, BinaryHeap<WaitingNode>>,
     /// Reused, to avoid an allocation for each node.
     signature: NodeSignature,
 }
 
-/// The highest score is on top of a heap, and of equals the first node.
+/// The highest score is on top of a heap, and of equals the first by name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct WaitingNode {
     per_node_score: i64,
+    rank: Reverse<usize>,
     node: Reverse<NodeId>,
 }
 
-impl NodeHeaps {
-    fn new(cycle: &CycleState<'_>, snapshot: &Snapshot) -> Self {
-        let mut heaps = Self::default();
+impl<'a> NodeHeaps<'a> {
+    fn new(cycle: &CycleState<'_>, nodes: &'a [Node], snapshot: &Snapshot) -> Self {
+        let mut heaps = Self { nodes, by_signature: BTreeMap::new(), signature: NodeSignature::default() };
         for (node, info) in NodeId::enumerate(snapshot) {
             heaps.push(cycle, node, info);
         }
@@ -125,7 +127,7 @@ impl NodeHeaps {
     /// A node that a per-node filter rejects is left out for good: it gets no more pods, so that answer cannot change.
     fn push(&mut self, cycle: &CycleState<'_>, node: NodeId, info: &NodeInfo) {
         let Some(per_node_score) = cycle.per_node_score(node, info) else { return };
-        let waiting = WaitingNode { per_node_score, node: Reverse(node) };
+        let waiting = WaitingNode { per_node_score, rank: Reverse(self.nodes[node].rank), node: Reverse(node) };
         cycle.node_signature(node, info, &mut self.signature);
         if let Some(heap) = self.by_signature.get_mut(&self.signature) {
             heap.push(waiting);
@@ -139,14 +141,14 @@ impl NodeHeaps {
         let mut candidates = Vec::new();
         let mut totals = Vec::new();
         for heap in self.by_signature.values() {
-            let WaitingNode { per_node_score, node: Reverse(node) } = *heap.peek()?;
+            let WaitingNode { per_node_score, node: Reverse(node), .. } = *heap.peek()?;
             if cycle.passes_filters_by_signature(node, &snapshot[node]) {
                 candidates.push(Candidate { node, count: heap.len() });
                 totals.push(NodeScore { node, score: per_node_score });
             }
         }
         cycle.add_scores_by_signature(&candidates, snapshot, &mut totals);
-        let best = select_host(&totals)?;
+        let best = select_host(&totals, self.nodes)?;
 
         cycle.node_signature(best, &snapshot[best], &mut self.signature);
         let heap = self.by_signature.get_mut(&self.signature)?;

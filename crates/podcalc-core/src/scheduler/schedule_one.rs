@@ -6,6 +6,7 @@ use super::fit_error::Diagnosis;
 use super::framework::NodeScore;
 use super::{CycleState, FitError, Preemption, Scheduler, Score, Snapshot};
 use crate::ids::{NodeId, WorkloadId};
+use crate::node::Node;
 use crate::order::Order;
 
 #[derive(Default)]
@@ -52,9 +53,9 @@ fn unschedulable(mut cycle: CycleState<'_>, snapshot: &Snapshot) -> ScheduleResu
     ScheduleResult { fit_error: Some(fit_error), preemption, ..ScheduleResult::default() }
 }
 
-/// The node with the highest total. Upstream picks among equals at random, and podcalc takes the first node.
+/// The node with the highest total. Upstream picks among equals at random, and podcalc takes the first by name.
 #[doc(alias = "selectHost")]
-pub(super) fn select_host(totals: &[NodeScore]) -> Option<NodeId> {
-    let best = totals.iter().max_by_key(|total| (total.score, Reverse(total.node)))?;
+pub(super) fn select_host(totals: &[NodeScore], nodes: &[Node]) -> Option<NodeId> {
+    let best = totals.iter().max_by_key(|total| (total.score, Reverse((nodes[total.node].rank, total.node))))?;
     Some(best.node)
 }

@@ -22,7 +22,7 @@ fn caveats(report: &Report) -> String {
 #[test]
 fn an_unknown_kubelet_version_takes_the_nearest_release_with_a_note() {
     for (version, release, notes) in [("v1.28.3-eks-1", "1.30", 1), ("v1.41.0", "1.37", 1), ("v1.32.1", "1.32", 0)] {
-        let report = report(&versioned("n", version));
+        let report = report(&versioned("n1", version));
         assert_eq!((report.kubernetes.to_string().as_str(), report.diagnostics.len()), (release, notes));
     }
     let (old, new) = (versioned("a", "v1.31.0"), versioned("b", "v1.33.0"));
@@ -37,7 +37,7 @@ fn kubelet_policies_that_can_refuse_a_pod_are_named_as_unchecked() {
         cpuManagerPolicyOptions: {full-pcpus-only: \"true\"}",
     );
     let with =
-        |resources| report(&(pod("p", &containers(resources)) + &node("n", "a", "cpu: 8, memory: 8Gi") + &config));
+        |resources| report(&(pod("p", &containers(resources)) + &node("n1", "a", "cpu: 8, memory: 8Gi") + &config));
     let pinned = with("limits: {cpu: 3, memory: 1Gi}");
     assert!(caveats(&pinned).contains("Not checked: NUMA alignment and `full-pcpus-only`"), "{}", caveats(&pinned));
     assert_eq!(pinned.diagnostics.len(), 2);
@@ -55,7 +55,7 @@ fn a_nodes_label_picks_its_time_slicing_entry() {
         format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c}}\ndata:\n{}{}", entry("t4", 2), entry("any", 4));
     let labels = ["nvidia.com/device-plugin.config: t4", "nvidia.com/device-plugin.config: whole", ""];
     let gpus = labels.map(|labels| {
-        let report = report(&(config.clone() + &gpu_node("n", labels, "nvidia.com/gpu: 1")));
+        let report = report(&(config.clone() + &gpu_node("n1", labels, "nvidia.com/gpu: 1")));
         report.nodes[0].allocatable.get("nvidia.com/gpu").unwrap().to_string()
     });
     assert_eq!(gpus, ["2", "1", "4"]);
@@ -72,7 +72,7 @@ fn a_card_has_one_profile_with_media_extensions_and_names_it_with_a_dot() {
 
     let labels = "nvidia.com/gpu.product: A100-40GB, nvidia.com/gpu.count: \"1\"";
     let is_flagged =
-        |capacity| report(&gpu_node("n", labels, capacity)).findings.iter().any(|it| it.rule == "mig-layout");
+        |capacity| report(&gpu_node("n1", labels, capacity)).findings.iter().any(|it| it.rule == "mig-layout");
     let capacities = ["nvidia.com/mig-1g.5gb.me: 1", "nvidia.com/mig-1g.5gb.me: 2", "nvidia.com/mig-1g.5gb+me: 1"];
     assert_eq!(capacities.map(is_flagged), [false, true, true]);
 }

@@ -92,8 +92,9 @@ fn a_kind_that_cannot_be_one_is_an_error() {
 #[test]
 fn a_broken_item_of_a_list_leaves_the_others() {
     let item = format!("- {}\n", POD.trim_end().replace('\n', "\n  "));
+    let other = item.replacen("name: ", "name: other-", 1);
     let report =
-        analyze(&format!("apiVersion: v1\nitems:\n{item}- kind: [Pod\n{item}kind: List\n"), &Default::default());
+        analyze(&format!("apiVersion: v1\nitems:\n{item}- kind: [Pod\n{other}kind: List\n"), &Default::default());
     assert_eq!(report.workloads.iter().map(|each| each.location.line).collect::<Vec<_>>(), [6, 17]);
     assert_eq!(report.diagnostics.iter().map(|each| each.location.line).collect::<Vec<_>>(), [13]);
 }

@@ -12,10 +12,9 @@ use podcalc_core::stages::simulate::resized_replicas::ReplicaShortage;
 use podcalc_core::stages::simulate::right_size::{
     HEADROOM_PERCENT, RightSize, Suggestion, has_known_containers, lacks_container_readings,
 };
-use podcalc_yaml::{code, count, markup, quoted};
+use podcalc_yaml::{Markup, code, count, markup, quoted};
 
 use super::knob::usage_knobs;
-use super::section::Verdict;
 use super::shortlist::Shortlist;
 use super::words::{amount_in, amount_of, change, resize_verdict};
 use super::{LoadView, Offer, Section};
@@ -81,12 +80,13 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
 
     let resize = ResizeVerdict::new(context.simulation(), workload, &right_size.pod);
     let shortage = ReplicaShortage::of(context.simulation(), workload, &right_size.pod);
-    let verdict = match &shortage {
-        Some(shortage) if resize.refusal.is_none() => shortage_verdict(shortage),
-        _ => resize_verdict(context, &resize),
-    };
+    let verdict = resize_verdict(context, &resize);
     section.lead.text = lead(&right_size).into();
     section.tone = verdict.tone;
+    if let Some(shortage) = shortage.as_ref().filter(|_| resize.refusal.is_none()) {
+        section.tone = Tone::Bad;
+        section.note(shortage_note(shortage));
+    }
     section.note(verdict.text);
     if pod.count.autoscaler.is_some() {
         section.note("Its HPA divides by the request, so a lower one makes it scale up sooner.");
@@ -104,8 +104,8 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
     section
 }
 
-fn shortage_verdict(shortage: &ReplicaShortage) -> Verdict {
-    let text = match shortage {
+fn shortage_note(shortage: &ReplicaShortage) -> Markup {
+    match shortage {
         ReplicaShortage::Quota { admitted, of, error } => {
             let pods = count(*of, "pod");
             markup![
@@ -120,8 +120,7 @@ fn shortage_verdict(shortage: &ReplicaShortage) -> Verdict {
         ReplicaShortage::Nodes { placed, of } => {
             markup!["The nodes would hold ", *placed, " of its ", count(*of, "pod"), ", so add a node first."]
         }
-    };
-    Verdict::new(Tone::Bad, text)
+    }
 }
 
 fn lead(right_size: &RightSize) -> String {

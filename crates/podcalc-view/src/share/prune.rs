@@ -2,14 +2,11 @@
 
 use std::borrow::Cow;
 
-use podcalc_core::stages::model::{Reads, Use};
+use podcalc_core::stages::model::{LEFT_OUT_VALUE, Reads, Use};
 use podcalc_core::stages::quantity;
 use podcalc_yaml::{Data, DocumentId, Entry, Span, Value};
 
 use super::typed_fields;
-
-/// Stands where a scalar was. A list becomes `[]` and a mapping `{}`, so that the manifest keeps its shape.
-const PLACEHOLDER: &str = "(left out)";
 
 /// A document as the link holds it.
 pub struct Pruned<'a> {
@@ -143,12 +140,12 @@ impl Pruner<'_> {
         }
         // A password that starts with `!` or `&` parses as a tag or an anchor on an empty value.
         if self.text.get(value.span.start as usize..).is_some_and(|typed| typed.starts_with(['!', '&'])) {
-            return value.text() == Some(PLACEHOLDER);
+            return value.text() == Some(LEFT_OUT_VALUE);
         }
         let is_typed = place == Place::BuiltIn && typed_fields::is_scalar(key);
         match &value.data {
             Data::Null | Data::Bool { .. } => true,
-            Data::Text(text) if text.is_empty() || text == PLACEHOLDER => true,
+            Data::Text(text) if text.is_empty() || text == LEFT_OUT_VALUE => true,
             Data::Text(text) => is_typed && !text.contains(['\n', '=', '@']),
             _ => is_typed,
         }
@@ -167,6 +164,7 @@ impl Pruner<'_> {
         }
     }
 
+    /// A list becomes `[]` and a mapping `{}`, so that the manifest keeps its shape.
     fn leave_out(&mut self, value: &Value<'_>, place: Place) -> Data<'static> {
         if place != Place::Secret {
             self.values += 1;
@@ -174,13 +172,13 @@ impl Pruner<'_> {
         match value.data {
             Data::List(_) => Data::List(Vec::new()),
             Data::Map(_) => Data::Map(Vec::new()),
-            _ => Data::Text(PLACEHOLDER.into()),
+            _ => Data::Text(LEFT_OUT_VALUE.into()),
         }
     }
 
     /// It is always written out again, because its comments are part of a string.
     fn prune_embedded_document(&mut self, value: &Value<'_>) -> Data<'static> {
-        let mut json = String::from(PLACEHOLDER);
+        let mut json = String::from(LEFT_OUT_VALUE);
         let text = value.text().unwrap_or_default();
         podcalc_yaml::parse(DocumentId::default(), text, &mut |document| {
             let pruned = prune(text, document, false);
@@ -226,7 +224,7 @@ fn is_stray_text(entry: &Entry<'_>) -> bool {
     let name = entry.key.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let names_resource = ["cpu", "memory", "storage", "/", "hugepages-"].iter().any(|part| name.contains(part));
     // The `limits` of a LimitRange are items with a `type`.
-    !names_resource && entry.key != "type" && text != PLACEHOLDER && quantity::parse_quantity(text).is_err()
+    !names_resource && entry.key != "type" && text != LEFT_OUT_VALUE && quantity::parse_quantity(text).is_err()
 }
 
 fn place_under(key: &str, outer: Place) -> Place {

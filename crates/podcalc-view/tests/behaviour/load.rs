@@ -197,7 +197,8 @@ fn an_hpa_is_not_green_while_one_of_its_metrics_is_unknown() {
         (CPU_METRIC.to_string(), "It stays at 2 replicas.", Tone::Good),
         (
             format!("{CPU_METRIC}, {external}"),
-            "It stays at 2 replicas, but only 1 of its 2 metrics could be worked out.",
+            "podcalc can work out only 1 of its 2 metrics, and finds no need for more than its 2 replicas. It scales \
+            down only when every metric agrees.",
             Tone::Plain,
         ),
     ] {

@@ -9,7 +9,7 @@ fn first_section(text: &str, topic: LoadTopic) -> Section {
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &Default::default());
     let question = Question { panel: Some(PanelKind::Load(topic)), ..Question::default() };
     let Some(Panel::Load(_, view)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no view") };
-    view.sections.into_iter().find(|section| !section.title.is_empty()).unwrap()
+    view.sections.into_iter().find(|section| !section.title.is_empty() && !section.lead.text.is_empty()).unwrap()
 }
 
 fn busy_web(spec: &str) -> String {

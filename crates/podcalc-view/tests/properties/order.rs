@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use podcalc_core::analyze;
+use podcalc_core::stages::quantity::parse_quantity;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -47,7 +48,18 @@ fn totals(objects: &[Value], case: &Case) -> Value {
             totals[format!("{list} {} {}", item["namespace"], item["name"])] = json!(fields.map(|field| &item[field]));
         }
     }
+    by_value(&mut totals);
     totals
+}
+
+/// A sum is spelled in the notation of its first part.
+fn by_value(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(by_value),
+        Value::Object(fields) => fields.values_mut().for_each(by_value),
+        Value::String(amount) => *amount = parse_quantity(amount).unwrap().quantity.milli_value().to_string(),
+        _ => {}
+    }
 }
 
 /// Of two LimitRanges in a namespace, Kubernetes itself takes the defaults of whichever it lists first.

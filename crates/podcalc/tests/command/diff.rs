@@ -66,5 +66,5 @@ fn github_gets_at_most_ten_annotations_of_a_level() {
         (0..25).map(|index| pod(&format!("p{index}"), &containers("requests: {cpu: 2}, limits: {cpu: 1}"))).collect();
     let outcome = diff("-o github", "", &pods, &cluster());
     let errors: Vec<_> = outcome.out.lines().filter(|line| line.starts_with("::error")).collect();
-    assert!(errors.len() == 10 && errors[9].contains("16 more"), "{}", outcome.out);
+    assert!(errors.len() == 10 && outcome.out.contains("Left out: 15 errors"), "{}", outcome.out);
 }

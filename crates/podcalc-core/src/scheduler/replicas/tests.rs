@@ -78,11 +78,18 @@ fn heaps_agree_with_scoring_every_node() {
         let facts = Analyzer::default().analyze(&[Source::new(&text)], &Options::default()).facts;
         let scheduler = facts.scheduler();
         let mut snapshot = facts.placement.before.clone();
-        for (index, pod) in WorkloadId::enumerate(facts.pods()) {
-            for _ in 0..pod.own_pods() {
-                let Some(best) = scheduler.schedule_pod(index, &snapshot).best().into_iter().min() else { break };
-                snapshot[best].add_pod(PodsOnNode { pod: index, count: 1, placed_by: PlacedBy::Placed }, scheduler);
-                placed += 1;
+        let mut unplaced: Vec<u64> = facts.pods().iter().map(|pod| pod.own_pods()).collect();
+        let mut placed_before_round = None;
+        while placed_before_round != Some(placed) {
+            placed_before_round = Some(placed);
+            for index in WorkloadId::all(unplaced.len()) {
+                while unplaced[index] > 0 {
+                    let tied = scheduler.schedule_pod(index, &snapshot).best();
+                    let Some(best) = tied.into_iter().min_by_key(|node| facts.nodes[*node].name()) else { break };
+                    snapshot[best].add_pod(PodsOnNode { pod: index, count: 1, placed_by: PlacedBy::Placed }, scheduler);
+                    unplaced[index] -= 1;
+                    placed += 1;
+                }
             }
         }
         assert_eq!(pods_by_node(&facts.placement.after), pods_by_node(&snapshot), "seed {seed}");

@@ -47,7 +47,7 @@ fn check_status(checker: &Checker<'_>, row: &Row, workload: &Workload, has_nodes
     if let Some(admitted) = row.status.strip_suffix(" admitted") {
         checker.same("admitted replicas", admitted.parse(), Ok(admission.admitted_replicas));
     }
-    if let Some(pending) = row.status.strip_suffix(" Pending") {
+    if let Some(pending) = row.status.strip_suffix(" Pending").filter(|_| has_nodes) {
         checker.same("Pending replicas", pending.parse(), Ok(placement.pending));
     }
     if row.status == "Refused" {
