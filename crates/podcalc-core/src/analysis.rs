@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup};
 
 use crate::admission::{self, Admission, AdmissionMemo, Pod};
-use crate::facts::Facts;
+use crate::facts::{Facts, kubelet_refusals};
 use crate::ids::WorkloadId;
 use crate::model::{self, ByName, Documents, Inventory};
 use crate::node::{Kubelet, Node, NodeTemplate};
@@ -87,6 +87,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
     let scheduler = Scheduler { pods, ..cluster };
     Facts {
         next_rollouts: rollout::next_rollouts(scheduler, &admission.quotas, &placement, &placement_counts, &updates),
+        kubelet_refusals: kubelet_refusals(scheduler, &placement),
         usage: Usage::new(&inventory, pods, &placement),
         time_sliced: time_sliced_resources(&nodes),
         options: options.clone(),

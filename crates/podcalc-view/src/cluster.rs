@@ -132,7 +132,7 @@ fn remarks(usage: &ClusterUsage) -> Vec<String> {
 }
 
 fn footer(context: Context<'_>) -> Footer {
-    let method = "Pods are placed in input order, a tie goes to the first node, and nothing is preempted. \
+    let method = "Pods are placed in input order, a tie goes to the first node by name, and nothing is preempted. \
         A real cluster breaks ties at random.";
     let mut caveats = vec![method.into()];
     if context.placement.is_cut_short {

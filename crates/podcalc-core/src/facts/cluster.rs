@@ -32,12 +32,14 @@ impl ClusterUsage {
         let mut pods = PlacementCounts::default();
         let mut unplaced = Vec::new();
         for (workload, counts) in WorkloadId::enumerate(&facts.placement.placement_counts) {
-            pods.placed += counts.placed;
+            let failed = facts.kubelet_refusals.get(&workload).map_or(counts.failed, |refusal| refusal.pods);
+            // A pasted Pod that the kubelet fails is among the placed.
+            pods.placed += (counts.placed + counts.failed).saturating_sub(failed);
             pods.pending += counts.pending;
             pods.displaced += counts.displaced;
             pods.lost += counts.lost;
-            pods.failed += counts.failed;
-            if counts.pending + counts.lost + counts.failed > 0 {
+            pods.failed += failed;
+            if counts.pending + counts.lost + failed > 0 {
                 unplaced.push(workload);
             }
         }
@@ -108,8 +110,8 @@ impl PendingCause {
         if counts.lost > 0 {
             return Self::LostWithNode;
         }
-        if counts.failed > 0 {
-            return Self::FailedByKubelet { pods: counts.failed };
+        if let Some(refusal) = facts.kubelet_refusals.get(&workload) {
+            return Self::FailedByKubelet { pods: refusal.pods };
         }
         if counts.pending == facts.pods()[workload].without_claims {
             return Self::WithoutClaims { pods: counts.pending };

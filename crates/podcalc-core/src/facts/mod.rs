@@ -9,6 +9,7 @@ mod caveats;
 mod cluster;
 mod fit;
 mod guarantee;
+mod kubelet_refusals;
 mod node_usage;
 mod notices;
 mod pod_change;
@@ -25,6 +26,8 @@ pub use fit::{
     BoundState, FitVerdict, NodeFit, NodeFitVerdict, PodFit, RankedNode, Replicas, schedule_one, shown_resource_fits,
 };
 pub use guarantee::{RequestChange, WayToGuaranteed};
+pub use kubelet_refusals::KubeletRefusal;
+pub(crate) use kubelet_refusals::kubelet_refusals;
 pub use node_usage::{BoundPods, NodeUsage, ResourceHolder, WorkloadOnNode, resource_holders};
 pub use notices::{NoticeFact, listed_diagnostics, notices, shown_findings};
 pub use pod_change::PodChange;
@@ -69,6 +72,7 @@ pub struct Facts {
     pub placement: Placement,
     /// For each workload, the counts of all its pods, including those that were pasted beside it.
     pub placement_counts: Vec<PlacementCounts>,
+    pub kubelet_refusals: BTreeMap<WorkloadId, KubeletRefusal>,
     /// For each manifest that replaces a live controller.
     pub updates: BTreeMap<WorkloadId, Update>,
     /// Read these through [`Self::rollout`].

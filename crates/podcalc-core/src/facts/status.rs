@@ -65,8 +65,8 @@ impl<'a> WorkloadStatus<'a> {
         {
             return Self::UpdateStalls { is_in_progress: rollout.occasion == Occasion::InProgress };
         }
-        if counts.failed > 0 {
-            return Self::FailedByKubelet { pods: counts.failed };
+        if let Some(refusal) = facts.kubelet_refusals.get(&workload) {
+            return Self::FailedByKubelet { pods: refusal.pods };
         }
         if pod.out_of_quota.is_some() && pod.admitted_replicas() < pod.count.desired {
             return Self::OutOfQuota { admitted: pod.admitted_replicas() };

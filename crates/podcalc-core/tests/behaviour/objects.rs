@@ -74,3 +74,12 @@ fn a_quota_may_count_huge_pages_in_any_amount() {
     let report = report(&(pod("p", &containers("")) + &crate::quota("hugepages-2Mi: 3Mi")));
     assert!(report.findings.iter().all(|finding| finding.rule != "invalid-policy"));
 }
+
+#[test]
+fn the_kubelet_fails_only_the_pod_that_overfills_its_node() {
+    let bound = |name| pod(name, &format!("nodeName: n0, {}", containers("requests: {cpu: 1}")));
+    let report = report(&(bound("a") + &bound("b") + &bound("c") + &nodes(1, "cpu: 2")));
+    let refusals = report.findings.iter().filter(|finding| finding.rule == "kubelet-refuses");
+    let messages: Vec<_> = refusals.map(|finding| &finding.message).collect();
+    assert_eq!(messages, ["The kubelet of `n0` would fail `c` with `OutOfcpu`."]);
+}

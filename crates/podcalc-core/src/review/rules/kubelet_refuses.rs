@@ -23,7 +23,6 @@
 use podcalc_yaml::{code, count, markup, quoted};
 
 use crate::facts::Facts;
-use crate::ids::{Id, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::review::finding::{Findings, error};
 use crate::review::{Check, Rule};
@@ -36,26 +35,22 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts, findings: &mut Findings<'_>) {
-    for (workload, pod) in WorkloadId::enumerate(facts.pods()) {
-        let (Some(name), Some(node)) = (&pod.spec.node_name, facts.assigned_node(pod)) else { continue };
-        let failed = facts.placement.placement_counts[workload].failed;
-        let is_new_pod = pod.workload.kind == WorkloadKind::Pod && pod.admitted > 0;
-        if failed == 0 && !is_new_pod {
-            continue;
+    for (workload, refusal) in &facts.kubelet_refusals {
+        let pod = &facts.pods()[*workload];
+        let Some(name) = &pod.spec.node_name else { continue };
+        let mut pods = quoted(&pod.workload.name());
+        if pod.workload.kind != WorkloadKind::Pod {
+            pods = markup![count(refusal.pods, "pod"), " of ", pods];
         }
-        // A pasted Pod is on its node already, and would be in its own way.
-        let mut info = facts.placement.before[node].clone();
-        if is_new_pod {
-            info.remove_workload(workload, facts.scheduler());
-        }
-        let room = facts.scheduler().kubelet_room(pod, node, &info);
-        if is_new_pod && room.pods > 0 {
-            continue;
-        }
-        let name_of_pods = quoted(&pod.workload.name());
-        let pods = if is_new_pod { name_of_pods } else { markup![count(failed, "pod"), " of ", name_of_pods] };
-        let message =
-            markup!["The kubelet of ", quoted(&name.value), " would fail ", pods, " with ", quoted(&room.reason), "."];
+        let message = markup![
+            "The kubelet of ",
+            quoted(&name.value),
+            " would fail ",
+            pods,
+            " with ",
+            quoted(&refusal.reason),
+            "."
+        ];
         let hint = markup!["Remove ", code("nodeName"), ", so that the scheduler finds a node or waits for one."];
         findings.add_for(&pod.workload.meta, error(name.span, message).with_hint(hint));
     }

@@ -88,6 +88,10 @@ fn check_rollouts(checker: &Checker<'_>, report: &Report) {
 
 fn check_cluster(checker: &Checker<'_>, cluster: &Cluster, report: &Report) {
     let pending = report.totals.pending.unwrap();
+    // A pod that the kubelet fails is neither placed nor Pending.
+    if report.findings.iter().any(|finding| finding.rule == "kubelet-refuses") {
+        return checker.same("the tone", cluster.tone, Tone::Bad);
+    }
     checker.same("whether everything fits", cluster.tone == Tone::Good, pending == 0);
     if let Some((placed, rest)) = cluster.headline.split_once(" of ") {
         let all_pods = format!("{} pod", number(placed.parse::<i128>().unwrap() + i128::from(pending)));
