@@ -21,6 +21,48 @@ spec:
 const QUOTA =
   "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {requests.cpu: 1800m}}}\n";
 
+const live = (manifest, replicas) =>
+  `${manifest.replace("{name: api}", '{name: api, resourceVersion: "1"}')}status: {replicas: ${replicas}}\n`;
+const livePod = (name) => `---
+apiVersion: v1
+kind: Pod
+metadata: {name: ${name}, resourceVersion: "1", ownerReferences: [{kind: ReplicaSet, name: api-7d9c6b5f44, controller: true}]}
+spec: {nodeName: big, containers: [{name: app, image: app, resources: {requests: {cpu: 500m}}}]}
+`;
+const NODE = "---\n{apiVersion: v1, kind: Node, metadata: {name: big}, status: {allocatable: {cpu: 8, memory: 8Gi}}}\n";
+
+test("a live controller's pods are one level down, and the filter finds them", async (t) => {
+  const page = await open(t, browser, site.url);
+  await paste(page, live(deployment(2, "500m"), 2) + livePod("api-7d9c6b5f44-bcdfg") + livePod("api-7d9c6b5f44-hjklm"));
+  const rows = page.locator(".workloads tbody tr");
+  await shows(page, ".workloads .fold", "2 pods");
+  assert.equal(await rows.count(), 1);
+  await press(page, "2 pods");
+  await shows(page, ".workloads .member", "api-7d9c6b5f44-hjklm");
+  await press(page, "2 pods");
+  await page.getByLabel("Filter the workloads").fill("bcdfg");
+  await shows(page, ".workloads .member", "api-7d9c6b5f44-bcdfg");
+  assert.equal(await rows.count(), 2);
+});
+
+test("an update is drawn step by step, and its button frees it", async (t) => {
+  const page = await open(t, browser, site.url);
+  await paste(page, `${live(deployment(3, "500m"), 3)}---\n${deployment(3, "600m")}${QUOTA}${NODE}`);
+  await more(page, "Rollouts");
+  await shows(page, "#panel", "It stalls at step 1, with 0 of 3 pods updated");
+  await page.locator("#panel").getByRole("button", { name: "Set maxUnavailable: 1" }).click();
+  await shows(page, "#panel", "It completes");
+});
+
+test("Compare opens with what the change does to the running pods", async (t) => {
+  const page = await open(t, browser, site.url);
+  await paste(page, deployment(3, "400m") + QUOTA + NODE);
+  await more(page, "Compare");
+  await press(page, /^Pin/);
+  await paste(page, deployment(3, "600m") + QUOTA + NODE);
+  await shows(page, "#panel", /The rollout of api will stall: it needs 2.2 of 1.8 CPUs/);
+});
+
 test("a fix edits the text in place, and can be undone", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, "limits:\n  memory: 512m # keep me\n");

@@ -94,12 +94,16 @@ fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
         PendingCause::WithoutClaims { pods } => {
             markup![name, " has ", count(pods, "pod"), " Pending, because the quota refuses their ephemeral volumes."]
         }
-        PendingCause::Unschedulable { pods, error } => {
-            let reasons = code(&match error {
-                Some(error) => error.filter_summary().unwrap_or_else(|| error.message()),
-                None => "its own nodes are full".into(),
-            });
+        PendingCause::OnOwnNode { pods, node, message } => {
+            let node = quoted(context.nodes[node].name());
+            markup![name, " has ", count(pods, "pod"), " Pending. On ", node, ": ", code(message)]
+        }
+        PendingCause::Unschedulable { pods, error: Some(error) } => {
+            let reasons = code(error.filter_summary().unwrap_or_else(|| error.message()));
             markup![name, " has ", count(pods, "pod"), " Pending: ", reasons]
+        }
+        PendingCause::Unschedulable { pods, error: None } => {
+            markup![name, " has ", count(pods, "pod"), " that podcalc did not place."]
         }
     };
     context.phrase([workload.meta.span], text)

@@ -79,13 +79,13 @@ impl Advice {
 }
 
 /// It is a DaemonSet, and each of its Pending pods waits for one certain node.
-fn is_tied_to_nodes(facts: &Facts, workload: WorkloadId) -> bool {
+pub(super) fn is_tied_to_nodes(facts: &Facts, workload: WorkloadId) -> bool {
     facts.pods()[workload].workload.kind == WorkloadKind::DaemonSet
         && facts.placement.placement_counts[workload].pending > 0
 }
 
 /// The nodes that a Pending pod of the workload is tried on.
-fn open_nodes(facts: &Facts, workload: WorkloadId, snapshot: &Snapshot) -> Vec<NodeId> {
+pub(super) fn open_nodes(facts: &Facts, workload: WorkloadId, snapshot: &Snapshot) -> Vec<NodeId> {
     if !is_tied_to_nodes(facts, workload) {
         return NodeId::all(facts.nodes.len()).collect();
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::advice::{is_tied_to_nodes, open_nodes};
 use super::node_usage::requested_by;
 use super::{Facts, NodeUsage};
 use crate::ids::{Id, NodeId, WorkloadId};
@@ -97,7 +98,13 @@ pub enum PendingCause {
     WithoutClaims {
         pods: u64,
     },
-    /// `error` is `None` for a DaemonSet whose pod would fit a node that has one already.
+    /// Each pod of a DaemonSet is tried on one node. This is the first of those that says no.
+    OnOwnNode {
+        pods: u64,
+        node: NodeId,
+        message: String,
+    },
+    /// `error` is `None` if placement stopped at its limit before it reached these pods.
     Unschedulable {
         pods: u64,
         error: Option<FitError>,
@@ -115,6 +122,13 @@ impl PendingCause {
         }
         if counts.pending == facts.pods()[workload].without_claims {
             return Self::WithoutClaims { pods: counts.pending };
+        }
+        if is_tied_to_nodes(facts, workload) {
+            let diagnoser = facts.scheduler().diagnose(workload, &facts.placement.after);
+            for node in open_nodes(facts, workload, &facts.placement.after) {
+                let Some(reason) = diagnoser.reasons(node).into_iter().next() else { continue };
+                return Self::OnOwnNode { pods: counts.pending, node, message: reason.message(&facts.features) };
+            }
         }
         let result = facts.scheduler().schedule_pod(workload, &facts.placement.after);
         Self::Unschedulable { pods: counts.pending, error: result.fit_error }

@@ -11,6 +11,12 @@ const MIRROR_POD_ANNOTATION: &str = "kubernetes.io/config.mirror";
 
 pub type Labels = ByName<Name>;
 
+impl Labels {
+    pub fn value(&self, key: &str) -> Option<&str> {
+        self.get(key).map(|value| &**value)
+    }
+}
+
 /// A value with its place in the input.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spanned<T> {

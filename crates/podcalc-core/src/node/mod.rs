@@ -32,8 +32,8 @@ pub struct Node {
     pub resources: ByName<NodeResource>,
     /// Allocatable, in the scheduler's units.
     pub allocatable_units: ResourceUnits,
-    /// The node has a taint or is cordoned. The scheduler asks this for every pod, so it is worked out once.
-    pub is_tainted: bool,
+    /// The scheduler asks this for every pod, so it is worked out once.
+    pub is_tainted_or_cordoned: bool,
     /// Its place among the input's nodes by name. It breaks ties, so that their order in the text plays no part.
     pub rank: usize,
     /// The resources that are slices of time on a shared device, with the line that says so.
@@ -55,7 +55,7 @@ impl Node {
             object: object.clone(),
             resources,
             allocatable_units,
-            is_tainted: !object.taints.is_empty() || object.unschedulable.is_some(),
+            is_tainted_or_cordoned: !object.taints.is_empty() || object.unschedulable.is_some(),
             rank: 0,
             time_sliced,
         }

@@ -17,7 +17,7 @@ const DEFAULT_KEYS: [&str; 2] = ["default", "any"];
 /// The configuration that the node's label picks. Without the label, it is the default one, or the only one.
 pub fn config_for<'a>(node: &model::Node, configs: &'a [Arc<TimeSlicing>]) -> Option<&'a TimeSlicing> {
     let with_key = |key: Option<&str>| configs.iter().rfind(|config| config.key.as_deref() == key);
-    let config = match (node.meta.labels.get(CONFIG_LABEL), configs) {
+    let config = match (node.meta.labels.value(CONFIG_LABEL), configs) {
         (Some(label), _) => with_key(Some(label)),
         (None, [only]) => Some(only),
         (None, _) => DEFAULT_KEYS.iter().find_map(|key| with_key(Some(key))),

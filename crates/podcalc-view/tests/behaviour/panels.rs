@@ -6,7 +6,7 @@ use podcalc_view::compare::{Comparison, Sides};
 use podcalc_view::{Change, FixRequest, Panel, PanelKind, Question, share};
 use serde_json::json;
 
-use crate::{containers, deployment, options, pod, quota, report};
+use crate::{containers, deployment, nodes, options, pod, quota, report};
 
 const SOUND: &str = "requests: {cpu: 1, memory: 1Gi}, limits: {memory: 1Gi}";
 
@@ -70,4 +70,16 @@ fn a_comparison_lists_what_changed_and_counts_the_rest() {
     let fields = &comparison.objects[0].fields;
     assert!(fields.iter().any(|field| field.after.as_deref() == Some("Guaranteed")), "{fields:?}");
     assert!(!fields.iter().any(|field| field.field.contains("memory")), "1Gi is 1024Mi: {fields:?}");
+}
+
+#[test]
+fn a_daemon_sets_pending_pod_gets_the_reason_of_its_own_node() {
+    let port = "containers: [{name: app, image: app, ports: [{containerPort: 80, hostPort: 80}]}]";
+    let agent = deployment("agent", "minReadySeconds: 1", port).replace("Deployment", "DaemonSet");
+    let text = agent + &pod("proxy", &format!("nodeName: n1, {port}")) + &nodes(2, "cpu: 4");
+    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Default::default());
+    let question = Question { panel: Some(PanelKind::Cluster), ..Question::default() };
+    let Some(Panel::Cluster(cluster)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no view") };
+    let expected = "`agent` has 1 pod Pending. On `n1`: `node(s) didn't have free ports for the requested pod ports`";
+    assert_eq!(cluster.pending[0].1.text.to_string(), expected);
 }

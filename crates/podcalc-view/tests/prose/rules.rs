@@ -12,7 +12,10 @@ const CASES: &str = include_str!("rules.txt");
 
 #[test]
 fn every_rule_has_a_case() {
-    assert_eq!(cases(CASES).map(|(rule, _)| rule).collect::<BTreeSet<_>>(), rule_names().collect());
+    let with_case: BTreeSet<_> = cases(CASES).map(|(rule, _)| rule).collect();
+    for rule in rule_names() {
+        assert!(with_case.contains(rule), "add `=== {rule}` and an input that it reports to tests/prose/rules.txt");
+    }
 }
 
 #[test]

@@ -1,8 +1,10 @@
-//! One file for each rule, under the rule's name. To add a rule, add its file, and its lines to the two lists below.
+//! One file for each rule, under the rule's name. To add a rule, add its file, its lines to the two lists below, and
+//! an input to podcalc-view's `tests/prose/rules.txt`. [`Check`](super::Check) lists what a rule can be run on.
 //!
 //! A file's opening comment is the rule's documentation, with three headings: "What it does", "Why it matters" and
-//! "Example". The first paragraph becomes the rule's row in `docs/review.md`. The example is a diff, and a test runs
-//! it: the rule must report the old text and not the new one, and a fix must turn the one into the other.
+//! "Example". The first paragraph starts with "Finds", and becomes the rule's row in `docs/review.md`. The example is
+//! a diff, and a test runs it: the rule must report the old text and not the new one, and a fix must turn the one into
+//! the other.
 
 mod autoscaler_metric_fails;
 mod autoscaler_over_quota;

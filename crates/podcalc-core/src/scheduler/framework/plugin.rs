@@ -144,7 +144,8 @@ pub trait Plugin {
     fn node_signature(&self, _node: NodeRef<'_>, _signature: &mut NodeSignature) {}
 
     /// All that the plugin sees of the pod. Two pods of one profile with equal signatures must get the same answers on
-    /// every node. `None` makes no such promise.
+    /// every node. `None` makes no such promise, and is always correct. A signature only makes many alike workloads
+    /// quicker to place.
     #[doc(alias = "SignPod")]
     fn sign_pod(&self) -> Option<PodSignature> {
         None
@@ -158,7 +159,7 @@ pub struct Room {
     pub then: Markup,
 }
 
-/// Each takes in those before it. A plugin may be told of more pods than it asks for.
+/// Which other pods a plugin needs to see. Each variant includes those above it. A plugin may be told of more pods than it asks for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WatchedPods {
     Nothing,

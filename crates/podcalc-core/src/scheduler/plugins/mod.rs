@@ -9,6 +9,7 @@
 //!    - `impl Plugin` for that state, with the extension points that it needs;
 //!    - `impl Reason` for each way in which it rejects a node, and `room` if replicas can keep each other out.
 //! 2. Add the file's name to `registry!` below, at the plugin's place in upstream's order.
+//! 3. For users, add its row to the table in `docs/nodes.md`.
 //!
 //! The FailedScheduling message, the report, the Node fit view and its scores then include the plugin, and a
 //! KubeSchedulerConfiguration can disable it or change its weight.

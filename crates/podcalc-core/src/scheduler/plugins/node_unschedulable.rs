@@ -15,7 +15,7 @@ pub const PLUGIN: Registration = Registration::named("NodeUnschedulable").pre_fi
 struct NodeUnschedulable;
 
 fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
-    if !handle.scheduler.nodes.iter().any(|node| node.is_tainted) {
+    if !handle.scheduler.nodes.iter().any(|node| node.is_tainted_or_cordoned) {
         return None;
     }
     let cordon = Taint {
@@ -32,7 +32,7 @@ fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
 
 impl Plugin for NodeUnschedulable {
     fn filter<'r>(&'r self, NodeRef { node, .. }: NodeRef<'r>, status: &mut Status<'r>) {
-        if node.is_tainted
+        if node.is_tainted_or_cordoned
             && let Some(span) = node.object.unschedulable
         {
             status.reject(Cordoned(span));

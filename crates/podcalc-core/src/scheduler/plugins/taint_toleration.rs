@@ -49,7 +49,7 @@ struct TaintToleration<'a> {
 fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
     Some(Box::new(TaintToleration {
         tolerations: &handle.pod.spec.placement.tolerations,
-        is_any_node_tainted: handle.scheduler.nodes.iter().any(|node| node.is_tainted),
+        is_any_node_tainted: handle.scheduler.nodes.iter().any(|node| node.is_tainted_or_cordoned),
     }))
 }
 
@@ -59,7 +59,7 @@ impl Plugin for TaintToleration<'_> {
     }
 
     fn filter<'r>(&'r self, NodeRef { node, .. }: NodeRef<'r>, status: &mut Status<'r>) {
-        if !node.is_tainted {
+        if !node.is_tainted_or_cordoned {
             return;
         }
         for taint in untolerated_taints(self.tolerations, &node.object) {
@@ -68,7 +68,7 @@ impl Plugin for TaintToleration<'_> {
     }
 
     fn score(&self, NodeRef { node, .. }: NodeRef<'_>) -> i64 {
-        if !node.is_tainted {
+        if !node.is_tainted_or_cordoned {
             return 0;
         }
         count_intolerable_taints_prefer_no_schedule(&node.object.taints, self.tolerations)
