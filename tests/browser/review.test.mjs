@@ -60,7 +60,7 @@ test("Compare opens with what the change does to the running pods", async (t) =>
   await more(page, "Compare");
   await press(page, /^Pin/);
   await paste(page, deployment(3, "600m") + QUOTA + NODE);
-  await shows(page, "#panel", /The rollout of api will stall: it needs 2.2 of 1.8 CPUs/);
+  await shows(page, "#panel", /The rollout of api will stall: it needs 2 of 1.8 CPUs/);
 });
 
 test("a fix edits the text in place, and can be undone", async (t) => {

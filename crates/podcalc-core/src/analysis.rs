@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup};
+use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup, quoted};
 
 use crate::admission::{self, Admission, AdmissionMemo, Pod};
 use crate::facts::{Facts, kubelet_refusals};
@@ -150,6 +150,17 @@ fn release(inventory: &mut Inventory, options: &Options) -> Release {
 }
 
 fn remove_lost_nodes(inventory: &mut Inventory, scenario: &Scenario) {
+    let unknown_nodes = scenario.lost_nodes.iter().filter(|name| inventory.node_named(name).is_none());
+    let unknown_zones = scenario
+        .lost_zones
+        .iter()
+        .filter(|zone| inventory.nodes.iter().all(|node| node.zone().is_none_or(|own| **own != ***zone)));
+    let mut warnings = Vec::new();
+    for (what, name) in unknown_nodes.map(|name| ("node", name)).chain(unknown_zones.map(|name| ("zone", name))) {
+        let message = markup!["The scenario removes the ", what, " ", quoted(name), ", which is not in the input."];
+        warnings.push(Diagnostic::warning(Span::default(), message));
+    }
+    inventory.diagnostics.extend(warnings);
     inventory.lose_nodes(|node| {
         let is_in_lost_zone = node.zone().is_some_and(|zone| is_listed(&scenario.lost_zones, zone));
         is_in_lost_zone || is_listed(&scenario.lost_nodes, &node.meta.name)

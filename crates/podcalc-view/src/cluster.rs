@@ -58,7 +58,7 @@ pub(crate) fn cluster(context: Context<'_>) -> Cluster {
     let zones = inventory.nodes.iter().chain(&inventory.lost_nodes).filter_map(|node| node.zone());
     Cluster {
         headline: headline(&usage, context.nodes.len()),
-        tone: if usage.everything_fits() { Tone::Good } else { Tone::Bad },
+        tone: tone(&usage),
         pending: listed_pending.map(|workload| (*workload, why_pending(context, *workload))).collect(),
         remarks: remarks(&usage),
         legend: coloured.iter().map(|workload| context.workload_name(*workload)).enumerate().collect(),
@@ -70,9 +70,18 @@ pub(crate) fn cluster(context: Context<'_>) -> Cluster {
     }
 }
 
+fn tone(usage: &ClusterUsage) -> Tone {
+    if !usage.everything_fits() {
+        return Tone::Bad;
+    }
+    if usage.unchecked > 0 { Tone::Plain } else { Tone::Good }
+}
+
 fn headline(usage: &ClusterUsage, nodes: usize) -> String {
     let (pods, nodes) = (count(usage.all_pods(), "pod"), count(nodes, "node"));
-    let mut headline = if usage.everything_fits() {
+    let mut headline = if usage.everything_fits() && usage.unchecked > 0 {
+        format!("Everything may fit: {pods} on {nodes}.")
+    } else if usage.everything_fits() {
         format!("Everything fits: {pods} on {nodes}.")
     } else {
         format!("{} of {pods} fit on {nodes}.", usage.pods.placed)
@@ -121,6 +130,11 @@ fn remarks(usage: &ClusterUsage) -> Vec<String> {
             remark += " If the pods use their memory limits together, some are evicted.";
         }
         remarks.push(remark);
+    }
+
+    if usage.unchecked > 0 {
+        let pods = count(usage.unchecked, "pod");
+        remarks.push(format!("For {pods}, the node is not in the input, or a rule such as a volume's is not checked."));
     }
 
     let mut stranded = Vec::new();

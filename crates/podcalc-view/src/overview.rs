@@ -262,6 +262,8 @@ fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
         WorkloadStatus::Finished | WorkloadStatus::Idle(Idle::Finished) => ("Finished".into(), Tone::Plain),
         WorkloadStatus::Bound => ("Bound".into(), Tone::Plain),
         WorkloadStatus::OnEachNode => ("One on each node".into(), Tone::Plain),
+        WorkloadStatus::MayFit => ("May fit".into(), Tone::Plain),
+        WorkloadStatus::UpdateLeavesPods => ("Old pods stay".into(), Tone::Plain),
         WorkloadStatus::Fits => ("Fits".into(), Tone::Good),
         WorkloadStatus::Admitted => ("Admitted".into(), Tone::Plain),
     }

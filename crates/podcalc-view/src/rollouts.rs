@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::rollout::{Occasion, Pace, Rollout, Step};
@@ -61,10 +62,11 @@ fn section(context: Context<'_>, workload: WorkloadId, rollout: &Rollout) -> Sec
         Occasion::Update => markup!["The update of ", name],
         Occasion::InProgress => markup!["The rollout of ", name, " that is under way"],
     };
+    let is_unchecked = context.has_unchecked_placement(pod);
     let mut section = Section {
         title,
-        lead: context.phrase([pod.workload.meta.span], verdict(rollout, pod.count.desired)),
-        tone: tone(rollout),
+        lead: context.phrase([pod.workload.meta.span], verdict(rollout, pod, is_unchecked)),
+        tone: tone(rollout, is_unchecked),
         ..Section::default()
     };
     draw_steps(&mut section, rollout, pod.count.desired);
@@ -79,7 +81,8 @@ fn section(context: Context<'_>, workload: WorkloadId, rollout: &Rollout) -> Sec
     section
 }
 
-fn verdict(rollout: &Rollout, desired: u64) -> Markup {
+fn verdict(rollout: &Rollout, pod: &Pod, is_unchecked: bool) -> Markup {
+    let desired = pod.count.desired;
     let last = rollout.last_step();
     let mut verdict = match rollout.pace {
         Pace::Proceeds => Markup::from("It completes."),
@@ -96,13 +99,18 @@ fn verdict(rollout: &Rollout, desired: u64) -> Markup {
     };
     if rollout.completes() && !rollout.are_nodes_checked {
         verdict.push(" Whether the nodes have room for it was not checked.");
+    } else if rollout.completes() && is_unchecked {
+        verdict.push(" That leaves out the rules which podcalc cannot check. Node fit names them.");
+    }
+    if let kept @ 1.. = rollout.kept_by_partition(pod) {
+        verdict.push(markup![" Its partition leaves the old template on ", count(kept, "pod"), "."]);
     }
     verdict
 }
 
-fn tone(rollout: &Rollout) -> Tone {
+fn tone(rollout: &Rollout, is_unchecked: bool) -> Tone {
     match rollout.pace {
-        Pace::Proceeds if rollout.are_nodes_checked => Tone::Good,
+        Pace::Proceeds if rollout.are_nodes_checked && !is_unchecked => Tone::Good,
         Pace::Proceeds => Tone::Plain,
         Pace::Crawls | Pace::Unknown => Tone::Caution,
         Pace::Stalls => Tone::Bad,

@@ -208,5 +208,10 @@ impl Settings {
 
 fn read_scenario(path: &Path) -> Result<Scenario, Box<dyn std::error::Error>> {
     let bytes = std::fs::read(path)?;
-    Ok(serde_json::from_str(&podcalc_core::decode(&bytes))?)
+    let json: serde_json::Value = serde_json::from_str(&podcalc_core::decode(&bytes))?;
+    // A later release may know the key, so it is no error.
+    let warn = |key: serde_ignored::Path<'_>| {
+        crate::terminal::print_error(&format!("{}: the key {key} is unknown, and has no effect", path.display()));
+    };
+    Ok(serde_ignored::deserialize(json, warn)?)
 }

@@ -86,7 +86,7 @@ fn finding_list(title: &'static str, findings: &[ObjectFinding], is_new: bool) -
         if !findings.is_empty() {
             <section>
                 <h3>{ title }</h3>
-                <ul>{ for findings.iter().take(MAX_LISTED).map(|each| finding(each, is_new)) }</ul>
+                <ul class="finding-changes">{ for findings.iter().take(MAX_LISTED).map(|each| finding(each, is_new)) }</ul>
                 { unlisted(findings.len()) }
             </section>
         }

@@ -65,7 +65,9 @@ fn table_row((workload, row): &(WorkloadId, Row), toggle: Html, props: &Props) -
         <tr class={is_member.then_some("member")} data-lines={lines(&[row.line])} onclick={send(&props.on_open, *workload)}>
             <th scope="row">
                 <button type="button" class="link">{ &row.name }</button>
-                <small>{ &row.kind }{ namespace }{ toggle }</small>
+                if !is_member || row.kind != "Pod" {
+                    <small>{ &row.kind }{ namespace }{ toggle }</small>
+                }
             </th>
             <td class={classes!("status-cell", tone_class(row.tone))}>{ &row.status }</td>
             <td class="number">{ row.replicas }</td>

@@ -15,6 +15,8 @@ pub struct ClusterUsage {
     pub pods: PlacementCounts,
     /// The workloads that have pods without a node, in input order.
     pub unplaced: Vec<WorkloadId>,
+    /// How many of the placed pods have a constraint that is not checked, or name a node that is not in the input.
+    pub unchecked: u64,
     pub cpu: ClusterResource,
     pub memory: ClusterResource,
 }
@@ -32,10 +34,14 @@ impl ClusterUsage {
     pub fn of(facts: &Facts) -> Self {
         let mut pods = PlacementCounts::default();
         let mut unplaced = Vec::new();
+        let mut unchecked = 0;
         for (workload, counts) in WorkloadId::enumerate(&facts.placement.placement_counts) {
             let failed = facts.kubelet_refusals.get(&workload).map_or(counts.failed, |refusal| refusal.pods);
             // A pasted Pod that the kubelet fails is among the placed.
             pods.placed += (counts.placed + counts.failed).saturating_sub(failed);
+            if counts.placed > 0 && facts.has_unchecked_placement(&facts.pods()[workload]) {
+                unchecked += counts.placed;
+            }
             pods.pending += counts.pending;
             pods.displaced += counts.displaced;
             pods.lost += counts.lost;
@@ -44,7 +50,13 @@ impl ClusterUsage {
                 unplaced.push(workload);
             }
         }
-        Self { pods, unplaced, cpu: ClusterResource::of(facts, CPU), memory: ClusterResource::of(facts, MEMORY) }
+        Self {
+            pods,
+            unplaced,
+            unchecked,
+            cpu: ClusterResource::of(facts, CPU),
+            memory: ClusterResource::of(facts, MEMORY),
+        }
     }
 
     pub fn all_pods(&self) -> u64 {

@@ -109,6 +109,19 @@ impl Facts {
         of_update.or_else(|| self.next_rollouts.get(&workload))
     }
 
+    /// The input has a node, though the scenario may have taken it away.
+    pub fn has_any_node(&self) -> bool {
+        !self.nodes.is_empty() || !self.inventory.lost_nodes.is_empty()
+    }
+
+    /// Something that podcalc cannot check could keep the pod from a node that it was given.
+    pub fn has_unchecked_placement(&self, pod: &Pod) -> bool {
+        if self.is_bound(pod) {
+            return !self.nodes.is_empty() && self.assigned_node(pod).is_none();
+        }
+        self.scheduler().own_profile(pod).is_none() || !caveats::unchecked_constraints(self, pod).is_empty()
+    }
+
     /// `namespace/name`.
     pub fn qualified_name(&self, workload: WorkloadId) -> String {
         let workload = &self.pods()[workload].workload;

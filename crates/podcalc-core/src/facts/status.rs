@@ -39,11 +39,15 @@ pub enum WorkloadStatus<'a> {
     Replaced,
     Idle(Idle),
     ScaledToZero,
+    /// Some or all pods keep the old template, by a `partition` or by `OnDelete`.
+    UpdateLeavesPods,
     UpdateRollsOut,
     Finished,
     Bound,
     /// A DaemonSet, in an input without nodes.
     OnEachNode,
+    /// Its pods have nodes, as far as podcalc can check.
+    MayFit,
     Fits,
     Admitted,
 }
@@ -53,7 +57,7 @@ impl<'a> WorkloadStatus<'a> {
     pub fn of(facts: &'a Facts, workload: WorkloadId, warnings: usize) -> Self {
         let pod = &facts.pods()[workload];
         let counts = facts.placement_counts[workload];
-        let has_nodes = !facts.nodes.is_empty();
+        let has_nodes = facts.has_any_node();
         let missing_class = pod.errors.first().and_then(|cause| cause.missing_class.as_ref());
 
         if !pod.errors.is_empty() && missing_class.is_none() {
@@ -91,8 +95,11 @@ impl<'a> WorkloadStatus<'a> {
         if warnings > 0 {
             return Self::HasWarnings(warnings);
         }
-        if rollout.is_some_and(|rollout| rollout.occasion == Occasion::Update) {
-            return Self::UpdateRollsOut;
+        if facts.updates.get(&workload).is_some_and(|update| update.waits_for_deletion) {
+            return Self::UpdateLeavesPods;
+        }
+        if let Some(rollout) = rollout.filter(|rollout| rollout.occasion == Occasion::Update) {
+            return if rollout.kept_by_partition(pod) > 0 { Self::UpdateLeavesPods } else { Self::UpdateRollsOut };
         }
         if pod.workload.revision.unfinished_rollout.is_some() {
             return Self::RollingOut;
@@ -118,6 +125,10 @@ impl<'a> WorkloadStatus<'a> {
         if !has_nodes && pod.workload.kind == WorkloadKind::DaemonSet {
             return Self::OnEachNode;
         }
-        if has_nodes && counts.placed > 0 { Self::Fits } else { Self::Admitted }
+        if !has_nodes || counts.placed == 0 {
+            return Self::Admitted;
+        }
+        // Pods that were pasted on their nodes have shown that they fit.
+        if pod.own_pods() > 0 && facts.has_unchecked_placement(pod) { Self::MayFit } else { Self::Fits }
     }
 }

@@ -72,7 +72,7 @@ impl<'a> InputTotals<'a> {
 }
 
 fn pending_pods(facts: &Facts) -> Option<u64> {
-    if facts.nodes.is_empty() && facts.inventory.lost_nodes.is_empty() {
+    if !facts.has_any_node() {
         return None;
     }
     Some(facts.placement.placement_counts.iter().map(|counts| counts.pending + counts.lost).sum())

@@ -43,6 +43,8 @@ pub struct Inventory {
     pub replaced_workloads: usize,
     /// The workload that each pod or template became when equal objects were merged. Empty if none was.
     pub workload_by_position: Vec<WorkloadId>,
+    /// The manifests without a namespace that were probably meant to replace a live object in one.
+    pub beside_live_namesake: Vec<Span>,
     pub nodes: Vec<Arc<Node>>,
     pub runtime_classes: BTreeMap<Name, Arc<RuntimeClass>>,
     pub priority_classes: BTreeMap<Name, Arc<PriorityClass>>,

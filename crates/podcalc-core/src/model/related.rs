@@ -13,6 +13,8 @@ pub struct Autoscaler {
     pub target: (Name, Name),
     pub min_replicas: u32,
     pub max_replicas: Spanned<u32>,
+    /// The manifest's maximum is below its minimum. `max_replicas` is raised to that minimum.
+    pub has_empty_range: bool,
     pub metrics: Vec<Metric>,
     pub behavior: Option<Behavior>,
 }
@@ -28,6 +30,7 @@ impl Autoscaler {
             target: read_target_reference(spec.get("scaleTargetRef")),
             min_replicas,
             max_replicas: max.spanned(max.count().unwrap_or(0).max(min_replicas)),
+            has_empty_range: max.count().is_some_and(|max| max < min_replicas),
             metrics: Metric::read_all(spec),
             behavior: spec.get("behavior").if_set().map(Behavior::read),
         }

@@ -52,6 +52,8 @@ pub struct Revision {
     pub is_paused: bool,
     /// If the status shows pods of an older revision, how many pods are of this one.
     pub unfinished_rollout: Option<u32>,
+    /// A field that cannot be changed, and that this manifest has otherwise than its live object.
+    pub changed_immutable_field: Option<&'static str>,
     /// Where the status says `ProgressDeadlineExceeded`.
     pub deadline_exceeded: Option<Span>,
 }

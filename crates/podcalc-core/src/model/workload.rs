@@ -98,6 +98,10 @@ impl WorkloadKind {
         )
     }
 
+    pub fn has_update_strategy(self) -> bool {
+        matches!(self, Self::Deployment | Self::StatefulSet | Self::DaemonSet)
+    }
+
     /// The way from the object to its pod spec, as the API server's messages write it.
     pub fn spec_path(self) -> &'static str {
         match self {

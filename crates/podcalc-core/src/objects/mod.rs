@@ -1,6 +1,7 @@
 //! One object for each kind, namespace and name; who owns whom; and which manifest changes which live object.
 
 mod generated_names;
+mod immutable;
 mod owners;
 mod patch;
 mod twins;

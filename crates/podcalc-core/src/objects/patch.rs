@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::model::{Container, PodSpec, Requirements, Role, Workload, WorkloadKind};
+use crate::model::{Container, PodSpec, Requirements, Role, Workload};
 
 /// The API server refuses a whole object of these kinds that has no selector.
 pub fn is_patch(manifest: &Workload) -> bool {
-    let needs_selector =
-        matches!(manifest.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::DaemonSet);
-    needs_selector && manifest.selector.is_none()
+    manifest.kind.has_update_strategy() && manifest.selector.is_none()
 }
 
 /// A strategic merge, of the fields that podcalc reads.

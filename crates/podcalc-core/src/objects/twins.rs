@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use podcalc_yaml::{Diagnostic, code, markup, quoted};
 
+use super::immutable::changed_immutable_field;
 use super::patch;
 use crate::ids::{Id, WorkloadId};
 use crate::model::{Inventory, Meta, Twin, Workload, WorkloadKind, replaced_by_later};
@@ -49,7 +50,7 @@ pub fn merge_workloads(inventory: &mut Inventory) {
     let objects: Vec<_> =
         all.iter().map(|it| (Identity::new(&it.kind_name, &it.meta, it.role.as_deref()), &it.meta)).collect();
     let survivors = survivors(&objects);
-    warn_of_missing_namespaces(&all, &survivors, &mut inventory.diagnostics);
+    warn_of_missing_namespaces(&all, &survivors, inventory);
     if survivors.iter().enumerate().all(|(index, survivor)| index == *survivor) {
         return;
     }
@@ -115,6 +116,7 @@ fn merge(
 fn replace_live(manifest: &Workload, live: &Workload, replaced: &mut Vec<Arc<Workload>>) -> Workload {
     let mut manifest = manifest.clone();
     manifest.meta.owner.clone_from(&live.meta.owner);
+    manifest.revision.changed_immutable_field = changed_immutable_field(&manifest, live);
     if !manifest.kind.has_replica_controller() {
         keep_running_pods(&mut manifest, live);
         return manifest;
@@ -159,11 +161,11 @@ fn keep_running_pods(manifest: &mut Workload, live: &Workload) {
 }
 
 /// A rendered chart often names no namespace, and would then count beside its own live objects.
-fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], diagnostics: &mut Vec<Diagnostic>) {
+fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], inventory: &mut Inventory) {
     let mut live_namespaces = HashMap::new();
     let mut has_live_twin = vec![false; all.len()];
     for (workload, survivor) in all.iter().zip(survivors) {
-        if workload.meta.live && workload.kind.has_replica_controller() {
+        if workload.meta.live && workload.kind.has_replica_controller() && workload.twin != Twin::AssumedLive {
             live_namespaces.insert((&*workload.kind_name, &*workload.meta.name), workload.namespace());
             has_live_twin[*survivor] = true;
         }
@@ -189,7 +191,8 @@ fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], diagno
             code("--namespace"),
             "."
         ];
-        diagnostics.push(Diagnostic::warning(workload.meta.span, message).hint(hint));
+        inventory.diagnostics.push(Diagnostic::warning(workload.meta.span, message).hint(hint));
+        inventory.beside_live_namesake.push(workload.meta.span);
     }
 }
 

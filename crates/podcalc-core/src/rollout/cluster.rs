@@ -197,6 +197,13 @@ impl<'a> Cluster<'a> {
             self.obstacle = pod.errors.first().cloned().map(Obstacle::Refused);
             return 0;
         }
+        if count > 0
+            && let Some(error) = self.quotas.check_constraints(pod)
+        {
+            self.refused = count;
+            self.obstacle = Some(Obstacle::Refused(error));
+            return 0;
+        }
         let (admitted, error) = self.quotas.admit_up_to(pod, count, charge);
         self.refused = count - admitted;
         if let Some(error) = error {

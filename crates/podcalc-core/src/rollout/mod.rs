@@ -18,8 +18,8 @@ pub use update::{Update, apply_updates};
 
 use podcalc_yaml::{Markup, Span, code, markup};
 
-use crate::admission::StatusCause;
-use crate::admission::quota::QuotaNeed;
+use crate::admission::quota::{PodCharge, QuotaNeed};
+use crate::admission::{Pod, StatusCause};
 use crate::model::{Strategy, WorkloadKind};
 use crate::scheduler::FitError;
 use crate::workload::RolloutBounds;
@@ -45,7 +45,7 @@ pub struct Rollout {
 pub enum Occasion {
     /// A future change that leaves the pods' resources and constraints as they are.
     Next,
-    /// The input has a manifest whose template differs from that of its live object.
+    /// The input has a manifest whose template differs from that of its live object, or from that of its live pods.
     Update,
     /// The live object's status shows a rollout that has not finished and cannot.
     InProgress,
@@ -68,6 +68,8 @@ pub enum Obstacle {
     Quota(StatusCause),
     /// The API server refuses the new pod or its template, whatever room there is.
     Refused(StatusCause),
+    /// A quota on the number of ReplicaSets has no room for that of the new template.
+    ReplicaSetRefused(StatusCause),
     /// No node takes the next pod. The scheduler's error is worked out only for a rollout that stalls.
     Nodes(Option<FitError>),
     /// The next pod gets a node only by evicting pods of lower priority.
@@ -99,6 +101,8 @@ pub struct Step {
 pub struct Remedies {
     /// The keys to raise so that no quota holds the rollout up. Empty if it would stall even then.
     pub raise_quota: Vec<QuotaNeed>,
+    /// Where a quota stalls the rollout: the keys that the next pod alone would take beyond their bounds.
+    pub next_pod_needs: Vec<QuotaNeed>,
     /// A stalled rollout completes with `maxUnavailable: 1`.
     pub allow_one_unavailable: bool,
 }
@@ -120,6 +124,7 @@ impl Rollout {
                 markup!["no node takes a new pod", reasons, no_way_out]
             }
             Some(Obstacle::Refused(_)) => "the API server refuses the new pod".into(),
+            Some(Obstacle::ReplicaSetRefused(_)) => "the quota has no room for a new ReplicaSet".into(),
             Some(Obstacle::Preemption) => "a new pod gets a node only by evicting pods of lower priority".into(),
             Some(Obstacle::OldPodNotReady) => "the StatefulSet waits for an old pod that is not ready".into(),
             Some(Obstacle::Paused) => "the Deployment is paused".into(),
@@ -127,6 +132,11 @@ impl Rollout {
             Some(Obstacle::DeadlineExceeded(_)) => markup!["the cluster reports ", code("ProgressDeadlineExceeded")],
             None => "it has too many steps to play".into(),
         }
+    }
+
+    /// The pods that a StatefulSet's `partition` leaves with the old template.
+    pub fn kept_by_partition(&self, pod: &Pod) -> u64 {
+        if self.completes() { pod.count.desired.min(pod.workload.revision.partition.into()) } else { 0 }
     }
 
     pub fn last_step(&self) -> Step {
@@ -171,6 +181,12 @@ fn try_remedies(start: Cluster<'_>, bounds: RolloutBounds, played: &Cluster<'_>,
     if pace == Pace::Stalls && bounds.max_unavailable == 0 && played.pod().workload.kind == WorkloadKind::Deployment {
         let bounds = RolloutBounds { max_unavailable: 1, ..bounds };
         remedies.allow_one_unavailable = run_controller(&mut start.clone(), bounds) <= Pace::Crawls;
+    }
+    if pace == Pace::Stalls && matches!(played.obstacle, Some(Obstacle::Quota(_))) {
+        let mut quotas = played.quotas.clone();
+        quotas.stop_enforcing();
+        quotas.admit_up_to(played.pod(), 1, PodCharge::Pod);
+        remedies.next_pod_needs = quotas.needs();
     }
     if played.has_met_quota {
         let mut unbounded = start.without_quota_limits();

@@ -1,6 +1,7 @@
 //! How each workload's next rollout would go, if it changed nothing that the quotas or the scheduler look at.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 use super::cluster::{Budget, Cluster, Nodes};
 use super::old_pods::{OldPods, Place, PodsByController};
@@ -8,7 +9,8 @@ use super::{Obstacle, Occasion, Pace, Remedies, Rollout, Step, Update, play};
 use crate::admission::Pod;
 use crate::admission::quota::{PodCharge, QuotaStatuses};
 use crate::ids::{Id, NodeId, WorkloadId};
-use crate::model::WorkloadKind;
+use crate::model::{Detail, Side, WorkloadKind};
+use crate::quantity::{CPU, MEMORY};
 use crate::scheduler::{CycleState, PlacedBy, Placement, PlacementCounts, PodsOnNode, Scheduler, resource_fits};
 use crate::workload::RolloutBounds;
 
@@ -20,6 +22,7 @@ struct Context<'a> {
     quotas: &'a QuotaStatuses,
     placement: &'a Placement,
     pods_by_controller: Option<PodsByController>,
+    with_other_pods: BTreeSet<WorkloadId>,
 }
 
 /// One for each workload whose controller replaces its pods, unless an update rolls it out already.
@@ -32,7 +35,8 @@ pub fn next_rollouts(
     counts: &[PlacementCounts],
     updates: &BTreeMap<WorkloadId, Update>,
 ) -> BTreeMap<WorkloadId, Rollout> {
-    let mut context = Context { scheduler, quotas, placement, pods_by_controller: None };
+    let with_other_pods = manifests_with_other_pods(scheduler.pods);
+    let mut context = Context { scheduler, quotas, placement, pods_by_controller: None, with_other_pods };
     let budget = Budget::new(SCHEDULING_BUDGET);
     let mut rollouts = BTreeMap::new();
     for (workload, pod) in WorkloadId::enumerate(scheduler.pods) {
@@ -48,6 +52,37 @@ pub fn next_rollouts(
         rollouts.insert(workload, rollout);
     }
     rollouts
+}
+
+/// The manifests that came without their live object, but with live pods that request other amounts than they do.
+fn manifests_with_other_pods(pods: &[Pod]) -> BTreeSet<WorkloadId> {
+    let mut manifests = BTreeSet::new();
+    for pod in pods.iter().filter(|pod| pod.workload.meta.live && pod.own_pods() > 0) {
+        let Some(top) = successors(pod.count.controller, |owner| pods[*owner].count.controller).last() else {
+            continue;
+        };
+        let manifest = &pods[top];
+        if !manifest.workload.meta.live && manifest.count.replaced.is_none() && has_other_requests(pod, manifest) {
+            manifests.insert(top);
+        }
+    }
+    manifests
+}
+
+/// A container that only the live pod has may have been injected, so it is no sign of a change.
+fn has_other_requests(live: &Pod, manifest: &Pod) -> bool {
+    if live.workload.meta.detail == Detail::Totals {
+        return [CPU, MEMORY]
+            .iter()
+            .any(|resource| live.requests.amount(resource) != manifest.requests.amount(resource));
+    }
+    manifest.spec.containers.iter().any(|new| {
+        let Some(old) = live.spec.containers.iter().find(|old| old.name == new.name) else { return true };
+        let differs = |resource| {
+            old.resources.quantity(Side::Requests, resource) != new.resources.quantity(Side::Requests, resource)
+        };
+        differs(CPU) || differs(MEMORY)
+    })
 }
 
 /// A rollout that cannot complete, whatever its steps are.
@@ -84,6 +119,14 @@ impl Context<'_> {
         if let Some(span) = revision.deadline_exceeded {
             return Some(Obstacle::DeadlineExceeded(span));
         }
+        // Pods that run were admitted before the quota came, and their replacements would not be.
+        if pod.errors.is_empty()
+            && pod.out_of_quota.is_none()
+            && pod.count.desired > 0
+            && let Some(error) = self.quotas.check_constraints(pod)
+        {
+            return Some(Obstacle::Refused(error));
+        }
         (pod.surge_headroom.is_none() || pending > 0).then_some(Obstacle::ReplicasMissing)
     }
 
@@ -96,19 +139,22 @@ impl Context<'_> {
         let node_count = self.scheduler.nodes.len() as u64;
         let is_checkable = node_count > 0 && pod.spec.node_name.is_none();
         let needs_scheduler = bounds.extra_pods > 0 && depends_on_where_pods_are(pod);
+        let is_update = self.with_other_pods.contains(&workload);
         // The rollout may be played three times, to try the remedies.
-        if is_checkable && needs_scheduler && budget.covers(3 * 2 * node_count * (pod.count.desired + 2)) {
+        let is_affordable = budget.covers(3 * 2 * node_count * (pod.count.desired + 2));
+        if is_update || (is_checkable && needs_scheduler && is_affordable) {
             let pods = self.scheduler.pods;
             let index =
                 self.pods_by_controller.get_or_insert_with(|| PodsByController::new(self.scheduler, self.placement));
             let mut old = index.take(workload, pods);
             old.retain(|old| !pods[old.workload].workload.meta.terminating);
-            let nodes = Nodes::Scheduled(self.placement.after.clone());
-            return play(
-                &mut Cluster::new(self.scheduler, workload, old, nodes, quotas, budget),
-                bounds,
-                Occasion::Next,
-            );
+            let nodes = if is_checkable && is_affordable {
+                Nodes::Scheduled(self.placement.after.clone())
+            } else {
+                Nodes::Unchecked
+            };
+            let occasion = if is_update { Occasion::Update } else { Occasion::Next };
+            return play(&mut Cluster::new(self.scheduler, workload, old, nodes, quotas, budget), bounds, occasion);
         }
 
         let nodes = if is_checkable && !needs_scheduler {
@@ -161,7 +207,7 @@ impl Context<'_> {
     }
 
     fn is_of(&self, controller: WorkloadId, workload: WorkloadId) -> bool {
-        let mut owners = std::iter::successors(Some(workload), |each| self.scheduler.pods[*each].count.controller);
+        let mut owners = successors(Some(workload), |each| self.scheduler.pods[*each].count.controller);
         owners.any(|owner| owner == controller)
     }
 }

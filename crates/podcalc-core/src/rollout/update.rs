@@ -25,6 +25,8 @@ pub struct Update {
     pub updated: u64,
     /// `None` if no pod is replaced, because the template is the same or the strategy is `OnDelete`.
     pub rollout: Option<Rollout>,
+    /// The template differs, but under `OnDelete` a pod gets it only once someone deletes that pod.
+    pub waits_for_deletion: bool,
     created: u64,
     /// Why the next replica is refused, when the template is the same.
     out_of_quota: Option<StatusCause>,
@@ -94,6 +96,7 @@ fn update(cluster: &mut Cluster<'_>, live: &Pod) -> Update {
     Update {
         completes: rollout.as_ref().map_or(updated == pod.count.desired, Rollout::completes),
         updated,
+        waits_for_deletion: is_template_changed && pod.workload.kind.has_update_strategy() && rollout.is_none(),
         rollout,
         created: cluster.new_count(),
         out_of_quota,
@@ -108,7 +111,10 @@ fn roll_out(cluster: &mut Cluster<'_>, bounds: RolloutBounds) -> Rollout {
         // The apply itself fails, so the controller never sees the manifest.
         Some(error) if pod.is_template_refused => Obstacle::Refused(error.clone()),
         _ if pod.workload.revision.is_paused => Obstacle::Paused,
-        _ => return play(cluster, bounds, Occasion::Update),
+        _ => match admit_replica_set(cluster) {
+            Some(error) => Obstacle::ReplicaSetRefused(error),
+            None => return play(cluster, bounds, Occasion::Update),
+        },
     };
     cluster.record_step();
     Rollout {
@@ -120,6 +126,11 @@ fn roll_out(cluster: &mut Cluster<'_>, bounds: RolloutBounds) -> Rollout {
         are_nodes_checked: cluster.checks_nodes(),
         remedies: Default::default(),
     }
+}
+
+fn admit_replica_set(cluster: &mut Cluster<'_>) -> Option<StatusCause> {
+    let pod = cluster.pod();
+    if pod.workload.kind == WorkloadKind::Deployment { cluster.quotas.admit_replica_set(pod) } else { None }
 }
 
 /// Only brings the number of pods to the desired one.
@@ -149,6 +160,10 @@ fn count_placed(cluster: &Cluster<'_>, counts: &mut [PlacementCounts]) {
 }
 
 impl Update {
+    pub fn deleted_pods(&self) -> u64 {
+        self.deleted.iter().map(|pods| pods.count).sum()
+    }
+
     /// Takes the deleted pods out of the count, and puts the created ones in.
     pub fn apply_to(&self, workload: WorkloadId, pods: &mut [Pod]) {
         for deleted in &self.deleted {

@@ -66,6 +66,11 @@ pub enum StepVerdict {
         pods: u64,
         seconds: u64,
     },
+    /// The HPA wants more replicas than the quota admits.
+    OutOfQuota {
+        wanted: u64,
+        admitted: u64,
+    },
     StayPending {
         pods: u64,
     },
@@ -119,7 +124,11 @@ impl LoadStep {
             cpu: pod.requests.amount(CPU).times(headroom_pods),
             memory: pod.requests.amount(MEMORY).times(headroom_pods),
         };
-        let verdict = cluster.verdict(&moments);
+        let verdict = if cluster.replicas > cluster.room_in_quota {
+            StepVerdict::OutOfQuota { wanted: cluster.replicas, admitted: cluster.room_in_quota }
+        } else {
+            cluster.verdict(&moments)
+        };
         Ok(Self { moments, verdict, node_group, new_nodes: cluster.new_nodes, headroom_pods, headroom })
     }
 

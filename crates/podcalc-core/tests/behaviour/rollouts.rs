@@ -2,7 +2,7 @@
 
 use podcalc_core::Report;
 
-use crate::{containers, deployment, live, nodes, one_per_node, quota, report};
+use crate::{containers, deployment, live, live_pod, nodes, one_per_node, quota, report};
 
 fn web(spec: &str, cpu: &str, placement: &str) -> String {
     deployment("web", spec, &format!("{}, {placement}", containers(&format!("requests: {{cpu: {cpu}}}"))))
@@ -63,4 +63,24 @@ fn a_live_rollout_past_its_deadline_is_stuck() {
     let condition = "conditions: [{type: Progressing, status: \"False\", reason: ProgressDeadlineExceeded}], ";
     let stuck = live(&web("replicas: 2", "1", ""), 2).replace("status: {", &format!("status: {{{condition}"));
     assert!(stall(&report(&stuck)).starts_with("The rollout of `web` is stuck"));
+}
+
+#[test]
+fn a_key_that_a_manifest_adds_to_a_live_quota_counts_the_pods_that_run() {
+    let live_quota = quota("requests.cpu: 8").replace("{name:", "{resourceVersion: \"1\", name:")
+        + "status: {used: {requests.cpu: 3}}\n";
+    let text = live(&web("replicas: 3", "1", ""), 3) + &live_quota;
+    let capped = report(&(text.clone() + &quota("requests.cpu: 8, pods: 3")));
+    assert_eq!((capped.quotas[0].used.get("pods"), capped.quotas[0].used.get("requests.cpu")), (Some("3"), Some("3")));
+    assert!(!completes(&capped));
+    assert!(stall(&report(&(text + &quota("limits.memory: 8Gi")))).contains("must specify limits.memory"));
+}
+
+#[test]
+fn a_manifest_beside_only_its_live_pods_is_rolled_out_over_them() {
+    let running =
+        live_pod("web-7d9c6b5f44-bcdfg", "ReplicaSet/web-7d9c6b5f44", "n0", &containers("requests: {cpu: 500m}"));
+    let to = |cpu| report(&(web("replicas: 1", cpu, "") + &running + &nodes(1, "cpu: 2")));
+    assert!(completes(&to("1500m")));
+    assert!(stall(&to("1600m")).starts_with("The rollout of `web` will stall at step 1"));
 }

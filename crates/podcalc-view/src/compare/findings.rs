@@ -3,10 +3,11 @@
 //! Lines move with every edit, and a message holds amounts. So a finding is known by its rule and its object.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use podcalc_core::Analysis;
 use podcalc_core::facts::{Facts, shown_findings};
-use podcalc_core::stages::ids::WorkloadId;
+use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::stages::model::Meta;
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::review::Finding;
@@ -17,6 +18,8 @@ use super::{Sides, rollouts};
 use crate::Notice;
 
 const LIMIT_RANGE: &str = "LimitRange";
+/// Which workload these rules name depends on which one came first.
+const RULES_ON_ROOM: [&str; 3] = ["pending", "quota-exceeded", "refused"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FindingChanges {
@@ -44,8 +47,12 @@ struct Entry {
     /// The rule, the object, and the container if the finding is about one.
     key: String,
     finding: ObjectFinding,
-    /// It is about a rollout that applying the input starts, and not about some later one.
-    is_imminent: bool,
+    /// For a rollout that applying the input starts, and not some later one: the template that it rolls out.
+    stalled_template: Option<u64>,
+    /// How many pods of its workload are refused or Pending, if that is what it is about.
+    missing_pods: u64,
+    /// It puts the whole comparison in doubt, so it counts as new even if both sides have it.
+    is_always_new: bool,
     is_matched: bool,
 }
 
@@ -54,6 +61,7 @@ impl FindingChanges {
         let mut old = entries(sides.before, sides.before);
         let mut new = entries(sides.after, sides.applied);
         old.order_by(|a, b| a.key.cmp(&b.key));
+        name_the_newcomers(&mut new, &old, sides.applied);
 
         let mut changes = Self::default();
         let mut is_new = vec![true; new.len()];
@@ -61,9 +69,8 @@ impl FindingChanges {
         for needs_same_message in [true, false] {
             for (entry, is_new) in new.iter_mut().zip(&mut is_new) {
                 let Some(earlier) = take_match(&mut old, entry, needs_same_message) else { continue };
-                let severity = entry.finding.notice.severity;
-                *is_new = severity > earlier.finding.notice.severity || (entry.is_imminent && !earlier.is_imminent);
-                changes.remaining += usize::from(!*is_new && severity > Severity::Info);
+                *is_new = entry.is_worse_than(earlier);
+                changes.remaining += usize::from(!*is_new && entry.finding.notice.severity > Severity::Info);
             }
         }
         for (entry, is_new) in new.into_iter().zip(is_new) {
@@ -73,13 +80,44 @@ impl FindingChanges {
         }
         // An object that could not be read has lost its findings, but they are not resolved.
         if !sides.lacks_part_of_after() {
-            changes.resolved.extend(old.into_iter().filter(|entry| !entry.is_matched).map(|entry| entry.finding));
+            // Nor are those of an object with a new error, which may only have taken their place.
+            let errors = changes.new.iter().filter(|new| new.notice.severity == Severity::Error);
+            let broken: BTreeSet<_> = errors.map(|new| (&new.kind, &new.name)).collect();
+            old.retain(|entry| !entry.is_matched && !broken.contains(&(&entry.finding.kind, &entry.finding.name)));
+            changes.resolved.extend(old.into_iter().map(|entry| entry.finding));
         }
         for findings in [&mut changes.new, &mut changes.resolved] {
             findings.order_by_key(|finding| Reverse(finding.notice.severity));
         }
         changes
     }
+}
+
+impl Entry {
+    fn is_worse_than(&self, earlier: &Self) -> bool {
+        self.is_always_new
+            || self.finding.notice.severity > earlier.finding.notice.severity
+            || self.missing_pods > earlier.missing_pods
+            || (self.stalled_template.is_some() && self.stalled_template != earlier.stalled_template)
+    }
+
+    fn is_about_room(&self) -> bool {
+        self.finding.notice.rule.as_ref().is_some_and(|(name, _)| RULES_ON_ROOM.contains(&name.as_str()))
+    }
+}
+
+/// The new input by itself is admitted from the top, so a workload that runs could lose its room to one that is added
+/// above it. In a cluster it keeps its room, which `applied` knows. `old` is sorted by key.
+fn name_the_newcomers(new: &mut Vec<Entry>, old: &[Entry], applied: &Analysis) {
+    let is_new_lack =
+        |entry: &Entry| entry.is_about_room() && old.binary_search_by(|it| it.key.cmp(&entry.key)).is_err();
+    let mut newcomers = entries(applied, applied);
+    newcomers.retain(is_new_lack);
+    if newcomers.is_empty() && new.iter().all(|entry| entry.stalled_template.is_none()) {
+        return;
+    }
+    new.retain(|entry| !is_new_lack(entry));
+    new.append(&mut newcomers);
 }
 
 /// `old` is sorted by key.
@@ -102,9 +140,14 @@ fn entries(analysis: &Analysis, applied: &Analysis) -> Vec<Entry> {
     let mut entries = Vec::new();
     for (analysis, is_for_rollouts) in [(applied, true), (analysis, false)] {
         let places = Places::of(analysis.facts());
+        let missing_pods = missing_pods_by_name(analysis.facts());
         for (_, finding) in shown_findings(analysis.findings()) {
             if rollouts::RULES.contains(&finding.rule.name) == is_for_rollouts {
-                entries.push(finding_entry(analysis.facts(), &places, finding));
+                let mut entry = finding_entry(analysis.facts(), &places, finding);
+                if entry.is_about_room() {
+                    entry.missing_pods = missing_pods.get(&entry.finding.name).copied().unwrap_or(0);
+                }
+                entries.push(entry);
             }
         }
         if !is_for_rollouts {
@@ -112,6 +155,17 @@ fn entries(analysis: &Analysis, applied: &Analysis) -> Vec<Entry> {
         }
     }
     entries
+}
+
+fn missing_pods_by_name(facts: &Facts) -> BTreeMap<String, u64> {
+    let mut by_name = BTreeMap::new();
+    for (workload, pod) in WorkloadId::enumerate(facts.pods()) {
+        let pending = if facts.has_any_node() { facts.placement.placement_counts[workload].pending } else { 0 };
+        if let missing @ 1.. = pod.count.new_pods().saturating_sub(pod.admitted) + pending {
+            *by_name.entry(facts.qualified_name(workload)).or_default() += missing;
+        }
+    }
+    by_name
 }
 
 fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry {
@@ -133,10 +187,13 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
         rule: Some((rule.name.into(), (rule.why)())),
         fix: None,
     };
+    let stalled = workload.filter(|id| rule.name == rollouts::STALLS && rollouts::is_started(facts, *id));
     Entry {
         key: format!("{} {kind} {name} {container}", rule.name),
         finding: ObjectFinding { kind, name, is_verbatim: rule.is_verbatim, notice },
-        is_imminent: rule.name == rollouts::STALLS && workload.is_some_and(|id| rollouts::is_started(facts, id)),
+        stalled_template: stalled.map(|id| facts.pods()[id].workload.revision.template_hash),
+        missing_pods: 0,
+        is_always_new: false,
         is_matched: false,
     }
 }
@@ -172,7 +229,9 @@ fn add_diagnostics(entries: &mut Vec<Entry>, facts: &Facts, places: &Places<'_>)
         entries.push(Entry {
             key: format!("{} {kind} {name}", diagnostic.message),
             finding: ObjectFinding { kind, name, is_verbatim: false, notice },
-            is_imminent: false,
+            stalled_template: None,
+            missing_pods: 0,
+            is_always_new: facts.inventory.beside_live_namesake.contains(&diagnostic.span),
             is_matched: false,
         });
     }

@@ -1,17 +1,20 @@
 //! What the rollouts that a change starts come to.
 
 use podcalc_core::facts::Facts;
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::admission::quota::QuotaNeed;
 use podcalc_core::stages::ids::WorkloadId;
+use podcalc_core::stages::model::WorkloadKind;
 use podcalc_core::stages::quantity::{CPU, Quantity, exact, say};
-use podcalc_core::stages::rollout::{Obstacle, Occasion, Pace, Rollout};
-use podcalc_yaml::{Markup, markup, quoted};
+use podcalc_core::stages::rollout::{Obstacle, Occasion, Pace, Rollout, Update};
+use podcalc_yaml::{Markup, code, count, markup, quoted};
 
 use super::verdict::Consequence;
 use crate::Tone;
 
 pub(super) const STALLS: &str = "rollout-stalls";
-pub(super) const RULES: [&str; 2] = [STALLS, "rollout-crawls"];
+/// The rules that can judge a change only if they know what it is applied over.
+pub(super) const RULES: [&str; 3] = [STALLS, "rollout-crawls", "apply-fails"];
 
 pub(super) fn is_started(facts: &Facts, workload: WorkloadId) -> bool {
     facts.rollout(workload).is_some_and(|rollout| rollout.occasion == Occasion::Update)
@@ -22,14 +25,18 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
     let mut consequences = Vec::new();
     let mut proceeding = Vec::new();
     for (workload, update) in &facts.updates {
+        let pod = &facts.pods()[*workload];
+        if let Some(text) = surprise(pod, update) {
+            consequences.push(Consequence { tone: Tone::Caution, text });
+        }
         let Some(rollout) = &update.rollout else { continue };
-        let subject = markup!["The rollout of ", quoted(&facts.pods()[*workload].workload.name())];
+        let subject = markup!["The rollout of ", quoted(&pod.workload.name())];
         let (tone, outcome) = match rollout.pace {
             Pace::Stalls => (Tone::Bad, markup![" will stall: ", cause_of_stall(rollout), "."]),
             Pace::Unknown => (Tone::Caution, markup![" may not complete: ", rollout.cause(), "."]),
             Pace::Crawls => (Tone::Caution, " will crawl: new pods have to wait until old ones have gone.".into()),
-            // Without nodes, the verdict says what is unknown instead.
-            Pace::Proceeds if !rollout.are_nodes_checked => continue,
+            // The verdict says what is unknown instead.
+            Pace::Proceeds if !rollout.are_nodes_checked || facts.has_unchecked_placement(pod) => continue,
             Pace::Proceeds => {
                 proceeding.push(subject);
                 continue;
@@ -48,8 +55,24 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
     vec![Consequence { tone: Tone::Good, text }]
 }
 
+/// For an update that does something else than to replace the pods.
+fn surprise(pod: &Pod, update: &Update) -> Option<Markup> {
+    let name = quoted(&pod.workload.name());
+    if pod.workload.kind == WorkloadKind::DaemonSet && pod.count.desired == 0 && update.deleted_pods() > 0 {
+        return Some(markup![name, " will run on no node, and lose its ", count(update.deleted_pods(), "pod"), "."]);
+    }
+    if update.waits_for_deletion {
+        let effect = ", so each pod keeps the old template until it is deleted. podcalc did not try the new one.";
+        return Some(markup![name, " has the strategy ", code("OnDelete"), effect]);
+    }
+    match update.rollout.as_ref()?.kept_by_partition(pod) {
+        0 => None,
+        kept => Some(markup!["The partition of ", name, " leaves the old template on ", count(kept, "pod"), "."]),
+    }
+}
+
 fn cause_of_stall(rollout: &Rollout) -> Markup {
-    let (Some(Obstacle::Quota(_)), Some(need)) = (&rollout.obstacle, rollout.remedies.raise_quota.first()) else {
+    let (Some(Obstacle::Quota(_)), Some(need)) = (&rollout.obstacle, rollout.remedies.next_pod_needs.first()) else {
         return rollout.cause();
     };
     markup!["it needs ", needed_of_hard(need), " (", quoted(&need.key), " in the quota ", quoted(&need.quota), ")"]

@@ -1,10 +1,12 @@
 //! The consequence of a change, in one sentence. It is an all-clear only if everything was read and checked.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use podcalc_core::facts::{Facts, InputTotals};
+use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::order::Order;
-use podcalc_yaml::{Markup, Severity, count, markup, quoted};
+use podcalc_yaml::{Markup, Severity, code, count, listed, markup, quoted};
 use serde::{Deserialize, Serialize};
 
 use super::{FindingChanges, ObjectFinding, Sides, rollouts};
@@ -31,6 +33,7 @@ impl Verdict {
         let mut gaps = unread_parts(sides);
         let is_partly_unread = !gaps.is_empty();
         gaps.extend(unchecked_parts(after));
+        gaps.extend(kept_live_objects(sides.before.facts(), after));
 
         let mut consequences = consequences(sides, findings);
         let worst = consequences.first().map_or(Tone::Good, |consequence| consequence.tone);
@@ -39,6 +42,8 @@ impl Verdict {
             consequences.retain(|consequence| consequence.tone > Tone::Good);
             (Tone::Caution, "There is no verdict, because part of the input is missing.".into())
         } else if worst > Tone::Good {
+            // Whatever is wrong may keep a rollout from starting at all.
+            consequences.retain(|consequence| consequence.tone > Tone::Good);
             (worst, consequences.remove(0).text)
         } else {
             without_new_problems(&mut consequences, gaps.is_empty(), findings.remaining)
@@ -76,7 +81,7 @@ fn without_new_problems(consequences: &mut Vec<Consequence>, is_complete: bool, 
 fn consequences(sides: &Sides<'_>, findings: &FindingChanges) -> Vec<Consequence> {
     let mut all = rollouts::consequences(sides.applied.facts());
     let worst_rollout = all.iter().map(|consequence| consequence.tone).max().unwrap_or_default();
-    let pending = more_pending_pods(sides.before.facts(), sides.after.facts());
+    let pending = more_pending_pods(sides);
     let worst_so_far = if pending.is_some() { Tone::Bad } else { worst_rollout };
     // The list of new findings follows the verdict, so one is repeated here only if it is the worst news.
     if let Some(finding) = findings.new.first().and_then(of_finding)
@@ -101,9 +106,12 @@ fn of_finding(finding: &ObjectFinding) -> Option<Consequence> {
     Some(Consequence { tone, text: markup![opening, notice.message] })
 }
 
-fn more_pending_pods(before: &Facts, after: &Facts) -> Option<Consequence> {
-    let pending = InputTotals::of(after).pending?;
-    let earlier = InputTotals::of(before).pending.unwrap_or(0);
+fn more_pending_pods(sides: &Sides<'_>) -> Option<Consequence> {
+    let pending = match InputTotals::of(sides.applied.facts()).pending? {
+        0 => InputTotals::of(sides.after.facts()).pending?,
+        pending => pending,
+    };
+    let earlier = InputTotals::of(sides.before.facts()).pending.unwrap_or(0);
     if pending <= earlier {
         return None;
     }
@@ -140,11 +148,38 @@ fn unread_parts(sides: &Sides<'_>) -> Vec<Markup> {
     parts
 }
 
+/// An object that leaves the manifests stays in the cluster, unless something prunes it.
+fn kept_live_objects(before: &Facts, after: &Facts) -> Option<Markup> {
+    let kept: BTreeSet<_> = after.listed_pods().iter().filter(|pod| pod.workload.meta.live).map(identity).collect();
+    let dropped = before.listed_pods().iter().filter(|pod| !pod.workload.meta.live && kept.contains(&identity(pod)));
+    let names = listed(dropped.map(|pod| quoted(&pod.workload.name())));
+    if names.is_empty() {
+        return None;
+    }
+    let effect = markup![
+        "The live pods still count, as after ",
+        code("kubectl apply"),
+        ". Helm, or pruning, would delete them."
+    ];
+    Some(markup!["The new manifests no longer have ", names, ". ", effect])
+}
+
+fn identity(pod: &Pod) -> (&str, &str, &str) {
+    (&pod.workload.kind_name, pod.workload.namespace(), &pod.workload.meta.name)
+}
+
 fn unchecked_parts(facts: &Facts) -> Vec<Markup> {
     let mut parts = Vec::new();
     if facts.nodes.is_empty() {
         let quota = if facts.inventory.quotas.is_empty() { " or ResourceQuota" } else { "" };
         parts.push(markup!["The input has no Node", quota, ", so it is unknown whether the cluster has room."]);
+    }
+    let mut unchecked = facts.listed_pods().iter().filter(|pod| !pod.workload.meta.live && pod.count.desired > 0);
+    if !facts.nodes.is_empty()
+        && let Some(pod) = unchecked.find(|pod| facts.has_unchecked_placement(pod))
+    {
+        let why = "It names a node or a scheduler that is not in the input, or has a rule such as a volume claim.";
+        parts.push(markup!["podcalc cannot check where the pods of ", quoted(&pod.workload.name()), " may go. ", why]);
     }
     if let Some((_, object)) = facts.inventory.counted.iter().find(|(_, object)| object.hides_pods) {
         let name = quoted(&object.meta.name);

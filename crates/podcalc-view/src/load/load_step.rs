@@ -64,6 +64,9 @@ fn verdict(step: &LoadStep) -> Verdict {
             }
             Verdict::new(Tone::Caution, format!("{ready}, with {}.", count(step.new_nodes, "new node")))
         }
+        StepVerdict::OutOfQuota { wanted, admitted } => {
+            Verdict::new(Tone::Bad, format!("The HPA wants {}, and the quota admits {admitted}.", count(wanted, "pod")))
+        }
         StepVerdict::StayPending { pods } => {
             Verdict::new(Tone::Bad, format!("{} would stay Pending.", count(pods, "pod")))
         }

@@ -89,7 +89,9 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
     }
     section.note(verdict.text);
     if pod.count.autoscaler.is_some() {
-        section.note("Its HPA divides by the request, so a lower one makes it scale up sooner.");
+        section.note(
+            "Its HPA divides by the request, so it scales up sooner with a lower one, and later with a higher one.",
+        );
     }
     let mut rows = right_size.suggestions.iter().map(|suggestion| row(pod, &right_size.pod, suggestion));
     section.tabulate(&["Container", "Usage", "Request", "Limit"], &mut rows);

@@ -68,3 +68,51 @@ fn github_gets_at_most_ten_annotations_of_a_level() {
     let errors: Vec<_> = outcome.out.lines().filter(|line| line.starts_with("::error")).collect();
     assert!(errors.len() == 10 && outcome.out.contains("Left out: 15 errors"), "{}", outcome.out);
 }
+
+#[test]
+fn a_change_that_cannot_be_applied_or_checked_is_never_green() {
+    let changed = |from: &str, to: &str| web("2").replace(from, to);
+    for (new, expected) in [
+        (changed("app: web", "app: shop"), "❌ The API server would refuse the Deployment `web`: its `spec.selector`"),
+        (changed("containers:", "schedulingGates: [{name: a}], containers:"), "No new problem was found, but not"),
+        (changed("containers:", "nodeName: elsewhere, containers:"), "No new problem was found, but not"),
+        (
+            web("2") + &quota("count/replicasets.apps: 1"),
+            "❌ The rollout of `web` will stall: the quota has no room for a new R",
+        ),
+    ] {
+        let outcome = diff("-o markdown", &web("1"), &new, &nodes(2, "cpu: 16, memory: 64Gi"));
+        assert!(verdict(&outcome).starts_with(&format!("### {expected}")), "{}", outcome.out);
+    }
+}
+
+#[test]
+fn a_problem_that_reaches_more_pods_is_new() {
+    let with_replicas = |replicas: u32| web("4").replace("replicas: 3", &format!("replicas: {replicas}"));
+    let status = |old, new| diff("--fail-on error", &with_replicas(old), &with_replicas(new), &cluster()).status;
+    assert_eq!([status(5, 50), status(50, 5)], [1, 0]);
+}
+
+#[test]
+fn the_workload_that_is_added_is_the_one_that_finds_no_room() {
+    let api = web("4").replace("web", "api");
+    let outcome = diff("-o github", &web("4"), &(api + &web("4")), &cluster());
+    let errors: Vec<_> = outcome.out.lines().filter(|line| line.starts_with("::error")).collect();
+    assert!(errors.len() == 1 && errors[0].contains("line=4,"), "{}", outcome.out);
+}
+
+#[test]
+fn a_forgotten_namespace_and_a_dropped_live_object_are_said() {
+    let in_shop = live(&web("1"), 3).replacen("name: web", "namespace: shop, name: web", 1) + &cluster();
+    let forgotten = diff("--fail-on warning", &web("1"), &web("2"), &in_shop);
+    assert!(forgotten.status == 1 && verdict(&forgotten).contains("names no namespace"), "{}", forgotten.out);
+    assert!(diff("-n shop", &web("1"), &pod("other", &containers("")), &in_shop).out.contains("no longer have `web`"));
+}
+
+#[test]
+fn a_scenario_that_names_what_is_not_there_gets_a_warning() {
+    let outcome =
+        run("- --scenario lost.json", &cluster(), &[("lost.json", r#"{"lostNodes": ["n9"], "lostZone": ["a"]}"#)]);
+    assert!(outcome.out.contains("removes the node `n9`, which is not in the input"), "{}", outcome.out);
+    assert!(outcome.errors.contains("the key lostZone is unknown"), "{}", outcome.errors);
+}

@@ -129,7 +129,9 @@ impl QuotaStatuses {
 
     /// What exists is never refused, even if it is over the quota.
     fn charge_existing(&mut self, mut charges: Vec<Charge>, times: u64) {
-        charges.retain(|charge| !self.charged_by(charge).has_live_status());
+        for charge in &mut charges {
+            charge.usage = self.charged_by(charge).not_in_status(&charge.usage);
+        }
         self.charge(&charges, times);
     }
 
@@ -164,7 +166,7 @@ impl QuotaStatuses {
     }
 
     /// The error of the first quota that tracks an amount which the pod does not state. `CheckRequest` asks this first.
-    pub(super) fn check_constraints(&self, pod: &Pod) -> Option<StatusCause> {
+    pub fn check_constraints(&self, pod: &Pod) -> Option<StatusCause> {
         let mut covering = self.of(pod.workload.namespace()).filter(|status| status.covers_pod(pod));
         covering.find_map(|status| status.constraints(pod))
     }

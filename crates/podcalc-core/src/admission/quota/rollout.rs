@@ -1,9 +1,11 @@
 //! What a rollout does to the quotas of its namespace, pod by pod.
 
-use super::QuotaStatuses;
+use super::{QuotaStatuses, Usage};
 use crate::admission::{Pod, StatusCause};
 use crate::model::{Amount, Name};
 use crate::quantity::Quantity;
+
+const REPLICA_SETS: &str = "count/replicasets.apps";
 
 /// What a new pod is charged for.
 #[derive(Clone, Copy)]
@@ -39,6 +41,22 @@ impl QuotaStatuses {
         let admitted = if self.is_enforcing { self.room(&charges).min(wanted) } else { wanted };
         self.charge(&charges, admitted);
         (admitted, if admitted < wanted { self.check_request(&charges, pod.workload.meta.span) } else { None })
+    }
+
+    /// Charges the ReplicaSet that a Deployment makes for a new template, or gives the error that refuses it.
+    pub fn admit_replica_set(&mut self, deployment: &Pod) -> Option<StatusCause> {
+        let one: Usage = [(REPLICA_SETS.into(), Quantity::from_units(1))].into_iter().collect();
+        for status in self.all.iter_mut().filter(|status| status.covers_other_objects()) {
+            // The old template has a ReplicaSet, whether or not that was pasted.
+            if status.used(REPLICA_SETS).is_zero() {
+                status.charge(&one, 1);
+            }
+            if let Some(error) = status.exceeded(&one, deployment.workload.meta.span) {
+                return Some(error);
+            }
+            status.charge(&one, 1);
+        }
+        None
     }
 
     /// From now on every pod is admitted, so that [`Self::needs`] can say what the quotas would have to be.

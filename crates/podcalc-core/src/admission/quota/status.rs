@@ -32,9 +32,15 @@ impl QuotaStatus {
         self.used.amount(key)
     }
 
-    /// The quota was pasted with a status, which counts everything that is in the cluster already.
+    /// The quota was pasted with a status, which counts what is in the cluster already.
     pub(super) fn has_live_status(&self) -> bool {
         self.quota.used.is_some()
+    }
+
+    /// The part of `usage` that the status has not counted, such as that of a key which a manifest adds to a live quota.
+    pub(super) fn not_in_status(&self, usage: &Usage) -> Usage {
+        let is_counted = |key: &str| self.quota.used.as_ref().is_some_and(|used| used.contains(key));
+        usage.iter().filter(|(key, _)| !is_counted(key)).map(|(key, amount)| (key.clone(), *amount)).collect()
     }
 
     pub fn covers_pod(&self, pod: &Pod) -> bool {

@@ -6,11 +6,13 @@
 //! a diff, and a test runs it: the rule must report the old text and not the new one, and a fix must turn the one into
 //! the other.
 
+mod apply_fails;
 mod autoscaler_metric_fails;
 mod autoscaler_over_quota;
 mod autoscalers_conflict;
 mod cpu_throttling;
 mod cpu_unit;
+mod hook_blocked;
 mod idle_quota_key;
 mod init_costs_guaranteed;
 mod init_inflates_request;
@@ -34,6 +36,7 @@ mod reservations_exceed_capacity;
 mod rollout_crawls;
 mod rollout_stalls;
 mod server_warning;
+mod taint_evicts;
 mod time_sliced_request;
 mod unseen_pods;
 mod unspread_replicas;
@@ -48,6 +51,7 @@ pub(super) const RULES: &[Rule] = &[
     missing_class::RULE,
     invalid_policy::RULE,
     refused_object::RULE,
+    apply_fails::RULE,
     idle_quota_key::RULE,
     quota_covers_nothing::RULE,
     memory_unit::RULE,
@@ -64,6 +68,8 @@ pub(super) const RULES: &[Rule] = &[
     recommendation_refused::RULE,
     pending::RULE,
     kubelet_refuses::RULE,
+    hook_blocked::RULE,
+    taint_evicts::RULE,
     missing_requests::RULE,
     zero_request::RULE,
     missing_memory_limit::RULE,

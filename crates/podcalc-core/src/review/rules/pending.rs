@@ -18,7 +18,6 @@ use crate::facts::Facts;
 use crate::ids::{Id, WorkloadId};
 use crate::review::finding::{Findings, warning};
 use crate::review::{Check, Rule};
-use crate::rollout::Occasion;
 
 pub const RULE: Rule = Rule {
     name: "pending",
@@ -28,13 +27,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts, findings: &mut Findings<'_>) {
-    if facts.nodes.is_empty() {
+    if !facts.has_any_node() {
         return;
     }
     for (workload, pod) in WorkloadId::enumerate(facts.pods()) {
         let counts = facts.placement.placement_counts[workload];
         // `rollout-stalls` and `quota-exceeded` report the pods that wait for those reasons.
-        let is_rolling = facts.rollout(workload).is_some_and(|rollout| rollout.occasion == Occasion::Update);
+        let is_rolling = facts.updates.get(&workload).is_some_and(|update| update.rollout.is_some());
         if counts.pending <= pod.without_claims || is_rolling {
             continue;
         }

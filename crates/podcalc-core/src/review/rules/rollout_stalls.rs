@@ -81,7 +81,8 @@ fn remedy(pod: &Pod, rollout: &Rollout) -> (Markup, Option<Fix>) {
         (Some(raise), Some(fix)) => (markup![raise.advice, ", or set ", setting, "."], Some(fix)),
         (Some(raise), None) => (markup![raise.advice, "."], Some(raise.fix)),
         (None, Some(fix)) => {
-            (markup!["Set ", setting, ", so that an old pod makes room first, or add a node."], Some(fix))
+            let or_node = if matches!(rollout.obstacle, Some(Obstacle::Nodes(_))) { ", or add a node" } else { "" };
+            (markup!["Set ", setting, ", so that an old pod makes room first", or_node, "."], Some(fix))
         }
         (None, None) => (advice(rollout), None),
     }
@@ -97,7 +98,10 @@ fn advice(rollout: &Rollout) -> Markup {
         ],
         Some(Obstacle::Nodes(_)) => "Add a node that takes the new pod, or change the pod so that it fits.".into(),
         Some(Obstacle::Quota(cause)) => markup!["The next pod gets ", code(&cause.message), "."],
-        Some(Obstacle::Refused(_)) => "Fix the pod before you apply it.".into(),
+        Some(Obstacle::Refused(cause)) => markup!["Fix the pod first. It gets ", code(&cause.message), "."],
+        Some(Obstacle::ReplicaSetRefused(cause)) => {
+            markup!["Raise the quota, or lower ", code("revisionHistoryLimit"), ". It gets ", code(&cause.message), "."]
+        }
         Some(Obstacle::Preemption) => "Check that the pods of lower priority may go, or add a node.".into(),
         Some(Obstacle::OldPodNotReady) => "After the apply, delete the pod that is not ready.".into(),
         Some(Obstacle::Paused) => markup!["Resume it with ", code("kubectl rollout resume deployment/NAME"), "."],

@@ -92,7 +92,7 @@ fn check_cluster(checker: &Checker<'_>, cluster: &Cluster, report: &Report) {
     if report.findings.iter().any(|finding| finding.rule == "kubelet-refuses") {
         return checker.same("the tone", cluster.tone, Tone::Bad);
     }
-    checker.same("whether everything fits", cluster.tone == Tone::Good, pending == 0);
+    checker.same("whether everything fits", cluster.tone <= Tone::Good, pending == 0);
     if let Some((placed, rest)) = cluster.headline.split_once(" of ") {
         let all_pods = format!("{} pod", number(placed.parse::<i128>().unwrap() + i128::from(pending)));
         checker.same(&format!("whether \"{}\" has {all_pods}s", cluster.headline), rest.starts_with(&all_pods), true);
