@@ -5,7 +5,7 @@ use std::slice;
 use podcalc_core::report::Severity;
 use podcalc_core::{Analysis, Analyzer};
 use podcalc_view::compare::{Comparison, Sides};
-use podcalc_view::{Notice, export};
+use podcalc_view::{Notice, Tone, export};
 
 use crate::args::{DiffArgs, DiffOutput};
 use crate::inputs::Inputs;
@@ -54,7 +54,11 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus, String> {
     if !empty_arguments.is_empty() || unread_files.iter().any(|messages| !messages.is_empty()) {
         return Ok(ExitStatus::Unreadable);
     }
-    let worst = comparison.findings.new.iter().map(|finding| finding.notice.severity).max();
+    let mut worst = comparison.findings.new.iter().map(|finding| finding.notice.severity).max();
+    // Pending pods are only a warning by themselves, but a job must not pass under a red verdict.
+    if comparison.verdict.tone == Tone::Bad && worst == Some(Severity::Warning) {
+        worst = Some(Severity::Error);
+    }
     if args.fail_on.is_some_and(|level| worst >= Some(level.severity())) {
         return Ok(ExitStatus::Failed);
     }

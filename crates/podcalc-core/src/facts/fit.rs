@@ -8,6 +8,7 @@ use crate::model::{Detail, WorkloadKind};
 use crate::node::Node;
 use crate::order::Order;
 use crate::quantity::{self, CPU, MEMORY, Quantity};
+use crate::rollout::Occasion;
 use crate::scheduler::{
     NodeDiagnoser, NodeInfo, Reason, ReasonExplanation, Reasons, ResourceFit, Room, ScheduleResult, resource_fits,
 };
@@ -165,6 +166,9 @@ impl PodFit {
         let replicas = Replicas::of(facts, workload);
         let is_unchecked = result.is_some() && has_unchecked_constraint(facts, pod);
         let verdict = match &result {
+            Some(result) if are_pods_outdated(facts, workload) && result.feasible.is_empty() => {
+                verdict_of_result(result, &nodes)
+            }
             Some(result) => with_replicas(verdict_of_result(result, &nodes), replicas, is_unchecked),
             None if facts.is_bound(pod) => FitVerdict::Bound(bound_state(pod, ranked_nodes.first())),
             None => FitVerdict::NoNodes,
@@ -207,6 +211,12 @@ fn has_unchecked_constraint(facts: &Facts, pod: &Pod) -> bool {
         || facts.scheduler().own_profile(pod).is_none()
         || (minds_other_pods && has_unknown_neighbours)
         || !unchecked_constraints(facts, pod).is_empty()
+}
+
+/// Its pods on the nodes are those from before an update that stalls, so they say nothing of the new template.
+fn are_pods_outdated(facts: &Facts, workload: WorkloadId) -> bool {
+    let is_stalled = facts.rollout(workload).is_some_and(|it| it.occasion == Occasion::Update && !it.completes());
+    is_stalled && !facts.updates.contains_key(&workload)
 }
 
 /// What becomes of the replicas outranks what would become of one more pod.

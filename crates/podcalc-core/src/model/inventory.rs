@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use podcalc_yaml::{Diagnostic, Span};
 
 use super::{
-    Autoscaler, Counted, DisruptionBudget, KubeletConfiguration, LimitRange, Meta, Name, Namespaced, Node, PodMetrics,
-    PriorityClass, ResourceQuota, RuntimeClass, SchedulerConfiguration, Service, TimeSlicing, Twin, VerticalAutoscaler,
-    Workload, WorkloadKind,
+    Autoscaler, Counted, DisruptionBudget, Idle, KubeletConfiguration, LimitRange, Meta, Name, Namespaced, Node,
+    PodMetrics, PriorityClass, ResourceQuota, RuntimeClass, SchedulerConfiguration, Service, TimeSlicing, Twin,
+    VerticalAutoscaler, Workload, WorkloadKind,
 };
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::order::Order;
@@ -120,7 +120,9 @@ impl Inventory {
     /// Takes a controller of a comparison's earlier side as live, and leaves out any other object of that side.
     pub(super) fn add_as_live(&mut self, object: &Object) {
         let Object::Workload(workload) = object else { return };
-        if !workload.kind.has_replica_controller() || workload.meta.live {
+        // Helm deletes a hook's Job before it makes the next.
+        let is_lasting_job = workload.kind == WorkloadKind::Job && workload.idle != Some(Idle::HelmHook);
+        if !(workload.kind.has_replica_controller() || is_lasting_job) || workload.meta.live {
             return;
         }
         let mut live = Workload { twin: Twin::AssumedLive, ..Workload::clone(workload) };

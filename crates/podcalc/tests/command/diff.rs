@@ -116,3 +116,11 @@ fn a_scenario_that_names_what_is_not_there_gets_a_warning() {
     assert!(outcome.out.contains("removes the node `n9`, which is not in the input"), "{}", outcome.out);
     assert!(outcome.errors.contains("the key lostZone is unknown"), "{}", outcome.errors);
 }
+
+#[test]
+fn newly_pending_pods_and_a_changed_job_fail_as_errors() {
+    let status = |old: &str, new: &str| diff("--fail-on error", old, new, &nodes(1, "cpu: 4, memory: 64Gi")).status;
+    assert_eq!(status(&web("1"), &web("1").replace("replicas: 3", "replicas: 5")), 1);
+    let job = web("1").replace("apps/v1", "batch/v1").replace("Deployment", "Job").replace("replicas", "parallelism");
+    assert_eq!([status(&job, &job), status(&job, &job.replace("image: app", "image: new"))], [0, 1]);
+}
