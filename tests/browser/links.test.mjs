@@ -104,7 +104,9 @@ test("the frozen version 1 link and draft open whole", async (t) => {
   await selectedTab(page, "Node fit");
   await shows(page, ".fall", /Allocatable\s*2(?!\d)/);
   const known = ({ text, open, options }) => [text, open, options.kubernetes, options.cgroup, options.cpuWeight];
-  assert.deepEqual(known(unpacked(await share(page))), known(unpacked(FROZEN)));
+  const frozen = unpacked(FROZEN);
+  const named = { ...frozen, open: { ...frozen.open, workloadName: "Pod/default/second" } };
+  assert.deepEqual(known(unpacked(await share(page))), known(named));
   await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: "Back to my draft" }).click();
