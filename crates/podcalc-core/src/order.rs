@@ -1,4 +1,4 @@
-//! Stable sorting through one copy of the algorithm. The standard sorts add 6 kB of wasm for each call.
+//! Stable sorting through one copy of the algorithm. Each call of a standard sort would add its own copy to the wasm.
 
 use std::cmp::Ordering;
 
