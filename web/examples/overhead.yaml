@@ -1,4 +1,4 @@
-# Paste your own, or click an amount to slide it.
+# The init container asks for more than the app.
 apiVersion: v1
 kind: Pod
 metadata:

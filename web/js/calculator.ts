@@ -15,6 +15,7 @@ export interface Setup {
   views?: string;
   workload?: string;
   readOnly?: boolean;
+  hasManual?: boolean;
 }
 
 export interface Calculator {

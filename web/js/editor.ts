@@ -1,24 +1,29 @@
-// All that podcalc knows of CodeMirror.
+// The editor: one CodeMirror view, which shows one of the open files at a time.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Compartment, EditorState, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { LINES_PER_FILE, SEPARATOR, split, type Texts } from "./files";
+import { type OpenFile, OpenFiles, type Snapshot } from "./open-files";
 import { sliders } from "./sliders";
 import { whole } from "./text";
 
 interface Mark {
   severity: Diagnostic["severity"];
   message: string;
+  /** The file's place among the engine's sources. */
+  file: number;
   line: number;
   column: number;
   endColumn: number;
 }
 
 export interface TextEdit {
+  file: number;
   line: number;
   column: number;
   endColumn: number;
@@ -49,67 +54,195 @@ const followsLength = EditorState.transactionExtender.of(({ startState, newDoc }
   language.get(startState) === languageFor(newDoc) ? null : { effects: language.reconfigure(languageFor(newDoc)) },
 );
 
+/** A line of a view has room for 64 files. */
+const MOST_FILES = 40;
+const PLACEHOLDER = "Paste Kubernetes YAML or JSON, or drop files here.";
+
 export class Editor {
   private readonly view: EditorView;
+  private readonly files: OpenFiles;
+  private active: OpenFile;
+  private marks: Mark[] = [];
+  private pendingChange: { replaced: boolean } | undefined;
 
-  /** `onChange` is told whether nothing of the old text is left. */
-  constructor(parent: HTMLElement, text: string, readOnly: boolean, onChange: (replaced: boolean) => void) {
-    this.view = new EditorView({
-      parent,
-      doc: text,
+  /** `onChange` is told whether nothing of the old workloads is left. */
+  constructor(
+    parent: HTMLElement,
+    texts: Texts,
+    private readonly readOnly: boolean,
+    private readonly onChange: (replaced: boolean) => void,
+  ) {
+    const { cluster, workloads } = split(texts);
+    this.files = new OpenFiles(cluster, workloads, (text) => this.createState(text));
+    this.active = this.firstFile;
+    this.view = new EditorView({ parent, state: this.active.state });
+  }
+
+  private createState(doc: string): EditorState {
+    return EditorState.create({
+      doc,
       extensions: [
         lineNumbers(),
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        language.of(languageFor(text)),
+        language.of(languageFor(doc)),
         followsLength,
         syntaxHighlighting(classHighlighter),
         litLines,
         sliders,
-        EditorState.readOnly.of(readOnly),
-        placeholder("Paste Kubernetes YAML or JSON, or drop files here."),
+        EditorState.readOnly.of(this.readOnly),
+        placeholder(PLACEHOLDER),
         EditorView.contentAttributes.of({ "aria-label": "Kubernetes YAML", tabindex: "0" }),
         // The app reads dropped files, because it knows their encodings.
         EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-        EditorView.updateListener.of(({ docChanged, changes, startState }) => {
+        EditorView.updateListener.of(({ docChanged, changes, startState, state }) => {
+          this.active.state = state;
           if (!docChanged) return;
           let removed = 0;
           changes.iterChangedRanges((from, to) => {
             removed += to - from;
           });
-          // Not at once, because the app may be in the middle of the call that made this change.
-          queueMicrotask(() => onChange(removed === startState.doc.length));
+          const isOnlyFile = this.files.workloads.length === 1 && this.active === this.firstFile;
+          this.changed(isOnlyFile && removed === startState.doc.length);
         }),
       ],
     });
   }
 
-  get document(): Text {
-    return this.view.state.doc;
+  /** Not at once, because the app may be in the middle of the call that made this change. Several are told as one. */
+  private changed(replaced: boolean): void {
+    if (this.pendingChange) {
+      this.pendingChange.replaced ||= replaced;
+      return;
+    }
+    const change = { replaced };
+    this.pendingChange = change;
+    queueMicrotask(() => {
+      this.pendingChange = undefined;
+      this.onChange(change.replaced);
+    });
   }
 
+  private get firstFile(): OpenFile {
+    return this.files.workloads[0] ?? this.files.cluster;
+  }
+
+  get document(): Snapshot {
+    return this.files.snapshot;
+  }
+
+  /** Of all files, the cluster's included. */
   text(): string {
     return whole(this.document);
   }
 
-  replace(text: string): void {
-    this.edit(0, text);
+  texts(): Texts {
+    return { text: this.text(), files: this.document.files };
   }
 
-  /** Adds `text` as a further document. */
-  append(text: string): void {
-    const { length, lines } = this.document;
-    const separator = this.document.line(lines).length === 0 ? "---\n" : "\n---\n";
-    this.edit(length, length === 0 ? text : separator + text);
+  /** `Texts` in JSON. */
+  savedTexts(): string {
+    return JSON.stringify(this.texts());
   }
 
-  apply(edits: TextEdit[]): void {
-    const changes = edits.map(({ line, column, endColumn, text }) => {
-      const { from } = this.document.line(line);
-      return { from: from + column - 1, to: from + endColumn - 1, insert: text };
+  workloadsText(): string {
+    return this.files.workloads.map((file) => file.state.doc).join(SEPARATOR);
+  }
+
+  clusterText(): string {
+    return this.files.cluster.state.doc.toString();
+  }
+
+  /** In JSON, for web/src/file_tabs.rs. The cluster's is the last. */
+  tabs(): string {
+    const tab = (file: OpenFile) => ({
+      name: file.name,
+      isOpen: file === this.active,
+      isEmpty: !file.state.doc.length,
     });
-    const effects = EditorView.scrollIntoView(changes[0]?.from ?? 0, { y: "center" });
-    this.view.dispatch({ changes, effects, annotations: isolateHistory.of("full") });
+    return JSON.stringify(this.files.all.map(tab));
+  }
+
+  showTab(index: number): void {
+    this.show(this.files.all[index] ?? this.active);
+  }
+
+  /** Replaces the workloads with one text, and leaves the cluster. */
+  replace(text: string): void {
+    this.replaceAll({ text });
+  }
+
+  /** The cluster stays, unless `texts` bring their own. */
+  replaceAll(texts: Texts): void {
+    const { cluster, workloads } = split(texts);
+    if (cluster) this.setCluster(cluster);
+    const [first, ...others] = workloads;
+    const kept = Object.assign(this.firstFile, { name: first?.name ?? "" });
+    this.files.workloads = [kept, ...others.map((file) => this.files.create(file))];
+    this.show(kept);
+    this.write(kept, 0, first?.text ?? "");
+    this.changed(true);
+  }
+
+  setCluster(text: string): void {
+    if (text !== this.clusterText()) this.write(this.files.cluster, 0, text);
+  }
+
+  /** Gives the file a tab, or the tab that has its name. While the cluster's tab is open, it is added there. */
+  addFile(name: string, text: string): void {
+    const { workloads, cluster } = this.files;
+    const namesake = name ? workloads.find((file) => file.name === name) : undefined;
+    if (name && (this.active === cluster || (!namesake && workloads.length >= MOST_FILES))) {
+      this.append(text);
+      return;
+    }
+    const file = namesake ?? this.files.create({ name: name || `untitled-${this.unusedNumber()}.yaml`, text: "" });
+    if (!namesake && workloads.length < MOST_FILES) workloads.push(file);
+    if (!workloads.includes(file)) return;
+    this.show(file);
+    this.write(file, 0, text);
+    this.changed(false);
+  }
+
+  private unusedNumber(): number {
+    let number = 2;
+    while (this.files.workloads.some((file) => file.name === `untitled-${number}.yaml`)) number++;
+    return number;
+  }
+
+  /** Gives the file that was closed. The last one stays. */
+  closeTab(index: number): Texts | undefined {
+    const { workloads } = this.files;
+    const [file] = workloads.length > 1 ? workloads.splice(index, 1) : [];
+    if (!file) return undefined;
+    if (file === this.active) this.show(workloads[index] ?? this.firstFile);
+    this.changed(false);
+    const { doc } = file.state;
+    return { text: doc.toString(), files: [{ name: file.name, lines: doc.lines, cluster: false }] };
+  }
+
+  /** Adds `text` to the open file, as a further document. */
+  append(text: string): void {
+    const { doc } = this.active.state;
+    const separator = doc.line(doc.lines).length === 0 ? "---\n" : SEPARATOR;
+    this.write(this.active, doc.length, doc.length === 0 ? text : separator + text);
+  }
+
+  /** Opens the file of the first edit. */
+  apply(edits: TextEdit[]): void {
+    const { sources } = this.files;
+    this.show(sources[edits[0]?.file ?? 0] ?? this.active);
+    for (const [index, file] of sources.entries()) {
+      const changes = edits
+        .filter((edit) => edit.file === index)
+        .map(({ line, column, endColumn, text }) => {
+          const { from } = file.state.doc.line(line);
+          return { from: from + column - 1, to: from + endColumn - 1, insert: text };
+        });
+      if (!changes[0]) continue;
+      const effects = EditorView.scrollIntoView(changes[0].from, { y: "center" });
+      this.change(file, { changes, effects, annotations: isolateHistory.of("full") });
+    }
   }
 
   destroy(): void {
@@ -122,30 +255,61 @@ export class Editor {
 
   /** `marks` is a list of `Mark` in JSON. */
   mark(marks: string): void {
-    const shown = (JSON.parse(marks) as Mark[]).filter(({ line }) => line >= 1 && line <= this.document.lines);
+    this.marks = JSON.parse(marks) as Mark[];
+    this.showMarks();
+  }
+
+  private showMarks(): void {
+    const { doc } = this.view.state;
+    const open = this.files.sources.indexOf(this.active);
+    const shown = this.marks.filter(({ file, line }) => file === open && line >= 1 && line <= doc.lines);
     const diagnostics = shown.map(({ severity, message, line, column, endColumn }) => {
-      const { from, to } = this.document.line(line);
+      const { from, to } = doc.line(line);
       return { severity, message, from: Math.min(from + column - 1, to), to: Math.min(from + endColumn - 1, to) };
     });
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
+  /** Takes lines as the views give them. Those of other files are passed over. */
   highlight(lines: Uint32Array): void {
-    this.view.dispatch({ effects: highlight.of([...lines]) });
+    const first = this.files.sources.indexOf(this.active) * LINES_PER_FILE;
+    this.view.dispatch({ effects: highlight.of([...lines].map((line) => line - first)) });
   }
 
   goTo(line: number): void {
-    const { to } = this.document.line(Math.min(Math.max(line, 1), this.document.lines));
+    this.show(this.files.sources[Math.floor(line / LINES_PER_FILE)] ?? this.active);
+    const { doc } = this.view.state;
+    const { to } = doc.line(Math.min(Math.max(line % LINES_PER_FILE, 1), doc.lines));
+    // On a narrow screen the editor may be far above, and the next key would edit text that nobody sees.
+    this.view.dom.scrollIntoView({ block: "nearest" });
     this.view.dispatch({ selection: { anchor: to }, effects: EditorView.scrollIntoView(to, { y: "center" }) });
     this.view.focus();
   }
 
-  private edit(from: number, insert: string): void {
-    this.view.dispatch({
-      changes: { from, to: this.document.length, insert },
+  private show(file: OpenFile): void {
+    if (file === this.active) return;
+    this.active = file;
+    this.view.setState(file.state);
+    this.showMarks();
+    this.view.dispatch({ effects: EditorView.scrollIntoView(file.state.selection.main.head, { y: "center" }) });
+  }
+
+  /** Replaces all from `from` on, as one step of the file's undo history. */
+  private write(file: OpenFile, from: number, insert: string): void {
+    this.change(file, {
+      changes: { from, to: file.state.doc.length, insert },
       selection: { anchor: from },
       effects: EditorView.scrollIntoView(from, { y: "start" }),
       annotations: isolateHistory.of("full"),
     });
+  }
+
+  private change(file: OpenFile, transaction: TransactionSpec): void {
+    if (file === this.active) {
+      this.view.dispatch(transaction);
+      return;
+    }
+    file.state = file.state.update(transaction).state;
+    this.changed(false);
   }
 }

@@ -86,7 +86,8 @@ export class Engine {
     this.connection ??= connect(this.wasm, this.workerUrl);
     const connection = await this.connection;
     const isKnown = job.text === this.known?.text && job.options === this.known.options;
-    const update = isKnown ? undefined : { text: whole(job.text), options: job.options };
+    const files = typeof job.text === "string" ? undefined : job.text.files;
+    const update = isKnown ? undefined : { text: whole(job.text), files, options: job.options };
     const reply = await connection.send({ update, task: job.task });
     this.known = job;
     if ("failure" in reply) {

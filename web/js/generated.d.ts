@@ -3,9 +3,9 @@
 declare module "podcalc-engine" {
   export default function init(source: { module_or_path: BufferSource }): Promise<unknown>;
   export function analyze(text: string, options: unknown): unknown;
-  export function share(text: string, options: unknown, includeEverything: boolean): unknown;
+  export function share(text: string, files: unknown, options: unknown, includeEverything: boolean): unknown;
   export class Analyzer {
-    update(text: Uint8Array, options: unknown): void;
+    update(text: Uint8Array, files: unknown, options: unknown): void;
     report(): unknown;
     view(question: unknown): Uint8Array;
     fix(request: unknown): unknown;

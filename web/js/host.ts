@@ -4,6 +4,7 @@ import { Editor, type TextEdit } from "./editor";
 import { type Engine, isTooLarge } from "./engine";
 import type { Draft } from "./keeping/storage";
 import { type SaveTargets, Store } from "./keeping/store";
+import type { ViewHistory } from "./keeping/view-history";
 import { fillWhenPrinted } from "./paper";
 import { download } from "./save";
 import type { Task } from "./service";
@@ -20,6 +21,7 @@ export interface Place {
 
 export interface Surroundings extends SaveTargets {
   place?: Place;
+  viewHistory?: ViewHistory;
   onReport?(report: unknown): void;
 }
 
@@ -41,8 +43,9 @@ export class Host {
     this.store = new Store(surroundings);
   }
 
-  createEditor(parent: HTMLElement, text: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
-    this.editor = new Editor(parent, text, readOnly, (replaced) => {
+  /** `texts` are `Texts` in JSON. */
+  createEditor(parent: HTMLElement, texts: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
+    this.editor = new Editor(parent, JSON.parse(texts), readOnly, (replaced) => {
       if (!this.editor) return;
       this.store.textChanged();
       onChange(replaced);
@@ -52,7 +55,7 @@ export class Host {
 
   /** `problems` gives what is printed above the text, in JSON. */
   printInto(sheet: HTMLElement, problems: () => string): void {
-    fillWhenPrinted(sheet, () => this.editor?.text() ?? "", problems, this.closing.signal);
+    fillWhenPrinted(sheet, () => this.editor?.texts() ?? { text: "" }, problems, this.closing.signal);
   }
 
   /** Gives what was open. The app's callbacks die with it, so none is called after this. */
@@ -133,6 +136,16 @@ export class Host {
 
   async addresses(link: string): Promise<string> {
     return JSON.stringify(await this.surroundings.place?.addresses(link));
+  }
+
+  /** `onView` gets the view that Back or Forward has led to. Views are in JSON. */
+  followHistory(onView: (view: string) => void): void {
+    this.surroundings.viewHistory?.follow(onView, this.closing.signal);
+  }
+
+  /** With `before`, the view gets an entry of its own, from which Back leads to that one. */
+  rememberView(view: string, before?: string): void {
+    this.surroundings.viewHistory?.remember(view, before);
   }
 
   leaveLink(): void {

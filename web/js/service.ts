@@ -1,6 +1,7 @@
 // The engine's side of the conversation, in a worker or on the main thread.
 
 import init, { Analyzer, share } from "podcalc-engine";
+import type { Texts } from "./files";
 
 export type Task =
   | { name: "view"; question: string }
@@ -10,7 +11,7 @@ export type Task =
 
 export interface Request {
   /** Absent when neither the text nor the options have changed. */
-  update?: { text: string; options: string };
+  update?: Texts & { options: string };
   task: Task;
 }
 
@@ -20,7 +21,7 @@ export type Reply = { answer: string | Uint8Array } | { failure: string };
 export async function startService(wasm: ArrayBuffer): Promise<(request: Request) => Reply> {
   await init({ module_or_path: wasm });
   const analyzer = new Analyzer();
-  let input = { text: "", options: "{}" };
+  let input: Texts & { options: string } = { text: "", options: "{}" };
   const perform = (task: Task): string | Uint8Array => {
     switch (task.name) {
       case "view":
@@ -31,12 +32,12 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
         if (task.extension === "json") return JSON.stringify(analyzer.report());
         return analyzer.export(task.extension, JSON.parse(task.question));
       case "share":
-        return JSON.stringify(share(input.text, JSON.parse(input.options), task.includeEverything));
+        return JSON.stringify(share(input.text, input.files, JSON.parse(input.options), task.includeEverything));
     }
   };
   return ({ update, task }) => {
     try {
-      if (update) analyzer.update(new TextEncoder().encode(update.text), JSON.parse(update.options));
+      if (update) analyzer.update(new TextEncoder().encode(update.text), update.files, JSON.parse(update.options));
       input = update ?? input;
       return { answer: perform(task) };
     } catch (error) {

@@ -1,10 +1,12 @@
 // The calculator that has a window or a frame to itself, and so follows the address.
 
 import { type Calculator, shadowOf, startCalculator } from "./calculator";
+import { fetchText } from "./element/source";
 import type { Engine } from "./engine";
 import type { Place } from "./host";
 import { Drafts } from "./keeping/drafts";
 import { LinkEdits } from "./keeping/link-edits";
+import { ViewHistory } from "./keeping/view-history";
 import { pack, unpack } from "./link";
 
 function withoutFragment(search: string): string {
@@ -38,22 +40,39 @@ function saveOnLeaving(drafts: Drafts, flush: () => void): void {
   });
 }
 
+/** Only from the page's own origin, so that a link cannot make the visitor's browser call on anyone else. */
+async function publishedCluster(address: string | null): Promise<{ text?: string; error?: string }> {
+  if (!address) return {};
+  try {
+    const url = new URL(address, location.href);
+    if (url.origin !== location.origin) throw new Error(`${address} is not on this site`);
+    return { text: await fetchText(url.href, "same-origin") };
+  } catch (error) {
+    return { error: `The cluster was not loaded: ${error instanceof Error ? error.message : error}.` };
+  }
+}
+
 function follow(element: HTMLElement, engine: Engine, script: string | undefined): Promise<void> {
   const query = new URLSearchParams(location.search);
   const embedded = query.has("embed");
   const framing = embedded ? { embedded, views: query.get("views") ?? "", readOnly: query.has("readonly") } : {};
+  const cluster = publishedCluster(query.get("cluster"));
   let calculator: Calculator | undefined;
   const drafts = embedded ? undefined : new Drafts();
   if (drafts) saveOnLeaving(drafts, () => calculator?.flush());
   const open = async (): Promise<void> => {
     const fragment = location.hash;
-    const opened = await unpack(fragment);
+    const [opened, published] = await Promise.all([unpack(fragment), cluster]);
+    opened.error ??= published.error;
     if (fragment !== location.hash) return;
     calculator?.stop();
     const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits(drafts) : undefined;
     opened.link = linkEdits?.link ?? opened.link;
-    const around = { place: place(script, open), drafts, linkEdits };
-    calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing }, around);
+    const viewHistory = embedded ? undefined : new ViewHistory();
+    // A lesson's answers hold for its own manifest alone.
+    const clusterText = opened.lesson ? undefined : published.text;
+    const around = { place: place(script, open), drafts, linkEdits, viewHistory, publishedCluster: clusterText };
+    calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing, hasManual: !!script }, around);
     if (embedded) calculator.frame.dataset.theme = query.get("theme") ?? "";
     element.replaceChildren();
   };

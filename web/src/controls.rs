@@ -53,13 +53,17 @@ pub fn picker(label: &'static str, titles: Vec<String>, selected: Option<usize>,
     html! {
         <select aria-label={label} {onchange}>
             for (index, title) in titles.into_iter().enumerate() {
-                { option(index, title, selected == Some(index)) }
+                { option_with_key(index, title, selected == Some(index)) }
             }
         </select>
     }
 }
 
-fn option(index: usize, title: String, selected: bool) -> Html {
+pub fn option(title: String, selected: bool) -> Html {
+    html! { <>{ [option_with_key(0, title, selected)].into_iter().collect::<Html>() }</> }
+}
+
+fn option_with_key(index: usize, title: String, selected: bool) -> Html {
     // A new key makes a new element, because a changed `selected` attribute does not move a list that was used.
     html! { <option key={format!("{index}{selected}")} {selected}>{ title }</option> }
 }

@@ -9,8 +9,23 @@ pub type OnChange = Closure<dyn Fn(bool)>;
 extern "C" {
     pub type Editor;
 
+    /// Of all files, the cluster's included.
     #[wasm_bindgen(method)]
     pub fn text(this: &Editor) -> String;
+    #[wasm_bindgen(method, js_name = workloadsText)]
+    pub fn workloads_text(this: &Editor) -> String;
+    /// A `Link` in JSON, with only the text and its files.
+    #[wasm_bindgen(method, js_name = savedTexts)]
+    pub fn saved_texts(this: &Editor) -> String;
+    /// A list of `FileTab` in JSON.
+    #[wasm_bindgen(method)]
+    pub fn tabs(this: &Editor) -> String;
+    #[wasm_bindgen(method, js_name = showTab)]
+    pub fn show_tab(this: &Editor, index: usize);
+    /// Without a name, the file gets one.
+    #[wasm_bindgen(method, js_name = addFile)]
+    pub fn add_file(this: &Editor, name: &str, text: &str);
+    /// Replaces the workloads, and leaves the cluster.
     #[wasm_bindgen(method)]
     pub fn replace(this: &Editor, text: &str);
     /// Adds `text` as a further document.

@@ -25,6 +25,7 @@ macro_rules! example {
 
 /// The page opens on the first.
 pub const EXAMPLES: &[Example] = &[
+    example!("A pod with a sidecar", "first", Breakdown, None),
     example!("An init container and overhead", "overhead", Breakdown, None),
     example!("Sidecars, in order", "sidecars", Breakdown, None),
     example!("Pod-level resources", "pod-level", Breakdown, None),
@@ -33,7 +34,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("An idle node that is full", "full-node", Fit, Some(0)),
     example!("Why is it Pending?", "pending", Fit, Some(0)),
     example!("Review a chart", "chart", Breakdown, None),
-    example!("A rollout that stalls", "rollout", Panel(PanelKind::Quota), None),
+    example!("A rollout that stalls", "rollout", Panel(PanelKind::Rollouts), None),
     example!("Lose a zone", "zones", Panel(PanelKind::Cluster), None),
     example!("Who is evicted first?", "pressure", Panel(PanelKind::Load(LoadTopic::Memory)), None),
     example!("Autoscaling through a spike", "autoscaling", Panel(PanelKind::Load(LoadTopic::Autoscalers)), None),
@@ -54,7 +55,7 @@ mod tests {
 
     #[test]
     fn every_example_and_sample_is_clean_kubernetes() {
-        let samples = format!("{}---\n{SAMPLE_NODE}---\n{SAMPLE_KUBELET}---\n{SAMPLE_QUOTA}", EXAMPLES[1].text);
+        let samples = format!("{}---\n{SAMPLE_NODE}---\n{SAMPLE_KUBELET}---\n{SAMPLE_QUOTA}", EXAMPLES[2].text);
         for text in EXAMPLES.iter().map(|example| example.text).chain([samples.as_str()]) {
             let report = podcalc_core::analyze(text, &Default::default());
             assert_eq!(report.diagnostics, [], "{text}");

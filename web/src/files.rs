@@ -5,16 +5,25 @@ use gloo::file::{File, FileList};
 
 const MAX_BYTES: u64 = 64 << 20;
 
-/// The text of all the files, as one stream of documents.
-pub async fn read(files: FileList) -> Result<String, String> {
+pub struct ReadFile {
+    pub name: String,
+    pub text: String,
+}
+
+pub async fn read(files: FileList) -> Result<Vec<ReadFile>, String> {
     if files.iter().map(|file| file.size()).sum::<u64>() > MAX_BYTES {
         return Err("That is more than the 64 MiB that the page takes. The command takes up to 1 GiB.".into());
     }
-    let mut texts = Vec::new();
+    let mut read: Vec<ReadFile> = Vec::new();
     for file in files.iter() {
-        texts.push(read_one(file).await?);
+        let mut name = file.name();
+        // Files from several folders can share a name, and one must not replace the other.
+        if read.iter().any(|earlier| earlier.name == name) {
+            name = format!("{name} ({})", read.len() + 1);
+        }
+        read.push(ReadFile { name, text: read_one(file).await? });
     }
-    Ok(texts.join("---\n"))
+    Ok(read)
 }
 
 async fn read_one(file: &File) -> Result<String, String> {

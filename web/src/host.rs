@@ -9,6 +9,8 @@ use crate::store::Store;
 
 /// Gives `paper::Problems` in JSON, or null.
 pub type OnPrint = Closure<dyn Fn() -> String>;
+/// Takes an `OpenView` in JSON.
+pub type OnView = Closure<dyn Fn(String)>;
 /// Takes the arguments of [`read_reply`].
 pub type OnReply = Closure<dyn Fn(Option<Vec<u8>>, Option<String>, Option<bool>)>;
 
@@ -40,7 +42,7 @@ extern "C" {
     pub fn create_editor(
         this: &Host,
         parent: &HtmlElement,
-        text: &str,
+        link: &str,
         read_only: bool,
         on_change: &OnChange,
     ) -> Editor;
@@ -78,6 +80,11 @@ extern "C" {
     pub fn print_into(this: &Host, sheet: &HtmlElement, problems: &OnPrint);
     #[wasm_bindgen(method, getter)]
     pub fn store(this: &Host) -> Store;
+    #[wasm_bindgen(method, js_name = followHistory)]
+    pub fn follow_history(this: &Host, on_view: &OnView);
+    /// With `before`, the view gets an entry of its own in the tab's history. Both are an `OpenView` in JSON.
+    #[wasm_bindgen(method, js_name = rememberView)]
+    pub fn remember_view(this: &Host, view: &str, before: Option<String>);
     #[wasm_bindgen(method, js_name = leaveLink)]
     pub fn leave_link(this: &Host);
 }

@@ -1,6 +1,7 @@
 //! What a link holds. `js/link.ts` packs it into an address, and `docs/formats.md` gives the format.
 
 use podcalc_core::{Options, Release};
+use podcalc_view::files::File;
 use podcalc_view::{Baseline, WorkloadId};
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +10,9 @@ use crate::table::TableSettings;
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub text: String,
+    /// Where in `text` each file is. One text without a name needs none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<File>,
     #[serde(default)]
     pub options: Options,
     #[serde(default)]

@@ -1,4 +1,4 @@
-//! Diagnostics and findings: the list under the editor, and the marks in it.
+//! Diagnostics and findings: the verdict above the answers, and the marks in the editor.
 
 use podcalc_core::report::Severity;
 use podcalc_view::{FixRequest, Location, Markup, Notice, Overview, code, markup};
@@ -7,9 +7,11 @@ use yew::prelude::*;
 
 use crate::json::to_json;
 use crate::offers::fix_button;
-use crate::widgets::{lines, prose};
+use crate::widgets::{lines, prose, tone_class};
 
 const MAX_LISTED: usize = 100;
+/// More than these would push the answers off the screen, so they are folded away.
+const MOST_UNFOLDED: usize = 2;
 
 /// Suggestions are folded away in the list, and are not marked in the editor.
 pub fn is_suggestion(notice: &Notice) -> bool {
@@ -22,6 +24,7 @@ pub fn is_suggestion(notice: &Notice) -> bool {
 struct Mark {
     severity: Severity,
     message: String,
+    file: usize,
     line: u32,
     column: u32,
     end_column: u32,
@@ -34,26 +37,39 @@ pub fn marks(notices: &[Notice]) -> String {
 }
 
 fn mark(notice: &Notice) -> Mark {
-    let Location { line, column, end_column, .. } = notice.location;
+    let Location { file_index: file, line, column, end_column, .. } = notice.location;
     let message = format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default());
-    Mark { severity: notice.severity, message, line, column, end_column }
+    Mark { severity: notice.severity, message, file, line, column, end_column }
 }
 
+/// The worst comes first. It is always there, so that what follows it is never rebuilt.
 pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>) -> Html {
-    if overview.notices.is_empty() {
-        return Html::default();
-    }
     let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| is_suggestion(notice));
-    let summary = match overview.suggestions {
-        1 => "1 suggestion".into(),
-        count => format!("{count} suggestions"),
+    let (first, more) = problems.split_at(problems.len().min(MOST_UNFOLDED));
+    let tone = match (&overview.all_clear, first.first().map(|notice| notice.severity)) {
+        (Some((_, tone)), _) => tone_class(*tone),
+        (None, Some(Severity::Error)) => "bad",
+        (None, Some(Severity::Warning)) => "caution",
+        (None, _) => "plain",
     };
+    let is_empty = overview.all_clear.is_none() && overview.notices.is_empty();
     html! {
-        <div class="notices">
-            { list("Problems", &problems, problems.len(), on_fix) }
+        <div class={classes!("notices", "problems", tone)} hidden={is_empty}>
+            if let Some((verdict, _)) = &overview.all_clear {
+                <p class="all-clear">{ verdict }</p>
+            }
+            if !first.is_empty() {
+                { list("Problems", first, first.len(), on_fix) }
+            }
+            if !more.is_empty() {
+                <details class="more">
+                    <summary>{ format!("{} more", more.len()) }</summary>
+                    { list("More problems", more, more.len(), on_fix) }
+                </details>
+            }
             if overview.suggestions > 0 {
                 <details class="suggestions">
-                    <summary>{ summary }</summary>
+                    <summary>{ overview.suggestions }{ if overview.suggestions == 1 { " suggestion" } else { " suggestions" } }</summary>
                     { list("Suggestions", &suggestions, overview.suggestions, on_fix) }
                 </details>
             }
@@ -84,8 +100,8 @@ struct Props {
 #[component]
 fn Item(Props { notice, on_fix }: &Props) -> Html {
     html! {
-        <li data-lines={lines(&[notice.location.line])}>
-            { place_button(notice.severity, notice.location.line) }
+        <li data-lines={lines(&[notice.location.as_line()])}>
+            { place_button(notice.severity, &notice.location) }
             <span>
                 { prose(&notice.message) }
                 if let Some(hint) = &notice.hint {
@@ -102,14 +118,22 @@ fn Item(Props { notice, on_fix }: &Props) -> Html {
     }
 }
 
-/// Line 0 stands for the text as a whole.
-fn place_button(severity: Severity, line: u32) -> Html {
+/// What follows a severity. Line 0 stands for the text as a whole.
+pub fn place_in_words(location: &Location) -> String {
+    match (&location.file, location.line) {
+        (_, 0) => String::new(),
+        (None, line) => format!(", line {line}"),
+        (Some(file), line) => format!(", {file} line {line}"),
+    }
+}
+
+fn place_button(severity: Severity, location: &Location) -> Html {
     let (class, word) = match severity {
         Severity::Error => ("bad", "Error"),
         Severity::Warning => ("caution", "Warning"),
         Severity::Info => ("plain", "Note"),
     };
-    let label = if line == 0 { word.into() } else { format!("{word}, line {line}") };
+    let (label, line) = (format!("{word}{}", place_in_words(location)), location.as_line());
     html! {
         <button type="button" class={classes!("ref", "place", class)} data-lines={lines(&[line])}>{ label }</button>
     }
@@ -133,7 +157,11 @@ mod tests {
     /// A mark without one of its columns sends the editor into an endless loop.
     #[test]
     fn a_mark_has_the_field_names_that_the_editor_reads() {
-        let mark = Mark { severity: Severity::Warning, message: "m".into(), line: 1, column: 2, end_column: 3 };
-        assert_eq!(to_json(&mark), r#"{"severity":"warning","message":"m","line":1,"column":2,"endColumn":3}"#);
+        let mark =
+            Mark { severity: Severity::Warning, message: "m".into(), file: 0, line: 1, column: 2, end_column: 3 };
+        assert_eq!(
+            to_json(&mark),
+            r#"{"severity":"warning","message":"m","file":0,"line":1,"column":2,"endColumn":3}"#
+        );
     }
 }

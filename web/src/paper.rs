@@ -5,7 +5,7 @@ use podcalc_view::{Notice, Overview, markup};
 use serde::Serialize;
 use yew::prelude::*;
 
-use crate::notices::is_suggestion;
+use crate::notices::{is_suggestion, place_in_words};
 use crate::widgets::plain_text;
 
 const PREFACE: &str = "This print from podcalc includes the open view, the problems and the whole text, with any \
@@ -38,11 +38,7 @@ fn in_words(notice: &Notice) -> String {
         Severity::Info if is_suggestion(notice) => "Suggestion",
         Severity::Info => "Note",
     };
-    let place = match notice.location.line {
-        0 => String::new(),
-        line => format!(", line {line}"),
-    };
-    plain_text(&markup![word, place, ": ", notice.message, " ", notice.hint])
+    plain_text(&markup![word, place_in_words(&notice.location), ": ", notice.message, " ", notice.hint])
 }
 
 /// `is_waiting` is whether the answers on screen are still those from before the last change.

@@ -1,15 +1,18 @@
 //! Chooses what the right-hand side shows: one workload, the table of all, or what to paste.
 
-use podcalc_view::{Overview, code, markup};
+use podcalc_view::{Overview, Summary, code, markup};
 use yew::prelude::*;
 
 use crate::controls::button;
 use crate::copyable::command;
+use crate::summary;
 use crate::tabs::{self, Tabs};
 use crate::widgets::prose;
 
 pub struct Props<'a> {
     pub overview: &'a Overview,
+    /// Present while several workloads are shown together.
+    pub summary: Option<&'a Summary>,
     pub tabs: &'a Tabs<'a>,
     pub content: Content,
     /// Goes back from one workload to the table.
@@ -25,14 +28,17 @@ pub enum Content {
     Table(Html),
 }
 
-pub fn view(Props { overview, tabs, content, on_back, on_example }: Props) -> Html {
+pub fn view(Props { overview, summary, tabs, content, on_back, on_example }: Props) -> Html {
     let has_workloads = !overview.rows.is_empty();
     let body = match content {
         Content::Workload(workload) => with_back_button(workload, overview, on_back),
         _ if !has_workloads && overview.errors > 0 => nothing_to_show(),
         _ if !has_workloads && overview.objects == 0 => what_to_paste(on_example),
         Content::Table(_) if !has_workloads => under_tabs(tabs, what_to_paste(on_example)),
-        Content::Table(content) | Content::Panel(content) => under_tabs(tabs, content),
+        Content::Table(table) => {
+            with_summary(summary, overview, tabs, html! { <>{ summary.map(summary::shares) }{ table }</> })
+        }
+        Content::Panel(panel) => with_summary(summary, overview, tabs, panel),
     };
     let release = overview.release;
     html! {
@@ -47,7 +53,7 @@ pub fn view(Props { overview, tabs, content, on_back, on_example }: Props) -> Ht
 
 fn with_back_button(workload: Html, overview: &Overview, on_back: Callback<MouseEvent>) -> Html {
     let label = match overview.groups("").len() {
-        0 | 1 => "← Back to the table".into(),
+        0 | 1 => "← The workload and its pods".into(),
         workloads => format!("← All {workloads} workloads"),
     };
     html! {
@@ -60,10 +66,19 @@ fn with_back_button(workload: Html, overview: &Overview, on_back: Callback<Mouse
     }
 }
 
+fn with_summary(summary: Option<&Summary>, overview: &Overview, tabs: &Tabs, content: Html) -> Html {
+    html! {
+        <>
+            { summary.map(|summary| summary::cards(summary, overview.groups("").len(), tabs)) }
+            { under_tabs(tabs, content) }
+        </>
+    }
+}
+
 fn under_tabs(tabs: &Tabs, content: Html) -> Html {
     html! {
         <>
-            { tabs::of_input(tabs) }
+            { tabs::view(tabs, false) }
             { tabs::panel(tabs.current, content) }
         </>
     }
@@ -73,7 +88,7 @@ fn nothing_to_show() -> Html {
     html! {
         <div class="empty">
             <h2>{ "Nothing to show yet" }</h2>
-            <p>{ "The error under the editor says what to do." }</p>
+            <p>{ "The error above says what to do." }</p>
         </div>
     }
 }

@@ -17,4 +17,6 @@ pub struct Setup {
     /// The name of the workload to open.
     pub workload: Option<String>,
     pub read_only: bool,
+    /// The manual is served beside the page.
+    pub has_manual: bool,
 }

@@ -61,6 +61,14 @@ extern "C" {
     /// The old text goes to the list of replaced texts. Gives how long it lasts there, if it went there.
     #[wasm_bindgen(method, js_name = replaceText)]
     pub fn replace_text(this: &Store, text: &str, settings: &str) -> Option<Durability>;
+    /// The same for a text with an index of its files, in JSON.
+    #[wasm_bindgen(method, js_name = replaceText)]
+    pub fn replace_files(this: &Store, text: &str, settings: &str, files: &str) -> Option<Durability>;
+    #[wasm_bindgen(method, js_name = closeFile)]
+    pub fn close_file(this: &Store, index: usize);
+    /// What the editor started with, as a draft in JSON.
+    #[wasm_bindgen(method)]
+    pub fn opening(this: &Store) -> Option<String>;
     /// Empties the editor, and with the draft the list of replaced texts too. Gives what went, if anything did.
     #[wasm_bindgen(method)]
     pub fn clear(this: &Store, settings: &str) -> Option<Cleared>;

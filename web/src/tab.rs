@@ -11,21 +11,41 @@ pub enum Tab {
     Panel(PanelKind),
 }
 
+/// A group of views.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Pod,
+    Cluster,
+    UnderLoad,
+    Changes,
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Pod => "Pod",
+            Self::Cluster => "Cluster",
+            Self::UnderLoad => "Under load",
+            Self::Changes => "Changes",
+        }
+    }
+}
+
 /// In the order in which they are offered.
 const ALL: [Tab; 13] = [
     Tab::Breakdown,
     Tab::Qos,
     Tab::Cgroups,
     Tab::Fit,
-    Tab::Panel(PanelKind::Quota),
     Tab::Panel(PanelKind::Cluster),
-    Tab::Panel(PanelKind::Rollouts),
+    Tab::Panel(PanelKind::Quota),
     Tab::Panel(PanelKind::Capacity),
-    Tab::Panel(PanelKind::Compare),
     Tab::Panel(PanelKind::Load(LoadTopic::Cpu)),
     Tab::Panel(PanelKind::Load(LoadTopic::Memory)),
     Tab::Panel(PanelKind::Load(LoadTopic::Autoscalers)),
     Tab::Panel(PanelKind::Load(LoadTopic::RightSize)),
+    Tab::Panel(PanelKind::Rollouts),
+    Tab::Panel(PanelKind::Compare),
 ];
 
 impl Tab {
@@ -42,6 +62,15 @@ impl Tab {
             }
         }
         if tabs.is_empty() { ALL.to_vec() } else { tabs }
+    }
+
+    pub fn section(self) -> Section {
+        match self.panel() {
+            None => Section::Pod,
+            Some(PanelKind::Cluster | PanelKind::Quota | PanelKind::Capacity) => Section::Cluster,
+            Some(PanelKind::Load(_)) => Section::UnderLoad,
+            Some(PanelKind::Rollouts | PanelKind::Compare) => Section::Changes,
+        }
     }
 
     pub fn panel(self) -> Option<PanelKind> {
@@ -68,8 +97,8 @@ impl Tab {
             Self::Panel(PanelKind::Rollouts) => ("rollouts", "Rollouts"),
             Self::Panel(PanelKind::Capacity) => ("capacity", "Capacity"),
             Self::Panel(PanelKind::Compare) => ("compare", "Compare"),
-            Self::Panel(PanelKind::Load(LoadTopic::Cpu)) => ("cpu", "CPU under load"),
-            Self::Panel(PanelKind::Load(LoadTopic::Memory)) => ("memory", "Memory under load"),
+            Self::Panel(PanelKind::Load(LoadTopic::Cpu)) => ("cpu", "CPU"),
+            Self::Panel(PanelKind::Load(LoadTopic::Memory)) => ("memory", "Memory"),
             Self::Panel(PanelKind::Load(LoadTopic::Autoscalers)) => ("autoscalers", "Autoscalers"),
             Self::Panel(PanelKind::Load(LoadTopic::RightSize)) => ("right-size", "Right-sizing"),
         }

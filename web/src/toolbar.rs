@@ -1,21 +1,21 @@
 //! The bar across the top.
 
 use gloo::file::FileList;
-use podcalc_core::{CgroupVersion, Options, Release};
+use podcalc_core::{Options, Release};
+use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use crate::controls::{Binding, button, filter_map, input_of, optional_picker, value_picker};
+use crate::controls::{Binding, button, filter_map, input_of, option};
 use crate::examples_menu::{Choice, ExamplesMenu};
 use crate::export::{self, Format};
 use crate::store::Store;
-
-const CGROUP_VERSIONS: &[(CgroupVersion, &str)] = &[(CgroupVersion::V2, "cgroup v2"), (CgroupVersion::V1, "cgroup v1")];
 
 pub struct Props<'a> {
     pub store: &'a Store,
     pub options: Binding<'a, Options>,
     /// The release that the answers are for.
     pub release_in_use: Option<Release>,
+    pub has_manual: bool,
     pub on_choose: Callback<Choice>,
     pub on_lessons: Callback<MouseEvent>,
     pub on_open: Callback<FileList>,
@@ -30,17 +30,19 @@ pub fn view(props: Props) -> Html {
             <h1>{ "podcalc" }</h1>
             <div class="group">
                 <ExamplesMenu store={props.store.clone()} on_choose={props.on_choose} />
-                { button("", "Lessons", props.on_lessons) }
+                { button("", "Learn", props.on_lessons) }
                 { open_button(&props.on_open) }
                 { button("acts-once", "Clear", props.on_clear) }
             </div>
             <div class="group settings">
                 { release_picker(&props.options, props.release_in_use) }
-                { cgroup_picker(&props.options) }
             </div>
             <div class="group handing-on">
                 <button type="button" aria-haspopup="dialog" onclick={props.on_share}>{ "Share" }</button>
                 { export::menu(&props.on_export) }
+                if props.has_manual {
+                    <a class="button" href="manual/index.html" target="_blank">{ "Help" }</a>
+                }
             </div>
         </header>
     }
@@ -64,15 +66,28 @@ fn release_picker(options: &Binding<Options>, in_use: Option<Release>) -> Html {
         _ => "Kubernetes (auto)".into(),
     };
     let releases: Vec<Release> = Release::all().rev().collect();
-    let titles = releases.iter().map(|release| format!("Kubernetes {release}")).collect();
-    let selected = releases.iter().position(|release| Some(*release) == chosen);
-    let on_choose = options.update(move |options, index: Option<usize>| {
-        options.kubernetes = index.and_then(|index| releases.get(index).copied());
+    let groups = releases.chunk_by(|a, b| a.evidence() == b.evidence()).map(|group| release_group(group, chosen));
+    let groups: Vec<Html> = groups.collect();
+    let onchange = options.update(move |options, event: Event| {
+        let index = event.target_unchecked_into::<HtmlSelectElement>().selected_index() - 1;
+        options.kubernetes = usize::try_from(index).ok().and_then(|index| releases.get(index).copied());
     });
-    optional_picker("Kubernetes release", &automatic, titles, selected, on_choose)
+    let title = in_use.map(|release| format!("Kubernetes {release}: {}.", release.evidence()));
+    html! {
+        <select aria-label="Kubernetes release" {title} {onchange}>
+            { option(automatic, chosen.is_none()) }
+            { groups }
+        </select>
+    }
 }
 
-fn cgroup_picker(options: &Binding<Options>) -> Html {
-    let on_choose = options.update(|options, version| options.cgroup = version);
-    value_picker("Cgroup version", CGROUP_VERSIONS, options.value.cgroup, on_choose)
+/// The group's label says how podcalc's answers for these releases were checked.
+fn release_group(releases: &[Release], chosen: Option<Release>) -> Html {
+    html! {
+        <optgroup label={releases[0].evidence()}>
+            for release in releases {
+                { option(format!("Kubernetes {release}"), chosen == Some(*release)) }
+            }
+        </optgroup>
+    }
 }

@@ -1,5 +1,6 @@
 //! The engine's sentences and figures as HTML, each tied to its lines of the text.
 
+use podcalc_view::files::line_number;
 use podcalc_view::{Figure, Footer, Markup, Phrase, Piece, Tone};
 use web_sys::Element;
 use yew::prelude::*;
@@ -75,7 +76,7 @@ pub fn line_links(to: &[u32]) -> Html {
 }
 
 fn line_link(line: u32, highlighted: &[u32]) -> Html {
-    html! { <button type="button" class="ref line" data-lines={lines(highlighted)}>{ format!("line {line}") }</button> }
+    html! { <button type="button" class="ref line" data-lines={lines(highlighted)}>{ format!("line {}", line_number(line)) }</button> }
 }
 
 pub fn sentence(phrase: &Phrase) -> Html {

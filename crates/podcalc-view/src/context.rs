@@ -12,6 +12,7 @@ use podcalc_core::stages::quantity::{self, Quantity};
 use podcalc_core::stages::working::Step;
 use podcalc_yaml::{Markup, Span};
 
+use crate::files::line_in;
 use crate::{Figure, Footer, Phrase};
 
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn lines(&self, spans: impl IntoIterator<Item = Span>) -> Vec<u32> {
-        distinct(spans.into_iter().filter_map(|span| Some(self.map.position(span)?.line)))
+        distinct(spans.into_iter().filter_map(|span| self.map.position(span)).map(|at| line_in(at.file, at.line)))
     }
 
     pub fn phrase(&self, spans: impl IntoIterator<Item = Span>, text: impl Into<Markup>) -> Phrase {

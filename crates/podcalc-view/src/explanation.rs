@@ -3,6 +3,7 @@
 use podcalc_core::Analysis;
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
+use podcalc_core::stages::model::Role;
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
 use podcalc_yaml::{Markup, count, markup, quoted};
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,7 @@ pub struct Explanation {
     pub refusal: Option<Refusal>,
     pub request: Card,
     pub limit: Card,
+    pub cgroup: CgroupCard,
     pub breakdown: Breakdown,
     pub qos: Qos,
     pub cgroups: Cgroups,
@@ -36,6 +38,14 @@ pub struct Card {
     pub memory: Figure,
     /// Other resources, or that a limit is not enforced.
     pub note: String,
+}
+
+/// The limits that the kernel holds the first app container to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CgroupCard {
+    pub container: String,
+    /// Each file's name and its value.
+    pub files: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +65,7 @@ pub fn explain(analysis: &Analysis, workload: WorkloadId, node: Option<&str>) ->
     let chosen_node = node.and_then(|name| context.inventory.node_named(name));
     let node = context.assigned_node(pod).or(chosen_node).or(context.node_for_figures(pod));
     let breakdown = breakdown(context, pod, node);
+    let cgroups = cgroups(context, workload, node);
     Some(Explanation {
         index: workload,
         kind: pod.workload.kind_name.to_string(),
@@ -63,9 +74,10 @@ pub fn explain(analysis: &Analysis, workload: WorkloadId, node: Option<&str>) ->
         refusal: refusal(context, pod),
         request: request_card(&breakdown),
         limit: limit_card(&breakdown),
+        cgroup: cgroup_card(pod, &cgroups).unwrap_or_default(),
         breakdown,
         qos: qos(context, pod),
-        cgroups: cgroups(context, workload, node),
+        cgroups,
         fit: fit(context, workload, chosen_node),
     })
 }
@@ -79,7 +91,7 @@ fn subtitle(pod: &Pod) -> String {
     // A DaemonSet without nodes has no pods, though its manifest does not say so.
     let is_count_known = replicas > 0 || pod.workload.replicas == 0;
     if replicas != 1 && is_count_known {
-        parts.push(format!("{}, figures for one", count(replicas, "pod")));
+        parts.push(format!("{}, with the figures of one", count(replicas, "pod")));
     }
     parts.join(" · ")
 }
@@ -114,14 +126,25 @@ fn limit_card(breakdown: &Breakdown) -> Card {
     let unenforced: Vec<_> = breakdown.resources.iter().filter(|each| each.limits_differ).collect();
     let note = match unenforced[..] {
         [] => String::new(),
-        [only] => format!("{} not enforced", quantity::noun(&only.resource)),
-        _ => "accounted, not enforced".into(),
+        [only] => format!("The pod as a whole has no {} cap", quantity::noun(&only.resource)),
+        _ => "Counts towards quota, but does not cap the pod".into(),
     };
     Card {
         cpu: resource(breakdown, CPU).map(|cpu| cpu.accounted.clone()).unwrap_or_default(),
         memory: resource(breakdown, MEMORY).map(|memory| memory.accounted.clone()).unwrap_or_default(),
         note,
     }
+}
+
+fn cgroup_card(pod: &Pod, cgroups: &Cgroups) -> Option<CgroupCard> {
+    const LIMIT_FILES: [&str; 4] = ["cpu.max", "memory.max", "cpu.cfs_quota_us", "memory.limit_in_bytes"];
+    let index = pod.spec.containers.iter().position(|container| container.role == Role::App)?;
+    let level = cgroups.levels.iter().find(|level| level.container == Some(index))?;
+    let mut files = Vec::new();
+    for file in level.files.iter().filter(|file| LIMIT_FILES.contains(&file.name.as_str())) {
+        files.push((file.name.clone(), file.value.clone()?));
+    }
+    Some(CgroupCard { container: pod.spec.containers[index].name.to_string(), files })
 }
 
 fn resource<'a>(breakdown: &'a Breakdown, name: &str) -> Option<&'a ResourceBreakdown> {

@@ -7,13 +7,17 @@
 mod bar;
 mod confirm;
 mod context;
+pub mod files;
 mod phrase;
 mod question;
 mod wire;
 
 // The input at a glance.
+mod all_clear;
 mod notices;
 mod overview;
+mod summary;
+mod what_if;
 
 // The four answers for one workload.
 mod advice;
@@ -44,7 +48,7 @@ pub use capacity::{CapacityView, Choices, InstanceChoice, PlanView};
 pub use cgroups::{CgroupFile, CgroupLevel, Cgroups};
 pub use cluster::{Cluster, ClusterNode, NodeBar};
 use context::Context;
-pub use explanation::{Card, Explanation, Refusal, explain};
+pub use explanation::{Card, CgroupCard, Explanation, Refusal, explain};
 pub use fit::{Fit, Gauge, NodeDetail, NodeVerdict};
 pub use load::{Bar, Knob, LoadTopic, LoadView, Offer, Paint, Section, Setting};
 pub use notices::{Notice, notices};
@@ -59,5 +63,7 @@ pub use qos::{Qos, QosRow};
 pub use question::{Answer, Baseline, Change, FixRequest, Panel, PanelKind, Question, answer, fix, panel};
 pub use quota::{QuotaBar, QuotaKey, QuotaView, Quotas, RolloutRow};
 pub use scores::{ScoreBar, Scores};
+pub use summary::Summary;
 pub use waterfall::{Waterfall, WaterfallKind, WaterfallRow};
+pub use what_if::{ScenarioPart, WhatIf};
 pub use wire::{Location, NodeSpec};

@@ -26,7 +26,7 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
             severity: notice.severity,
             message: notice.message,
             hint: notice.hint,
-            location: analysis.facts().location(notice.span).into(),
+            location: Location::of(analysis.facts(), notice.span),
             rule: notice.rule.map(|rule| (rule.name.into(), (rule.why)())),
             fix: notice.fix.map(|(number, fix)| (number, fix.title.clone())),
         });

@@ -10,7 +10,9 @@ use podcalc_core::{Analysis, Release};
 use podcalc_yaml::{Severity, count, listed};
 use serde::{Deserialize, Serialize};
 
-use crate::{Notice, Tone, notices};
+use crate::all_clear::all_clear;
+use crate::summary::gpus;
+use crate::{Location, Notice, Tone, notices};
 
 const MOST_LISTED_FINDINGS: usize = 500;
 
@@ -23,6 +25,8 @@ pub struct Overview {
     /// What was read, in a line.
     pub summary: String,
     pub notices: Vec<Notice>,
+    /// The verdict, unless an error or a warning among `notices` is the verdict.
+    pub all_clear: Option<(String, Tone)>,
     /// How many findings are left out of `notices`, and how many of all findings are suggestions.
     pub omitted: usize,
     pub suggestions: usize,
@@ -89,6 +93,8 @@ pub struct Row {
     /// The same for all its replicas.
     /// `None` for a single pod, which most rows of a large input are.
     pub totals: Option<[Cell; 4]>,
+    /// Of one pod.
+    pub gpus: u64,
     pub qos: QosClass,
     /// The worst thing that happens to it, or else how it is placed.
     pub status: String,
@@ -117,6 +123,7 @@ pub struct Total {
     pub label: String,
     pub pods: u64,
     pub amounts: [Cell; 4],
+    pub gpus: u64,
 }
 
 /// It is put into words only if it comes on screen.
@@ -178,12 +185,16 @@ pub fn overview(analysis: &Analysis) -> Overview {
     }
     let diagnostics = &facts.inventory.diagnostics;
     let input_totals = InputTotals::of(facts);
+    let notices = notices(analysis, MOST_LISTED_FINDINGS);
+    let has_problem = notices.iter().any(|notice| notice.severity > Severity::Info);
+    let is_clear = !has_problem && !facts.listed_pods().is_empty();
     Overview {
         release: facts.features.release,
         objects: facts.inventory.objects,
         errors: diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count(),
         summary: summary(facts),
-        notices: notices(analysis, MOST_LISTED_FINDINGS),
+        notices,
+        all_clear: is_clear.then(|| all_clear(facts, &input_totals)),
         omitted: findings.len().saturating_sub(MOST_LISTED_FINDINGS),
         suggestions,
         rows: WorkloadId::enumerate(warnings).map(|(workload, warnings)| row(facts, workload, warnings)).collect(),
@@ -202,10 +213,11 @@ fn row(facts: &Facts, workload: WorkloadId, warnings: usize) -> Row {
         kind: pod.workload.kind_name.to_string(),
         namespace: pod.workload.namespace().into(),
         name: pod.workload.name(),
-        line: facts.location(pod.workload.meta.span).line,
+        line: Location::of(facts, pod.workload.meta.span).as_line(),
         replicas,
         amounts: cells(&pod.requests, &pod.limits, 1),
         totals: if replicas == 1 { None } else { Some(cells(&pod.requests, &pod.limits, replicas)) },
+        gpus: gpus(&pod.requests),
         qos: pod.qos,
         status,
         tone,
@@ -257,7 +269,7 @@ fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
         WorkloadStatus::Pending { is_only_pod: true, .. } => ("Pending".into(), Tone::Bad),
         WorkloadStatus::Pending { pods, .. } => (format!("{pods} Pending"), Tone::Bad),
         WorkloadStatus::NeedsClass(kind, _) => (format!("Paste its {kind}"), Tone::Caution),
-        WorkloadStatus::RolloutStalls => ("Rollout stalls".into(), Tone::Caution),
+        WorkloadStatus::RolloutStalls => ("Next rollout stalls".into(), Tone::Caution),
         WorkloadStatus::HasWarnings(warnings) => (count(warnings, "warning"), Tone::Caution),
         WorkloadStatus::Finished | WorkloadStatus::Idle(Idle::Finished) => ("Finished".into(), Tone::Plain),
         WorkloadStatus::Bound => ("Bound".into(), Tone::Plain),
@@ -282,7 +294,12 @@ fn totals(totals: &InputTotals<'_>) -> Vec<Total> {
 }
 
 fn total(label: &str, totals: &PodTotals) -> Total {
-    Total { label: label.into(), pods: totals.pods, amounts: cells(&totals.requests, &totals.limits, 1) }
+    Total {
+        label: label.into(),
+        pods: totals.pods,
+        amounts: cells(&totals.requests, &totals.limits, 1),
+        gpus: gpus(&totals.requests),
+    }
 }
 
 fn summary(facts: &Facts) -> String {
@@ -297,6 +314,6 @@ fn summary(facts: &Facts) -> String {
     }
     match facts.inventory.lost_nodes.len() {
         0 => format!("Read {read}."),
-        lost => format!("Read {read}. {} taken away.", count(lost, "node")),
+        lost => format!("Read {read}. {} removed.", count(lost, "node")),
     }
 }

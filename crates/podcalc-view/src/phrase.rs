@@ -3,7 +3,7 @@
 use podcalc_yaml::Markup;
 use serde::{Deserialize, Serialize};
 
-/// Some words, and the lines of the input that they are about.
+/// Some words, and the lines of the input that they are about. A line says which file it is in: see [`crate::files`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Phrase {
     pub text: Markup,

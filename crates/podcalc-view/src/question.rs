@@ -1,6 +1,6 @@
 //! What the page asks of an analysis, and what it gets.
 
-use podcalc_core::facts::{Advice, WayToGuaranteed};
+use podcalc_core::facts::{Advice, Facts, WayToGuaranteed};
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::{Analysis, Options, Release};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use crate::compare::{Comparison, Earlier};
 use crate::load::{self, LoadTopic, LoadView};
 use crate::quota::{Quotas, quotas};
 use crate::rollouts::rollouts;
+use crate::summary::{Summary, summary};
+use crate::what_if::{WhatIf, what_ifs};
 use crate::{Context, Explanation, Overview, TextEdit, explain, overview};
 
 /// Which detail the page is showing.
@@ -19,6 +21,10 @@ use crate::{Context, Explanation, Overview, TextEdit, explain, overview};
 pub struct Question {
     /// A lone workload is explained without being asked for.
     pub workload: Option<WorkloadId>,
+    /// The open workload as `kind/namespace/name`. It outranks `workload`, which an edit above it makes wrong.
+    pub workload_name: Option<String>,
+    /// How many workloads there were. If there still are, and none has that name, the open one is being renamed.
+    pub workload_count: usize,
     pub node: Option<String>,
     pub panel: Option<PanelKind>,
     pub baseline: Option<Baseline>,
@@ -65,6 +71,9 @@ pub struct Answer {
     pub overview: Overview,
     pub explanation: Option<Explanation>,
     pub panel: Option<Panel>,
+    /// Only while no workload is open.
+    pub summary: Option<Summary>,
+    pub what_ifs: Vec<WhatIf>,
 }
 
 /// A change that the page wants made to the text.
@@ -90,13 +99,30 @@ pub enum Change {
 
 /// `baseline` is the analysis of the question's baseline.
 pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> Answer {
+    let question = &Question { workload: open_workload(analysis.facts(), question), ..question.clone() };
     let is_lone = analysis.facts().listed_pods().len() == 1;
     let workload = if is_lone { Some(WorkloadId::from_index(0)) } else { question.workload };
+    let explanation = workload.and_then(|workload| explain(analysis, workload, question.node.as_deref()));
+    let context = Context::new(analysis);
     Answer {
         overview: overview(analysis),
-        explanation: workload.and_then(|workload| explain(analysis, workload, question.node.as_deref())),
+        summary: if explanation.is_none() { summary(context) } else { None },
+        explanation,
         panel: panel(analysis, question, baseline),
+        what_ifs: what_ifs(context),
     }
+}
+
+fn open_workload(facts: &Facts, question: &Question) -> Option<WorkloadId> {
+    let Some(name) = &question.workload_name else { return question.workload };
+    let pods = facts.listed_pods();
+    let has_name = |workload: &WorkloadId| {
+        let Some(pod) = pods.get(workload.index()) else { return false };
+        *name == format!("{}/{}", pod.workload.kind_name, facts.qualified_name(*workload))
+    };
+    // The index comes first, because it tells apart workloads that have no name.
+    let named = question.workload.into_iter().chain(WorkloadId::all(pods.len())).find(has_name);
+    named.or(question.workload.filter(|_| pods.len() == question.workload_count))
 }
 
 pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> Option<Panel> {

@@ -1,20 +1,31 @@
 //! Public types leave empty fields out of their JSON. The page reads postcard, which needs every one.
 
+use podcalc_core::facts::Facts;
 use podcalc_core::{NewNode, Provider, report};
+use podcalc_yaml::Span;
 use serde::{Deserialize, Serialize};
+
+use crate::files::line_in;
 
 /// A place in the input. Lines and columns count from 1, and columns count UTF-16 units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Location {
     pub file: Option<String>,
+    pub file_index: usize,
     pub line: u32,
     pub column: u32,
     pub end_column: u32,
 }
 
-impl From<report::Location> for Location {
-    fn from(report::Location { file, line, column, end_column, .. }: report::Location) -> Self {
-        Self { file, line, column, end_column }
+impl Location {
+    pub(crate) fn of(facts: &Facts, span: Span) -> Self {
+        let report::Location { file, line, column, end_column, .. } = facts.location(span);
+        Self { file, file_index: facts.map.position(span).map_or(0, |at| at.file), line, column, end_column }
+    }
+
+    /// The line as a view gives it.
+    pub fn as_line(&self) -> u32 {
+        line_in(self.file_index, self.line)
     }
 }
 

@@ -1,7 +1,8 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
-use podcalc_core::{Analysis, Options, Source};
+use podcalc_core::{Analysis, Options};
 use podcalc_view::compare::Earlier;
+use podcalc_view::files::{File, all_sources};
 use podcalc_view::{PanelKind, Question, export};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,14 +18,18 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 #[wasm_bindgen]
 pub fn analyze(text: String, options: JsValue) -> Result<JsValue, JsError> {
     let mut analyzer = Analyzer::default();
-    analyzer.update(text.into_bytes(), options)?;
+    analyzer.update(text.into_bytes(), JsValue::UNDEFINED, options)?;
     analyzer.report()
 }
 
 /// What a link may hold of `text`. Not public API.
 #[wasm_bindgen]
-pub fn share(text: &str, options: JsValue, include_everything: bool) -> Result<JsValue, JsError> {
-    to_js(&podcalc_view::share::prepare(text, &read_options(options)?, include_everything))
+pub fn share(text: &str, files: JsValue, options: JsValue, include_everything: bool) -> Result<JsValue, JsError> {
+    to_js(&podcalc_view::share::prepare_files(text, &read_files(files)?, &read_options(options)?, include_everything))
+}
+
+fn read_files(files: JsValue) -> Result<Vec<File>, JsError> {
+    Ok(from_js::<Option<Vec<File>>>(files)?.unwrap_or_default())
 }
 
 fn read_options(options: JsValue) -> Result<Options, JsError> {
@@ -47,6 +52,7 @@ pub struct Analyzer {
     inner: podcalc_core::Analyzer,
     analysis: Option<Analysis>,
     text: String,
+    files: Vec<File>,
     options: Options,
     /// The baseline has a cache of its own, which edits to the main text leave alone.
     of_baseline: podcalc_core::Analyzer,
@@ -60,11 +66,12 @@ impl Analyzer {
     }
 
     /// Takes UTF-8, because the glue copies a string one character at a time.
-    pub fn update(&mut self, text: Vec<u8>, options: JsValue) -> Result<(), JsError> {
+    pub fn update(&mut self, text: Vec<u8>, files: JsValue, options: JsValue) -> Result<(), JsError> {
         (self.text, self.options) = (String::from_utf8(text)?, read_options(options)?);
+        self.files = read_files(files)?;
         // Freed first, so that a large input is not held twice.
         self.analysis = None;
-        self.analysis = Some(self.inner.analyze(&[Source::new(&self.text)], &self.options));
+        self.analysis = Some(self.inner.analyze(&all_sources(&self.text, &self.files), &self.options));
         Ok(())
     }
 
@@ -102,7 +109,7 @@ impl Analyzer {
         if !is_comparing {
             return None;
         }
-        Some(Earlier::of(question.baseline.as_ref()?, &self.text, &self.options, &mut self.of_baseline))
+        Some(Earlier::of(question.baseline.as_ref()?, &self.text, &self.files, &self.options, &mut self.of_baseline))
     }
 
     fn analysis(&self) -> Result<&Analysis, JsError> {

@@ -2,6 +2,7 @@
 
 import { type Calculator, shadowOf, startCalculator } from "../calculator";
 import type { Engine } from "../engine";
+import { type Texts, withoutCluster } from "../files";
 import type { Draft } from "../keeping/storage";
 import { load } from "../load";
 import { watchDarkness } from "./darkness";
@@ -35,7 +36,18 @@ function optionsOf(element: HTMLElement): object {
   return { ...objectIn(element, "options"), ...(release && { kubernetes: release }) };
 }
 
-export const ATTRIBUTES = ["src", "views", "release", "options", "workload", "open", "theme", "readonly"];
+export const ATTRIBUTES = [
+  "src",
+  "cluster",
+  "compact",
+  "views",
+  "release",
+  "options",
+  "workload",
+  "open",
+  "theme",
+  "readonly",
+];
 
 export function definePodCalc(): void {
   class PodCalc extends HTMLElement {
@@ -43,7 +55,7 @@ export function definePodCalc(): void {
 
     #calculator: Calculator | undefined;
     /** The reader's edits and baseline outlast a move in the document and a change of attribute. */
-    #text: string | undefined;
+    #texts: Texts | undefined;
     #compared: Draft["open"];
     /** Counts stops, so that a start that was overtaken gives up. */
     #turn = 0;
@@ -68,7 +80,8 @@ export function definePodCalc(): void {
       this.#inView.disconnect();
       this.#stopWatching?.();
       const last = this.#calculator?.stop();
-      if (last) [this.#text, this.#compared] = [last.text, { baseline: last.open?.baseline }];
+      if (last)
+        [this.#texts, this.#compared] = [{ text: last.text, files: last.files }, { baseline: last.open?.baseline }];
       this.#calculator = this.#stopWatching = undefined;
     }
 
@@ -79,20 +92,25 @@ export function definePodCalc(): void {
         return;
       }
       this.disconnectedCallback();
-      if (name === "src") this.#text = undefined;
+      if (name === "src") this.#texts = undefined;
+      if (name === "cluster") this.#texts &&= withoutCluster(this.#texts);
       if (name === "open") this.#compared = undefined;
       if (this.isConnected) this.connectedCallback();
     }
 
     async #start(): Promise<void> {
-      const [turn, root, src] = [this.#turn, shadowOf(this), this.getAttribute("src")];
+      const [turn, root, clusterAddress] = [this.#turn, shadowOf(this), this.getAttribute("cluster")];
       try {
-        const [running, text] = await Promise.all([engine(), this.#text ?? (src ? fetchText(src) : textWithin(this))]);
+        const [running, texts, publishedCluster] = await Promise.all([
+          engine(),
+          this.#texts ?? this.#ownTexts(),
+          clusterAddress ? fetchText(clusterAddress) : undefined,
+        ]);
         if (turn !== this.#turn) return;
         const setup = {
           embedded: true,
           link: JSON.stringify({
-            text,
+            ...texts,
             options: optionsOf(this),
             open: { ...objectIn(this, "open"), ...this.#compared },
           }),
@@ -103,8 +121,8 @@ export function definePodCalc(): void {
         const onReport = (detail: unknown) =>
           this.dispatchEvent(new CustomEvent("podcalc-report", { detail, bubbles: true, composed: true }));
         root.replaceChildren();
-        this.#calculator = startCalculator(root, running, setup, { onReport });
-        this.#calculator.frame.className = "element";
+        this.#calculator = startCalculator(root, running, setup, { onReport, publishedCluster });
+        this.#calculator.frame.className = this.hasAttribute("compact") ? "element compact" : "element";
         // Docs sites bind plain keys, such as `s` for search, and cannot see that the reader is typing in here.
         for (const type of ["keydown", "keypress", "keyup"])
           this.#calculator.frame.addEventListener(type, (event) => event.stopPropagation());
@@ -118,6 +136,11 @@ export function definePodCalc(): void {
         notice.textContent = `podcalc could not start: ${error instanceof Error ? error.message : error}.`;
         root.replaceChildren(document.createElement("slot"), notice);
       }
+    }
+
+    async #ownTexts(): Promise<Texts> {
+      const src = this.getAttribute("src");
+      return { text: src ? await fetchText(src) : textWithin(this) };
     }
 
     #paint(): void {

@@ -22,8 +22,8 @@ export function textWithin(element: Element): string {
   return dedented.filter(Boolean).join("\n---\n");
 }
 
-export async function fetchText(src: string): Promise<string> {
-  const response = await fetch(src).catch(() => {
+export async function fetchText(src: string, mode: RequestMode = "cors"): Promise<string> {
+  const response = await fetch(src, { mode }).catch(() => {
     throw new Error(`${src} could not be fetched. On another origin, it needs Access-Control-Allow-Origin`);
   });
   if (!response.ok) throw new Error(`${src} gave ${response.status}`);

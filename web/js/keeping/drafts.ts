@@ -24,7 +24,7 @@ function readDraft(area: Area, key: string): Draft | undefined {
 }
 
 const hasSameInput = (a: Draft, b: Draft): boolean =>
-  a.text === b.text && JSON.stringify(a.options) === JSON.stringify(b.options);
+  a.text === b.text && JSON.stringify([a.options, a.files]) === JSON.stringify([b.options, b.files]);
 
 /** It lasts as long as the page, so the draft outlasts a lesson or a link even where nothing can be stored. */
 export class Drafts {
@@ -93,7 +93,7 @@ export class Drafts {
       if (isOwn || wasShownHere) remove("localStorage", LATEST_KEY);
       return true;
     }
-    const shared = { text: draft.text, options: draft.options, writer: this.writer };
+    const shared = { text: draft.text, files: draft.files, options: draft.options, writer: this.writer };
     if (!mayFit(draft) || !write("localStorage", LATEST_KEY, shared)) return false;
     if (!latest || isOwn || latest.text === draft.text) return true;
     if (this.earlier.add(latest, latest.writer) || wasShownHere) return true;

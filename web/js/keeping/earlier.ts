@@ -1,5 +1,6 @@
 // The texts that were replaced, which all tabs share, and those that Clear removed, which stay with their tab.
 
+import { withoutCluster } from "../files";
 import { type Draft, isBlank } from "./storage";
 import { type Entry, StoredList } from "./stored-list";
 
@@ -52,9 +53,9 @@ export class EarlierTexts {
    * Whether the text now outlasts a reload. It takes the place of an older text by the same `writer`, so that two tabs
    * that take turns do not fill the list.
    */
-  add({ text, options }: Draft, writer?: string): boolean {
+  add({ text, files, options }: Draft, writer?: string): boolean {
     if (!this.isWorthKeeping({ text })) return true;
-    const entry = { text, options, writer, time: this.replaced.nextTime() };
+    const entry = { text, files, options, writer, time: this.replaced.nextTime() };
     const others = this.replaced.all().filter((other) => other.text !== text && !isBy(other, writer));
     this.replaced.set([entry, ...others]);
     return this.replaced.isStored(entry);
@@ -82,7 +83,7 @@ export class EarlierTexts {
     const entries = this.replaced.all().filter((entry) => !isBy(entry, exceptBy));
     return entries.map((entry) => ({
       id: entry.time,
-      title: titleOf(entry.text),
+      title: entry.files?.find((file) => !file.cluster)?.name || titleOf(withoutCluster(entry).text),
       about: about(entry),
       isStored: this.replaced.isStored(entry),
     }));
@@ -118,12 +119,12 @@ export class EarlierTexts {
     const before = (last.replaced ?? []).filter(({ text }) => !since.some((entry) => entry.text === text));
     this.replaced.set([...since, ...before]);
     this.cleared.set(older);
-    return { text: last.text, options: last.options };
+    return { text: last.text, files: last.files, options: last.options };
   }
 
-  private keepForUndo({ text, options }: Draft, replaced: Entry[]): boolean {
+  private keepForUndo({ text, files, options }: Draft, replaced: Entry[]): boolean {
     if (replaced.length === 0 && !this.isWorthKeeping({ text })) return false;
-    this.cleared.set([{ text, options, replaced, time: this.cleared.nextTime() }, ...this.cleared.all()]);
+    this.cleared.set([{ text, files, options, replaced, time: this.cleared.nextTime() }, ...this.cleared.all()]);
     return true;
   }
 }

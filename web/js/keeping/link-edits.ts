@@ -16,7 +16,7 @@ const inMemory = new Map<string, State>();
 
 function replaceState(state: State): boolean {
   try {
-    history.replaceState(state, "");
+    history.replaceState({ ...state, view: history.state?.view }, "");
     return true;
   } catch {
     return false;

@@ -1,10 +1,11 @@
 // The browser's storage, which may be forbidden, as in a sandboxed frame, or full.
 
+import type { Texts } from "../files";
+
 export type Area = "localStorage" | "sessionStorage";
 
 /** A text and its settings. The app reads `options` and `open`, and docs/formats.md gives the format. */
-export interface Draft {
-  text: string;
+export interface Draft extends Texts {
   options?: unknown;
   open?: { baseline?: unknown };
   /** Tells the tabs apart. */

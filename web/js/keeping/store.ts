@@ -1,6 +1,7 @@
 // What the Yew app needs to keep the text. web/src/store.rs is the other side.
 
 import type { Editor } from "../editor";
+import { type Texts, withoutCluster } from "../files";
 import type { Drafts } from "./drafts";
 import type { Cleared, EarlierText } from "./earlier";
 import { Keeper } from "./keeper";
@@ -12,6 +13,8 @@ export interface SaveTargets {
   drafts?: Drafts;
   /** Present while a link or a lesson is open. Then edits go there, and leave the draft alone. */
   linkEdits?: LinkEdits;
+  /** What a team has published at the address that the page or the element names. */
+  publishedCluster?: string;
 }
 
 /** Takes how long the open text lasts, and how long the list of replaced texts does. */
@@ -22,6 +25,7 @@ export class Store {
   /** All that is kept beside the text, as a link in JSON. */
   private settings = "{}";
   private openingText: object | undefined;
+  private openingTexts: Texts | undefined;
   private onSaved: OnSaved | undefined;
   private readonly keeper = new Keeper(() => this.save());
 
@@ -39,7 +43,9 @@ export class Store {
   start(editor: Editor, settings: string, builtInTexts: string[], isDraft: boolean, onSaved: OnSaved): void {
     this.editor = editor;
     this.settings = settings;
+    this.usePublishedCluster(editor, isDraft);
     this.openingText = editor.document;
+    this.openingTexts = editor.texts();
     this.onSaved = onSaved;
     const { drafts } = this.targets;
     if (!drafts) return;
@@ -54,6 +60,27 @@ export class Store {
     this.report();
   }
 
+  /** A link keeps the cluster that it brings. The one that a draft had goes to the list of replaced texts. */
+  private usePublishedCluster(editor: Editor, isDraft: boolean): void {
+    const { publishedCluster, drafts } = this.targets;
+    const own = editor.clusterText();
+    if (publishedCluster === undefined || (own && !isDraft)) return;
+    const old = this.snapshot();
+    editor.setCluster(publishedCluster);
+    if (own && own !== editor.clusterText()) drafts?.earlier.add(old);
+  }
+
+  /** What the editor started with, in JSON. */
+  opening(): string | undefined {
+    return JSON.stringify(this.openingTexts);
+  }
+
+  /** The file goes to the list of replaced texts. */
+  closeFile(index: number): void {
+    const closed = this.editor?.closeTab(index);
+    if (closed) this.targets.drafts?.earlier.add(closed);
+  }
+
   textChanged(): void {
     this.keeper.saveSoon(this.editor?.document.length ?? 0);
   }
@@ -65,8 +92,10 @@ export class Store {
   }
 
   /** The old text goes to the list of replaced texts. Gives how long it lasts there, if it went there. */
-  replaceText(text: string, settings: string): Durability | undefined {
-    const old = this.swap(text, settings);
+  replaceText(text: string, settings: string, files = "null"): Durability | undefined {
+    const cluster = this.editor?.clusterText();
+    const all = this.swap({ text, files: JSON.parse(files) ?? undefined }, settings);
+    const old = cluster === this.editor?.clusterText() ? withoutCluster(all) : all;
     const earlier = this.targets.drafts?.earlier;
     if (!earlier?.isWorthKeeping(old)) return undefined;
     const isStored = earlier.add(old);
@@ -76,7 +105,9 @@ export class Store {
 
   /** Gives what went, if anything did. The list belongs with the draft, so it stays while a link or a lesson is open. */
   clear(settings: string): Cleared | undefined {
-    const old = this.swap("", settings);
+    const old = this.snapshot();
+    this.editor?.setCluster("");
+    this.swap({ text: "" }, settings);
     const { drafts, linkEdits } = this.targets;
     if (!drafts) return undefined;
     linkEdits?.unlist(old.text);
@@ -131,14 +162,14 @@ export class Store {
   }
 
   private snapshot(): Draft {
-    return { ...JSON.parse(this.settings), text: this.editor?.text() ?? "" };
+    return { ...JSON.parse(this.settings), text: "", ...this.editor?.texts() };
   }
 
   /** Gives the old draft. The new one is saved first, which makes room for the old one elsewhere. */
-  private swap(text: string, settings: string): Draft {
+  private swap(texts: Texts, settings: string): Draft {
     const old = this.snapshot();
     this.settings = settings;
-    this.editor?.replace(text);
+    this.editor?.replaceAll(texts);
     this.keeper.saveNow();
     return old;
   }

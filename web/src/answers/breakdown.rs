@@ -1,4 +1,4 @@
-//! The start-up timeline of each resource, and its two limits.
+//! The start-up timeline of each resource, and its limit.
 
 use podcalc_view::{Breakdown, PhaseBar, Phrase, ResourceBreakdown, Value};
 use yew::prelude::*;
@@ -38,14 +38,34 @@ fn resource(resource: &ResourceBreakdown) -> Html {
                 <dt>{ "Request" }</dt>
                 <dd>{ figure(&resource.request) }</dd>
                 <dd>{ formula(&resource.formula) }{ sentences("remarks", &resource.remarks) }</dd>
-                <dt title="What quota and kubectl describe node add up">{ "Accounted limit" }</dt>
-                <dd>{ figure(&resource.accounted) }</dd>
-                <dd>{ formula(&resource.accounted_formula) }</dd>
-                <dt title="What the pod as a whole is held to">{ "Enforced limit" }</dt>
-                <dd class={resource.limits_differ.then_some("caution")}>{ figure(&resource.enforced) }</dd>
-                <dd>{ sentences("remarks", &resource.enforced_working) }</dd>
+                { limits(resource) }
             </dl>
         </section>
+    }
+}
+
+/// One limit, unless what is counted and what is enforced differ.
+fn limits(resource: &ResourceBreakdown) -> Html {
+    let working = sentences("remarks", &resource.enforced_working);
+    if !resource.limits_differ {
+        let has_limit = !resource.accounted.exact.is_empty();
+        return html! {
+            <>
+                <dt>{ "Limit" }</dt>
+                <dd>{ figure(&resource.accounted) }</dd>
+                <dd>{ if has_limit { formula(&resource.accounted_formula) } else { working } }</dd>
+            </>
+        };
+    }
+    html! {
+        <>
+            <dt title="What a quota and kubectl describe node add up">{ "Limit for quota" }</dt>
+            <dd>{ figure(&resource.accounted) }</dd>
+            <dd>{ formula(&resource.accounted_formula) }</dd>
+            <dt title="What the kernel holds the pod as a whole to">{ "Cap on the pod" }</dt>
+            <dd class="caution">{ figure(&resource.enforced) }</dd>
+            <dd>{ working }</dd>
+        </>
     }
 }
 

@@ -1,4 +1,4 @@
-//! One workload: four cards, and a tab for the working of each answer.
+//! One workload: a card for each answer, and a tab for the working of each answer.
 
 mod breakdown;
 mod cgroups;
@@ -6,7 +6,7 @@ mod fit;
 mod qos;
 
 use podcalc_core::Options;
-use podcalc_view::{Card, Explanation, Refusal};
+use podcalc_view::{Card, CgroupCard, Explanation, Refusal};
 use yew::prelude::*;
 
 use crate::controls::{Binding, send};
@@ -44,31 +44,32 @@ pub fn view(Props { explanation, has_nodes, tabs, panel, options, offers, on_sho
             </div>
             { for explanation.refusal.iter().map(refusal) }
             { cards(explanation, tabs) }
-            { tabs::of_workload(tabs) }
+            { tabs::view(tabs, true) }
             { tabs::panel(tabs.current, content) }
         </>
     }
 }
 
-fn cards(Explanation { request, limit, qos, fit, .. }: &Explanation, tabs: &Tabs) -> Html {
+fn cards(Explanation { request, limit, qos, cgroup, fit, .. }: &Explanation, tabs: &Tabs) -> Html {
     html! {
         <div class="cards">
             { amounts_card("Request", request) }
             { amounts_card("Limit", limit) }
             <div class="card">
                 <h3>{ "QoS" }</h3>
-                { verdict(&qos.class.to_string(), "", &qos.reason.lines, Tab::Qos, tabs) }
+                { answer_button(qos.class.to_string().into(), "", &qos.reason.lines, Tab::Qos, tabs) }
             </div>
+            { cgroup_card(cgroup, tabs) }
             <div class="card">
                 <h3>{ "Fit" }</h3>
-                { verdict(&fit.verdict, tone_class(fit.tone), &[], Tab::Fit, tabs) }
+                { answer_button(fit.verdict.as_str().into(), tone_class(fit.tone), &[], Tab::Fit, tabs) }
             </div>
         </div>
     }
 }
 
 /// A card's answer, as a button that opens the tab with its working.
-fn verdict(text: &str, class: &'static str, highlighted: &[u32], opens: Tab, tabs: &Tabs) -> Html {
+pub fn answer_button(answer: Html, class: &'static str, highlighted: &[u32], opens: Tab, tabs: &Tabs) -> Html {
     html! {
         <button
             type="button"
@@ -77,12 +78,28 @@ fn verdict(text: &str, class: &'static str, highlighted: &[u32], opens: Tab, tab
             disabled={!tabs.offered.contains(&opens)}
             onclick={send(&tabs.on_show, opens)}
         >
-            { text }
+            { answer }
         </button>
     }
 }
 
-fn amounts_card(title: &'static str, card: &Card) -> Html {
+fn cgroup_card(card: &CgroupCard, tabs: &Tabs) -> Html {
+    let files = html! {
+        for (name, value) in &card.files {
+            <span><small>{ name }</small>{ " " }<code>{ value }</code></span>
+        }
+    };
+    html! {
+        <div class="card cgroup-card">
+            <h3>{ "Cgroup of " }{ &card.container }</h3>
+            if !card.files.is_empty() {
+                { answer_button(files, "", &[], Tab::Cgroups, tabs) }
+            }
+        </div>
+    }
+}
+
+pub fn amounts_card(title: &'static str, card: &Card) -> Html {
     html! {
         <div class="card">
             <h3>{ title }</h3>

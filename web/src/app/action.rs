@@ -7,8 +7,10 @@ use yew::AttrValue;
 
 use crate::examples_menu::Choice;
 use crate::export::{Delivery, Format};
+use crate::files::ReadFile;
 use crate::host::Failure;
 use crate::lessons::LessonList;
+use crate::link::OpenView;
 use crate::store::Saved;
 use crate::tab::Tab;
 use crate::table::TableSettings;
@@ -34,6 +36,15 @@ pub enum Action {
     /// Opens a workload on one of its tabs.
     OpenWorkload(WorkloadId, Tab),
     ShowNode(String),
+    /// Back or Forward has led to this view.
+    Returned(Box<OpenView>),
+
+    /// By the tab's place in its row.
+    ShowFile(usize),
+    CloseFile(usize),
+    NewFile,
+    /// Goes back to the text that an element or a frame opened with.
+    Reset,
 
     Choose(Choice),
     /// Adds a document below the text.
@@ -43,7 +54,7 @@ pub enum Action {
         is_applied: bool,
     },
     OpenFiles(FileList),
-    FilesRead(Result<String, String>),
+    FilesRead(Result<Vec<ReadFile>, String>),
     Clear,
     Undo,
     DismissToast,

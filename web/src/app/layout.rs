@@ -8,7 +8,7 @@ use crate::lessons::LessonList;
 use crate::link_bar::{self, Opened};
 use crate::share::ShareDialog;
 use crate::widgets::lines_at;
-use crate::{notices, paper, status, toolbar, workload_name};
+use crate::{file_tabs, paper, status, toolbar, workload_name};
 
 impl App {
     pub(super) fn layout(&self) -> Html {
@@ -48,6 +48,7 @@ impl App {
     fn toolbar(&self) -> Html {
         toolbar::view(toolbar::Props {
             store: &self.store,
+            has_manual: self.has_manual,
             options: Binding { value: &self.options, on_change: &self.on_options },
             release_in_use: self.latest_overview().map(|overview| overview.release),
             on_choose: self.dispatch.reform(Action::Choose),
@@ -80,16 +81,28 @@ impl App {
         let noun = if self.source == Source::Draft { "the draft" } else { "this text" };
         html! {
             <section class="input" aria-label="Input">
+                { self.file_tab_row() }
                 <div class="editor" ref={&self.editor_parent} />
                 { self.toast() }
                 if let Some(overview) = self.visible_overview() {
-                    { notices::view(overview, &self.offers.on_fix) }
                     { status::view(&overview.summary, self.saved, noun) }
                 } else if self.failure.is_some() {
                     { status::view("This text was not read.", self.saved, noun) }
                 }
             </section>
         }
+    }
+
+    fn file_tab_row(&self) -> Html {
+        let is_embedded = self.source == Source::Embedded;
+        file_tabs::view(&file_tabs::Props {
+            tabs: self.file_tabs(),
+            is_embedded,
+            on_show: self.dispatch.reform(Action::ShowFile),
+            on_close: self.dispatch.reform(Action::CloseFile),
+            on_add: self.on_click(|| Action::NewFile),
+            on_reset: (is_embedded && self.is_edited).then(|| self.on_click(|| Action::Reset)),
+        })
     }
 
     /// The element is there even without a toast, so that a screen reader announces the next one.

@@ -5,13 +5,14 @@ use yew::Callback;
 
 use super::action::Action;
 use crate::editor::OnChange;
-use crate::host::{OnPrint, OnReply, read_reply};
+use crate::host::{OnPrint, OnReply, OnView, read_reply};
 use crate::store::{OnSaved, Saved};
 
 pub struct Listeners {
     pub on_change: OnChange,
     pub on_reply: OnReply,
     pub on_saved: OnSaved,
+    pub on_view: OnView,
     pub on_print: OnPrint,
 }
 
@@ -19,6 +20,7 @@ impl Listeners {
     /// `on_print` sends no action, because a print cannot wait for one to be applied.
     pub fn new(dispatch: &Callback<Action>, on_print: OnPrint) -> Self {
         let (edited, replied, saved) = (dispatch.clone(), dispatch.clone(), dispatch.clone());
+        let returned = dispatch.clone();
         Self {
             on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
             on_reply: Closure::new(move |answer, failure, is_too_large| {
@@ -26,6 +28,9 @@ impl Listeners {
             }),
             on_saved: Closure::new(move |open_text, earlier_texts| {
                 saved.emit(Action::Saved(Saved { open_text, earlier_texts }));
+            }),
+            on_view: Closure::new(move |view: String| {
+                returned.emit(Action::Returned(Box::new(serde_json::from_str(&view).unwrap_or_default())));
             }),
             on_print,
         }

@@ -7,6 +7,7 @@ mod action;
 mod layout;
 mod lesson;
 mod listeners;
+mod navigating;
 mod opening;
 mod output;
 mod replacing;
@@ -28,6 +29,7 @@ use crate::editor::Editor;
 use crate::host::{Failure, Host, OnPrint};
 use crate::json::to_json;
 use crate::lessons::LessonList;
+use crate::link::Link;
 use crate::offers::Offers;
 use crate::paper::Problems;
 use crate::setup::Setup;
@@ -38,6 +40,7 @@ use crate::workload_name::Wanted;
 use action::Action;
 use lesson::OpenLesson;
 use listeners::Listeners;
+use navigating::Identity;
 use opening::{Opening, Source};
 use toast::Toast;
 
@@ -77,8 +80,9 @@ pub struct App {
     source: Source,
     is_read_only: bool,
     offered_tabs: Vec<Tab>,
-    /// The text, until there is an editor to hold it.
-    opening_text: String,
+    has_manual: bool,
+    /// The text and its files as a `Link` in JSON, until there is an editor to hold them.
+    opening_texts: String,
     opening_error: Option<String>,
     /// The workload that the page was opened on, until the first answer.
     wanted_workload: Option<Wanted>,
@@ -87,6 +91,8 @@ pub struct App {
     options: Options,
     tab: Tab,
     workload: Option<WorkloadId>,
+    /// The open workload as the engine last found it. After an edit, it is found again by this.
+    identity: Option<Identity>,
     node: Option<String>,
     table: TableSettings,
     baseline: Option<Baseline>,
@@ -112,6 +118,8 @@ pub struct App {
     button_edit: ButtonEdit,
     /// The app made the latest edit itself, so its toast and the open workload stay.
     is_own_edit: bool,
+    /// The visitor has changed the text since it was opened, or since Reset.
+    is_edited: bool,
     toast: Option<Toast>,
     saved: Saved,
 }
@@ -140,12 +148,14 @@ impl Component for App {
             source,
             is_read_only: setup.read_only,
             offered_tabs,
-            opening_text: link.text,
+            has_manual: setup.has_manual,
+            opening_texts: to_json(&Link { text: link.text, files: link.files, ..Link::default() }),
             opening_error: error,
             wanted_workload: Wanted::new(setup.workload.as_deref(), &link.open),
             options: link.options,
             tab: Tab::Breakdown,
             workload: None,
+            identity: None,
             node: None,
             table: TableSettings::default(),
             baseline: None,
@@ -161,10 +171,13 @@ impl Component for App {
             slow_timer: None,
             button_edit: ButtonEdit::Idle,
             is_own_edit: false,
+            is_edited: false,
             toast: cleared.map(|cleared| Toast::cleared(&cleared, source)),
             saved: Saved { open_text: Durability::Stored, earlier_texts: Durability::Stored },
         };
         app.show(link.open);
+        // `wanted_workload` finds it, and says so if it cannot.
+        app.identity = None;
         app
     }
 
@@ -173,11 +186,12 @@ impl Component for App {
             return;
         }
         let (Some(parent), Some(sheet)) = (self.editor_parent.cast(), self.print_sheet.cast()) else { return };
-        let text = std::mem::take(&mut self.opening_text);
-        let editor = self.host.create_editor(&parent, &text, self.is_read_only, &self.listeners.on_change);
+        let texts = std::mem::take(&mut self.opening_texts);
+        let editor = self.host.create_editor(&parent, &texts, self.is_read_only, &self.listeners.on_change);
         self.start_saving(&editor);
         self.editor = Some(editor);
         self.host.print_into(&sheet, &self.listeners.on_print);
+        self.host.follow_history(&self.listeners.on_view);
         self.ask();
     }
 

@@ -15,7 +15,7 @@ use crate::lessons::{self, Guide};
 use crate::results::{self, Content};
 use crate::table::Table;
 use crate::tabs::Tabs;
-use crate::{answers, panels};
+use crate::{answers, notices, panels, what_ifs};
 
 impl App {
     pub(super) fn output_pane(&self) -> Html {
@@ -26,18 +26,30 @@ impl App {
                     <p class="banner bad" role="alert">{ failure_in_words(failure) }</p>
                 } else if is_stale {
                     <p class="banner caution" role="status">
-                        { "The text has an error, so this is the last good result." }
+                        { "Your YAML has an error, so this is the last good result." }
                     </p>
                 }
                 if let Some(list) = self.lesson_list {
                     { lessons::list(list, &self.dispatch.reform(Action::ShowLessonList)) }
                 } else {
                     { self.guide() }
+                    { self.verdict() }
                     <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
                         { self.results() }
                     </div>
                 }
             </section>
+        }
+    }
+
+    /// It is about the text as it is now, even while the answers are the last good ones.
+    fn verdict(&self) -> Html {
+        let Some(answer) = self.latest.as_ref().filter(|_| !self.awaits_guess()) else { return Html::default() };
+        html! {
+            <>
+                { notices::view(&answer.overview, &self.offers.on_fix) }
+                { what_ifs::view(&answer.what_ifs, &Binding { value: &self.options, on_change: &self.on_options }) }
+            </>
         }
     }
 
@@ -72,6 +84,7 @@ impl App {
         };
         results::view(results::Props {
             overview: &answer.overview,
+            summary: answer.summary.as_ref(),
             tabs: &tabs,
             content,
             on_back: self.on_click(|| Action::ShowWorkload(None)),

@@ -1,5 +1,6 @@
 //! The actions that swap the whole text, and how each is undone.
 
+use podcalc_view::files::File;
 use podcalc_view::{Id, WorkloadId};
 
 use super::App;
@@ -7,6 +8,9 @@ use super::toast::{Toast, Undo};
 use crate::draft;
 use crate::examples::{Example, is_disposable};
 use crate::examples_menu::Choice;
+use crate::file_tabs::{self, FileTab};
+use crate::files::ReadFile;
+use crate::json::to_json;
 use crate::link::{Link, OpenView};
 use crate::store::Durability;
 
@@ -26,14 +30,57 @@ impl App {
         self.replace(link, "The example replaced your text.");
     }
 
-    pub(super) fn open_file(&mut self, text: &str) {
+    /// Each file gets a tab. They take the place of an example, and of nothing else.
+    pub(super) fn open_files(&mut self, mut files: &[ReadFile]) {
         let Some(editor) = &self.editor else { return };
-        if is_disposable(&editor.text()) {
-            return self.replace(self.link_with_text(text), "The file replaced your text.");
+        let is_for_cluster = file_tabs::is_cluster_open(&self.file_tabs());
+        if let [first, others @ ..] = files
+            && !is_for_cluster
+            && is_disposable(&editor.workloads_text())
+        {
+            let file = File { name: first.name.clone(), lines: first.text.split('\n').count(), cluster: false };
+            self.replace(
+                Link { files: vec![file], ..self.link_with_text(&first.text) },
+                "The file replaced your text.",
+            );
+            files = others;
+        } else {
+            self.toast = Some(if is_for_cluster {
+                Toast::with_undo("Added to the cluster.", Undo::Edit)
+            } else {
+                Toast::with_undo("Opened in a tab.", Undo::Replacement(self.current_link().into()))
+            });
         }
-        editor.append(text);
+        let Some(editor) = &self.editor else { return };
+        for file in files {
+            editor.add_file(&file.name, &file.text);
+        }
         self.is_own_edit = true;
-        self.toast = Some(Toast::with_undo("Added below your text.", Undo::Edit));
+    }
+
+    pub(super) fn close_file(&mut self, index: usize) {
+        self.toast = Some(Toast::with_undo("The file was closed.", Undo::Replacement(self.current_link().into())));
+        self.store.close_file(index);
+        self.is_own_edit = true;
+    }
+
+    pub(super) fn reset(&mut self) {
+        let Some(Link { text, files, .. }) = self.store.opening().as_deref().and_then(draft::parse) else { return };
+        self.replace(
+            Link { text, files, options: self.options.clone(), open: self.open_view() },
+            "Your edits were removed.",
+        );
+        self.is_edited = false;
+    }
+
+    pub(super) fn file_tabs(&self) -> Vec<FileTab> {
+        let tabs = self.editor.as_ref().and_then(|editor| serde_json::from_str(&editor.tabs()).ok());
+        tabs.unwrap_or_default()
+    }
+
+    fn current_link(&self) -> Link {
+        let texts = self.editor.as_ref().and_then(|editor| draft::parse(&editor.saved_texts())).unwrap_or_default();
+        Link { options: self.options.clone(), open: self.open_view(), ..texts }
     }
 
     pub(super) fn clear(&mut self) {
@@ -48,7 +95,10 @@ impl App {
         let Some(editor) = &self.editor else { return };
         match self.toast.take().and_then(|toast| toast.undo) {
             Some(Undo::Edit) => editor.undo(),
-            Some(Undo::Replacement(link)) => _ = self.swap_in(*link),
+            Some(Undo::Replacement(link)) => {
+                self.swap_in(*link);
+                self.is_edited = true;
+            }
             Some(Undo::Clear) => self.undo_clear(),
             None => {}
         }
@@ -61,9 +111,9 @@ impl App {
 
     /// `stored` is a draft in JSON, or `None` if another tab has removed it since it was offered.
     fn bring_back(&mut self, stored: Option<String>) {
-        let Some(Link { text, options, .. }) = stored.as_deref().and_then(draft::parse) else { return };
+        let Some(Link { text, files, options, .. }) = stored.as_deref().and_then(draft::parse) else { return };
         self.toast = None;
-        self.replace(Link { options, ..self.link_with_text(&text) }, "The earlier text replaced your text.");
+        self.replace(Link { files, options, ..self.link_with_text(&text) }, "The earlier text replaced your text.");
     }
 
     /// Another text on the same tab, without the settings that were about the old one.
@@ -71,13 +121,15 @@ impl App {
         let mut options = self.options.clone();
         options.scenario = Default::default();
         let open = OpenView { view: self.tab.name().into(), baseline: self.baseline.clone(), ..OpenView::default() };
-        Link { text: text.into(), options, open }
+        Link { text: text.into(), files: Vec::new(), options, open }
     }
 
     fn replace(&mut self, link: Link, what_happened: &str) {
         let Some(editor) = &self.editor else { return };
-        let old = Link { text: editor.text(), options: self.options.clone(), open: self.open_view() };
-        let is_nothing_lost = is_disposable(&old.text) || old.text == link.text;
+        let old = self.current_link();
+        let keeps_cluster = link.files.iter().all(|file| !file.cluster);
+        let at_stake = if keeps_cluster { editor.workloads_text() } else { editor.text() };
+        let is_nothing_lost = is_disposable(&at_stake) || at_stake == link.text;
         let durability = self.swap_in(link);
         if is_nothing_lost {
             self.keep_only_lasting_undo();
@@ -93,19 +145,18 @@ impl App {
 
     /// Gives how long the old text lasts in the list of replaced texts, if it went there.
     fn swap_in(&mut self, link: Link) -> Option<Durability> {
+        let files = to_json(&link.files);
         let text = self.take_settings(link);
-        self.store.replace_text(&text, &self.settings())
+        self.store.replace_files(&text, &self.settings(), &files)
     }
 
     /// Gives the link's text, which the caller puts in the editor.
-    fn take_settings(&mut self, Link { text, options, open }: Link) -> String {
+    fn take_settings(&mut self, Link { text, options, open, .. }: Link) -> String {
         self.options = options;
         self.show(open);
         self.lesson = None;
         self.lesson_list = None;
-        // The editor reports no change when both texts are empty.
-        let stays_empty = text.is_empty() && self.editor.as_ref().is_some_and(|editor| editor.text().is_empty());
-        self.is_own_edit = !stays_empty;
+        self.is_own_edit = true;
         text
     }
 }

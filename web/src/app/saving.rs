@@ -24,7 +24,7 @@ impl App {
 
     /// All that is saved beside the text, in JSON.
     pub(super) fn settings(&self) -> String {
-        to_json(&Link { text: String::new(), options: self.options.clone(), open: self.open_view() })
+        to_json(&Link { options: self.options.clone(), open: self.open_view(), ..Link::default() })
     }
 
     pub(super) fn save_settings_soon(&self) {

@@ -5,13 +5,14 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use podcalc_view::{Answer, Id, Overview, PanelKind, Question, Row, WorkloadId};
 
+use super::navigating::Identity;
 use super::{Action, App, ButtonEdit};
 use crate::host::Failure;
 use crate::json::to_json;
 use crate::link::OpenView;
 use crate::tab::Tab;
 use crate::workload_name::Wanted;
-use crate::{notices, workload_name};
+use crate::{notices, what_ifs, workload_name};
 
 /// The page says that it is working only after this long, so that it does not flicker.
 const SLOW_MS: u32 = 200;
@@ -21,16 +22,18 @@ impl App {
         let named = Tab::named(&open.view).filter(|tab| self.offered_tabs.contains(tab));
         self.tab = named.or(self.offered_tabs.first().copied()).unwrap_or(Tab::Breakdown);
         self.workload = open.workload;
+        self.identity = open.workload_name.map(|name| Identity { name, among: 0 });
         self.node = open.node;
         self.table = open.table;
         self.baseline = open.baseline;
     }
 
     pub(super) fn open_view(&self) -> OpenView {
+        let is_alone = self.identity.as_ref().is_some_and(|identity| identity.among == 1);
         OpenView {
             view: self.tab.name().into(),
-            workload: self.workload,
-            workload_name: self.open_row().map(workload_name::full),
+            workload: self.workload.filter(|_| !is_alone),
+            workload_name: self.identity.as_ref().filter(|_| !is_alone).map(|identity| identity.name.clone()),
             node: self.node.clone(),
             table: self.table.clone(),
             baseline: self.baseline.clone(),
@@ -44,8 +47,9 @@ impl App {
     /// For a link. A baseline that is not on screen stays behind.
     pub(super) fn shared_view(&self) -> OpenView {
         let Question { workload, baseline, .. } = self.exported_question();
-        let workload_name = workload.and(self.open_row()).map(workload_name::full);
-        OpenView { workload, workload_name, baseline, ..self.open_view() }
+        let open = self.open_view();
+        let workload = open.workload.and(workload);
+        OpenView { workload, workload_name: workload.and(open.workload_name.clone()), baseline, ..open }
     }
 
     pub(super) fn exported_question(&self) -> Question {
@@ -60,7 +64,15 @@ impl App {
     fn question(&self) -> Question {
         let panel = self.tab.panel();
         let baseline = if panel == Some(PanelKind::Compare) { self.baseline.clone() } else { None };
-        Question { workload: self.workload, node: self.node.clone(), panel, baseline, ..Question::default() }
+        Question {
+            workload: self.workload,
+            workload_name: self.identity.as_ref().map(|identity| identity.name.clone()),
+            workload_count: self.identity.as_ref().map_or(0, |identity| identity.among),
+            node: self.node.clone(),
+            panel,
+            baseline,
+            ..Question::default()
+        }
     }
 
     /// Whether the answer on screen is the last good one, and not that for the text as it is now.
@@ -141,6 +153,11 @@ impl App {
     fn answered(&mut self, answer: Rc<Answer>) {
         let is_broken = self.shown.as_ref().is_some_and(|shown| has_broken(&shown.overview, &answer.overview));
         if self.is_shown_obsolete || !is_broken {
+            // An answer to an earlier question may be about a workload that the visitor has left since.
+            if !self.is_waiting {
+                self.follow_workload(&answer);
+            }
+            self.drop_outdated_what_ifs(&answer);
             self.shown = Some(answer.clone());
         }
         self.is_shown_obsolete = false;
@@ -151,6 +168,18 @@ impl App {
         }
         self.failure = None;
         self.latest = Some(answer);
+    }
+
+    fn drop_outdated_what_ifs(&mut self, answer: &Answer) {
+        let Some(shown) = &self.shown else { return };
+        let before = self.options.scenario.clone();
+        for what_if in what_ifs::outdated(&shown.what_ifs, &answer.what_ifs) {
+            what_if.part.remove_from(&mut self.options.scenario);
+        }
+        if self.options.scenario != before {
+            self.ask();
+            self.save_settings_soon();
+        }
     }
 
     /// Nothing is known of the text now, so nothing on screen may describe an older one.

@@ -1,6 +1,6 @@
 //! What each action does to the page's state.
 
-use podcalc_view::{Baseline, FixRequest, WorkloadId};
+use podcalc_view::{Baseline, FixRequest};
 use wasm_bindgen_futures::spawn_local;
 
 use super::toast::{Toast, Undo};
@@ -8,7 +8,6 @@ use super::{Action, App, ButtonEdit};
 use crate::export::{self, Delivery, Format};
 use crate::files;
 use crate::json::to_json;
-use crate::tab::Tab;
 
 impl App {
     /// Whether the page must be drawn again.
@@ -30,23 +29,31 @@ impl App {
                 self.save_settings_soon();
             }
             Action::PinBaseline => {
-                self.set_baseline(Some(Baseline::Pinned { text: editor.text(), options: self.options.clone().into() }));
+                self.set_baseline(Some(Baseline::Pinned {
+                    text: editor.workloads_text(),
+                    options: self.options.clone().into(),
+                }));
             }
             Action::SetBaseline(baseline) => self.set_baseline(baseline),
             Action::SetTable(table) => {
                 self.table = table;
+                self.remember_view();
                 self.save_settings_later();
             }
-            Action::ShowTab(tab) => {
-                self.tab = tab;
-                self.view_changed();
-            }
+            Action::ShowTab(tab) => self.show_tab(tab),
             Action::ShowWorkload(workload) => self.show_workload(workload, self.tab),
             Action::OpenWorkload(workload, tab) => self.show_workload(Some(workload), tab),
             Action::ShowNode(node) => {
                 self.node = Some(node);
                 self.view_changed();
             }
+
+            Action::Returned(view) => self.returned(*view),
+
+            Action::ShowFile(index) => editor.show_tab(index),
+            Action::CloseFile(index) => self.close_file(index),
+            Action::NewFile => editor.add_file("", ""),
+            Action::Reset => self.reset(),
 
             Action::Choose(choice) => self.choose(choice),
             Action::Append(document) => {
@@ -56,7 +63,7 @@ impl App {
             Action::Fix(request) => self.fix(request),
             Action::Fixed { is_applied } => self.fixed(is_applied),
             Action::OpenFiles(list) => self.spawn(async { Action::FilesRead(files::read(list).await) }),
-            Action::FilesRead(Ok(text)) => self.open_file(&text),
+            Action::FilesRead(Ok(files)) => self.open_files(&files),
             Action::FilesRead(Err(message)) => self.toast = Some(Toast::plain(message)),
             Action::Clear => self.clear(),
             Action::Undo => self.undo(),
@@ -65,10 +72,7 @@ impl App {
                 editor.highlight(&lines);
                 return false;
             }
-            Action::GoToLine(line) => {
-                editor.go_to(line);
-                return false;
-            }
+            Action::GoToLine(line) => editor.go_to(line),
 
             Action::ShowLessonList(list) => self.lesson_list = list,
             Action::Guess(choice) => self.guess(choice),
@@ -106,7 +110,7 @@ impl App {
         let is_by_visitor = !std::mem::take(&mut self.is_own_edit);
         self.is_shown_obsolete |= replaced;
         if replaced && is_by_visitor {
-            self.workload = None;
+            self.text_replaced();
             self.node = None;
             self.lesson = None;
             self.lesson_list = None;
@@ -115,22 +119,14 @@ impl App {
         self.ask();
         let had_error = self.opening_error.take().is_some();
         let had_toast = is_by_visitor && self.toast.take().is_some();
-        replaced || had_error || had_toast
+        let is_first_edit = is_by_visitor && !std::mem::replace(&mut self.is_edited, true);
+        replaced || is_first_edit || had_error || had_toast
     }
 
     fn set_baseline(&mut self, baseline: Option<Baseline>) {
         self.baseline = baseline;
         self.ask();
         self.save_settings_soon();
-    }
-
-    fn show_workload(&mut self, workload: Option<WorkloadId>, tab: Tab) {
-        if self.offered_tabs.contains(&tab) {
-            self.tab = tab;
-        }
-        self.workload = workload;
-        self.is_shown_obsolete = true;
-        self.view_changed();
     }
 
     fn fix(&mut self, request: FixRequest) {

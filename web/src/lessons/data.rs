@@ -57,7 +57,7 @@ impl Lesson {
     }
 
     pub fn link(&self) -> Link {
-        Link { text: self.manifest.clone(), options: self.options.clone(), open: self.open.clone() }
+        Link { text: self.manifest.clone(), options: self.options.clone(), open: self.open.clone(), ..Link::default() }
     }
 
     pub fn is_myth(&self) -> bool {

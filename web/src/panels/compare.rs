@@ -109,7 +109,7 @@ fn finding(ObjectFinding { kind, name, notice, .. }: &ObjectFinding, is_new: boo
             }
             { inline_aside(&format!(" {kind} {name}")) }
             if is_new && notice.location.line > 0 {
-                { line_links(&[notice.location.line]) }
+                { line_links(&[notice.location.as_line()]) }
             }
         </li>
     }

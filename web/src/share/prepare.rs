@@ -33,7 +33,7 @@ pub async fn prepare(host: &Host, options: &Options, mut open: OpenView, everyth
         **options = shared.options.clone();
         baseline = Some(shared);
     }
-    let link = Link { text: text.text.clone(), options: text.options.clone(), open };
+    let link = Link { text: text.text.clone(), files: text.files.clone(), options: text.options.clone(), open };
     let addresses = from_json(host.addresses(&to_json(&link)).await)?;
     Ok(Prepared { link, addresses, text, baseline })
 }

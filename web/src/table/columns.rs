@@ -6,7 +6,7 @@ use podcalc_view::{Cell, Group, Overview, Row};
 
 use crate::table::settings::{Column, TableSettings};
 
-pub const COLUMNS: [(Column, &str); 8] = [
+pub const COLUMNS: [(Column, &str); 9] = [
     (Column::Name, "Workload"),
     (Column::Status, "Status"),
     (Column::Pods, "Pods"),
@@ -14,6 +14,7 @@ pub const COLUMNS: [(Column, &str); 8] = [
     (Column::CpuLimit, "CPU limit"),
     (Column::MemoryRequest, "Memory request"),
     (Column::MemoryLimit, "Memory limit"),
+    (Column::Gpus, "GPUs"),
     (Column::Qos, "QoS"),
 ];
 
@@ -31,6 +32,10 @@ pub fn amounts(row: &Row, all_replicas: bool) -> &[Cell; 4] {
         Some(totals) if all_replicas => totals,
         _ => &row.amounts,
     }
+}
+
+pub fn gpus_of(row: &Row, all_replicas: bool) -> u64 {
+    if all_replicas { row.gpus.saturating_mul(row.replicas) } else { row.gpus }
 }
 
 /// The groups that pass the filter, in the chosen order.
@@ -53,6 +58,7 @@ fn compare(a: &Row, b: &Row, settings: &TableSettings) -> Ordering {
         Column::Status => return a.tone.cmp(&b.tone),
         Column::Pods => return a.replicas.cmp(&b.replicas),
         Column::Qos => return a.qos.cmp(&b.qos),
+        Column::Gpus => return gpus_of(a, settings.all_replicas).cmp(&gpus_of(b, settings.all_replicas)),
         Column::CpuRequest => 0,
         Column::CpuLimit => 1,
         Column::MemoryRequest => 2,

@@ -12,7 +12,7 @@ use yew::prelude::*;
 use crate::controls::{Binding, button, input_of, value_picker};
 use crate::widgets::aside;
 use columns::{COLUMNS, is_ascending, is_number, matching_groups};
-use rows::{GroupRows, amount};
+use rows::{GroupRows, amount, gpus};
 use settings::Column;
 pub use settings::TableSettings;
 
@@ -98,10 +98,12 @@ fn table(
 ) -> Html {
     let all_replicas = settings.value.all_replicas;
     let has_namespaces = overview.totals.len() > 1;
+    let has_gpus = overview.rows.iter().any(|row| row.gpus > 0);
+    let columns = COLUMNS.iter().filter(|(column, _)| has_gpus || *column != Column::Gpus);
     html! {
         <table class="workloads">
             <thead>
-                <tr>{ for COLUMNS.iter().map(|&(column, title)| heading(column, title, settings)) }</tr>
+                <tr>{ for columns.map(|&(column, title)| heading(column, title, settings)) }</tr>
             </thead>
             <tbody>
                 for group in groups {
@@ -112,12 +114,13 @@ fn table(
                         is_found_by_members={group.is_found_by_members}
                         {all_replicas}
                         {has_namespaces}
+                        {has_gpus}
                         {on_open}
                     />
                 }
             </tbody>
             if settings.value.filter.trim().is_empty() {
-                <tfoot>{ for overview.totals.iter().map(total) }</tfoot>
+                <tfoot>{ for overview.totals.iter().map(|each| total(each, has_gpus)) }</tfoot>
             }
         </table>
     }
@@ -138,12 +141,15 @@ fn heading(column: Column, title: &'static str, settings: &Binding<TableSettings
     }
 }
 
-fn total(total: &Total) -> Html {
+fn total(total: &Total, has_gpus: bool) -> Html {
     html! {
         <tr>
             <th scope="row" colspan="2">{ &total.label }</th>
             <td class="number">{ total.pods }</td>
             { for total.amounts.iter().map(amount) }
+            if has_gpus {
+                { gpus(total.gpus) }
+            }
             <td />
         </tr>
     }

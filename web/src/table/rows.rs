@@ -4,7 +4,7 @@ use podcalc_view::{Cell, Row, WorkloadId};
 use yew::prelude::*;
 
 use super::PAGE_OF_ROWS;
-use super::columns::{COLUMNS, amounts};
+use super::columns::{COLUMNS, amounts, gpus_of};
 use crate::controls::{button, send};
 use crate::widgets::{lines, tone_class};
 
@@ -16,6 +16,7 @@ pub struct Props {
     pub is_found_by_members: bool,
     pub all_replicas: bool,
     pub has_namespaces: bool,
+    pub has_gpus: bool,
     pub on_open: Callback<WorkloadId>,
 }
 
@@ -72,9 +73,16 @@ fn table_row((workload, row): &(WorkloadId, Row), toggle: Html, props: &Props) -
             <td class={classes!("status-cell", tone_class(row.tone))}>{ &row.status }</td>
             <td class="number">{ row.replicas }</td>
             { for amounts(row, props.all_replicas).iter().map(amount) }
+            if props.has_gpus {
+                { gpus(gpus_of(row, props.all_replicas)) }
+            }
             <td>{ row.qos.to_string() }</td>
         </tr>
     }
+}
+
+pub fn gpus(count: u64) -> Html {
+    html! { <td class="number">{ if count == 0 { "–".into() } else { count.to_string() } }</td> }
 }
 
 pub fn amount(cell: &Cell) -> Html {

@@ -26,6 +26,7 @@ pub enum Column {
     CpuLimit,
     MemoryRequest,
     MemoryLimit,
+    Gpus,
     Qos,
     /// It also stands for a column that only a later release has.
     #[default]

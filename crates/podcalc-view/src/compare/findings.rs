@@ -15,7 +15,7 @@ use podcalc_yaml::{Markup, Piece, Severity, Span};
 use serde::{Deserialize, Serialize};
 
 use super::{Sides, rollouts};
-use crate::Notice;
+use crate::{Location, Notice};
 
 const LIMIT_RANGE: &str = "LimitRange";
 /// Which workload these rules name depends on which one came first.
@@ -183,7 +183,7 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
         severity: finding.severity,
         message: finding.message.clone(),
         hint: finding.hint.clone(),
-        location: facts.location(finding.span).into(),
+        location: Location::of(facts, finding.span),
         rule: Some((rule.name.into(), (rule.why)())),
         fix: None,
     };
@@ -222,7 +222,7 @@ fn add_diagnostics(entries: &mut Vec<Entry>, facts: &Facts, places: &Places<'_>)
             severity: diagnostic.severity,
             message: diagnostic.message.clone(),
             hint: diagnostic.hint.clone(),
-            location: facts.location(diagnostic.span).into(),
+            location: Location::of(facts, diagnostic.span),
             rule: None,
             fix: None,
         };

@@ -9,15 +9,17 @@ mod tests;
 mod text;
 mod typed_fields;
 
-use podcalc_core::Options;
+use podcalc_core::{Analyzer, Options};
 use podcalc_yaml::{count, listed};
 use serde::{Deserialize, Serialize};
 
+use crate::files::{self, File};
 use outcome::Outcome;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
     pub text: String,
+    pub files: Vec<File>,
     /// With the release pinned, so that a newer default cannot change the answers.
     pub options: Options,
     pub left_out: LeftOut,
@@ -35,6 +37,12 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
+    fn add(&mut self, other: Self) {
+        self.secrets += other.secrets;
+        self.values += other.values;
+        self.lines += other.lines;
+    }
+
     /// Such as "1 Secret and 4 values". `None` if nothing was left out.
     pub fn summary(self) -> Option<String> {
         let mut parts = Vec::new();
@@ -52,15 +60,39 @@ impl LeftOut {
 }
 
 pub fn prepare(text: &str, options: &Options, include_everything: bool) -> Shared {
-    let report = podcalc_core::analyze(text, options);
+    prepare_files(text, &[], options, include_everything)
+}
+
+pub fn prepare_files(text: &str, files: &[File], options: &Options, include_everything: bool) -> Shared {
+    let report_of = |text: &str, files: &[File], options: &Options| {
+        Analyzer::default().analyze(&files::all_sources(text, files), options).report()
+    };
+    let report = report_of(text, files, options);
     let mut options = options.clone();
     options.kubernetes = Some(report.kubernetes);
+    let mut shared = Shared {
+        text: text.into(),
+        files: files.to_vec(),
+        options,
+        left_out: LeftOut::default(),
+        changes_result: false,
+    };
     if include_everything {
-        return Shared { text: text.into(), options, left_out: LeftOut::default(), changes_result: false };
+        return shared;
     }
     // A quota may count the Secrets.
     let keeps_secret_names = !report.quotas.is_empty();
-    let (clean, left_out) = text::clean(text, keeps_secret_names);
-    let changes_result = clean != text && Outcome::of(report) != Outcome::of(podcalc_core::analyze(&clean, &options));
-    Shared { text: clean, options, left_out, changes_result }
+    let mut clean_texts = Vec::new();
+    for text in files::split(text, files).unwrap_or_else(|| vec![text]) {
+        let (clean, left_out) = text::clean(text, keeps_secret_names);
+        shared.left_out.add(left_out);
+        clean_texts.push(clean);
+    }
+    for (file, clean) in shared.files.iter_mut().zip(&clean_texts) {
+        file.lines = files::line_count(clean);
+    }
+    shared.text = clean_texts.join(files::SEPARATOR);
+    shared.changes_result = shared.text != text
+        && Outcome::of(report) != Outcome::of(report_of(&shared.text, &shared.files, &shared.options));
+    shared
 }

@@ -56,7 +56,7 @@ pub fn manifests(rng: &mut Rng) -> Vec<Value> {
 pub fn apply(text: &str, change: Option<Change>) -> String {
     let Some(Change::Edits(edits)) = change else { panic!("an offered fix gave no edits:\n{text}") };
     let mut lines: Vec<Vec<u16>> = text.split('\n').map(|line| line.encode_utf16().collect()).collect();
-    for TextEdit { line, column, end_column, text: new } in edits.iter().rev() {
+    for TextEdit { line, column, end_column, text: new, .. } in edits.iter().rev() {
         let range = *column as usize - 1..*end_column as usize - 1;
         let old: Vec<u16> = lines[*line as usize - 1].splice(range, new.encode_utf16()).collect();
         let old = String::from_utf16(&old).unwrap();

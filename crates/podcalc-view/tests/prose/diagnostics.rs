@@ -16,7 +16,7 @@ fn describe(snapshot: &mut String, title: &str, text: &str, options: &Options, s
     writeln!(snapshot, "=== {title}").unwrap();
     for diagnostic in &diagnostics[skipped..] {
         let recovered = if diagnostic.recovered { " (recovered)" } else { "" };
-        let place = pointed_at(text, &diagnostic.location.clone().into());
+        let place = pointed_at(text, &in_view(&diagnostic.location));
         writeln!(snapshot, "{:?}{recovered} at {place}\n  {}", diagnostic.severity, diagnostic.message).unwrap();
         if let Some(hint) = &diagnostic.hint {
             writeln!(snapshot, "  hint: {hint}").unwrap();
@@ -67,4 +67,8 @@ fn of_a_new_node() {
         describe(&mut snapshot, &node.to_string(), "", &options, 0);
     }
     insta::assert_snapshot!(snapshot);
+}
+
+fn in_view(at: &podcalc_core::report::Location) -> podcalc_view::Location {
+    podcalc_view::Location { file: None, file_index: 0, line: at.line, column: at.column, end_column: at.end_column }
 }

@@ -39,6 +39,8 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TextEdit {
+    /// The file's place among the sources.
+    pub file: usize,
     pub line: u32,
     pub column: u32,
     pub end_column: u32,
@@ -60,7 +62,7 @@ impl Step {
     pub fn text_edit(&self, map: &SourceMap) -> Option<TextEdit> {
         let Splice { range, text } = self.splice(map)?;
         let at = map.position(Span::new(self.anchor().document, range))?;
-        Some(TextEdit { line: at.line, column: at.column, end_column: at.end_column, text })
+        Some(TextEdit { file: at.file, line: at.line, column: at.column, end_column: at.end_column, text })
     }
 
     /// The key or the value whose style the new text follows.

@@ -1,0 +1,38 @@
+//! What the page opens with when there is no error and no warning. It is green only if everything was checked.
+
+use podcalc_core::facts::{ClusterUsage, Facts, InputTotals};
+use podcalc_yaml::count;
+
+use crate::Tone;
+
+pub(crate) fn all_clear(facts: &Facts, totals: &InputTotals<'_>) -> (String, Tone) {
+    let pods = totals.all.pods;
+    let doubt = if totals.assumes_classes {
+        "A class that a pod names is not in your YAML, so podcalc assumes that it exists."
+    } else if !totals.is_complete {
+        "Some pods could not be counted, so the totals may be too low."
+    } else if pods == 0 {
+        "No pod would run."
+    } else if !facts.has_any_node() {
+        "Paste a Node to see whether there is room."
+    } else {
+        let usage = ClusterUsage::of(facts);
+        if !usage.everything_fits() {
+            return ("Some pods have no node. The Nodes view says why.".into(), Tone::Bad);
+        }
+        if usage.unchecked == 0 {
+            return (good_news(pods, facts.nodes.len()), Tone::Good);
+        }
+        "podcalc cannot check everything that decides where a pod goes."
+    };
+    (format!("No problem was found. {doubt}"), Tone::Plain)
+}
+
+fn good_news(pods: u64, nodes: usize) -> String {
+    let on_nodes = if nodes == 1 { "the node".into() } else { format!("the {}", count(nodes, "node")) };
+    match pods {
+        1 if nodes == 1 => "Kubernetes accepts this pod, and it fits on the node.".into(),
+        1 => "Kubernetes accepts this pod, and finds a node for it.".into(),
+        _ => format!("Kubernetes accepts all {pods} pods, and they fit on {on_nodes}."),
+    }
+}

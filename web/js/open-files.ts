@@ -1,0 +1,66 @@
+// The files behind the editor's tabs. Each keeps its own state, so its undo history and its cursor outlast a switch.
+
+import type { EditorState, Text } from "@codemirror/state";
+import { CLUSTER_NAME, type FileEntry, type NamedText, needsIndex, SEPARATOR } from "./files";
+
+export interface OpenFile {
+  name: string;
+  state: EditorState;
+}
+
+/** All files as the engine and the draft take them. It is the same object for as long as they are unchanged. */
+export interface Snapshot {
+  length: number;
+  files: FileEntry[] | undefined;
+  toString(): string;
+}
+
+export class OpenFiles {
+  readonly cluster: OpenFile;
+  workloads: OpenFile[];
+  private latest: { documents: Text[]; names: string; snapshot: Snapshot } | undefined;
+
+  constructor(
+    cluster: string,
+    workloads: NamedText[],
+    private readonly createState: (text: string) => EditorState,
+  ) {
+    this.cluster = this.create({ name: CLUSTER_NAME, text: cluster });
+    this.workloads = workloads.map((file) => this.create(file));
+  }
+
+  create({ name, text }: NamedText): OpenFile {
+    return { name, state: this.createState(text) };
+  }
+
+  /** In the order of the tabs. */
+  get all(): OpenFile[] {
+    return [...this.workloads, this.cluster];
+  }
+
+  /** In the engine's order, in which a manifest comes after the cluster's object that it replaces. */
+  get sources(): OpenFile[] {
+    return this.cluster.state.doc.length > 0 ? [this.cluster, ...this.workloads] : this.workloads;
+  }
+
+  get snapshot(): Snapshot {
+    const { sources, latest } = this;
+    const documents = sources.map((file) => file.state.doc);
+    const names = JSON.stringify(sources.map((file) => file.name));
+    if (latest?.names === names && documents.every((doc, index) => doc === latest.documents[index])) {
+      return latest.snapshot;
+    }
+    const files = sources.map((file) => ({
+      name: file.name,
+      lines: file.state.doc.lines,
+      cluster: file === this.cluster,
+    }));
+    const snapshot = {
+      length: documents.reduce((length, doc) => length + doc.length + SEPARATOR.length, -SEPARATOR.length),
+      files: needsIndex(files) ? files : undefined,
+      toString: () => documents.join(SEPARATOR),
+    };
+    this.latest = { documents, names, snapshot };
+    return snapshot;
+  }
+}
