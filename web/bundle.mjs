@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { bundle, staged } from "./build/esbuild.mjs";
+import { writeManual } from "./build/manual.mjs";
 import { singleFile } from "./build/single.mjs";
 
 const worker = await bundle("js/worker.ts");
@@ -18,6 +19,7 @@ const inPixels = constants.STYLES.replace(/([\d.]+)rem\b/g, (_, rems) => `${rems
 await writeFile(staged("worker.js"), worker);
 await writeFile(staged("page.js"), await bundle("js/page.ts", constants));
 await writeFile(staged("embed.js"), await bundle("js/embed.ts", { ...constants, STYLES: inPixels }, "esm"));
+await writeManual();
 // `cargo xtask serve` leaves it unset, and so skips the single file and the package.
 if (process.env.PODCALC_PACKAGE_DIR) {
   await writeFile(staged("podcalc.html"), await singleFile(constants));

@@ -4,11 +4,14 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
   accessibilityFaults,
+  chooseCgroupVersion,
   launch,
   offered,
   open,
   paste,
+  releaseIs,
   request,
+  SECTIONS,
   STRICT_CSP,
   serve,
   share,
@@ -59,8 +62,8 @@ test("the element answers, reports, fits its column and leaves the host alone", 
   await request(page, "222m", "none");
   assert.deepEqual(await accessibilityFaults(page), []);
 
-  for (const each of await page.getByRole("tab").all()) {
-    await each.click();
+  for (const name of Object.values(SECTIONS).flat()) {
+    await tab(page, name);
     const overflow = (it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight];
     for (const box of [".element", ".output"]) assert.deepEqual(await page.locator(box).evaluate(overflow), [0, 0]);
   }
@@ -88,7 +91,7 @@ test("attributes choose the source, views, release and read-only mode, and may c
   );
   await request(page, "444m", "none");
   assert.deepEqual(await page.getByRole("tab").allTextContents(), ["Cgroups", "QoS"]);
-  await shows(page, ".evidence", "Kubernetes 1.31");
+  await releaseIs(page, "1.31");
   assert.equal(await page.getByRole("button", { name: "Add a sample" }).count(), 0);
   await paste(page, "requests: {cpu: 1}");
   assert.equal(await page.locator(".cm-content").textContent(), "requests: {cpu: 444m}");
@@ -100,7 +103,7 @@ test("attributes choose the source, views, release and read-only mode, and may c
     it.setAttribute("release", "1.32");
     document.body.append(it);
   });
-  await shows(page, ".evidence", "Kubernetes 1.32");
+  await releaseIs(page, "1.32");
   await request(page, "555m", "none");
 });
 
@@ -165,7 +168,7 @@ test("both of the Share dialog's snippets work as copied, the frame in a sandbox
   const page = await open(t, browser, site.url);
   await paste(page, "# </pre><img src=x> &amp;\n\nrequests: {cpu: 1}");
   await request(page, "1", "none");
-  await page.getByLabel("Cgroup version").selectOption("cgroup v1");
+  await chooseCgroupVersion(page, "cgroup v1");
   await tab(page, "Cgroups");
   const docs = await hosted(t, await share(page, "Element"));
   const sandboxed = (await offered(page, "Frame")).replace("<iframe", '<iframe sandbox="allow-scripts"');

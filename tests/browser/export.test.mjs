@@ -64,7 +64,7 @@ test("Markdown follows the table's filter and the open view", async (t) => {
   assert.ok(filtered.includes("=cmd()") && !filtered.includes("onerror=alert(1)>` |"), filtered);
   await tab(page, "Quota");
   assert.match(await copied(), /ResourceQuota/);
-  await tab(page, "Workloads");
+  await tab(page, "Pod");
   await press(page, "=cmd()");
   await tab(page, "Cgroups");
   assert.match(await copied(), /cpu\.weight/);

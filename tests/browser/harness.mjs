@@ -102,9 +102,31 @@ export async function shows(scope, selector, text) {
   }
 }
 
-export const tab = (scope, name) => scope.getByRole("tab", { name }).click();
+export const SECTIONS = {
+  Pod: ["Breakdown", "QoS", "Cgroups", "Node fit"],
+  Cluster: ["Nodes", "Quota", "Capacity"],
+  "Under load": ["CPU", "Memory", "Autoscalers", "Right-sizing"],
+  Changes: ["Rollouts", "Compare"],
+};
 
-export const more = (scope, label) => scope.getByLabel("More views").selectOption({ label });
+/** Opens a section, or a view by way of its section. */
+export async function tab(scope, title) {
+  const name = title.replace(" under load", "");
+  const named = (name) => scope.getByRole("tab", { name, exact: true });
+  const section = Object.keys(SECTIONS).find((section) => SECTIONS[section].includes(name));
+  await scope.getByRole("tab").first().waitFor();
+  if (section && (await named(name).count()) === 0) await named(section).click();
+  await named(name).click();
+}
+
+export async function chooseCgroupVersion(page, version) {
+  await tab(page, "Cgroups");
+  await page.getByLabel("Cgroup version").selectOption(version);
+}
+
+/** The release that the answers are for. The page shows this line only on paper. */
+export const releaseIs = (scope, release) =>
+  scope.locator(".evidence", { hasText: `Kubernetes ${release}` }).waitFor({ state: "attached" });
 
 export const press = (scope, name) => scope.getByRole("button", { name }).first().click();
 

@@ -4,18 +4,20 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
   accessibilityFaults,
+  chooseCgroupVersion,
   fillLocalStorage,
   fixture,
   fromExamples,
   launch,
-  more,
   open,
   paste,
   pod,
   press,
+  releaseIs,
   request,
   serve,
   shows,
+  tab,
 } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
@@ -228,7 +230,7 @@ for (const [way, leave] of [
 
 test("an unedited link, edits that became the draft and a lesson's own change stay off the list", async (t) => {
   const page = await open(t, browser, linkTo(pod("unedited", 1)));
-  await page.getByLabel("Cgroup version").selectOption("cgroup v1");
+  await chooseCgroupVersion(page, "cgroup v1");
   await editLink(page, "kept");
   await press(page, "Keep it as my draft");
   await page.locator(".link-bar").waitFor({ state: "detached" });
@@ -269,10 +271,10 @@ for (const [what, prepare, padding] of [
     page.setDefaultTimeout(60_000);
     await paste(page, pod("mine", "100m") + padding);
     await showsPod(page, "mine");
-    await more(page, "Compare");
+    await tab(page, "Compare");
     await press(page, "Pin this text as the baseline");
     await paste(page, pod("mine", "200m") + padding);
-    await press(page, "Lessons");
+    await press(page, "Learn");
     await page.getByRole("link", { name: "Sidecars" }).click();
     await shows(page, ".link-bar", "will not store it, so a reload loses it");
     assert.doesNotMatch(await page.locator(".link-bar").textContent(), /untouched/);
@@ -349,7 +351,7 @@ test("a frame, which has no Examples menu, does not point to one for a replaced 
 test("a pinned baseline outlasts a reload", async (t) => {
   const page = await open(t, browser, site.url);
   await write(page, "mine");
-  await more(page, "Compare");
+  await tab(page, "Compare");
   await press(page, "Pin this text as the baseline");
   await paste(page, pod("mine", "200m"));
   await page.reload();
@@ -375,7 +377,7 @@ test("the frozen version 1 tab, replaced texts and cleared texts open whole", as
     await page.getByLabel("Kubernetes release").selectOption("Kubernetes 1.31");
     await fromExamples(page, name);
     await request(page, cpu, "none");
-    await shows(page, ".evidence", "Kubernetes 1.33");
+    await releaseIs(page, "1.33");
   }
 });
 

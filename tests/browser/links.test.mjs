@@ -6,12 +6,14 @@ import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 import {
   accessibilityFaults,
+  chooseCgroupVersion,
   DIST,
   fixture,
   launch,
   offered,
   open,
   paste,
+  releaseIs,
   request,
   serve,
   share,
@@ -50,7 +52,7 @@ test("a link made offline holds the text, the pinned release and the view, and n
   await page.context().setOffline(true);
   await paste(page, POD + SECRET);
   await request(page, "300m", "1 GiB");
-  await page.getByLabel("Cgroup version").selectOption("cgroup v1");
+  await chooseCgroupVersion(page, "cgroup v1");
   await tab(page, "Cgroups");
   const url = await share(page);
   await shows(page, ".left-out", /^Left out: 1 Secret.* 2 values\. The answers are the same\./);
@@ -111,7 +113,7 @@ test("the frozen version 1 link and draft open whole", async (t) => {
 
   await page.getByRole("button", { name: "Back to my draft" }).click();
   await request(page, "500m", "none");
-  await shows(page, ".evidence", "Kubernetes 1.33");
+  await releaseIs(page, "1.33");
 });
 
 test("a link and edits to it leave the draft alone until the visitor says otherwise", async (t) => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { example, launch, more, open, paste, press, request, serve, share, shows } from "./harness.mjs";
+import { example, launch, open, paste, press, request, serve, share, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -10,7 +10,7 @@ after(() => Promise.all([site.close(), browser.close()]));
 test("a simulation follows its slider, and a link carries it", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, "limits: {cpu: 100m}");
-  await more(page, "CPU under load");
+  await tab(page, "CPU under load");
   await shows(page, ".outcome", "25 ms of work takes 205 ms");
   await page.getByRole("slider", { name: "Threads" }).press("ArrowRight");
   await shows(page, ".outcome", "25 ms of work takes 202.5 ms");
@@ -29,7 +29,7 @@ test("right-sizing is written with one click", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, await example("autoscaling"));
   await request(page, "500m", "512 MiB");
-  await more(page, "Right-sizing");
+  await tab(page, "Right-sizing");
   await press(page, "Write these amounts");
   await request(page, "310m", "195 MiB");
 });
@@ -38,7 +38,7 @@ test("a lesson hides the answers until a guess, and leaves the draft alone", asy
   const page = await open(t, browser, site.url);
   await paste(page, "requests: {cpu: 42m}");
   await request(page, "42m", "none");
-  await press(page, "Lessons");
+  await press(page, "Learn");
   await page.getByRole("link", { name: "Sidecars" }).click();
   await shows(page, ".guide", "How much CPU does the pod request?");
   assert.match(page.url(), /#lesson=sidecars$/);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { accessibilityFaults, fromExamples, launch, more, open, press, serve, tab } from "./harness.mjs";
+import { accessibilityFaults, fromExamples, launch, open, press, SECTIONS, serve, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -43,23 +43,22 @@ for (const [width, colorScheme] of [
   test(`no view is too wide or has a serious accessibility fault at ${width}px, ${colorScheme}`, async (t) => {
     const page = await open(t, browser, site.url, { viewport: { width, height: 900 }, colorScheme });
     const inspect = inspector(page);
-    const choices = async (name) => (await page.getByLabel(name).locator("option").allTextContents()).slice(1);
     for (const label of (await page.locator("#examples button").allTextContents()).reverse()) {
       await fromExamples(page, label);
       await inspect(label);
-      for (const name of await page.getByRole("tab").allTextContents()) {
-        await tab(page, name);
-        await inspect(`${label}: ${name}`);
-      }
-      for (const name of await choices("More views")) {
-        await more(page, name);
-        await inspect(`${label}: ${name}`);
+      for (const section of Object.keys(SECTIONS)) {
+        await tab(page, section);
+        await inspect(`${label}: ${section}`);
+        for (const name of await page.locator('.views [aria-selected="false"]').allTextContents()) {
+          await tab(page, name);
+          await inspect(`${label}: ${name}`);
+        }
       }
     }
-    await more(page, "Capacity");
+    await tab(page, "Capacity");
     await page.getByLabel("Instance type").fill("m5.large");
     await inspect("a plan");
-    await press(page, "Lessons");
+    await press(page, "Learn");
     await inspect("the lessons");
     await press(page, "Common myths");
     await inspect("the myths");

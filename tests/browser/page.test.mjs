@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { DIST, firstFetch, launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
+import {
+  chooseCgroupVersion,
+  DIST,
+  firstFetch,
+  launch,
+  open,
+  paste,
+  releaseIs,
+  request,
+  serve,
+  shows,
+  tab,
+} from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -49,7 +61,7 @@ test("a pasted pod gets its four answers, in a worker, with the network off", as
   await request(page, "1250m", "640 MiB");
   await shows(page, ".formula", "max(setup 1, app 500m) + overhead 250m = 1250m");
   await shows(page, ".phase.peak", "setup");
-  await shows(page, ".figures", /Accounted limit750m.*Enforced limitnone/);
+  await shows(page, ".figures", /Limit for quota750m.*Cap on the podnone/);
 
   await tab(page, "QoS");
   await shows(page, ".lead", "Init container setup has no CPU limit");
@@ -120,13 +132,13 @@ test("the pickers change the answers, and the draft keeps them until it is clear
   );
   await page.getByLabel("Container runtime").selectOption("older runc or crun");
   await page.locator(".own .file summary", { hasText: "cpu.weight39" }).nth(1).waitFor();
-  await page.getByLabel("Cgroup version").selectOption("cgroup v1");
+  await chooseCgroupVersion(page, "cgroup v1");
   await page.getByLabel("Kubernetes release").selectOption("Kubernetes 1.31");
   await shows(page, ".own .file summary", "cpu.shares1024");
 
   await page.reload();
   await request(page, "1", "none");
-  await shows(page, ".evidence", "Kubernetes 1.31");
+  await releaseIs(page, "1.31");
   assert.equal(await page.getByLabel("Cgroup version").inputValue(), "cgroup v1");
 
   await page.getByRole("button", { name: "Clear" }).click();
@@ -139,7 +151,7 @@ test("the pickers change the answers, and the draft keeps them until it is clear
   assert.equal(await page.evaluate(() => localStorage.length), 0);
 });
 
-test("an opened UTF-16 file replaces the example, and a dropped one is added", async (t) => {
+test("an opened UTF-16 file replaces the example, and a dropped one gets a tab", async (t) => {
   const page = await open(t, browser, site.url);
   const buffer = Buffer.from(`\ufeff${(POD + CLASS).replaceAll("\n", "\r\n")}`, "utf16le");
   await page.getByLabel("Open").setInputFiles({ name: "pod.yaml", mimeType: "text/yaml", buffer });

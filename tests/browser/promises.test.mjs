@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
-import { DIST, fixture, launch, open, paste, request, serve, shows } from "./harness.mjs";
+import { DIST, fixture, launch, open, paste, releaseIs, request, serve, shows } from "./harness.mjs";
 
 const released = JSON.parse(await fixture("released/browser.json"));
 const POD = await fixture("released/pod.yaml");
@@ -139,7 +139,7 @@ test("a link opens its workload and its node, with its options", async (t) => {
   const page = await open(t, browser, site.url + link(contents));
   await shows(page, "h2", "Job report");
   await shows(page, "h3", "CPU on big");
-  await shows(page, ".evidence", "Kubernetes 1.31");
+  await releaseIs(page, "1.31");
   await page.goto(site.url + link({ ...contents, open: { ...contents.open, node: "small" } }));
   await shows(page, "h3", "CPU on small");
 });

@@ -2,24 +2,24 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { example, launch, more, open, paste, pod, press, serve, shows, tab } from "./harness.mjs";
+import { example, launch, open, paste, pod, press, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
 
 async function planNodes(page) {
-  await more(page, "Capacity");
+  await tab(page, "Capacity");
   await page.getByLabel("Instance type").fill("m5.large");
 }
 
 const BUTTONS = [
   ["Write 512Mi", "limits:\n  memory: 512m\n---\nlimits:\n  memory: 256m\n", () => {}],
   ["Add a sample Node", pod("web", 1), (page) => tab(page, "Node fit")],
-  ["Add a sample quota", pod("web", 1), (page) => more(page, "Quota")],
-  ["Add it to the text", pod("web", 1), (page) => more(page, "Quota")],
+  ["Add a sample quota", pod("web", 1), (page) => tab(page, "Quota")],
+  ["Add it to the text", pod("web", 1), (page) => tab(page, "Quota")],
   ["Add one node to the text", pod("web", 1), planNodes],
   ["Make these changes", await example("qos"), (page) => tab(page, "QoS")],
-  ["Write these amounts", await example("autoscaling"), (page) => more(page, "Right-sizing")],
+  ["Write these amounts", await example("autoscaling"), (page) => tab(page, "Right-sizing")],
 ];
 
 const WAYS_TO_REPEAT = {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { example, launch, more, open, paste, press, request, serve, shows, tab } from "./harness.mjs";
+import { example, launch, open, paste, press, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -48,7 +48,7 @@ test("a live controller's pods are one level down, and the filter finds them", a
 test("an update is drawn step by step, and its button frees it", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, `${live(deployment(3, "500m"), 3)}---\n${deployment(3, "600m")}${QUOTA}${NODE}`);
-  await more(page, "Rollouts");
+  await tab(page, "Rollouts");
   await shows(page, "#panel", "It stalls at step 1, with 0 of 3 pods updated");
   await page.locator("#panel").getByRole("button", { name: "Set maxUnavailable: 1" }).click();
   await shows(page, "#panel", "It completes");
@@ -57,7 +57,7 @@ test("an update is drawn step by step, and its button frees it", async (t) => {
 test("Compare opens with what the change does to the running pods", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, deployment(3, "400m") + QUOTA + NODE);
-  await more(page, "Compare");
+  await tab(page, "Compare");
   await press(page, /^Pin/);
   await paste(page, deployment(3, "600m") + QUOTA + NODE);
   await shows(page, "#panel", /The rollout of api will stall: it needs 2 of 1.8 CPUs/);
@@ -76,7 +76,7 @@ test("a fix edits the text in place, and can be undone", async (t) => {
 test("a rollout that the quota stalls is shown, and its fix lets it move", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, deployment(3, "500m") + QUOTA);
-  await more(page, "Quota");
+  await tab(page, "Quota");
   await shows(page, "#panel", "A rollout stalls (surge 1, unavailable 0)");
   await press(page.locator("#panel"), "Set maxUnavailable: 1");
   await shows(page, "#panel", "(surge 1, unavailable 1)");
@@ -85,7 +85,7 @@ test("a rollout that the quota stalls is shown, and its fix lets it move", async
 test("an edit is compared with the pinned text", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, deployment(3, "500m"));
-  await more(page, "Compare");
+  await tab(page, "Compare");
   await press(page, "Pin this text as the baseline");
   await paste(page, deployment(3, "750m"));
   await shows(page, "#panel tr", /500m750m/);
@@ -108,11 +108,11 @@ test("a zone can be taken away and brought back", async (t) => {
 test("the planned nodes, once added, hold every pod", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, deployment(10, "500m"));
-  await more(page, "Capacity");
+  await tab(page, "Capacity");
   await page.getByLabel("Instance type").fill("m5.large");
   await shows(page, "#panel .lead", /4.*m5\.large/);
   await press(page, "Add all 4");
   await shows(page, ".status", "4 nodes");
-  await more(page, "Nodes");
+  await tab(page, "Nodes");
   await shows(page, "#panel .lead", "Everything fits: 10 pods on 4 nodes");
 });

@@ -3,14 +3,15 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
+  chooseCgroupVersion,
   fixture,
   launch,
-  more,
   offered,
   open,
   paste,
   pod,
   press,
+  releaseIs,
   serve,
   share,
   shows,
@@ -82,10 +83,11 @@ test("they carry the open workload and node, and the element names the workload"
 test("they carry a pinned baseline with its options, cleaned like the text", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, documents(pod("web", "100m"), secret("hunter2")));
-  await page.getByLabel("Cgroup version").selectOption("cgroup v1");
-  await more(page, "Compare");
+  await chooseCgroupVersion(page, "cgroup v1");
+  await tab(page, "Compare");
   await press(page, "Pin this text as the baseline");
-  await page.getByLabel("Cgroup version").selectOption("cgroup v2");
+  await chooseCgroupVersion(page, "cgroup v2");
+  await tab(page, "Compare");
   await paste(page, pod("web", "200m"));
   await shows(page, "#panel tr", /100m200m/);
   const changes = await page.locator("#panel tr").allTextContents();
@@ -107,7 +109,7 @@ test("they carry a pinned baseline with its options, cleaned like the text", asy
 
 test("they carry a release as the baseline", async (t) => {
   const page = await open(t, browser, site.url);
-  await more(page, "Compare");
+  await tab(page, "Compare");
   await page.getByLabel("Compare with a release").selectOption("From Kubernetes 1.31");
   const headline = await page.locator("#panel .lead").textContent();
   for (const scope of await copies(t, page)) {
@@ -135,7 +137,7 @@ test("the frozen links with a baseline and a table open whole", async (t) => {
   await shows(page, "#panel tr", /100m150m/);
   assert.deepEqual(unpacked(await share(page)).open, unpacked(pinned).open);
   await page.keyboard.press("Escape");
-  await tab(page, "Workloads");
+  await tab(page, "Pod");
   await showsWebByCpu(page);
   const other = await open(t, browser, site.url + release.trim());
   assert.equal(await other.getByLabel("Compare with a release").inputValue(), "From Kubernetes 1.31");
@@ -167,6 +169,6 @@ test("a baseline pinned in an element outlasts a change of attribute", async (t)
   await press(page, "Pin this text as the baseline");
   await paste(page, pod("web", "200m"));
   await page.locator("pod-calc").evaluate((it) => it.setAttribute("release", "1.33"));
-  await shows(page, ".evidence", "Kubernetes 1.33");
+  await releaseIs(page, "1.33");
   await shows(page, "#panel tr", /100m200m/);
 });

@@ -86,6 +86,11 @@ impl Tab {
         self.name_and_title().1
     }
 
+    /// Within its section, which says the rest.
+    pub fn short_title(self) -> &'static str {
+        self.title().trim_end_matches(" under load")
+    }
+
     fn name_and_title(self) -> (&'static str, &'static str) {
         match self {
             Self::Breakdown => ("breakdown", "Breakdown"),
@@ -97,8 +102,8 @@ impl Tab {
             Self::Panel(PanelKind::Rollouts) => ("rollouts", "Rollouts"),
             Self::Panel(PanelKind::Capacity) => ("capacity", "Capacity"),
             Self::Panel(PanelKind::Compare) => ("compare", "Compare"),
-            Self::Panel(PanelKind::Load(LoadTopic::Cpu)) => ("cpu", "CPU"),
-            Self::Panel(PanelKind::Load(LoadTopic::Memory)) => ("memory", "Memory"),
+            Self::Panel(PanelKind::Load(LoadTopic::Cpu)) => ("cpu", "CPU under load"),
+            Self::Panel(PanelKind::Load(LoadTopic::Memory)) => ("memory", "Memory under load"),
             Self::Panel(PanelKind::Load(LoadTopic::Autoscalers)) => ("autoscalers", "Autoscalers"),
             Self::Panel(PanelKind::Load(LoadTopic::RightSize)) => ("right-size", "Right-sizing"),
         }

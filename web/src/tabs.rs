@@ -32,7 +32,7 @@ pub fn view(tabs: &Tabs, has_open_workload: bool) -> Html {
             sections.push(TitledTab { tab: first, title: tab.section().title() });
         }
         if tab.section() == open && (has_open_workload || open != Section::Pod) {
-            views.push(TitledTab { tab, title: tab.title() });
+            views.push(TitledTab { tab, title: tab.short_title() });
         }
     }
     html! {
