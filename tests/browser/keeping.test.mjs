@@ -270,7 +270,7 @@ for (const [what, prepare, padding] of [
     await paste(page, pod("mine", "100m") + padding);
     await showsPod(page, "mine");
     await more(page, "Compare");
-    await press(page, "Pin this text as the baseline");
+    await press(page, "Pin this YAML as the baseline");
     await paste(page, pod("mine", "200m") + padding);
     await press(page, "Lessons");
     await page.getByRole("link", { name: "Sidecars" }).click();
@@ -350,7 +350,7 @@ test("a pinned baseline outlasts a reload", async (t) => {
   const page = await open(t, browser, site.url);
   await write(page, "mine");
   await more(page, "Compare");
-  await press(page, "Pin this text as the baseline");
+  await press(page, "Pin this YAML as the baseline");
   await paste(page, pod("mine", "200m"));
   await page.reload();
   await shows(page, "#panel tr", /100m200m/);

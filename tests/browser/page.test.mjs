@@ -59,7 +59,7 @@ test("a pasted pod gets its four answers, in a worker, with the network off", as
   await tab(page, "Node fit");
   await shows(page, ".fall", "Allocatable1800m");
   assert.equal(await page.locator('.fall [title="3,646,951,424 bytes"]').count(), 1);
-  await shows(page, ".nodes", "Room for 1, then CPU runs out");
+  await shows(page, ".nodes", "room for 1 of these pods, then CPU runs out");
 });
 
 test("without a clipboard, as on plain HTTP, Copy selects the command", async (t) => {
@@ -116,7 +116,7 @@ test("the pickers change the answers, and the draft keeps them until it is clear
   await shows(
     page,
     ".file summary",
-    "cpu.weight100Its share of a busy CPU: 1000m → 1024 shares → 100, or 39 before runc 1.3.2",
+    "cpu.weight100Its share of CPU when the node is busy: 1000m → 1024 shares → 100, or 39 before runc 1.3.2",
   );
   await page.getByLabel("Container runtime").selectOption("older runc or crun");
   await page.locator(".own .file summary", { hasText: "cpu.weight39" }).nth(1).waitFor();

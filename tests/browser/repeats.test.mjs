@@ -16,8 +16,8 @@ const BUTTONS = [
   ["Write 512Mi", "limits:\n  memory: 512m\n---\nlimits:\n  memory: 256m\n", () => {}],
   ["Add a sample Node", pod("web", 1), (page) => tab(page, "Node fit")],
   ["Add a sample quota", pod("web", 1), (page) => more(page, "Quota")],
-  ["Add it to the text", pod("web", 1), (page) => more(page, "Quota")],
-  ["Add one node to the text", pod("web", 1), planNodes],
+  ["Add it to your YAML", pod("web", 1), (page) => more(page, "Quota")],
+  ["Add one node to your YAML", pod("web", 1), planNodes],
   ["Make these changes", await example("qos"), (page) => tab(page, "QoS")],
   ["Write these amounts", await example("autoscaling"), (page) => more(page, "Right-sizing")],
 ];

@@ -77,16 +77,16 @@ test("a rollout that the quota stalls is shown, and its fix lets it move", async
   const page = await open(t, browser, site.url);
   await paste(page, deployment(3, "500m") + QUOTA);
   await more(page, "Quota");
-  await shows(page, "#panel", "A rollout stalls (surge 1, unavailable 0)");
+  await shows(page, "#panel", "A rollout stalls (maxSurge 1, maxUnavailable 0)");
   await press(page.locator("#panel"), "Set maxUnavailable: 1");
-  await shows(page, "#panel", "(surge 1, unavailable 1)");
+  await shows(page, "#panel", "(maxSurge 1, maxUnavailable 1)");
 });
 
 test("an edit is compared with the pinned text", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, deployment(3, "500m"));
   await more(page, "Compare");
-  await press(page, "Pin this text as the baseline");
+  await press(page, "Pin this YAML as the baseline");
   await paste(page, deployment(3, "750m"));
   await shows(page, "#panel tr", /500m750m/);
 });

@@ -84,7 +84,7 @@ test("they carry a pinned baseline with its options, cleaned like the text", asy
   await paste(page, documents(pod("web", "100m"), secret("hunter2")));
   await page.getByLabel("Cgroup version").selectOption("cgroup v1");
   await more(page, "Compare");
-  await press(page, "Pin this text as the baseline");
+  await press(page, "Pin this YAML as the baseline");
   await page.getByLabel("Cgroup version").selectOption("cgroup v2");
   await paste(page, pod("web", "200m"));
   await shows(page, "#panel tr", /100m200m/);
@@ -164,7 +164,7 @@ test("the workload attribute takes a name, and says when there is no such worklo
 
 test("a baseline pinned in an element outlasts a change of attribute", async (t) => {
   const page = await hosted(t, `${SCRIPT}<pod-calc views="compare"><pre>${pod("web", "100m")}</pre></pod-calc>`);
-  await press(page, "Pin this text as the baseline");
+  await press(page, "Pin this YAML as the baseline");
   await paste(page, pod("web", "200m"));
   await page.locator("pod-calc").evaluate((it) => it.setAttribute("release", "1.33"));
   await shows(page, ".evidence", "Kubernetes 1.33");

@@ -142,7 +142,7 @@ fn release(inventory: &mut Inventory, options: &Options) -> Release {
             u32::from(minor),
             ", which podcalc does not know. The answers are for ",
             release,
-            ", the nearest release that it does."
+            ", the nearest release that it knows."
         ];
         inventory.diagnostics.push(Diagnostic::info(span, message));
     }
@@ -157,7 +157,7 @@ fn remove_lost_nodes(inventory: &mut Inventory, scenario: &Scenario) {
         .filter(|zone| inventory.nodes.iter().all(|node| node.zone().is_none_or(|own| **own != ***zone)));
     let mut warnings = Vec::new();
     for (what, name) in unknown_nodes.map(|name| ("node", name)).chain(unknown_zones.map(|name| ("zone", name))) {
-        let message = markup!["The scenario removes the ", what, " ", quoted(name), ", which is not in the input."];
+        let message = markup!["The scenario removes the ", what, " ", quoted(name), ", which is not in your YAML."];
         warnings.push(Diagnostic::warning(Span::default(), message));
     }
     inventory.diagnostics.extend(warnings);
@@ -175,7 +175,7 @@ fn node_template(new_node: Option<&NewNode>, diagnostics: &mut Vec<Diagnostic>) 
     match NodeTemplate::new(new_node?) {
         Ok(template) => Some(template),
         Err(message) => {
-            let hint = markup!["This is the scenario's ", code("newNode"), "."];
+            let hint = markup!["Fix the node type that you chose, which is the scenario's ", code("newNode"), "."];
             diagnostics.push(Diagnostic::error(Span::default(), message).hint(hint));
             None
         }

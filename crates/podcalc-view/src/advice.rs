@@ -26,15 +26,23 @@ fn node_advice(context: Context<'_>, advice: &NodeAdvice) -> Phrase {
     let name = quoted(context.nodes[*node].name());
     let text = match advice {
         NodeAdvice::Restore { steps, .. } => {
-            markup![name, " has room for the pod as it is. To use that node, ", listed(steps.clone()), "."]
+            markup![name, " has room for this pod. To use that node, ", listed(steps.clone()), "."]
         }
         NodeAdvice::Add { needs, can_make_room, .. } => {
             let or_make_room = if *can_make_room { markup![", or make room on ", name] } else { Markup::default() };
             let needs = listed(needs.clone());
-            markup!["A Pending pod needs a node like ", name, ", but with ", needs, ". Add one", or_make_room, "."]
+            markup![
+                "A Pending pod needs a node like ",
+                name,
+                ", but with ",
+                needs,
+                ". Add such a node",
+                or_make_room,
+                "."
+            ]
         }
         NodeAdvice::Change { needs, .. } => {
-            markup!["The pod for ", name, " can go to no other node. It needs ", listed(needs.clone()), " there."]
+            markup!["The pod for ", name, " cannot run on another node. It needs ", listed(needs.clone()), " there."]
         }
     };
     Phrase { text, lines }
@@ -54,7 +62,7 @@ fn smallest_change(context: Context<'_>, workload: WorkloadId, smallest: &Smalle
         add_step(describe_relaxation(pod, relaxation));
     }
 
-    let mut text = markup!["The smallest change to the pod is to ", listed(steps), ". "];
+    let mut text = markup!["The smallest change that makes the pod fit is to ", listed(steps), ". "];
     text.push(outcome(context, workload, smallest));
     if smallest.qos != pod.qos {
         text.push(format!(" Its QoS class becomes {}.", smallest.qos));
@@ -62,7 +70,13 @@ fn smallest_change(context: Context<'_>, workload: WorkloadId, smallest: &Smalle
     if pod.workload.kind == WorkloadKind::Pod
         && let Some((kind, name)) = &pod.workload.meta.owner
     {
-        text.push(markup![" On the cluster, change the template that ", &**kind, " ", quoted(name), " comes from."]);
+        text.push(markup![
+            " The ",
+            &**kind,
+            " ",
+            quoted(name),
+            " owns this pod, so make the change in the workload's pod template."
+        ]);
     }
     context.phrase(spans, text)
 }
@@ -73,8 +87,8 @@ fn outcome(context: Context<'_>, workload: WorkloadId, smallest: &SmallestChange
         return markup!["It then fits on ", quoted(context.nodes[smallest.node].name()), "."];
     }
     match smallest.still_pending {
-        0 => "No pod is then left Pending.".into(),
-        pending => markup!["That still leaves ", count(pending, "pod"), " Pending."],
+        0 => "After that, no pod stays Pending.".into(),
+        pending => markup!["After that, ", count(pending, "pod"), " would still be Pending."],
     }
 }
 
@@ -96,7 +110,7 @@ fn describe_relaxation(pod: &Pod, relaxation: &Relaxation) -> (Markup, Span) {
     match relaxation {
         Relaxation::Tolerate(taint) => (markup!["tolerate the taint ", quoted(&taint.key)], pod.spec.span),
         Relaxation::Select { key, from, to } => {
-            (markup!["select ", quoted(&format!("{key}={to}")), " in place of ", quoted(&from.value)], from.span)
+            (markup!["select ", quoted(&format!("{key}={to}")), " instead of ", quoted(&from.value)], from.span)
         }
         Relaxation::RaiseMaxSkew { constraint, to } => (markup!["raise ", code("maxSkew"), " to ", *to], *constraint),
     }

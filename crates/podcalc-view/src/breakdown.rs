@@ -107,7 +107,7 @@ fn enforced_working(context: Context<'_>, resource: &str, totals: &ResourceTotal
         working.push(how_enforced(resource).into());
     }
     if totals.containers_keep_limits {
-        working.push("Containers keep their own limits.".into());
+        working.push("Each container that has a limit is still capped by it.".into());
     }
     working
 }
@@ -115,10 +115,10 @@ fn enforced_working(context: Context<'_>, resource: &str, totals: &ResourceTotal
 /// For a resource other than CPU and memory.
 fn how_enforced(resource: &str) -> &'static str {
     if resource == EPHEMERAL_STORAGE {
-        return "No cgroup holds it. The kubelet measures use now and then, and evicts a pod that is over.";
+        return "No cgroup enforces this limit. The kubelet checks usage regularly, and evicts a pod that is over it.";
     }
     if quantity::is_huge_page_resource_name(resource) {
-        return "The hugetlb cgroup holds the pod to it.";
+        return "The hugetlb cgroup enforces this limit.";
     }
     "The pod is given exactly this many."
 }
@@ -194,7 +194,8 @@ fn peak_remark(context: Context<'_>, pod: &Pod, resource: &str, totals: &Resourc
     let request = &totals.request;
     if !request.or_zero().is_positive() {
         return Some(
-            markup!["Nothing requests ", quantity::noun(resource), ", so the scheduler sets none aside."].into(),
+            markup!["The pod requests no ", quantity::noun(resource), ", so the scheduler reserves none for it."]
+                .into(),
         );
     }
     if let Some(pod_level) = &request.pod_level {
@@ -203,14 +204,14 @@ fn peak_remark(context: Context<'_>, pod: &Pod, resource: &str, totals: &Resourc
     if let Some(starter) = request.peak.init_container {
         let text = markup![
             code(&pod.spec.containers[starter].name),
-            " sets the peak. ",
+            " needs the most during start-up, so it sets the pod's request. ",
             say(resource, totals.unclaimed_request()),
-            " stays reserved, and unused, after it has exited."
+            " of that stays reserved after it exits, although no running container requests it."
         ];
         return Some(context.phrase(request.terms[starter].as_ref().map(|amount| amount.span), text));
     }
     if request.phases.len() > 1 {
-        let text = "The running containers set the peak, so start-up costs nothing extra.";
+        let text = "Start-up needs no more than the running containers do, so they set the pod's request.";
         return Some(context.phrase(request.spans(&pod.spec), text));
     }
     None
@@ -220,12 +221,12 @@ fn pod_level_remark(context: Context<'_>, resource: &str, request: &Amount, uncl
     let origin = match request.origin {
         Origin::Limit => ", copied from the pod-level limit,",
         Origin::Containers => ", which defaults to the containers' total,",
-        Origin::Status => ", as the status has it during a resize,",
+        Origin::Status => ", taken from the status during a resize,",
         _ => "",
     };
-    let mut text = markup!["The pod-level request", origin, " sets the figure."];
+    let mut text = markup!["The pod-level request", origin, " is used instead of the containers' requests."];
     if unclaimed.is_positive() {
-        text.push(markup![" The containers share the ", say(resource, unclaimed), " that none of them claims."]);
+        text.push(markup![" The containers share the ", say(resource, unclaimed), " that none of them requests."]);
     }
     context.phrase([request.span], text)
 }
@@ -234,9 +235,9 @@ fn pod_level_remark(context: Context<'_>, resource: &str, request: &Amount, uncl
 fn origin_remarks(context: Context<'_>, pod: &Pod, request: &Total) -> Vec<Phrase> {
     let mut remarks = Vec::new();
     for (origin, what_happened) in [
-        (Origin::Limit, "No request is written, so the limit is copied"),
-        (Origin::LimitRange, "A LimitRange supplies the request"),
-        (Origin::Status, "A resize is under way, so the status counts"),
+        (Origin::Limit, "No request is set, so Kubernetes uses the limit as the request"),
+        (Origin::LimitRange, "A LimitRange sets the default request"),
+        (Origin::Status, "A resize is in progress, so the request comes from the pod's status"),
     ] {
         let (mut names, mut spans) = (Vec::new(), Vec::new());
         for (container, term) in pod.spec.containers.iter().zip(&request.terms) {

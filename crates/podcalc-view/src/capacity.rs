@@ -5,7 +5,7 @@ use podcalc_core::stages::node::instances::{self, Instance};
 use podcalc_core::stages::node::mig::{CARDS, Card};
 use podcalc_core::stages::node::{NodeTemplate, PROVIDERS, provider_source, provider_title};
 use podcalc_core::stages::order::Order;
-use podcalc_core::stages::quantity::{self, CPU, MEMORY, PODS, say};
+use podcalc_core::stages::quantity::{self, CPU, MEMORY, PODS, say_with_noun};
 use podcalc_core::stages::scheduler::capacity::Plan;
 use podcalc_yaml::{Markup, code, count, markup, quoted};
 use serde::{Deserialize, Serialize};
@@ -77,12 +77,14 @@ fn footer(template: Option<&NodeTemplate>) -> Footer {
     let mut caveats = Vec::new();
     if let Some(template) = template {
         let source = provider_source(template.provider);
-        let estimate =
-            format!("An estimate. Reservations follow {source}, and the memory that the kernel sees is approximate.");
+        let estimate = format!(
+            "This is an estimate. What each node reserves is based on {source}, and its usable memory is approximate."
+        );
         caveats.push(estimate.into());
     }
-    let method = "It counts new nodes alone, in three zones, filled as the scheduler would. \
-        Waste is the CPU and memory that no pod requests, reservations and DaemonSets included.";
+    let method = "The count assumes only new nodes, in three zones, filled as the scheduler would fill them. Waste \
+        is the CPU and memory that your workloads do not request. What the node reserves and what DaemonSets \
+        request count as waste.";
     caveats.push(method.into());
     let command = "kubectl get nodes -o \
         custom-columns=NAME:.metadata.name,CPU:.status.allocatable.cpu,MEMORY:.status.allocatable.memory";
@@ -91,15 +93,24 @@ fn footer(template: Option<&NodeTemplate>) -> Footer {
 
 fn remarks(context: Context<'_>, plan: &Plan) -> Vec<Phrase> {
     let ([cpu, memory], [daemon_cpu, daemon_memory]) = (plan.allocatable, plan.daemon_sets);
-    let mut offer = format!("Each has {} of CPU and {} of memory allocatable.", say(CPU, cpu), say(MEMORY, memory));
+    let mut offer = format!(
+        "Each node has {} and {} for pods (allocatable).",
+        say_with_noun(CPU, cpu),
+        say_with_noun(MEMORY, memory)
+    );
     if daemon_cpu.is_positive() || daemon_memory.is_positive() {
-        offer += &format!(" DaemonSets take {} and {} of that.", say(CPU, daemon_cpu), say(MEMORY, daemon_memory));
+        offer += &format!(
+            " Of that, DaemonSets request {} and {}.",
+            say_with_noun(CPU, daemon_cpu),
+            say_with_noun(MEMORY, daemon_memory)
+        );
     }
     let mut remarks = vec![offer.into()];
     for (workload, reason) in plan.misfits.iter().take(MOST_LISTED_MISFITS) {
         let workload = &context.pods()[*workload].workload;
         let name = quoted(&workload.name());
-        let text = markup![name, " is left out, because it fits no such node: ", quoted(reason), "."];
+        let text =
+            markup![name, " is not counted, because it does not fit on this type of node: ", quoted(reason), "."];
         remarks.push(context.phrase([workload.meta.span], text));
     }
     remarks
@@ -125,9 +136,12 @@ fn plan_view(plan: &Plan) -> PlanView {
 fn headline(plan: &Plan, fullest: &str) -> Markup {
     let bound = if plan.is_tried { "" } else { "at least " };
     let name = code(plan.node_template.name());
-    let need = markup!["The input needs ", bound, count(plan.nodes, "node"), " of ", name, ". "];
+    let need = markup!["Your workloads need ", bound, count(plan.nodes, "node"), " of type ", name, ". "];
     if plan.is_held_by_rules {
-        return markup![need, "Its placement rules, more than its size, set that number."];
+        return markup![
+            need,
+            "That number comes from their placement rules, such as anti-affinity, more than from their requests."
+        ];
     }
     let verb = if fullest == PODS { "run" } else { "runs" };
     markup![need, quantity::title(fullest), " ", verb, " out first."]

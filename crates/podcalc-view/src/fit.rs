@@ -118,8 +118,9 @@ fn card(fit: &PodFit) -> (String, Tone) {
 fn summary(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
     let mut summary = prediction(context, pod, fit);
     if fit.is_in_doubt() {
-        summary
-            .push(" That is not certain, because podcalc could not check one of its constraints. See the notes below.");
+        summary.push(
+            " That is not certain, because podcalc could not check one of the pod's constraints. See the notes below.",
+        );
     }
     summary
 }
@@ -131,11 +132,13 @@ fn prediction(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
         FitVerdict::Fits { .. } => fit.result.as_ref().map(|result| destination(context, result)).unwrap_or_default(),
         FitVerdict::AllPlaced => all_placed_summary(fit),
         FitVerdict::PartlyPlaced => placement(fit.replicas),
-        FitVerdict::Preempts => "No node has room, so it makes some.".into(),
+        FitVerdict::Preempts => {
+            "No node has room, so the scheduler evicts pods of lower priority to make room for this one.".into()
+        }
         FitVerdict::NeverFits | FitVerdict::FullNow | FitVerdict::Blocked => {
-            let mut summary = Markup::from("It stays Pending.");
+            let mut summary = Markup::from("The pod stays Pending.");
             if fit.is_crowded_out {
-                summary.push(" The scheduler adds up requests, so what pods really use plays no part.");
+                summary.push(" The scheduler counts what pods request, not what they really use.");
             }
             summary
         }
@@ -145,21 +148,21 @@ fn prediction(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
 fn bound_summary(pod: &Pod, state: BoundState) -> Markup {
     let node = pod.spec.node_name.as_ref().map(|name| quoted(&name.value));
     let consequence = match state {
-        BoundState::NodeNotPasted => "which was not pasted",
-        BoundState::Finished => "but has finished, so it holds nothing there",
-        BoundState::HasRoom => "so the scheduler has no say",
-        BoundState::NoRoom => "which has no room for it beside its other pods",
+        BoundState::NodeNotPasted => "which is not in your YAML",
+        BoundState::Finished => "but it has finished, so it reserves nothing there",
+        BoundState::HasRoom => "so the scheduler does not choose a node for it",
+        BoundState::NoRoom => "which does not have enough room left for it",
     };
-    markup!["It is bound to ", node, ", ", consequence, "."]
+    markup!["The pod is already assigned to the node ", node, ", ", consequence, "."]
 }
 
 fn destination(context: Context<'_>, result: &ScheduleResult) -> Markup {
     let best = result.best();
     let names = listed(best.iter().map(|node| quoted(context.nodes[*node].name())));
     if best.len() == 1 {
-        markup!["It goes to ", names, "."]
+        markup!["The scheduler puts the pod on ", names, "."]
     } else {
-        markup!["It goes to one of ", names, ", which tie."]
+        markup!["The scheduler puts the pod on one of ", names, ", which have the same score."]
     }
 }
 
@@ -175,7 +178,7 @@ fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit, advised: &A
     }
     if let Some(pending_pod) = fit.replicas.pending_pod {
         let workload = &context.pods()[pending_pod].workload;
-        let text = markup![quoted(&workload.name()), " is Pending. Its own Node fit says what would let it in."];
+        let text = markup![quoted(&workload.name()), " is Pending. Open that pod's Node fit to see how to fix it."];
         outlook.push(context.phrase([workload.meta.span], text));
     }
     outlook.extend(advice(context, workload, advised));
@@ -185,19 +188,19 @@ fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit, advised: &A
 fn placement(replicas: Replicas) -> Markup {
     let Replicas { placed, pending, refused, lost, .. } = replicas;
     let verb = if placed == 1 { " gets" } else { " get" };
-    let mut text = Markup::from("With everything in the input placed in turn, ");
+    let mut text = Markup::from("When all the workloads in your YAML are scheduled in order, ");
     text.push(match replicas.total() {
-        1 => markup!["its pod gets ", if placed == 1 { "a" } else { "no" }, " node."],
-        total => markup![placed, " of its ", count(total, "pod"), verb, " a node."],
+        1 => markup!["this pod gets ", if placed == 1 { "a" } else { "no" }, " node."],
+        total => markup![placed, " of this workload's ", count(total, "pod"), verb, " a node."],
     });
     if pending > 0 && refused + lost > 0 {
-        text.push(markup![" The scheduler finds none for ", count(pending, "pod"), "."]);
+        text.push(markup![" The scheduler finds no node for ", count(pending, "pod"), "."]);
     }
     if refused > 0 {
-        text.push(markup![" The API server refuses ", count(refused, "pod"), ", which the scheduler never sees."]);
+        text.push(markup![" The API server refuses ", count(refused, "pod"), " before scheduling."]);
     }
     if lost > 0 {
-        text.push(" Its node is lost, and no controller makes it again.");
+        text.push(" The pod's node is removed, and no controller creates the pod again.");
     }
     text
 }
@@ -205,11 +208,14 @@ fn placement(replicas: Replicas) -> Markup {
 fn all_placed_summary(fit: &PodFit) -> Markup {
     let mut summary = match fit.replicas {
         Replicas { are_bound: false, .. } => placement(fit.replicas),
-        Replicas { placed: 1, .. } => "Its pod has a node.".into(),
-        Replicas { placed, .. } => markup!["All ", placed, " of its pods have a node."],
+        Replicas { placed: 1, .. } => "This workload's pod has a node.".into(),
+        Replicas { placed, .. } => markup!["All ", placed, " pods of this workload have a node."],
     };
     if fit.finds_no_node() {
-        summary.push(" The rest of this view is about one new pod, which finds no node beside the bound pods alone.");
+        summary.push(
+            " The details below are for one new pod, counting only the pods that are already assigned to nodes. That \
+            pod fits on no node.",
+        );
     }
     summary
 }
@@ -222,10 +228,10 @@ fn evictions(context: Context<'_>, pod: &Pod, preemption: &Preemption) -> Phrase
         spans.push(victim.workload.meta.span);
     }
     let node = quoted(context.nodes[preemption.node].name());
-    let budget = if preemption.violations > 0 { ", though that breaks a disruption budget" } else { "" };
+    let budget = if preemption.violations > 0 { ", although that violates a PodDisruptionBudget" } else { "" };
     context.phrase(
         spans,
-        markup!["At priority ", pod.priority, ", it evicts ", listed(names), " from ", node, budget, "."],
+        markup!["This pod has priority ", pod.priority, ", so it evicts ", listed(names), " from ", node, budget, "."],
     )
 }
 
@@ -244,7 +250,9 @@ fn node_verdict(context: Context<'_>, pod: &Pod, fit: &NodeFit, info: &NodeInfo,
         reasons.push(context.phrase(reason.spans.iter().copied(), reason.text.clone()));
     }
     if let Some(room) = &fit.room {
-        reasons.push(markup!["Room for ", number(room.pods.into()), ", then ", room.then, "."].into());
+        reasons.push(
+            markup!["The node has room for ", number(room.pods.into()), " of these pods, then ", room.then, "."].into(),
+        );
     }
     NodeVerdict {
         name: context.node_name(fit.node),

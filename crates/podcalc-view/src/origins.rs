@@ -56,10 +56,10 @@ fn values_of_block(
 
 fn words(origin: Origin) -> &'static str {
     match origin {
-        Origin::Manifest => "written",
+        Origin::Manifest => "set in your YAML",
         Origin::Limit => "copied from the limit",
         Origin::Containers => "the containers' total",
-        Origin::Status => "from the status",
+        Origin::Status => "from the pod's status",
         Origin::RuntimeClass => "from the RuntimeClass",
         Origin::LimitRange => "from the LimitRange",
         Origin::Injected => "added by its controller",

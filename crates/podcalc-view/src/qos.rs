@@ -19,7 +19,7 @@ pub struct Qos {
     pub consequence: String,
     pub rows: Vec<QosRow>,
     pub changes: Vec<Phrase>,
-    /// What the changes do to the pod's request.
+    /// What the changes do to the pod's request, and the risk of each limit that they add.
     pub cost: String,
     /// Whether the changes can be made in the text.
     pub is_fixable: bool,
@@ -96,7 +96,7 @@ fn gap_in_short(kind: QosMismatchKind) -> &'static str {
     match kind {
         QosMismatchKind::NeitherSet => "not set",
         QosMismatchKind::NoLimit => "no limit",
-        QosMismatchKind::Unequal => "unequal",
+        QosMismatchKind::Unequal => "not equal",
     }
 }
 
@@ -110,7 +110,7 @@ fn reason(context: Context<'_>, pod: &Pod, owners: &[ResourcesLevel], gaps: &[Qo
         }
     };
     if is_pod_level {
-        reason.text.push(" With pod-level resources, the containers' own values do not count.");
+        reason.text.push(" With pod-level resources, the containers' own values do not affect the QoS class.");
     }
     reason
 }
@@ -126,7 +126,7 @@ fn pod_level_reason(class: QosClass) -> Markup {
     if class == QosClass::Guaranteed {
         return markup![code("spec.resources"), " has CPU and memory limits, and requests that equal them."];
     }
-    markup![code("spec.resources"), " has no CPU or memory above zero."]
+    markup![code("spec.resources"), " has no CPU or memory request or limit above zero."]
 }
 
 fn burstable_reason(context: Context<'_>, spec: &PodSpec, gap: &QosMismatch) -> Phrase {
@@ -170,10 +170,20 @@ fn cost(way: &WayToGuaranteed) -> String {
     if way.changes.is_empty() {
         return String::new();
     }
-    if way.request_changes.is_empty() {
-        return "This is free: the pod's request stays the same.".into();
+    let mut cost = if way.request_changes.is_empty() {
+        "The pod's request stays the same.".into()
+    } else {
+        format!("This changes the pod's request: {}.", listed(way.request_changes.iter().map(request_change)))
+    };
+    for (resource, risk) in [
+        (CPU, " A new CPU limit can throttle a container, even when the node has idle CPU."),
+        (MEMORY, " With a new memory limit, a container that needs more is OOM-killed."),
+    ] {
+        if way.changes.iter().any(|change| change.adds_limit && change.resource == resource) {
+            cost.push_str(risk);
+        }
     }
-    format!("This moves the pod's request: {}.", listed(way.request_changes.iter().map(request_change)))
+    cost
 }
 
 fn request_change(&RequestChange { resource, from, to }: &RequestChange) -> String {
@@ -183,13 +193,16 @@ fn request_change(&RequestChange { resource, from, to }: &RequestChange) -> Stri
 fn consequence(class: QosClass) -> &'static str {
     match class {
         QosClass::Guaranteed => {
-            "It is among the last to be OOM-killed when the node runs out, and the static CPU manager can give it whole CPUs."
+            "This pod is among the last to be OOM-killed when the node runs out of memory. The static CPU manager \
+            can give it exclusive CPUs."
         }
         QosClass::Burstable => {
-            "It can use what is spare, but under memory pressure it can be evicted once it is above its request. It gets no CPUs of its own."
+            "This pod can use spare CPU and memory, up to its limits. If the node runs low on memory and the pod \
+            uses more than it requests, it can be evicted. It shares the node's CPUs with other pods."
         }
         QosClass::BestEffort => {
-            "It gets the least CPU on a busy node, and any memory that it uses is above its request, which puts it early in line for eviction."
+            "This pod gets the least CPU on a busy node. It requests no memory, so it is among the first to be \
+            evicted when the node runs low on memory."
         }
     }
 }

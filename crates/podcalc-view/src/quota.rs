@@ -60,7 +60,7 @@ pub struct RolloutRow {
     pub workload: WorkloadId,
     pub name: Phrase,
     pub admitted: String,
-    /// The rounded figures, such as `+1 −0`.
+    /// The rounded figures, such as `maxSurge 1, maxUnavailable 0`.
     pub bounds: String,
     pub pace: String,
     pub tone: Tone,
@@ -81,11 +81,11 @@ pub(crate) fn quotas(context: Context<'_>) -> Quotas {
 
     let mut caveats = Vec::new();
     if QuotaUsage::lacks_daemon_set_pods(&context) {
-        caveats.push("A DaemonSet takes quota for each node. Paste the nodes to count it.".into());
+        caveats.push("A DaemonSet uses quota for one pod on each node. Paste your nodes to count those pods.".into());
     }
     if rows.iter().any(|(workload, _)| context.rollout(*workload).is_some()) {
-        let method = "The rollout peak has every workload rolling at once, and each verdict has one rolling alone. \
-            Terminating pods hold quota too, until they have gone.";
+        let method = "The rollout peak assumes that all workloads roll out at the same time. The result for each \
+            workload assumes that it rolls out alone. Terminating pods also use quota until they are gone.";
         caveats.push(method.into());
     }
     Quotas {
@@ -104,10 +104,15 @@ fn quota_view(context: Context<'_>, status: &QuotaStatus) -> QuotaView {
     let mut usage = QuotaUsage::of(&context, status);
     usage.keys.order_by_key(|key| (reading_order(resource_of(key.key)), key.key.starts_with("limits.")));
     let (verdict, tone) = match usage.exceeded_by() {
-        Some(DemandKind::Steady) => ("Too small for the replicas.", Tone::Bad),
-        Some(DemandKind::RolloutPeak) => ("Holds the replicas, but not the rollout peak.", Tone::Caution),
-        Some(DemandKind::Autoscaled) => ("Holds the replicas, but not the autoscalers' maximum.", Tone::Caution),
-        None => ("Large enough.", Tone::Good),
+        Some(DemandKind::Steady) => ("This quota is too small for all the replicas.", Tone::Bad),
+        Some(DemandKind::RolloutPeak) => (
+            "This quota has room for the replicas, but not for the extra pods if all workloads roll out at once.",
+            Tone::Caution,
+        ),
+        Some(DemandKind::Autoscaled) => {
+            ("This quota has room for the replicas, but not for the autoscalers' maximum.", Tone::Caution)
+        }
+        None => ("This quota is large enough.", Tone::Good),
     };
     QuotaView {
         name: context.phrase([status.quota.meta.span], &*status.quota.meta.name),
@@ -124,7 +129,7 @@ fn about(quota: &ResourceQuota) -> String {
         about += &format!(", scoped by {}", listed(quota.scopes.iter().map(|scope| &*scope.key)));
     }
     if quota.used.is_some() {
-        about += ", on top of its status.used";
+        about += ", including what its status.used reports";
     }
     about
 }
@@ -155,9 +160,9 @@ fn quota_key(context: Context<'_>, key: &KeyDemand<'_>) -> QuotaKey {
 
 fn demand_label(kind: DemandKind) -> &'static str {
     match kind {
-        DemandKind::Steady => "steady",
+        DemandKind::Steady => "steady state",
         DemandKind::RolloutPeak => "rollout peak",
-        DemandKind::Autoscaled => "autoscaled",
+        DemandKind::Autoscaled => "max replicas",
     }
 }
 
@@ -180,7 +185,7 @@ fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
         fix: None,
     };
     if let Some(rollout) = context.rollout(workload).map(|rollout| rollout.bounds) {
-        row.bounds = format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable);
+        row.bounds = format!("maxSurge {}, maxUnavailable {}", rollout.max_surge, rollout.max_unavailable);
     }
     if let RolloutVerdict::NeedsClass(kind, name) = verdict {
         row.remedy = markup!["The API server refuses its pods unless the ", kind, " ", quoted(name), " exists."];
@@ -201,10 +206,10 @@ fn quota_finding(context: Context<'_>, workload: WorkloadId) -> Option<(usize, &
 
 fn pace(verdict: RolloutVerdict<'_>) -> String {
     match verdict {
-        RolloutVerdict::NeedsClass(kind, _) => format!("paste its {kind}"),
+        RolloutVerdict::NeedsClass(kind, _) => format!("cannot be checked without its {kind}"),
         RolloutVerdict::Rolls(Pace::Proceeds) => "proceeds".into(),
-        RolloutVerdict::Rolls(Pace::Crawls) => "crawls".into(),
-        RolloutVerdict::Rolls(Pace::Unknown) => "unknown".into(),
+        RolloutVerdict::Rolls(Pace::Crawls) => "is slow".into(),
+        RolloutVerdict::Rolls(Pace::Unknown) => "may not complete".into(),
         RolloutVerdict::Rolls(Pace::Stalls) => "stalls".into(),
         RolloutVerdict::DoesNotRoll { .. } => String::new(),
     }

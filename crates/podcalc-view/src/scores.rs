@@ -61,5 +61,5 @@ fn common_points(comparison: &ScoreComparison<'_>) -> String {
         return String::new();
     }
     let entries = comparison.common.iter().map(|plugin| format!("{} {}", plugin.name, plugin.points(comparison.top)));
-    markup!["Every node gets the same from ", listed(entries), "."].to_string()
+    markup!["These plugins give every node the same score: ", listed(entries), "."].to_string()
 }

@@ -59,7 +59,7 @@ pub(crate) fn waterfall(
     if left < Quantity::ZERO {
         // A shortfall reaches to the left of zero.
         chart.top = Quantity::ZERO;
-        let label = if fit.fits() { "Overfull by" } else { "Short by" };
+        let label = if fit.fits() { "Already over by" } else { "Short by" };
         chart.take(label, WaterfallKind::Short, Vec::new(), Quantity::ZERO - left);
     } else {
         chart.level("Left", WaterfallKind::Left, None, left);
@@ -105,7 +105,7 @@ impl Chart<'_> {
             self.take(&format!("{}{suffix}", pod.workload.name()), WaterfallKind::Held, spans, holder.requested);
         }
         if unattributed.is_positive() {
-            self.take("pods on it", WaterfallKind::Held, Vec::new(), unattributed);
+            self.take("pods on the node", WaterfallKind::Held, Vec::new(), unattributed);
         }
         if !small.is_empty() {
             let pods: u64 = small.iter().map(|holder| holder.pods).sum();
@@ -150,6 +150,6 @@ fn label(deduction: &Deduction) -> String {
         DeductionKind::EvictionThreshold(None) => "eviction threshold".into(),
         DeductionKind::EvictionThreshold(Some(percent)) => format!("eviction threshold, {percent}%"),
         DeductionKind::Hugepages => "hugepages".into(),
-        DeductionKind::Unexplained => "kept by the node".into(),
+        DeductionKind::Unexplained => "reserved by the node".into(),
     }
 }

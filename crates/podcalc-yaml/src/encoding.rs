@@ -28,7 +28,7 @@ pub fn check(document: DocumentId, text: &str) -> Option<Diagnostic> {
 fn check_for_utf16(document: DocumentId, text: &str) -> Option<Diagnostic> {
     memchr::memchr(0, text.as_bytes())?;
     let line = lines(text).find(|line| line.text.as_bytes().windows(2 * UTF16_RUN).any(is_ascii_in_utf16))?;
-    let message = "This text is UTF-16 that was read as UTF-8, so every second character is a zero byte.";
+    let message = "Your YAML is UTF-16 that was read as UTF-8, so every second character is a zero byte.";
     let hint = "Save the file as UTF-8. podcalc reads UTF-16 only from a file that starts with a byte order mark.";
     Some(Diagnostic::error(Span::new(document, line.content_range()), message).hint(hint))
 }

@@ -45,17 +45,17 @@ pub fn explain(source: &Repaired<'_>, errors: &ParserErrors, allowance: AliasAll
     }
     if said.contains(TOO_MANY_VALUES) && allowance != AliasAllowance::WHOLE_INPUT {
         let message = "The aliases in this document and in those before it expand to too many values.";
-        let hint =
-            "podcalc limits the whole input. Use fewer aliases of aliases, or give it fewer documents at a time.";
+        let hint = "podcalc has one limit for all of your YAML. Use fewer nested aliases, or give it fewer documents \
+            at a time.";
         return error_at(source, line, message).hint(hint);
     }
     if said.contains(TOO_MANY_VALUES) || said.contains("repetition limit") {
         return error_at(source, line, "The aliases in this document expand to too many values.")
-            .hint("kubectl refuses such a document too. Use fewer aliases of aliases.");
+            .hint("kubectl refuses such a document too. Use fewer nested aliases.");
     }
     if let Some(line) = lines(source.text()).find(|line| has_template_action(line.text)) {
-        let hint = markup!["Render it with ", code("helm template NAME CHART"), ", and paste what that prints."];
-        return error_at(source, line, "This is an unrendered template, not YAML yet.").hint(hint);
+        let hint = markup!["Render it with ", code("helm template NAME CHART"), ", and paste the output."];
+        return error_at(source, line, "This is a template that has not been rendered to YAML yet.").hint(hint);
     }
     if let Some(json) = &errors.json
         && is_meant_as_json(source.text())
@@ -70,13 +70,13 @@ pub fn explain(source: &Repaired<'_>, errors: &ParserErrors, allowance: AliasAll
 
 fn too_deep(source: &Repaired<'_>, line: Line<'_>) -> Diagnostic {
     error_at(source, line, &format!("This is nested more than {MAX_DEPTH} levels deep."))
-        .hint("No Kubernetes object is. Check for an alias inside its own anchor, or for unclosed brackets.")
+        .hint("No Kubernetes object is that deep. Check for an alias inside its own anchor, or for unclosed brackets.")
 }
 
 fn invalid_json(source: &Repaired<'_>, error: &serde_json::Error) -> Diagnostic {
     let message = format!("This is not valid JSON: {}.", without_position(&error.to_string()));
     let hint = if error.is_eof() {
-        "It is cut short. Paste it again, to its last bracket."
+        "The end is missing. Paste the JSON again, including its last bracket."
     } else {
         "Check the commas, quotes and brackets here."
     };
@@ -107,7 +107,7 @@ fn text_after_the_end(source: &Repaired<'_>) -> Diagnostic {
 fn invalid_yaml(source: &Repaired<'_>, reported: Line<'_>, said: &str) -> Diagnostic {
     let message = format!("This is not valid YAML: {}.", without_position(said));
     if reported.text.trim_start_matches(' ').starts_with('\t') {
-        return error_at(source, reported, &message).hint("Indent with spaces. YAML allows no tab there.");
+        return error_at(source, reported, &message).hint("Indent with spaces. YAML does not allow a tab here.");
     }
     if let Some(hint) = hint_for_unfinished(said) {
         let opening = opening_line_number(said).map_or(reported, |number| numbered_line(source, number));
@@ -122,7 +122,7 @@ fn hint_for_unfinished(said: &str) -> Option<Markup> {
         return Some("Close the quote that opens here, and double any backslash inside it.".into());
     }
     if said.contains("flow") {
-        return Some("Check that what opens here is closed, with commas between its items.".into());
+        return Some("Close the bracket that opens here, and put commas between its items.".into());
     }
     if said.contains("expected ':'") {
         return Some(markup!["Write ", code("key: value"), ", with a space after the colon."]);
@@ -135,7 +135,7 @@ fn hint_for_reported_line(said: &str) -> Markup {
         return markup!["An alias needs its ", code("&anchor"), " earlier in the same document."];
     }
     if said.contains("mapping values are not allowed") {
-        return "Line this key up with the one above it, and check that the line above has a space after its colon."
+        return "Align this key with the one above it, and check that the line above has a space after its colon."
             .into();
     }
     if said.contains("control characters") {

@@ -11,20 +11,23 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error;
 
+const EXIT_STATUS: &str = "Exit status:
+  0  Your YAML could be read, even if a pod is refused or does not fit
+  1  --fail-on found a problem of that level or a worse one
+  2  Your YAML could not be read, an argument is wrong, or --fail-on found nothing to check";
+
 /// Shows what Kubernetes will do with a manifest: requests, limits, QoS, cgroups and node fit.
 #[derive(Parser)]
 #[command(
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit status: 0 if the input was readable, even if a pod is refused or does not fit; 2 if it was not, or if \
-    --fail-on finds no object in it; \
-    1 only if --fail-on asks for it."
+    after_help = EXIT_STATUS
 )]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
 
-    /// Files, or directories of .yaml, .yml and .json files. `-` or none reads standard input
+    /// Files, or directories of .yaml, .yml and .json files. With `-` or no file, podcalc reads standard input
     #[arg(value_name = "FILE|DIR")]
     pub paths: Vec<PathBuf>,
 
@@ -34,15 +37,15 @@ pub struct Args {
     #[command(flatten)]
     pub settings: Settings,
 
-    /// Exit with 1 if a finding is this bad or worse, and with 2 if an input holds no object
+    /// Exit with 1 if a finding has this level or a worse one, and with 2 if an argument has no Kubernetes object
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub fail_on: Option<Level>,
 
-    /// Show this workload's four answers in place of the table of all
+    /// Show one workload's requests and limits, QoS class, cgroups and node fit, instead of the table
     #[arg(short, long, value_name = "NAME")]
     pub workload: Option<String>,
 
-    /// Show the four answers of every workload, with all their working
+    /// Show every workload in detail, with each step of the calculation and all suggestions
     #[arg(long)]
     pub explain: bool,
 
@@ -53,11 +56,11 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Settings {
-    /// What the cluster has already: nodes, quotas, LimitRanges, classes or live objects. Repeat it for more
+    /// What is already in the cluster: nodes, quotas, LimitRanges, classes or live objects. Can be repeated
     #[arg(long, value_name = "FILE|DIR")]
     pub cluster: Vec<PathBuf>,
 
-    /// The release, 1.30 to 1.37. Pin it in scripts [default: the nearest to the nodes' newest kubelet, else 1.36]
+    /// The release, 1.30 to 1.37. Set it in scripts [default: the nearest to the nodes' newest kubelet, or 1.36]
     #[arg(long, value_name = "RELEASE")]
     kubernetes: Option<Release>,
 
@@ -65,7 +68,7 @@ pub struct Settings {
     #[arg(long, value_name = "v1|v2", default_value = "v2", value_parser = by_name::<CgroupVersion>)]
     cgroup: CgroupVersion,
 
-    /// How the runtime turns shares into cpu.weight: linear before runc 1.3.2 and crun 1.23
+    /// How the container runtime converts CPU shares to cpu.weight. Use linear before runc 1.3.2 and crun 1.23
     #[arg(long, value_name = "linear|quadratic", default_value = "quadratic", value_parser = by_name::<CpuWeight>)]
     cpu_weight: CpuWeight,
 
@@ -73,15 +76,15 @@ pub struct Settings {
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
 
-    /// The namespace of objects that name none [default: default]
+    /// The namespace for objects that do not set one [default: default]
     #[arg(short, long)]
     namespace: Option<String>,
 
-    /// Leave out a rule's findings. Repeat it, or put commas between rules
+    /// Hide the findings of a rule. Repeat it, or put commas between rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', hide_possible_values = true, value_parser = PossibleValuesParser::new(rule_names()))]
     ignore: Vec<String>,
 
-    /// Say how many nodes of a kind the input needs: an instance type such as m5.large, or PROVIDER:CPUSxGIB such as gke:4x16
+    /// Show how many nodes your workloads need. Give an instance type (m5.large) or PROVIDER:CPUSxGIB (gke:4x16)
     #[arg(long, value_name = "NODE", value_parser = new_node)]
     plan: Option<NewNode>,
 }
@@ -94,21 +97,21 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct DiffArgs {
-    /// A file, a directory, or `-` for standard input
+    /// Your YAML before the change: a file, a directory, or `-` for standard input
     pub old: PathBuf,
 
-    /// Likewise. Leave it out to compare OLD with itself on two releases
+    /// Your YAML after the change. Leave it out, and pass --from, to compare OLD on two Kubernetes releases
     #[arg(required_unless_present = "from")]
     pub new: Option<PathBuf>,
 
-    /// The release for OLD, if it is not that of --kubernetes
+    /// The Kubernetes release for OLD, if it differs from --kubernetes
     #[arg(long, value_name = "RELEASE")]
     pub from: Option<Release>,
 
     #[arg(short, long, value_enum, default_value_t = DiffOutput::Table)]
     pub output: DiffOutput,
 
-    /// Exit with 1 if a new finding is this bad or worse, and with 2 if NEW or a --cluster holds no object
+    /// Exit with 1 if a new finding has this level or a worse one, and with 2 if NEW or a --cluster has no object
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub fail_on: Option<Level>,
 

@@ -63,7 +63,7 @@ impl Reader {
     /// Waiting for a terminal would look like a hang.
     fn add_standard_input(&mut self) {
         if io::stdin().is_terminal() {
-            self.failures.push("name a file, or pipe a manifest in. `podcalc --help` says more".into());
+            self.failures.push("give a file name, or pipe YAML to standard input. See `podcalc --help`".into());
             return;
         }
         let path = Path::new(STANDARD_INPUT);
@@ -81,7 +81,7 @@ impl Reader {
             is_empty = false;
         }
         if is_empty {
-            self.failures.push(format!("{}: it holds no .yaml, .yml or .json file", directory.display()));
+            self.failures.push(format!("{}: this directory has no .yaml, .yml or .json file", directory.display()));
         }
     }
 

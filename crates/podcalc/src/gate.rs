@@ -33,5 +33,5 @@ fn likely_cause(texts: &[&str]) -> &'static str {
     if lines().any(|line| line.contains("items")) {
         return "It is a List with no items. If kubectl wrote it, check the namespace and the selector.";
     }
-    "It holds no Kubernetes object. Check the command that writes it."
+    "It has no Kubernetes object. Check the command that writes it."
 }

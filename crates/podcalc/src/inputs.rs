@@ -35,7 +35,9 @@ impl Inputs {
             return Ok(Self::default());
         }
         if files::reads_standard_input(paths) && files::reads_standard_input(own_paths) {
-            return Err("--cluster and the manifests cannot both come from standard input. Name a file for one".into());
+            return Err(
+                "--cluster and the manifests cannot both come from standard input. Use a file for one of them".into()
+            );
         }
         Self::read(paths)
     }

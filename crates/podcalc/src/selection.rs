@@ -22,7 +22,7 @@ impl<'a> Selection<'a> {
         if let Some(name) = &args.workload {
             explained.retain(|workload| rows[*workload].name == *name);
             if explained.is_empty() {
-                return Err(format!("the input has no workload named {name:?}. Leave out --workload to list them"));
+                return Err(format!("your YAML has no workload named {name:?}. Leave out --workload to list them"));
             }
         } else if rows.len() > 1 && !args.explain {
             explained.clear();

@@ -42,7 +42,8 @@ fn without_nodes(fit: &Fit, offers: &Offers) -> Html {
         <div class="empty">
             <p>
                 { prose(&fit.summary) }
-                { " Paste a Node to see how this pod fits, and its pods to see what is left." }
+                { " Paste a Node to see whether this pod fits on it. Paste the node's pods too, to see how much room \
+                    is left." }
             </p>
             { command("kubectl describe nodes") }
             { node_offers(offers) }
@@ -121,7 +122,7 @@ fn score_bar(bar: &ScoreBar, scores: &Scores) -> Html {
     html! {
         <div class={classes!("phase", "score", is_marked.then_some("peak"))} title={points.clone()}>
             <span class="label">{ &bar.node }</span>
-            <svg class="bar" role="img" aria-label={format!("{} in all. {points}", bar.total)}>{ spans }</svg>
+            <svg class="bar" role="img" aria-label={format!("{} in total. {points}", bar.total)}>{ spans }</svg>
             <span>{ bar.total }</span>
             <span class="mark">{ is_marked.then(|| format!("◂ {}", bar.mark)) }</span>
         </div>

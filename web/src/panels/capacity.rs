@@ -14,7 +14,7 @@ use crate::widgets::{aside, footer, inline_aside, prose, sentences};
 const MAX_ADDED_NODES: usize = 500;
 
 const WITHOUT_PLAN: &str =
-    "Choose an instance type, or give a size, to see how many such nodes the input needs and to add them to the text.";
+    "Choose an instance type, or enter a size, to see how many of those nodes your workloads need.";
 
 pub fn view(view: &CapacityView, options: &Binding<Options>, on_fix: &Callback<FixRequest>) -> Html {
     let on_choose = options.update(|options, node| options.scenario.new_node = Some(node));
@@ -55,7 +55,7 @@ fn fill_bar(title: &str, share: f64) -> Html {
 fn add_buttons(nodes: usize, on_fix: &Callback<FixRequest>) -> Html {
     html! {
         <p class="offers">
-            { fix_button("Add one node to the text", FixRequest::AddNodes(1), on_fix) }
+            { fix_button("Add one node to your YAML", FixRequest::AddNodes(1), on_fix) }
             if (2..=MAX_ADDED_NODES).contains(&nodes) {
                 { fix_button(&format!("Add all {nodes}"), FixRequest::AddNodes(nodes), on_fix) }
             }
@@ -90,7 +90,7 @@ fn alternative(plan: &PlanView, on_choose: &Callback<NewNode>) -> Html {
             <td>
                 { &plan.limited_by }
                 if plan.misfits > 0 {
-                    <span class="caution">{ format!(", {} left out", plan.misfits) }</span>
+                    <span class="caution">{ format!(", {} cannot fit", plan.misfits) }</span>
                 }
             </td>
         </tr>

@@ -11,8 +11,8 @@ use crate::widgets::{aside, inline_aside, line_links, prose, tone_class};
 
 const MAX_LISTED: usize = 100;
 
-const WITHOUT_BASELINE: &str = "See whether an edit will roll out, and what an edit or an upgrade changes in findings, \
-    totals and each workload. The baseline stays with this browser tab.";
+const WITHOUT_BASELINE: &str = "Pin your YAML as the baseline, then edit it to see what changes and whether it will \
+    roll out. Or compare two Kubernetes releases. The baseline is kept only in this browser tab.";
 
 /// `in_use` is the release that the answers are for.
 pub fn view(
@@ -23,7 +23,7 @@ pub fn view(
 ) -> Html {
     let is_pinned = matches!(baseline.value, Some(Baseline::Pinned { .. }));
     let pin_class = if baseline.value.is_none() { "primary" } else { "" };
-    let pin_label = if is_pinned { "Pin this text instead" } else { "Pin this text as the baseline" };
+    let pin_label = if is_pinned { "Pin this YAML instead" } else { "Pin this YAML as the baseline" };
     let body = match comparison {
         // The answer may still be the one from before Unpin.
         Some(comparison) if baseline.value.is_some() => changes(comparison, is_pinned),
@@ -65,7 +65,7 @@ fn changes(comparison: &Comparison, is_pinned: bool) -> Html {
             { totals_table(totals) }
             <p>{ comparison.extent() }</p>
             if is_pinned && objects.is_empty() {
-                { aside("Edit the text, or paste the new version over it.") }
+                { aside("Edit your YAML, or paste the new version over it.") }
             }
             { for objects.iter().take(MAX_LISTED).map(object) }
             { unlisted(objects.len()) }

@@ -33,7 +33,8 @@ pub fn view(view: &Quotas, offers: &Offers, on_open: &Callback<(WorkloadId, Tab)
 fn without_quotas(on_append: &Callback<AttrValue>) -> Html {
     html! {
         <div class="empty">
-            <p>{ "Paste the namespace's policies to see what is admitted, and whether a rollout can finish." }</p>
+            <p>{ "Paste the namespace's ResourceQuota and LimitRange to see how many pods they allow, and whether a \
+                rollout can finish." }</p>
             { command("kubectl get resourcequota,limitrange -o yaml") }
             { append_button("Add a sample quota", SAMPLE_QUOTA.into(), on_append) }
         </div>
@@ -43,10 +44,10 @@ fn without_quotas(on_append: &Callback<AttrValue>) -> Html {
 fn fitting_quota(view: &Quotas, on_append: &Callback<AttrValue>) -> Html {
     html! {
         <details class="fitting" open={view.quotas.is_empty()}>
-            <summary>{ "A ResourceQuota that would fit this input" }</summary>
-            { aside("It has room for every workload to roll at its autoscaler's maximum.") }
+            <summary>{ "A ResourceQuota that would fit your workloads" }</summary>
+            { aside("It has room for every workload to roll out, even at its autoscaler's maximum.") }
             { command(view.fitting.trim_end()) }
-            <p class="offers">{ append_button("Add it to the text", view.fitting.clone().into(), on_append) }</p>
+            <p class="offers">{ append_button("Add it to your YAML", view.fitting.clone().into(), on_append) }</p>
         </details>
     }
 }

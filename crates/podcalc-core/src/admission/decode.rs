@@ -24,9 +24,12 @@ fn unsupported_pod_level_resources(span: Span, features: &Features) -> Diagnosti
     let release = features.release;
     let field = code("resources");
     let diagnostic = if features.pod_level_field_exists {
-        Diagnostic::warning(span, markup!["Kubernetes ", release, " drops pod-level ", field, " without a word."])
+        Diagnostic::warning(
+            span,
+            markup!["Kubernetes ", release, " ignores pod-level ", field, ", and gives no warning."],
+        )
     } else {
         Diagnostic::error(span, markup!["Kubernetes ", release, " has no pod-level ", field, "."])
     };
-    diagnostic.hint(markup!["Choose Kubernetes 1.34 or later, or indent ", field, " into a container."])
+    diagnostic.hint(markup!["Choose Kubernetes 1.34 or later, or move ", field, " into a container."])
 }

@@ -236,8 +236,10 @@ fn missing_class_caveats(errors_by_stage: &[Vec<StatusCause>]) -> Vec<Caveat> {
         }
         if !caveats.is_empty() {
             for error in errors {
-                let message =
-                    format!("With its classes there, the API server would still refuse it: {}", error.message);
+                let message = format!(
+                    "Even if the missing classes exist, the API server would refuse this pod: {}",
+                    error.message
+                );
                 caveats.push(Caveat::new(Topic::Breakdown, error.span, message));
             }
         }
@@ -249,11 +251,12 @@ fn missing_class_caveats(errors_by_stage: &[Vec<StatusCause>]) -> Vec<Caveat> {
 fn missing_class_caveat(kind: ClassKind, span: Span) -> Caveat {
     match kind {
         ClassKind::RuntimeClass => {
-            let message = "The RuntimeClass was not pasted, so any overhead that it adds is left out.";
+            let message = "The RuntimeClass is not in your YAML, so its overhead is not counted. Add the \
+                RuntimeClass to count it.";
             Caveat::new(Topic::Breakdown, span, message)
         }
         ClassKind::PriorityClass => {
-            let message = "The PriorityClass was not pasted, so the pod's priority was taken as 0.";
+            let message = "The PriorityClass is not in your YAML, so podcalc assumes that the pod's priority is 0.";
             Caveat::new(Topic::Fit, span, message)
         }
     }
@@ -261,6 +264,6 @@ fn missing_class_caveat(kind: ClassKind, span: Span) -> Caveat {
 
 fn pending_resize_caveat(workload: &Workload) -> Option<Caveat> {
     let reason = workload.status.resize_pending.as_ref()?;
-    let message = "A resize is pending. These are the values that it would give, not the running ones.";
+    let message = "A resize is pending. These are the values after the resize, not the ones that the pod has now.";
     Some(Caveat::new(Topic::Cgroups, reason.span, message))
 }

@@ -23,7 +23,7 @@ pub fn pod_mutate_limit_func(spec: &mut PodSpec, ranges: &[Arc<LimitRange>]) -> 
             first_conflict = first_conflict.or(conflict);
         }
     }
-    let message = "Two LimitRanges give different defaults. The API server takes either, and podcalc took the first.";
+    let message = "Two LimitRanges give different defaults. The API server may use either one. podcalc uses the first.";
     Some(Caveat::new(Topic::Breakdown, first_conflict?, message))
 }
 
@@ -81,7 +81,7 @@ pub fn validate_claim(claim: &Claim, ranges: &[Arc<LimitRange>]) -> Vec<StatusCa
 fn refusal_by(range: &LimitRange, mut errors: Vec<StatusCause>) -> Vec<StatusCause> {
     remove_repeated_messages(&mut errors);
     for error in &mut errors {
-        error.hint = Some(markup!["The LimitRange ", quoted(&range.meta.name), " sets this bound."]);
+        error.hint = Some(markup!["The LimitRange ", quoted(&range.meta.name), " sets this rule."]);
     }
     errors
 }

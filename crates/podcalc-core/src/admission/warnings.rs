@@ -38,6 +38,13 @@ fn fractional_bytes_warning(path: &str, resource: &str, amount: &Amount) -> Stat
     let message = format!("{path}[{resource}]: fractional byte value {stored:?} is invalid, must be an integer");
     let typed = quoted(&amount.typed());
     let bytes = quantity::exact(resource, amount.quantity);
-    let hint = markup![typed, " is ", bytes, ", which is rounded up. Write whole ", code("Mi"), " to avoid that."];
+    let hint = markup![
+        typed,
+        " is ",
+        bytes,
+        ", which is rounded up. To avoid that, write a whole number of ",
+        code("Mi"),
+        "."
+    ];
     StatusCause::new(amount.span, message).with_hint(Some(hint))
 }

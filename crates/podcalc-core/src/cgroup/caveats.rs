@@ -7,8 +7,8 @@ use crate::admission::DefaultedPod;
 use crate::caveat::{Caveat, Topic};
 use crate::pod;
 
-const GVISOR: &str = "gVisor runs all containers in one sandbox process, so only the pod's cgroup binds, and its limits \
-    must cover the sandbox too. One container can use another's share.";
+const GVISOR: &str = "gVisor runs all containers in one sandbox process, so only the pod's limits are enforced, and \
+    they must cover the sandbox too. One container can use another's share.";
 
 /// Whether each container is held to its own limits. Under gVisor, only the pod is.
 pub fn containers_bind(pod: &DefaultedPod) -> bool {
@@ -33,10 +33,10 @@ fn sandbox(pod: &DefaultedPod) -> Option<Caveat> {
         return None;
     }
     let message = markup![
-        "Kata keeps the containers' cgroups inside the VM, where they bind against the VM's size. ",
-        "On the host, the pod's cgroup confines the whole VM only with ",
+        "Kata keeps the containers' cgroups inside a VM, so the VM's size also limits them. ",
+        "On the host, the pod's cgroup limits the whole VM only with ",
         code("sandbox_cgroup_only"),
-        "; without it, just the vCPU threads."
+        ". Without that setting, it limits only the vCPU threads."
     ];
     Some(Caveat::new(Topic::Cgroups, span, message))
 }
@@ -66,7 +66,7 @@ fn pod_level_memory_high(host: &Host<'_>, pod: &DefaultedPod) -> Option<Caveat> 
         host.features.release,
         ", ",
         code("memory.high"),
-        " also heeds pod-level limits, by a formula that podcalc does not model."
+        " also depends on pod-level limits. podcalc does not calculate that part."
     ];
     Some(Caveat::new(Topic::Cgroups, None, message))
 }

@@ -49,7 +49,7 @@ fn explain_limit(host: &Host<'_>, container: &Container, resource: &str, limit: 
             working.step([limit.span], || markup![code(name), " has a ", noun, " limit of ", limit.quantity, "."]);
         }
         ContainerLimit::PodLevel(limit) => working.step([limit.span], || {
-            markup![code(name), " has no ", noun, " limit, so it takes the pod-level limit of ", limit.quantity, "."]
+            markup![code(name), " has no ", noun, " limit, so it uses the pod-level limit of ", limit.quantity, "."]
         }),
         ContainerLimit::Unlimited => {
             working.step([container.span], || markup![code(name), " has no ", noun, " limit."]);
@@ -67,7 +67,7 @@ fn weight(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> File {
         request.quantity
     } else if let Some(limit) = limits::pod_level_limit(pod, CPU) {
         working.step([limit.span], || {
-            markup![code(name), " has no CPU request, so the pod-level limit of ", limit.quantity, " stands in."]
+            markup![code(name), " has no CPU request, so the pod-level limit of ", limit.quantity, " is used instead."]
         });
         limit.quantity
     } else {
@@ -88,7 +88,7 @@ fn bandwidth(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> Vec<
     match cpu.lifted {
         Some(QuotaLifted::CfsQuotaDisabled(span)) => working.step([span], cpu_files::cfs_quota_disabled_step),
         Some(QuotaLifted::ExclusiveCpus(span)) => {
-            working.step([span], || "It has CPUs of its own, so the kubelet lifts its quota.".into());
+            working.step([span], || "The container has exclusive CPUs, so the kubelet does not throttle it.".into());
         }
         None => {}
     }
@@ -98,10 +98,10 @@ fn bandwidth(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> Vec<
 fn cpuset(host: &Host<'_>, cpus: i128) -> File {
     let mut working = host.working();
     working.step(host.kubelet.config.static_cpu_manager, || {
-        "The static CPU manager pins each whole-CPU container of a Guaranteed pod.".into()
+        "In a Guaranteed pod, the static CPU manager gives exclusive CPUs to each container that requests whole CPUs."
+            .into()
     });
-    working
-        .means(|| markup!["Runs on ", count(cpus, "CPU"), " of its own. Which ones depends on the node's topology."]);
+    working.means(|| markup!["Runs on ", count(cpus, "exclusive CPU"), ". The node's topology decides which."]);
     File::new("cpuset.cpus", Contents::Unknown, working)
 }
 
@@ -120,11 +120,13 @@ fn oom_group(host: &Host<'_>) -> File {
     const NAME: &str = "memory.oom.group";
     let single_process = host.kubelet.single_process_oom_kill();
     let mut working = host.working();
-    working.step(single_process, || markup!["The kubelet sets 1 unless ", code("singleProcessOOMKill"), " is true."]);
+    working.step(single_process, || {
+        markup!["The kubelet sets this to 1 unless ", code("singleProcessOOMKill"), " is true."]
+    });
     if single_process.is_some() {
-        working.means(|| "An OOM kill takes one process.".into());
+        working.means(|| "An OOM kill stops only one process.".into());
         return File::new(NAME, Contents::Number(0), working);
     }
-    working.means(|| "An OOM kill takes every process in the container.".into());
+    working.means(|| "An OOM kill stops every process in the container.".into());
     File::new(NAME, Contents::Number(1), working).minor()
 }

@@ -10,7 +10,7 @@ use crate::options::CpuWeight;
 use crate::working::Working;
 
 /// The first releases that convert shares on a curve.
-const QUADRATIC_RUNTIMES: &str = "runc 1.3.2, crun 1.23";
+const QUADRATIC_RUNTIMES: &str = "runc 1.3.2 and crun 1.23";
 
 /// Who writes a cgroup's files.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +40,9 @@ pub fn weight(host: &Host<'_>, writer: Writer, cpu: CpuShares, mut working: Work
 
 fn kubelet_weight(cpu: CpuShares, working: &mut Working) -> i128 {
     let weight = cpu::get_cpu_weight(cpu.shares);
-    working.step([], || markup!["The kubelet converts on a line, whatever the runtime: ", linear_sum(cpu, weight)]);
+    working.step([], || {
+        markup!["The kubelet always converts shares to a weight with a linear formula: ", linear_sum(cpu, weight)]
+    });
     working.means(|| markup![shares_meaning(cpu), " → ", weight, "."]);
     weight
 }
@@ -53,9 +55,19 @@ fn runtime_weight(conversion: CpuWeight, cpu: CpuShares, working: &mut Working) 
     let weight = if is_quadratic { quadratic } else { linear };
     working.step([], || {
         if is_quadratic {
-            markup!["From ", QUADRATIC_RUNTIMES, ", the runtime converts on a curve: ", quadratic_sum(cpu, weight)]
+            markup![
+                "Since ",
+                QUADRATIC_RUNTIMES,
+                ", shares are converted to a weight with a quadratic formula: ",
+                quadratic_sum(cpu, weight)
+            ]
         } else {
-            markup!["Before ", QUADRATIC_RUNTIMES, ", the runtime converts on a line: ", linear_sum(cpu, weight)]
+            markup![
+                "Before ",
+                QUADRATIC_RUNTIMES,
+                ", shares are converted to a weight with a linear formula: ",
+                linear_sum(cpu, weight)
+            ]
         }
     });
     working.means(|| {
@@ -65,7 +77,7 @@ fn runtime_weight(conversion: CpuWeight, cpu: CpuShares, working: &mut Working) 
         } else if is_quadratic {
             markup![meaning, ", or ", linear, " before runc 1.3.2."]
         } else {
-            markup![meaning, ", or ", quadratic, " from runc 1.3.2."]
+            markup![meaning, ", or ", quadratic, " since runc 1.3.2."]
         }
     });
     weight
@@ -77,11 +89,11 @@ fn shares_step(CpuShares { milli_cpu, shares }: CpuShares) -> Markup {
     }
     let unbounded = cpu::unbounded_shares(milli_cpu);
     let sum = markup![milli_cpu, "m × 1024 ÷ 1000 = ", unbounded, " shares, rounded down"];
-    if shares == unbounded { markup![sum, "."] } else { markup![sum, ", and held at ", shares, "."] }
+    if shares == unbounded { markup![sum, "."] } else { markup![sum, ". The nearest allowed value is ", shares, "."] }
 }
 
 fn shares_meaning(cpu: CpuShares) -> Markup {
-    markup!["Its share of a busy CPU: ", cpu.milli_cpu, "m → ", cpu.shares, " shares"]
+    markup!["Its share of CPU when the node is busy: ", cpu.milli_cpu, "m → ", cpu.shares, " shares"]
 }
 
 fn linear_sum(cpu: CpuShares, weight: i128) -> Markup {
@@ -100,7 +112,7 @@ pub fn bandwidth(host: &Host<'_>, cpu_max: CpuMax, mut working: Working) -> Vec<
     }
     working.means(|| match cpu_max.bandwidth() {
         Some(bandwidth) => markup!["Throttled after ", bandwidth, "."],
-        None => "No CPU cap at this level.".into(),
+        None => "This cgroup has no CPU limit.".into(),
     });
 
     let quota_micros = cpu_max.quota.map(|quota| quota.micros);
@@ -116,19 +128,19 @@ fn add_quota_steps(quota: CfsQuota, period: Setting<i128>, working: &mut Working
         markup![quota.milli_cpu, "m × ", period.value, " µs ÷ 1000 = ", unbounded, " µs in each period."]
     });
     if quota.requested_micros != unbounded {
-        working.step([], || markup!["The kernel accepts no less than ", MIN_QUOTA_MICROS, " µs."]);
+        working.step([], || markup!["That is raised to the kernel's minimum of ", MIN_QUOTA_MICROS, " µs."]);
     }
     if quota.micros != quota.requested_micros {
-        working.step([], || markup!["systemd rounds up to a whole percent of a CPU: ", quota.micros, " µs."]);
+        working.step([], || markup!["systemd rounds that up to a whole percent of a CPU: ", quota.micros, " µs."]);
     }
 }
 
 fn v1_period(host: &Host<'_>, period: Setting<i128>) -> File {
     let mut working = host.working();
     working.step(period.span, || {
-        markup!["The kubelet's ", code("cpuCFSQuotaPeriod"), ", which is 100ms unless it is set."]
+        markup!["This is the kubelet's ", code("cpuCFSQuotaPeriod"), ", which is 100ms by default."]
     });
-    working.means(|| markup!["The quota starts afresh every ", period.value as f64 / 1000.0, " ms."]);
+    working.means(|| markup!["The CPU quota is refilled every ", period.value as f64 / 1000.0, " ms."]);
     File::new("cpu.cfs_period_us", Contents::CfsPeriod(period.value), working).minor()
 }
 

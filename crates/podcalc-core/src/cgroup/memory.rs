@@ -37,9 +37,9 @@ pub fn limit(host: &Host<'_>, limit: Option<Quantity>, mut working: Working) -> 
         None => UNLIMITED_BYTES,
     };
     working.means(|| match bytes {
-        0 => "Less than one page, so nothing can start in it.".into(),
-        UNLIMITED_BYTES => "No memory cap at this level.".into(),
-        _ => markup!["OOM-killed if it cannot stay within ", say_bytes(bytes), "."],
+        0 => "This is less than one page of memory, so no process can start.".into(),
+        UNLIMITED_BYTES => "This cgroup has no memory limit.".into(),
+        _ => markup!["OOM-killed if it needs more than ", say_bytes(bytes), "."],
     });
     let contents = if bytes == UNLIMITED_BYTES && host.is_v2() { Contents::Max } else { Contents::Number(bytes) };
     File::new(limit_name(host), contents, working)

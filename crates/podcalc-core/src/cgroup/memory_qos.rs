@@ -47,7 +47,7 @@ pub fn protection(host: &Host<'_>, protected: Protected<'_>) -> Vec<File> {
     if protected.class == QosClass::Guaranteed {
         return vec![protect(host, MIN, protected, Some(policy))];
     }
-    working.step([policy], || markup![code("TieredReservation"), " keeps ", code(MIN), " for Guaranteed pods."]);
+    working.step([policy], || markup![code("TieredReservation"), " sets ", code(MIN), " only for Guaranteed pods."]);
     vec![unprotected(MIN, working), protect(host, LOW, protected, Some(policy))]
 }
 
@@ -60,13 +60,15 @@ fn protect(host: &Host<'_>, name: &'static str, protected: Protected<'_>, settin
     if bytes == 0 {
         return unprotected(name, working);
     }
-    let condition = if name == LOW { " while it can reclaim elsewhere" } else { "" };
-    working.means(|| markup!["The kernel does not reclaim its first ", say_bytes(bytes), condition, "."]);
+    let condition = if name == LOW { ", unless there is no other memory to reclaim" } else { "" };
+    working.means(|| {
+        markup!["The kernel does not take back the first ", say_bytes(bytes), " that it uses", condition, "."]
+    });
     File::new(name, Contents::Number(bytes), working)
 }
 
 fn unprotected(name: &'static str, mut working: Working) -> File {
-    working.means(|| "None of its memory is protected from reclaim.".into());
+    working.means(|| "None of its memory is protected when the kernel reclaims memory.".into());
     File::new(name, Contents::Number(0), working).minor()
 }
 
@@ -102,7 +104,9 @@ pub fn high(host: &Host<'_>, class: QosClass, container: &Container) -> File {
     };
     let bytes = memory_high(request.value(), ceiling.value(), factor.value);
     if bytes <= request.value() {
-        return unthrottled(host, || "The throttling point would not be above the request.".into());
+        return unthrottled(host, || {
+            "The kubelet does not set this, because the value would not be above the request.".into()
+        });
     }
 
     let spans = Side::BOTH.into_iter().filter_map(|side| Some(container.resources.side(side).get(MEMORY)?.span));
@@ -132,6 +136,6 @@ fn unthrottled(host: &Host<'_>, why: fn() -> Markup) -> File {
     } else {
         working.step(gate.span, gate_is_off);
     }
-    working.means(|| "It is not slowed down before it reaches a limit.".into());
+    working.means(|| "This cgroup is not slowed down before it reaches a memory limit.".into());
     File::new(HIGH, Contents::Max, working).minor()
 }

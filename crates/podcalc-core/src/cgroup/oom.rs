@@ -76,14 +76,17 @@ pub fn oom_score_adj(host: &Host<'_>, pod: &DefaultedPod, container: &Container)
         explain_burstable_score(host, request, score, &mut working);
     } else if is_node_critical {
         let class = pod.spec.priority_class_name.as_ref().map(|name| name.span);
-        working
-            .step(class, || markup!["A ", code("system-node-critical"), " pod gets ", score, ", whatever its class."]);
+        working.step(class, || markup!["A ", code("system-node-critical"), " pod gets ", score, ", in any QoS class."]);
     } else {
         working.step([], || markup!["Every container of a ", pod.qos, " pod gets ", score, "."]);
     }
     working.means(|| match score {
-        GUARANTEED_OOM_SCORE_ADJ => "Among the last that the node's OOM killer picks.".into(),
-        _ => markup!["The OOM killer adds ", score as f64 / 10.0, "% of node memory to its use."],
+        GUARANTEED_OOM_SCORE_ADJ => "Among the last to be killed when the node runs out of memory.".into(),
+        _ => markup![
+            "A higher score is killed sooner. The OOM killer adds ",
+            score as f64 / 10.0,
+            "% of the node's memory to this container's usage."
+        ],
     });
     (Some(score as i32), working)
 }
@@ -110,7 +113,7 @@ fn counted_request(host: &Host<'_>, pod: &DefaultedPod, container: &Container, w
         bytes = request_bytes(app);
         working.step([request_span(app)], || {
             let smallest = markup![code(&app.name), ": ", Quantity::from_bytes(bytes)];
-            markup!["A sidecar counts for no less than the smallest app container, ", smallest, "."]
+            markup!["A sidecar is scored with at least the request of the smallest app container, ", smallest, "."]
         });
     }
 
@@ -122,7 +125,7 @@ fn counted_request(host: &Host<'_>, pod: &DefaultedPod, container: &Container, w
         let part = remaining_pod_mem_req_per_container(pod_request.quantity.value(), claimed.value(), containers);
         bytes += part;
         working.step([pod_request.span], || {
-            let rule = "Each container also counts an equal part of the pod-level request that none has claimed: ";
+            let rule = "The rest of the pod-level request is split equally between the containers, which adds ";
             markup![rule, part, " bytes."]
         });
     }
@@ -140,7 +143,7 @@ fn explain_burstable_score(host: &Host<'_>, request: i128, score: i128, working:
         });
     }
     if score != unbounded {
-        working.step([], || markup!["A Burstable container stays within 3 to 999, so ", score, "."]);
+        working.step([], || markup!["A Burstable container's score must be between 3 and 999, so it is ", score, "."]);
     }
 }
 

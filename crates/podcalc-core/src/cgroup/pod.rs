@@ -118,7 +118,9 @@ fn explain_limit(host: &Host<'_>, pod: &DefaultedPod, resource: &str, limit: &Po
     match limit.lifted {
         Some(QuotaLifted::CfsQuotaDisabled(span)) => working.step([span], cpu_files::cfs_quota_disabled_step),
         Some(QuotaLifted::ExclusiveCpus(span)) => {
-            working.step([span], || "A container has CPUs of its own, so the kubelet lifts the pod's quota.".into());
+            working.step([span], || {
+                "A container has exclusive CPUs, so the kubelet sets no CPU limit on the pod as a whole.".into()
+            });
         }
         None => {}
     }
@@ -128,5 +130,5 @@ fn explain_limit(host: &Host<'_>, pod: &DefaultedPod, resource: &str, limit: &Po
 fn unlimited_containers_step(containers: &[&Container], resource: &str) -> Markup {
     let names = listed(containers.iter().map(|container| code(&container.name)));
     let verb = if containers.len() == 1 { " has" } else { " have" };
-    markup![names, verb, " no ", quantity::noun(resource), " limit, so the kubelet sets none on the pod."]
+    markup![names, verb, " no ", quantity::noun(resource), " limit, so there is no cap on the pod as a whole."]
 }

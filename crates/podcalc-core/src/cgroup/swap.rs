@@ -36,7 +36,11 @@ pub fn swap_max(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> F
     let limit = container.resources.quantity(Side::Limits, MEMORY);
     if request == limit || request.is_zero() {
         return no_swap(host, || {
-            markup!["With ", code("LimitedSwap"), ", a container needs a memory request that differs from its limit."]
+            markup![
+                "With ",
+                code("LimitedSwap"),
+                ", a container may swap only if it has a memory request that differs from its limit."
+            ]
         });
     }
     let Some(node) = host.node else { return File::needs_node(NAME, host.working()) };
@@ -55,14 +59,14 @@ pub fn swap_max(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> F
         markup![proportion, " × node swap ", say_bytes(swap_bytes), " = ", allowed, " bytes."]
     });
     let bytes = round_down_to_pages(Quantity::from_bytes(allowed), &mut working);
-    working.means(|| markup!["May have ", say_bytes(bytes), " in swap."]);
+    working.means(|| markup!["May use up to ", say_bytes(bytes), " of swap."]);
     File::new(NAME, Contents::Number(bytes), working)
 }
 
 fn no_swap(host: &Host<'_>, why: fn() -> Markup) -> File {
     let mut working = host.working();
     working.step(host.kubelet.limited_swap(), why);
-    working.means(|| "May not use swap.".into());
+    working.means(|| "Cannot use swap.".into());
     File::new(NAME, Contents::Number(0), working)
 }
 

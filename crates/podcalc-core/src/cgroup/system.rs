@@ -50,15 +50,22 @@ fn enforce_existing_cgroup(host: &Host<'_>, key: &str, path: &str, reserved: &Re
 fn explain_reservation(host: &Host<'_>, key: &str, reserved: &Amount) -> Working {
     let mut working = host.working();
     working.step([reserved.span].into_iter().chain(host.kubelet.enforces(key).span), || {
-        markup![code("enforceNodeAllocatable"), " holds it to ", key, ": ", reserved.quantity, "."]
+        markup![
+            code("enforceNodeAllocatable"),
+            " applies the ",
+            key,
+            " amount to this cgroup: ",
+            reserved.quantity,
+            "."
+        ]
     });
     working
 }
 
 fn default_weight(host: &Host<'_>) -> File {
     let mut working = host.working();
-    working.step([], || "The kernel's default. Kubernetes does not set it.".into());
-    working.means(|| "Its share of a busy CPU, against kubepods.".into());
+    working.step([], || "This is the kernel's default. Kubernetes does not set it.".into());
+    working.means(|| "Its share of CPU when the node is busy. It competes with kubepods.".into());
     let weight = if host.is_v2() { DEFAULT_WEIGHT } else { DEFAULT_SHARES };
     File::new(cpu_files::weight_name(host), Contents::CpuWeight(weight), working)
 }

@@ -100,7 +100,9 @@ fn protected(class: QosClass, amount: Quantity, subject: &str) -> Protected<'_> 
 fn tier(host: &Host<'_>, weight: File, memory_limit: File, protected: Protected<'_>) -> Cgroup {
     let path = path::tier(host, protected.class);
     let mut no_quota = host.working();
-    no_quota.step([], || "The kubelet sets no CPU quota above pods, so reserved CPU only lowers a weight.".into());
+    no_quota.step([], || {
+        "The kubelet sets no CPU limit on a group of pods. Reserving CPU only lowers the weight of kubepods.".into()
+    });
 
     let mut files = vec![weight];
     files.extend(cpu_files::bandwidth(host, CpuMax::UNSET, no_quota).into_iter().map(File::minor));
@@ -116,7 +118,7 @@ fn tier_weights(host: &Host<'_>, requests: &QosRequests) -> ByTier<File> {
     let mut burstable = host.working();
     burstable.step([], || {
         let pods = count(requests.burstable_pods, "Burstable pod");
-        markup!["The CPU requests of the node's ", pods, " come to ", requests.burstable_cpu, "."]
+        markup!["The CPU requests of the node's ", pods, " add up to ", requests.burstable_cpu, "."]
     });
     let mut best_effort = host.working();
     best_effort.step([], || "BestEffort pods request nothing.".into());
@@ -152,7 +154,7 @@ fn tier_limit(host: &Host<'_>, allocatable: Quantity, percent: Setting<i128>, ab
     let limit = allocatable - Quantity::from_bytes(allocatable.value() - bytes);
     let mut working = host.working();
     working.step(percent.span, || {
-        let reserve = markup![percent.value, "% of the ", above, " that higher classes request"];
+        let reserve = markup![percent.value, "% of the ", above, " that higher QoS classes request"];
         markup![allocatable, " for pods − ", reserve, " = ", limit, "."]
     });
     memory::limit(host, Some(limit), working)
@@ -160,7 +162,9 @@ fn tier_limit(host: &Host<'_>, allocatable: Quantity, percent: Setting<i128>, ab
 
 fn no_tier_limit(host: &Host<'_>) -> File {
     let mut working = host.working();
-    working.step([], || markup!["A tier has a memory limit only with ", code("qosReserved"), "."]);
+    working.step([], || {
+        markup!["The cgroup of a QoS class has a memory limit only if the kubelet has ", code("qosReserved"), "."]
+    });
     memory::limit(host, None, working).minor()
 }
 
@@ -191,7 +195,7 @@ fn kubepods_amount(host: &Host<'_>, name: &str, resource: &NodeResource, working
     let is_enforced = host.kubelet.enforces("pods");
     if !is_enforced.value {
         working.step(is_enforced.span, || {
-            let setting = markup![code("enforceNodeAllocatable"), " lacks ", code("pods")];
+            let setting = markup![code("enforceNodeAllocatable"), " does not list ", code("pods")];
             markup![setting, ", so pods get the whole capacity: ", capacity, "."]
         });
         return capacity;

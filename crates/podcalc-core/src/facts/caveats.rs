@@ -50,7 +50,7 @@ fn add_workload_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
     }
     if pod.workload.may_overlap {
         let message = markup![
-            "Its runs may overlap, so there can be more pods than this. ",
+            "A new run can start before the last one ends, so there can be more pods than shown. ",
             code("concurrencyPolicy: Forbid"),
             " prevents that."
         ];
@@ -79,16 +79,21 @@ fn add_described_pod_caveats(pod: &Pod, caveats: &mut Vec<Caveat>) {
     if spec.containers.iter().any(|container| container.role == Role::Init) {
         let message = markup![
             describe,
-            " does not mark sidecars. An init container counts as one only if it is seen running beside a later one."
+            " does not say which init containers are sidecars. podcalc treats one as a sidecar only if it is running \
+            at the same time as a later container."
         ];
         caveats.push(Caveat::new(Topic::Breakdown, span, message));
     }
     if spec.runtime_class_name.is_some() && spec.overhead.is_empty() {
-        let message = markup![describe, " leaves overhead out. Paste the RuntimeClass to count it."];
+        let message = markup![describe, " does not show overhead. Paste the RuntimeClass to count it."];
         caveats.push(Caveat::new(Topic::Breakdown, span, message));
     }
-    let message =
-        markup![describe, " leaves affinity out, so it is not checked. ", code("kubectl get pod -o yaml"), " has it."];
+    let message = markup![
+        describe,
+        " does not show affinity. To check it, paste the output of ",
+        code("kubectl get pod -o yaml"),
+        "."
+    ];
     caveats.push(Caveat::new(Topic::Fit, span, message));
 }
 
@@ -96,7 +101,7 @@ fn add_scheduling_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
     let unchecked = unchecked_constraints(facts, pod);
     if let Some(&(_, span)) = unchecked.first() {
         let names = listed(unchecked.into_iter().map(|(name, _)| name));
-        let message = markup!["Not checked: ", names, ". They can keep the pod off a node that has room."];
+        let message = markup!["podcalc does not check ", names, ". That can keep the pod off a node that has room."];
         caveats.push(Caveat::new(Topic::Fit, span, message));
     }
     if let Some(name) = &pod.spec.scheduler_name
@@ -105,15 +110,15 @@ fn add_scheduling_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
         let message = markup![
             "The scheduler ",
             quoted(&name.value),
-            " has no profile in the input, so these are the default scheduler's answers."
+            " has no profile in your YAML, so these are the default scheduler's answers."
         ];
         caveats.push(Caveat::new(Topic::Fit, name.span, message));
     }
     if facts.nodes.iter().any(|node| node.object.meta.detail == Detail::Described) {
         let message = markup![
             code("kubectl describe node"),
-            " gives no labels, ports or priorities of its pods, and no images. ",
-            "Rules between pods, preemption and scores leave them out."
+            " does not show the node's images, or the labels, ports and priorities of its pods. ",
+            "So podcalc cannot use them for rules between pods, preemption or scores."
         ];
         caveats.push(Caveat::new(Topic::Fit, None, message));
     }
@@ -164,7 +169,7 @@ fn time_slicing(facts: &Facts, pod: &Pod) -> Option<Caveat> {
     let resource = pod.requests.names().find(|resource| facts.time_sliced.contains(resource))?;
     let message = markup![
         quoted(resource),
-        " is time-sliced. Pods on one GPU share its memory and its faults, with no isolation."
+        " is time-sliced. Pods on the same GPU share its memory, and a fault in one can affect the others."
     ];
     Some(Caveat::new(Topic::Fit, *facts.time_sliced.get(resource)?, message))
 }
@@ -180,12 +185,22 @@ pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
         } else {
             "the kubelet's defaults, which reserve nothing"
         };
-        messages.push(markup![name, " states no allocatable, so it was derived from its capacity and ", source, "."]);
+        messages.push(markup![
+            name,
+            " does not list its allocatable resources, so podcalc calculated them from its capacity and ",
+            source,
+            "."
+        ]);
     } else if object.capacity.is_empty() {
-        messages.push(markup![name, " states no capacity, so it was taken to equal allocatable."]);
+        messages.push(markup![name, " does not list its capacity, so podcalc assumes that it equals allocatable."]);
     }
     if !object.capacity.contains(PODS) && !object.allocatable.contains(PODS) {
-        messages.push(markup![name, " states no pod slots, so ", node.allocatable(PODS).value(), " were assumed."]);
+        messages.push(markup![
+            name,
+            " does not say how many pods it can run, so podcalc assumes ",
+            node.allocatable(PODS).value(),
+            "."
+        ]);
     }
     let unexplained = node.resources.iter().filter(|(_, resource)| unexplained_reservation(resource).is_some());
     let unexplained = listed(unexplained.map(|(resource, _)| quantity::noun(resource)));
@@ -193,9 +208,9 @@ pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
         messages.push(markup![
             "For ",
             unexplained,
-            ", the KubeletConfiguration does not add up to the allocatable that ",
+            ", the KubeletConfiguration gives a different allocatable amount than ",
             name,
-            " states. The Node's figure was used."
+            " reports. podcalc uses the Node's amount."
         ]);
     }
     let configs = &facts.inventory.time_slicing;
@@ -206,7 +221,7 @@ pub fn node_assumptions(facts: &Facts, node: &Node) -> Vec<Caveat> {
             name,
             " has no label ",
             label,
-            " that picks a time-slicing entry, so its GPUs are as it states them."
+            " that selects a time-slicing entry, so podcalc uses the GPU count that the Node reports."
         ]);
     }
     messages.into_iter().map(|message| Caveat::new(Topic::Fit, object.meta.span, message)).collect()
@@ -222,13 +237,13 @@ pub fn cgroup_assumptions(facts: &Facts, node: Option<&Node>) -> Vec<Caveat> {
     let mut caveats = Vec::new();
     if !facts.kubelet.is_pasted {
         let message =
-            "No KubeletConfiguration was pasted, so this assumes the systemd driver and the kubelet's defaults.";
+            "Your YAML has no KubeletConfiguration, so podcalc assumes the systemd driver and the kubelet's defaults.";
         caveats.push(Caveat::new(Topic::Cgroups, None, message));
     } else if facts.kubelet.config.cgroup_driver.is_none() {
         let message = markup![
             "The KubeletConfiguration has no ",
             code("cgroupDriver"),
-            ", so this uses the kubelet's default, cgroupfs. ",
+            ", so podcalc uses the kubelet's default, cgroupfs. ",
             "Most installers and runtimes choose systemd, which changes the paths. If yours does, add ",
             code("cgroupDriver: systemd"),
             "."
@@ -237,7 +252,8 @@ pub fn cgroup_assumptions(facts: &Facts, node: Option<&Node>) -> Vec<Caveat> {
     }
     let mut resources = node.into_iter().flat_map(|node| node.resources.iter());
     if let Some(span) = resources.find_map(|(_, resource)| unexplained_reservation(resource)) {
-        let message = "The reservations behind kubepods' values were inferred from the Node's allocatable.";
+        let message =
+            "For the values of kubepods, podcalc estimated what the node reserves from its allocatable resources.";
         caveats.push(Caveat::new(Topic::Cgroups, span, message));
     }
     caveats

@@ -33,7 +33,7 @@ pub fn listed_diagnostics(facts: &Facts) -> Vec<Diagnostic> {
     let mut diagnostics: Vec<Diagnostic> = listed.iter().copied().cloned().collect();
     if let Some(first) = unlisted.first() {
         let worst = unlisted.iter().map(|diagnostic| diagnostic.severity).max().unwrap_or(Severity::Info);
-        let message = markup![unlisted.len(), " more problems, from here on, are not listed."];
+        let message = markup![unlisted.len(), " more problems on this line and after it are not listed."];
         diagnostics.push(Diagnostic::new(worst, first.span, message));
     }
     diagnostics

@@ -133,7 +133,7 @@ fn not_a_quantity(span: Span, resource: &str, text: &str, error: ParseError) -> 
 fn hint_for_malformed(resource: &str, text: &str) -> Markup {
     if text.contains("{{") {
         let command = code("helm template NAME CHART");
-        return markup!["This is an unrendered template. Render it with ", command, ", and paste what that prints."];
+        return markup!["This is a template. Render it with ", command, ", and paste the output."];
     }
     if text.contains('$') {
         return markup!["Replace the variable with its value, as ", code("envsubst"), " does."];
@@ -143,7 +143,7 @@ fn hint_for_malformed(resource: &str, text: &str) -> Markup {
     }
     let suggestions = quantity::suggest(resource, text);
     if suggestions.is_empty() {
-        return markup!["Write an amount such as ", examples(resource), ", or leave the line out for none."];
+        return markup!["Write an amount such as ", examples(resource), ", or remove the line."];
     }
     markup!["Did you mean ", Markup::join(suggestions.iter().map(|meant| quoted(meant)), " or "), "?"]
 }

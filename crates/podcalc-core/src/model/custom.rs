@@ -57,8 +57,8 @@ pub fn workloads(object: Field<'_>, group: &str, kind: &str) -> Vec<Workload> {
     for template in templates {
         let replicas = replicas_of(&template, spec, group, kind, has_several);
         if replicas > MOST_REPLICAS {
-            let message = "The counts for this template come to over 2^31 pods.";
-            let hint = "They multiply. Check each count above it.";
+            let message = "This template would create more than 2^31 pods.";
+            let hint = "The counts above the template are multiplied together. Check each of them.";
             object.report(Diagnostic::error(template.field.key_span, message).hint(hint));
         }
         let mut workload = Workload::from_template(object, template.field, WorkloadKind::Custom, kind);

@@ -49,7 +49,7 @@ fn read_shared_resource(item: Field<'_>) -> Option<(Name, Spanned<u32>)> {
     let name = item.get("name").name()?;
     let replicas = item.get("replicas");
     let Some(count @ 2..) = replicas.count() else {
-        return replicas.wrong_type("2 or more", "With fewer, nothing is shared.");
+        return replicas.wrong_type("2 or more", "A GPU is shared only if it has at least 2 replicas.");
     };
     let resource = if name.contains('/') { name } else { format!("nvidia.com/{name}").into() };
     Some((resource, replicas.spanned(count)))

@@ -103,7 +103,7 @@ impl Pass<'_> {
         self.map.add_file(source.name, text);
         self.map.place(file, 0);
         if is_too_large {
-            let diagnostic = Diagnostic::error(Span::new(file, 0..0), "This input is larger than 1 GiB.");
+            let diagnostic = Diagnostic::error(Span::new(file, 0..0), "This file is larger than 1 GiB.");
             self.inventory.diagnostics.push(diagnostic.hint("Split it into several files."));
             return;
         }

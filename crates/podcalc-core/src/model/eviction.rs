@@ -62,7 +62,7 @@ fn parse_threshold_statement(statement: Field<'_>) -> Option<Threshold> {
 }
 
 fn refuse(statement: Field<'_>) -> Option<Threshold> {
-    let hint = markup!["Write it as ", code("100Mi"), " or ", code("5%"), ", or as ", code("0%"), " for none."];
+    let hint = markup!["Write it as ", code("100Mi"), " or ", code("5%"), ", or as ", code("0%"), " to turn it off."];
     statement.wrong_type("a positive amount or a percentage", hint)
 }
 

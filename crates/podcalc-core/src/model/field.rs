@@ -282,7 +282,7 @@ impl<'f> Field<'f> {
     pub fn without_curly_quotes(self, text: &'f str) -> &'f str {
         let Some(opened) = text.strip_prefix(OPENING_CURLY_QUOTES) else { return text };
         let Some(inner) = opened.strip_suffix(CLOSING_CURLY_QUOTES) else { return text };
-        let hint = markup!["kubectl takes them as part of the value. Replace them with ", code("\""), "."];
+        let hint = markup!["kubectl reads them as part of the value. Replace them with ", code("\""), "."];
         self.report(Diagnostic::recovered(self.span(), "Curly quotes were read as straight quotes.").hint(hint));
         inner
     }
@@ -344,7 +344,7 @@ impl<'f> Field<'f> {
         let hint = match self.shape() {
             None | Some(Data::Null | Data::Map(_)) => return,
             Some(Data::List(_)) => {
-                markup!["Remove the ", code("-"), " before its keys, or write ", code("{}"), " for none."]
+                markup!["Remove the ", code("-"), " before its keys, or write ", code("{}"), " to leave it empty."]
             }
             _ => markup!["Write ", code("key: value"), " on indented lines below it, with a space after each colon."],
         };
@@ -379,20 +379,21 @@ fn type_name(data: &Data<'_>) -> &'static str {
 }
 
 fn needs_quotes(span: Span, typed: &str, data: &Data<'_>) -> Diagnostic {
-    let message = markup!["YAML reads ", quoted(typed), " as ", type_name(data), ", where Kubernetes wants a string."];
+    let message =
+        markup!["YAML reads ", quoted(typed), " as ", type_name(data), ", but Kubernetes needs a string here."];
     let hint = markup!["Put it in quotes: ", quoted(&format!("\"{typed}\"")), "."];
     Diagnostic::recovered(span, message).hint(hint)
 }
 
 fn number_in_quotes(span: Span, key: &str) -> Diagnostic {
-    let message = markup![quoted(key), " is in quotes, where Kubernetes wants a number."];
+    let message = markup![quoted(key), " is in quotes, but Kubernetes needs a number here."];
     Diagnostic::recovered(span, message).hint("Remove the quotes.")
 }
 
 fn duplicate_key(earlier: &Entry<'_>, later: &Entry<'_>) -> Diagnostic {
     if later.key == "apiVersion" {
-        let message = "A second object starts here, and kubectl lets it overwrite the first.";
-        let hint = markup!["Put a line of ", code("---"), " between them."];
+        let message = "A second object starts here without a separator, so its fields overwrite those of the first.";
+        let hint = markup!["Put a line with ", code("---"), " between them."];
         return Diagnostic::warning(later.key_span, message).hint(hint);
     }
     let message = markup![quoted(&earlier.key), " is written again below, and only the last one counts."];

@@ -108,7 +108,10 @@ fn spec_of(containers: Vec<Container>) -> PodSpec {
 
 fn pod(fragment: Field<'_>, name: &str, read_as: &str, spec: PodSpec) -> Object {
     let span = span_of(fragment);
-    fragment.report(Diagnostic::info(span, format!("This fragment was read as {read_as}, in a Pod of its own.")));
+    fragment.report(Diagnostic::info(
+        span,
+        format!("This is not a whole object, so podcalc read it as {read_as} and put it in a Pod."),
+    ));
     let namespace = fragment.context().default_namespace.clone();
     let meta = Meta { name: name.into(), namespace, span, ..Meta::default() };
     Object::Workload(Arc::new(Workload::pod(meta, PodSpec { span, ..spec })))
@@ -119,19 +122,23 @@ fn unrecognised(fragment: Field<'_>) -> Diagnostic {
     if fragment.is_map() {
         keys.extend(fragment.entries().map(|entry| entry.key));
         if keys.is_empty() {
-            let diagnostic = Diagnostic::recovered(fragment.span(), "An empty document was left out.");
-            return diagnostic.hint("kubectl would need it removed.");
+            let diagnostic = Diagnostic::recovered(fragment.span(), "podcalc ignored an empty document.");
+            return diagnostic.hint("Remove it before you give this to kubectl.");
         }
     }
     if keys.iter().any(|key| is_resource_name(key)) {
         let hint = markup!["Indent them under ", code("requests:"), " or ", code("limits:"), "."];
-        return Diagnostic::error(fragment.key_span, "These amounts could be requests or limits.").hint(hint);
+        return Diagnostic::error(
+            fragment.key_span,
+            "podcalc cannot tell whether these amounts are requests or limits.",
+        )
+        .hint(hint);
     }
     let hint = if keys.iter().any(|key| closest(key, &["kind"]).is_some()) {
         markup!["Did you mean ", code("kind"), ", in lower case?"]
     } else {
         markup!["Paste a whole object, a pod spec, a container or a ", code("resources:"), " block."]
     };
-    let message = markup!["This has no ", code("kind"), ", and is no fragment that podcalc knows."];
+    let message = markup!["This has no ", code("kind"), ", and podcalc cannot tell what it is."];
     Diagnostic::error(fragment.key_span, message).hint(hint)
 }

@@ -266,6 +266,6 @@ fn replace<T>(slot: &mut Arc<T>, object: Arc<T>, meta: fn(&T) -> &Meta) -> Optio
 }
 
 pub fn replaced_by_later(old: Span) -> Diagnostic {
-    let diagnostic = Diagnostic::warning(old, "A later object of this kind and name replaces this one.");
+    let diagnostic = Diagnostic::warning(old, "A later object with the same kind and name replaces this one.");
     diagnostic.hint("Rename one of them to keep both.")
 }

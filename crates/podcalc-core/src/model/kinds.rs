@@ -116,7 +116,7 @@ impl CheckedKind {
     fn check_api_version(&self, field: Field<'_>) {
         let message = match field.text() {
             Some(typed) if typed == self.api_version => return,
-            Some(typed) => markup!["Kubernetes serves no ", self.name, " in ", quoted(typed), "."],
+            Some(typed) => markup!["Kubernetes has no ", self.name, " in ", quoted(typed), "."],
             None => markup!["This ", self.name, " has no ", code("apiVersion"), "."],
         };
         let hint = markup!["Write ", code(format!("apiVersion: {}", self.api_version)), "."];
@@ -155,7 +155,7 @@ fn check_top_level_keys(workload: Field<'_>) {
     workload.check_spelling(&TOP_LEVEL_KEYS_OF_A_WORKLOAD);
     for entry in workload.entries() {
         if entry.is_set() && closest(entry.key, &TOP_LEVEL_KEYS_OF_A_WORKLOAD).is_none() {
-            let message = markup!["The unknown field ", quoted(entry.key), " was left out."];
+            let message = markup!["podcalc ignored the unknown field ", quoted(entry.key), "."];
             let hint = markup!["kubectl refuses it unless you pass ", code("--validate=false"), "."];
             entry.report(Diagnostic::recovered(entry.key_span, message).hint(hint));
         }
@@ -167,7 +167,7 @@ fn check_letters_of_kind(object: Field<'_>, kind: &str) {
     if kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return;
     }
-    let message = markup!["No kind is called ", quoted(kind), "."];
+    let message = markup!["Kubernetes has no kind named ", quoted(kind), "."];
     let hint = markup!["A kind has only plain letters and digits, as in ", code("Deployment"), "."];
     object.report(Diagnostic::error(object.get("kind").span(), message).hint(hint));
 }

@@ -142,7 +142,7 @@ fn parse_resource_list(field: Field<'_>) -> ResourceList {
     for (resource, amount) in list.iter() {
         if !RESERVABLE_RESOURCES.contains(&&**resource) {
             let message = markup!["The kubelet cannot reserve ", quoted(resource), "."];
-            let hint = markup!["It reserves ", listed(RESERVABLE_RESOURCES.map(code)), "."];
+            let hint = markup!["It can reserve only ", listed(RESERVABLE_RESOURCES.map(code)), "."];
             field.report(Diagnostic::error(amount.span, message).hint(hint));
         } else if amount.quantity < Quantity::ZERO {
             let diagnostic = Diagnostic::error(amount.span, "A reservation cannot be negative.");

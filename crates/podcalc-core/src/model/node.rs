@@ -103,5 +103,9 @@ fn read_bytes(field: Field<'_>) -> Option<i64> {
 
 fn states_no_size(node: Span) -> Diagnostic {
     let hint = markup!["Add ", code("status: {capacity: {cpu: 4, memory: 16Gi}}"), "."];
-    Diagnostic::warning(node, "This Node states no size, so only a pod without requests fits it.").hint(hint)
+    Diagnostic::warning(
+        node,
+        "This Node lists no capacity or allocatable resources, so only a pod without requests fits on it.",
+    )
+    .hint(hint)
 }

@@ -12,9 +12,9 @@ pub fn read_manifest(document: Field<'_>, is_item: bool, objects: &mut Vec<Objec
     } else if is_item {
         read_items(document, None, objects);
     } else if document.items().any(looks_like_an_object) {
-        let hint = markup!["kubectl wants them as the ", code("items"), " of a ", code("kind: List"), "."];
+        let hint = markup!["For kubectl, put them in the ", code("items"), " of a ", code("kind: List"), "."];
         let span = fragment::span_of(document);
-        document.report(Diagnostic::recovered(span, "A bare array was read as a list of objects.").hint(hint));
+        document.report(Diagnostic::recovered(span, "This top-level array was read as a list of objects.").hint(hint));
         read_items(document, None, objects);
     } else {
         keep_unless_error(document, objects, || fragment::read(document));
@@ -52,8 +52,8 @@ fn read_object(object: Field<'_>, implied_kind: Option<&str>, objects: &mut Vec<
         return;
     }
     if let Some(remark) = object.peek(LEFT_OUT_KEY).text() {
-        let message = markup!["The link left out some text here: ", quoted(remark), "."];
-        let hint = "The answers lack whatever it held. Ask the sender for the whole text.";
+        let message = markup!["The shared link left out part of the YAML here: ", quoted(remark), "."];
+        let hint = "The answers do not include that part. Ask the sender for the whole YAML.";
         object.report(Diagnostic::error(object.key_span, message).hint(hint));
         return;
     }

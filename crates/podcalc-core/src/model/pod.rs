@@ -128,7 +128,7 @@ fn read_containers(spec: Field<'_>) -> Vec<Container> {
         for (index, item) in spec.get(list.key()).items().enumerate() {
             if index == MOST_CONTAINERS {
                 let message = markup!["This pod has more than 10,000 ", code(list.key()), "."];
-                let hint = "podcalc reads no more. Split them between pods.";
+                let hint = "podcalc cannot read more than that. Split them between pods.";
                 item.report(Diagnostic::error(item.span(), message).hint(hint));
                 break;
             }

@@ -35,7 +35,11 @@ impl LimitRangeItem {
         const KEYS: [&str; 6] = ["type", "min", "max", "default", "defaultRequest", "maxLimitRequestRatio"];
         field.check_spelling(&KEYS);
         for entry in field.entries_other_than(&KEYS) {
-            entry.report_unknown(markup!["An item of a LimitRange holds ", Markup::join(KEYS.map(code), ", "), "."]);
+            entry.report_unknown(markup![
+                "An item of a LimitRange can have only ",
+                Markup::join(KEYS.map(code), ", "),
+                "."
+            ]);
         }
         let kind = field.get("type");
         let mut item = Self {

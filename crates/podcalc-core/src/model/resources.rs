@@ -111,7 +111,7 @@ fn hint_for_unknown_key(key: &str) -> Markup {
     if is_resource_name(key) {
         return markup!["Did you mean to indent it under ", code("requests:"), " or ", code("limits:"), "?"];
     }
-    markup!["A ", code("resources"), " block holds ", code("requests"), " and ", code("limits"), "."]
+    markup!["A ", code("resources"), " block has the fields ", code("requests"), " and ", code("limits"), "."]
 }
 
 /// Whether a key looks like a resource that a container can ask for.

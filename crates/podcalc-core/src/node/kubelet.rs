@@ -203,7 +203,7 @@ impl Kubelet {
             return None;
         }
         let release = self.features.release;
-        let message = markup!["The kubelet of ", release, " will not start with this period, so 100ms was used."];
+        let message = markup!["The kubelet of ", release, " will not start with this period, so podcalc uses 100ms."];
         let hint = markup!["Add ", code("featureGates: {CustomCPUCFSQuotaPeriod: true}"), "."];
         Some(Diagnostic::warning(period.span, message).hint(hint))
     }
@@ -214,7 +214,7 @@ impl Kubelet {
         if reservations.iter().flatten().any(|cpu| cpu.value.is_positive()) {
             return None;
         }
-        let message = "The kubelet will not start with the static policy and no reserved CPU.";
+        let message = "The kubelet will not start with the static CPU manager policy unless some CPU is reserved.";
         let hint = markup![
             "Set ",
             code("reservedSystemCPUs"),
@@ -229,22 +229,26 @@ impl Kubelet {
 
     fn unmodelled_topology_policy(&self) -> Option<Diagnostic> {
         let message = markup![
-            "podcalc does not model ",
+            "podcalc cannot check ",
             code("topologyManagerPolicy"),
             ", because a Node does not list its NUMA nodes."
         ];
-        let hint = markup!["The kubelet can fail a pod that fits with ", code("TopologyAffinityError"), "."];
+        let hint =
+            markup!["Even if a pod fits here, the kubelet can reject it with ", code("TopologyAffinityError"), "."];
         Some(Diagnostic::info(self.config.strict_topology_policy?, message).hint(hint))
     }
 
     fn unmodelled_full_pcpus_only(&self) -> Option<Diagnostic> {
         let message = markup![
-            "podcalc does not model ",
+            "podcalc cannot check ",
             code("full-pcpus-only"),
             ", because a Node does not say how many threads a core has."
         ];
-        let hint =
-            markup!["A container whose own CPUs are not whole cores fails with ", code("SMTAlignmentError"), "."];
+        let hint = markup![
+            "If a container's exclusive CPUs are not whole cores, the pod fails with ",
+            code("SMTAlignmentError"),
+            "."
+        ];
         Some(Diagnostic::info(self.config.full_pcpus_only?, message).hint(hint))
     }
 

@@ -101,7 +101,7 @@ fn size(spec: &NewNode, instance: Option<&Instance>, provider: Provider) -> Resu
         max_pods = max_pods.or(instance.and_then(|instance| instance.max_pods));
     }
     Ok(Size {
-        cpus: in_range("a number of CPUs", cpus, MAX_CPUS)?,
+        cpus: in_range("CPUs", cpus, MAX_CPUS)?,
         memory: in_range("GiB of memory", memory_gib, MAX_MEMORY_GIB)? * GI,
         disk: DISK_BYTES,
         max_pods: in_range("pod slots", max_pods.or(Some(provider.default_max_pods())), MAX_PODS)?,
@@ -112,7 +112,7 @@ fn size(spec: &NewNode, instance: Option<&Instance>, provider: Provider) -> Resu
 fn in_range(what: &str, value: Option<u32>, max: u32) -> Result<i128, Markup> {
     match value {
         Some(value) if (1..=max).contains(&value) => Ok(value.into()),
-        _ => Err(markup!["A new node needs ", what, " from 1 to ", max, "."]),
+        _ => Err(markup!["A new node must have between 1 and ", max, " ", what, "."]),
     }
 }
 
@@ -120,7 +120,7 @@ fn unknown_instance(name: &str) -> Markup {
     let names: Vec<&str> = instances::all().map(|instance| instance.name).collect();
     let hint = match closest(name, &names) {
         Some(meant) => markup!["Did you mean ", code(meant), "?"],
-        None => "Give its CPUs and memory instead.".into(),
+        None => "Enter its CPUs and memory instead.".into(),
     };
     markup!["podcalc does not know the instance type ", quoted(name), ". ", hint]
 }

@@ -57,7 +57,7 @@ impl NodeTemplate {
         let milli_cpu = reservation.reserved.milli_cpu;
         let memory_mib = (reservation.reserved.memory + reservation.memory_threshold) / MI;
         format!(
-            "# An estimate for {}: {}.\n# It keeps {milli_cpu}m of CPU and {memory_mib}Mi of memory, by\n# {}.\n",
+            "# An estimate for {}: {}.\n# It reserves {milli_cpu}m of CPU and {memory_mib}Mi of memory, based on\n# {}.\n",
             self.provider.title(),
             self.size(),
             self.provider.source(),

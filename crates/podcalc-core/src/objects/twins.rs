@@ -178,14 +178,14 @@ fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], invent
         let (kind, name) = (&workload.kind_name, quoted(&workload.meta.name));
         let message = markup![
             name,
-            " names no namespace, so it counts as a new ",
+            " has no namespace, so podcalc counts it as a new ",
             kind,
-            " beside the live one in ",
+            ", in addition to the live one in ",
             quoted(namespace),
             "."
         ];
         let hint = markup![
-            "To apply it to that one, add ",
+            "To update the live one instead, add ",
             quoted(&format!("namespace: {namespace}")),
             ", or pass ",
             code("--namespace"),

@@ -20,6 +20,8 @@ pub struct Change {
     pub to: Quantity,
     /// The manifest gives no amount to go by, so `to` is only an example.
     pub is_placeholder: bool,
+    /// There was no limit on this resource before, so the change can throttle or kill what runs today.
+    pub adds_limit: bool,
     pub span: Span,
 }
 
@@ -65,7 +67,8 @@ fn change_for(spec: &PodSpec, requirements: &Requirements, mismatch: QosMismatch
         _ => least,
     };
     let span = request.map_or(requirements.span, |request| request.span);
-    Change { level, sides, resource, to, is_placeholder, span }
+    let adds_limit = !matches!(kind, QosMismatchKind::Unequal);
+    Change { level, sides, resource, to, is_placeholder, adds_limit, span }
 }
 
 fn apply(change: &Change, spec: &mut PodSpec) {

@@ -1,6 +1,6 @@
 //! Amounts as people say them.
 
-use super::{CPU, Format, MEMORY, Quantity, is_in_bytes};
+use super::{CPU, Format, MEMORY, Quantity, is_in_bytes, noun};
 
 const BINARY_UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 const DECIMAL_UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
@@ -22,6 +22,16 @@ pub fn say(resource: &str, amount: Quantity) -> String {
         return say_bytes(amount);
     }
     if amount.is_whole() { amount.value().to_string() } else { format!("{}m", amount.milli) }
+}
+
+/// The short form with what it measures, such as `2 CPUs`, `500m of CPU` or `1 nvidia.com/gpu`.
+pub fn say_with_noun(resource: &str, amount: Quantity) -> String {
+    let (short, noun) = (say(resource, amount), noun(resource));
+    if is_in_bytes(resource) || !amount.is_whole() {
+        return format!("{short} of {noun}");
+    }
+    let plural = if resource == CPU && amount.milli != 1000 { "s" } else { "" };
+    format!("{short} {noun}{plural}")
 }
 
 /// The full figure in the resource's base unit, such as `1,610,612,736 bytes`.

@@ -17,7 +17,7 @@ impl RaiseQuota {
         let mut changes = Vec::new();
         let mut steps = Vec::new();
         for QuotaNeed { quota, key, hard, needed } in needs {
-            changes.push(markup![quoted(key), " in ", quoted(quota), " to ", needed]);
+            changes.push(markup![quoted(key), " in the quota ", quoted(quota), " to ", needed]);
             steps.push(Step::Replace(hard.span, Yaml::text(needed)));
         }
         Self { advice: markup!["Raise ", listed(changes)], fix: Fix::new("Raise the quota", steps) }

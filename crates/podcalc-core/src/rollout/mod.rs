@@ -115,13 +115,13 @@ impl Rollout {
     /// Why it does not complete, as the end of a sentence.
     pub fn cause(&self) -> Markup {
         let may_old_pod_go = self.bounds.max_unavailable > 0 || self.occasion == Occasion::InProgress;
-        let no_way_out = if may_old_pod_go { "" } else { ", and no old one may go first" };
+        let no_way_out = if may_old_pod_go { "" } else { ", and no old pod may be removed first" };
         match &self.obstacle {
             Some(Obstacle::Quota(_)) => markup!["the quota has no room for a new pod", no_way_out],
             Some(Obstacle::Nodes(error)) => {
                 let reasons = error.as_ref().and_then(FitError::filter_summary);
                 let reasons = reasons.map(|reasons| markup![" (", code(reasons), ")"]);
-                markup!["no node takes a new pod", reasons, no_way_out]
+                markup!["a new pod fits on no node", reasons, no_way_out]
             }
             Some(Obstacle::Refused(_)) => "the API server refuses the new pod".into(),
             Some(Obstacle::ReplicaSetRefused(_)) => "the quota has no room for a new ReplicaSet".into(),
@@ -130,7 +130,7 @@ impl Rollout {
             Some(Obstacle::Paused) => "the Deployment is paused".into(),
             Some(Obstacle::ReplicasMissing) => "some of its replicas are refused or Pending".into(),
             Some(Obstacle::DeadlineExceeded(_)) => markup!["the cluster reports ", code("ProgressDeadlineExceeded")],
-            None => "it has too many steps to play".into(),
+            None => "it has too many steps to simulate".into(),
         }
     }
 

@@ -86,5 +86,9 @@ impl Topologies {
 
 /// Says where a pod is, in a sentence about a node: on it, or in its zone.
 pub fn in_its_domain(topology_key: &str) -> Markup {
-    if topology_key == HOSTNAME_LABEL { "on it".into() } else { markup!["in its ", quoted(topology_key)] }
+    if topology_key == HOSTNAME_LABEL {
+        "on this node".into()
+    } else {
+        markup!["in this node's ", quoted(topology_key)]
+    }
 }

@@ -51,7 +51,11 @@ fn time_slicing_multiplies_a_hand_written_nodes_gpus() {
     assert_eq!(report(&text).workloads[0].placement.placed, 1);
     let workload = &report(&(text + config)).workloads[0];
     assert_eq!(workload.placement.placed, 4);
-    assert!(workload.caveats.iter().any(|caveat| caveat.message.contains("isolation")), "{:?}", workload.caveats);
+    assert!(
+        workload.caveats.iter().any(|caveat| caveat.message.contains("a fault in one can affect the others")),
+        "{:?}",
+        workload.caveats
+    );
 }
 
 #[test]
@@ -64,6 +68,9 @@ fn constraints_that_are_not_checked_are_named() {
         let text = pod("web", &format!("{field}, {}", containers(""))) + &node("a", "z", "cpu: 8, memory: 8Gi");
         let caveats = &report(&text).workloads[0].caveats;
         let messages: Vec<_> = caveats.iter().map(|caveat| caveat.message.clone()).collect();
-        assert_eq!(messages, [format!("Not checked: {constraint}. They can keep the pod off a node that has room.")]);
+        assert_eq!(
+            messages,
+            [format!("podcalc does not check {constraint}. That can keep the pod off a node that has room.")]
+        );
     }
 }

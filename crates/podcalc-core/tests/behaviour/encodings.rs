@@ -33,7 +33,7 @@ fn utf16_without_a_byte_order_mark_gets_one_error_that_names_the_cause() {
             let report = report_of_file(&utf16(text, to_bytes));
             assert_eq!(
                 messages(&report),
-                ["This text is UTF-16 that was read as UTF-8, so every second character is a zero byte."],
+                ["Your YAML is UTF-16 that was read as UTF-8, so every second character is a zero byte."],
                 "{text}"
             );
             assert!(report.has_errors());

@@ -36,7 +36,7 @@ fn the_reason_for_throttling_names_100_ms_only_for_that_period() {
         let text = limited_to("200m") + &kubelet(&format!("cpuCFSQuotaPeriod: {period}"));
         let notices = Analyzer::default().analyze(&[Source::new(&text)], &Default::default()).notices(usize::MAX);
         let (_, why) = notices.into_iter().find_map(|notice| notice.rule).unwrap();
-        assert_eq!(why.contains("each 100 ms"), names_100_ms, "{why}");
+        assert_eq!(why.contains("every 100 ms"), names_100_ms, "{why}");
     }
 }
 
@@ -71,8 +71,8 @@ fn throttling_follows_systemds_rounding_as_the_runtime_changes() {
 fn exclusive_cpus_leave_the_pods_limit_unenforced() {
     let report = report(&(limited_to("2") + &kubelet(STATIC_POLICY)));
     assert_eq!(pod_cpu_max(&report), "max 100000");
-    let expected = "The pod's CPU limit of 2 is accounted and not enforced: \
-        the static CPU manager gives a container CPUs of its own, so the kubelet lifts the pod's quota.";
+    let expected = "The pod's CPU limit of 2 counts towards quota. There is no cap on the pod as a whole, because \
+        the static CPU manager gives a container exclusive CPUs.";
     assert_eq!(messages(&report, "limit-not-enforced"), [expected]);
 }
 
@@ -91,8 +91,8 @@ fn a_best_effort_pods_limit_is_unenforced() {
     // Before 1.37, an empty `spec.resources` makes a pod BestEffort whatever its containers have.
     let report = report(&pod("web", &format!("resources: {{}}, {}", containers("limits: {cpu: 2}"))));
     assert_eq!(pod_cpu_max(&report), "max 100000");
-    let expected =
-        "The pod's CPU limit of 2 is accounted and not enforced: the kubelet sets no limit on a BestEffort pod.";
+    let expected = "The pod's CPU limit of 2 counts towards quota. There is no cap on the pod as a whole, because \
+        the kubelet sets no limit on a BestEffort pod.";
     assert_eq!(messages(&report, "limit-not-enforced"), [expected]);
 }
 

@@ -39,9 +39,9 @@ fn kubelet_policies_that_can_refuse_a_pod_are_named_as_unchecked() {
     let with =
         |resources| report(&(pod("p", &containers(resources)) + &node("n1", "a", "cpu: 8, memory: 8Gi") + &config));
     let pinned = with("limits: {cpu: 3, memory: 1Gi}");
-    assert!(caveats(&pinned).contains("Not checked: NUMA alignment and `full-pcpus-only`"), "{}", caveats(&pinned));
+    assert!(caveats(&pinned).contains("does not check NUMA alignment and `full-pcpus-only`"), "{}", caveats(&pinned));
     assert_eq!(pinned.diagnostics.len(), 2);
-    assert!(!caveats(&with("requests: {cpu: 1}")).contains("Not checked"));
+    assert!(!caveats(&with("requests: {cpu: 1}")).contains("does not check"));
 }
 
 #[test]

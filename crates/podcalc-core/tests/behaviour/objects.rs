@@ -41,7 +41,7 @@ fn a_patch_is_merged_by_container_name() {
 fn a_manifest_without_a_namespace_is_told_of_its_live_namesake() {
     let in_shop = live(&web(1, "1"), 1).replacen("name: web", "namespace: shop, name: web", 1);
     let text = in_shop + &web(1, "2");
-    assert!(report(&text).diagnostics[0].message.contains("beside the live one in `shop`"));
+    assert!(report(&text).diagnostics[0].message.contains("in addition to the live one in `shop`"));
     assert_eq!(report_with(&text, json!({"namespace": "shop"})).workloads.len(), 1);
 }
 
@@ -81,5 +81,5 @@ fn the_kubelet_fails_only_the_pod_that_overfills_its_node() {
     let report = report(&(bound("a") + &bound("b") + &bound("c") + &nodes(1, "cpu: 2")));
     let refusals = report.findings.iter().filter(|finding| finding.rule == "kubelet-refuses");
     let messages: Vec<_> = refusals.map(|finding| &finding.message).collect();
-    assert_eq!(messages, ["The kubelet of `n0` would fail `c` with `OutOfcpu`."]);
+    assert_eq!(messages, ["The kubelet of `n0` would reject `c` with `OutOfcpu`."]);
 }

@@ -39,6 +39,6 @@ fn text_that_a_link_left_out_is_an_error_that_points_to_the_sender() {
     assert!(report.has_errors());
     assert_eq!(
         report.diagnostics[0].hint.as_deref(),
-        Some("The answers lack whatever it held. Ask the sender for the whole text.")
+        Some("The answers do not include that part. Ask the sender for the whole YAML.")
     );
 }

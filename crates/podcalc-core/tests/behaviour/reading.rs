@@ -85,7 +85,7 @@ fn a_kind_that_cannot_be_one_is_an_error() {
     for kind in ["Pod.", "Ｐｏｄ", "Pod extra"] {
         let report = analyze(&POD.replace("Pod", kind), &Default::default());
         assert_eq!((report.diagnostics[0].location.line, report.skipped.len()), (2, 0), "{kind}");
-        assert!(report.diagnostics[0].message.starts_with("No kind is called"));
+        assert!(report.diagnostics[0].message.starts_with("Kubernetes has no kind named"));
     }
 }
 
@@ -111,6 +111,6 @@ fn counts_that_multiply_beyond_any_replica_count_are_an_error() {
     let text = "apiVersion: ray.io/v1\nkind: RayCluster\nmetadata: {name: a}\n\
         spec: {replicas: 100000, numOfHosts: 100000, template: {spec: {containers: [{name: a}]}}}\n";
     let report = podcalc_core::analyze(text, &Default::default());
-    assert_eq!(report.diagnostics[0].message, "The counts for this template come to over 2^31 pods.");
+    assert_eq!(report.diagnostics[0].message, "This template would create more than 2^31 pods.");
     assert!(report.workloads.is_empty());
 }

@@ -44,7 +44,7 @@ fn an_update_stalls_at_the_step_where_the_quota_runs_out() {
     let text = live(&web("replicas: 3", "1", ""), 3) + &web("replicas: 3", "2", "") + &nodes(1, "cpu: 32");
     let stalled = report(&(text.clone() + &quota("requests.cpu: 5")));
     assert_eq!((update(&stalled), stalled.totals.requests.get("cpu")), ((false, 1), Some("4")));
-    assert!(stall(&stalled).contains("Raise `requests.cpu` in `team` to 7"), "{}", stall(&stalled));
+    assert!(stall(&stalled).contains("Raise `requests.cpu` in the quota `team` to 7"), "{}", stall(&stalled));
     assert_eq!(update(&report(&(text + &quota("requests.cpu: 7")))), (true, 3));
 }
 

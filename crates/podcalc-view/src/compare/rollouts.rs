@@ -34,7 +34,7 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
         let (tone, outcome) = match rollout.pace {
             Pace::Stalls => (Tone::Bad, markup![" will stall: ", cause_of_stall(rollout), "."]),
             Pace::Unknown => (Tone::Caution, markup![" may not complete: ", rollout.cause(), "."]),
-            Pace::Crawls => (Tone::Caution, " will crawl: new pods have to wait until old ones have gone.".into()),
+            Pace::Crawls => (Tone::Caution, " will be slow: new pods have to wait until old ones have gone.".into()),
             // The verdict says what is unknown instead.
             Pace::Proceeds if !rollout.are_nodes_checked || facts.has_unchecked_placement(pod) => continue,
             Pace::Proceeds => {
@@ -59,10 +59,16 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
 fn surprise(pod: &Pod, update: &Update) -> Option<Markup> {
     let name = quoted(&pod.workload.name());
     if pod.workload.kind == WorkloadKind::DaemonSet && pod.count.desired == 0 && update.deleted_pods() > 0 {
-        return Some(markup![name, " will run on no node, and lose its ", count(update.deleted_pods(), "pod"), "."]);
+        return Some(markup![
+            name,
+            " will match no node, so its ",
+            count(update.deleted_pods(), "pod"),
+            " will be deleted."
+        ]);
     }
     if update.waits_for_deletion {
-        let effect = ", so each pod keeps the old template until it is deleted. podcalc did not try the new one.";
+        let effect =
+            ", so each pod keeps the old template until it is deleted. podcalc did not check the new template.";
         return Some(markup![name, " has the strategy ", code("OnDelete"), effect]);
     }
     match update.rollout.as_ref()?.kept_by_partition(pod) {

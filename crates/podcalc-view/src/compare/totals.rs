@@ -120,7 +120,7 @@ fn add_quota_room(totals: &mut Vec<Total>, quota: &str, key: &KeyDemand<'_>, has
     for demand in DemandKind::ALL {
         let (when, kind) = match demand {
             DemandKind::Steady => ("", TotalKind::Room),
-            DemandKind::RolloutPeak => (", if all workloads surge at once", TotalKind::PeakRoom),
+            DemandKind::RolloutPeak => (", if all workloads roll out at once", TotalKind::PeakRoom),
             DemandKind::Autoscaled if has_autoscaler => (", with autoscalers at their maximum", TotalKind::PeakRoom),
             DemandKind::Autoscaled => continue,
         };

@@ -40,7 +40,10 @@ impl Verdict {
         let (tone, headline) = if is_partly_unread && worst < Tone::Bad {
             // A rollout that completes without the unread objects may stall with them.
             consequences.retain(|consequence| consequence.tone > Tone::Good);
-            (Tone::Caution, "There is no verdict, because part of the input is missing.".into())
+            (
+                Tone::Caution,
+                "podcalc cannot judge this change, because part of your YAML is missing or could not be read.".into(),
+            )
         } else if worst > Tone::Good {
             // Whatever is wrong may keep a rollout from starting at all.
             consequences.retain(|consequence| consequence.tone > Tone::Good);
@@ -116,7 +119,7 @@ fn more_pending_pods(sides: &Sides<'_>) -> Option<Consequence> {
         return None;
     }
     let growth = if earlier > 0 { format!(", up from {earlier}") } else { String::new() };
-    let text = markup!["The nodes have no place for ", count(pending, "pod"), growth, ", which will stay Pending."];
+    let text = markup![count(pending, "pod"), " will fit on no node and stay Pending", growth, "."];
     Some(Consequence { tone: Tone::Bad, text })
 }
 
@@ -137,13 +140,13 @@ fn refused_pods(facts: &Facts) -> u64 {
 fn unread_parts(sides: &Sides<'_>) -> Vec<Markup> {
     let mut parts = Vec::new();
     let [old_files, new_files] = sides.unread_files;
-    for (subject, analysis, files) in [("baseline", sides.before, old_files), ("new input", sides.after, new_files)] {
+    for (subject, analysis, files) in [("baseline", sides.before, old_files), ("new YAML", sides.after, new_files)] {
         if super::has_reading_error(analysis) || !files.is_empty() {
-            parts.push(markup!["Part of the ", subject, " could not be read, so its objects may be left out."]);
+            parts.push(markup!["Part of the ", subject, " could not be read, so some objects may be missing."]);
         }
     }
     if sides.is_after_empty && !super::has_reading_error(sides.after) {
-        parts.push("The new input holds no Kubernetes object. Check the command that writes it.".into());
+        parts.push("The new YAML has no Kubernetes object. Check the command that writes it.".into());
     }
     parts
 }
@@ -157,7 +160,7 @@ fn kept_live_objects(before: &Facts, after: &Facts) -> Option<Markup> {
         return None;
     }
     let effect = markup![
-        "The live pods still count, as after ",
+        "podcalc still counts the live pods, because they keep running after ",
         code("kubectl apply"),
         ". Helm, or pruning, would delete them."
     ];
@@ -172,21 +175,22 @@ fn unchecked_parts(facts: &Facts) -> Vec<Markup> {
     let mut parts = Vec::new();
     if facts.nodes.is_empty() {
         let quota = if facts.inventory.quotas.is_empty() { " or ResourceQuota" } else { "" };
-        parts.push(markup!["The input has no Node", quota, ", so it is unknown whether the cluster has room."]);
+        parts.push(markup!["Your YAML has no Node", quota, ", so podcalc cannot tell whether the cluster has room."]);
     }
     let mut unchecked = facts.listed_pods().iter().filter(|pod| !pod.workload.meta.live && pod.count.desired > 0);
     if !facts.nodes.is_empty()
         && let Some(pod) = unchecked.find(|pod| facts.has_unchecked_placement(pod))
     {
-        let why = "It names a node or a scheduler that is not in the input, or has a rule such as a volume claim.";
-        parts.push(markup!["podcalc cannot check where the pods of ", quoted(&pod.workload.name()), " may go. ", why]);
+        let why = "They name a node or a scheduler that is not in your YAML, or depend on something such as a volume \
+            claim.";
+        parts.push(markup!["podcalc cannot check where the pods of ", quoted(&pod.workload.name()), " can run. ", why]);
     }
     if let Some((_, object)) = facts.inventory.counted.iter().find(|(_, object)| object.hides_pods) {
         let name = quoted(&object.meta.name);
-        parts.push(markup!["The ", &*object.kind, " ", name, " makes pods that podcalc cannot see or count."]);
+        parts.push(markup!["The ", &*object.kind, " ", name, " creates pods that podcalc cannot see or count."]);
     }
     if InputTotals::of(facts).assumes_classes {
-        parts.push("Some pods name a PriorityClass or a RuntimeClass that is not in the input.".into());
+        parts.push("Some pods name a PriorityClass or a RuntimeClass that is not in your YAML.".into());
     }
     parts
 }

@@ -53,7 +53,7 @@ fn resource(resource: &ResourceBreakdown) -> Vec<String> {
     let request_working = format!("{} {}", formula(&resource.formula), sentences(&resource.remarks));
     let rows = [
         ["Request".into(), text(&resource.request.text), request_working.trim().into()],
-        ["Accounted limit".into(), text(&resource.accounted.text), formula(&resource.accounted_formula)],
+        ["Limit for quota".into(), text(&resource.accounted.text), formula(&resource.accounted_formula)],
         ["Enforced limit".into(), text(&resource.enforced.text), sentences(&resource.enforced_working)],
     ];
     blocks.push(table([("Figure", Align::Left), ("Amount", Align::Right), ("Working", Align::Left)], rows));
@@ -128,7 +128,7 @@ fn cgroup(level: &CgroupLevel) -> Vec<String> {
 pub(super) fn fit(fit: &Fit) -> Vec<String> {
     let mut blocks = vec!["### Node fit".into(), prose(&fit.summary)];
     let Some(detail) = &fit.detail else {
-        blocks.push("Add a Node to the input to see how this pod fits.".into());
+        blocks.push("Add a Node to your YAML to see how this pod fits.".into());
         return blocks;
     };
     blocks.push(list(fit.outlook.iter().map(|each| prose(&each.text))));

@@ -20,13 +20,13 @@ pub fn comparison(sides: &Sides<'_>, comparison: &Comparison) -> String {
 
 fn unread_parts(sides: &Sides<'_>) -> Vec<String> {
     let [old_files, new_files] = sides.unread_files;
-    let shared = left_out::in_markdown(sides.after, "the input", new_files);
-    if shared == left_out::in_markdown(sides.before, "the input", old_files) {
+    let shared = left_out::in_markdown(sides.after, "your YAML", new_files);
+    if shared == left_out::in_markdown(sides.before, "your YAML", old_files) {
         return vec![shared];
     }
     vec![
         left_out::in_markdown(sides.before, "the baseline", old_files),
-        left_out::in_markdown(sides.after, "the new input", new_files),
+        left_out::in_markdown(sides.after, "the new YAML", new_files),
     ]
 }
 
@@ -44,7 +44,9 @@ pub(super) fn blocks(comparison: &Comparison, warnings: Vec<String>) -> Vec<Stri
     comment.blocks.push(format!("**{}**", comparison.extent()));
     add_objects(&mut comment, &comparison.objects);
     if comment.is_cut {
-        comment.blocks.push("This is cut to fit a comment. `podcalc diff --explain` prints all of it.".into());
+        comment
+            .blocks
+            .push("This report was shortened to fit in a comment. `podcalc diff --explain` prints all of it.".into());
     }
     comment.blocks.push(format!("podcalc, for Kubernetes {}.", comparison.kubernetes[1]));
     comment.blocks

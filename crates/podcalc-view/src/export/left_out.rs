@@ -55,7 +55,7 @@ pub fn left_out(analysis: &Analysis, unread_files: &[String]) -> Option<String> 
     if parts.is_empty() {
         return None;
     }
-    Some(format!("Its rows and figures leave out {}.", Markup::join(parts, ", and ")))
+    Some(format!("Its rows and figures do not include {}.", Markup::join(parts, ", and ")))
 }
 
 /// In input order.

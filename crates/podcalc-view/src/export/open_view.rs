@@ -61,7 +61,7 @@ pub fn markdown(analysis: &Analysis, question: &Question, baseline: Option<&Earl
 fn open_view(analysis: &Analysis, question: &Question, view: View) -> String {
     let panel = if let View::Panel(kind) = view { Some(kind) } else { None };
     let answer = crate::answer(analysis, &Question { panel, ..question.clone() }, None);
-    let mut blocks = vec![left_out::in_markdown(analysis, "the input", &[])];
+    let mut blocks = vec![left_out::in_markdown(analysis, "your YAML", &[])];
     if let Some(explanation) = &answer.explanation {
         blocks.extend(answers::heading(explanation));
         blocks.push(answers::cards(explanation));

@@ -23,7 +23,7 @@ pub(super) fn panel(panel: &Panel, overview: &Overview) -> Vec<String> {
 fn quotas(view: &Quotas) -> Vec<String> {
     let mut blocks = vec!["### Quota".to_string()];
     if view.quotas.is_empty() {
-        blocks.push("The input has no ResourceQuota.".into());
+        blocks.push("Your YAML has no ResourceQuota.".into());
     }
     blocks.extend(view.quotas.iter().flat_map(quota));
     if !view.workloads.is_empty() {
@@ -31,8 +31,8 @@ fn quotas(view: &Quotas) -> Vec<String> {
         blocks.push(list(view.workloads.iter().map(rollout)));
     }
     if !view.fitting.is_empty() {
-        blocks.push("#### A ResourceQuota that would fit this input".into());
-        blocks.push("It has room for every workload to roll at its autoscaler's maximum.".into());
+        blocks.push("#### A ResourceQuota that would fit your workloads".into());
+        blocks.push("It has room for every workload to roll out, even at its autoscaler's maximum.".into());
         blocks.push(fenced("yaml", &view.fitting));
     }
     blocks.push(notes(&view.footer));
@@ -70,7 +70,7 @@ fn rollout(row: &RolloutRow) -> String {
 fn cluster(view: &Cluster) -> Vec<String> {
     let mut blocks = vec!["### Nodes".to_string()];
     if view.nodes.is_empty() && view.lost_nodes.is_empty() {
-        blocks.push("Add your nodes to the input to see where every pod goes, and what stays Pending.".into());
+        blocks.push("Add your nodes to your YAML to see where each pod runs, and which pods stay Pending.".into());
         return blocks;
     }
     blocks.push(text(&view.headline));
@@ -78,7 +78,7 @@ fn cluster(view: &Cluster) -> Vec<String> {
     blocks.push(text(&view.remarks.join(" ")));
     if !view.lost_nodes.is_empty() {
         let names: Vec<_> = view.lost_nodes.iter().map(|name| code(name)).collect();
-        blocks.push(format!("These figures are with {} taken away: {}.", count(names.len(), "node"), names.join(", ")));
+        blocks.push(format!("These figures are with {} removed: {}.", count(names.len(), "node"), names.join(", ")));
     }
     if !view.nodes.is_empty() {
         let columns =
@@ -115,7 +115,9 @@ fn rollouts(view: &LoadView) -> Vec<String> {
 fn capacity(view: &CapacityView) -> Vec<String> {
     let mut blocks = vec!["### Capacity".to_string()];
     let Some(plan) = &view.plan else {
-        blocks.push("Choose an instance type, or give a size, to see how many such nodes the input needs.".into());
+        blocks.push(
+            "Choose an instance type, or enter a size, to see how many of those nodes your workloads need.".into(),
+        );
         return blocks;
     };
     blocks.push(prose(&plan.headline));
@@ -136,7 +138,7 @@ fn capacity(view: &CapacityView) -> Vec<String> {
 }
 
 fn alternative(plan: &PlanView) -> [String; 5] {
-    let misfits = if plan.misfits > 0 { format!(", {} left out", plan.misfits) } else { String::new() };
+    let misfits = if plan.misfits > 0 { format!(", {} cannot fit", plan.misfits) } else { String::new() };
     let waste = format!("{}%", plan.waste_percent);
     [code(&plan.name), text(&plan.size), plan.nodes.to_string(), waste, text(&plan.limited_by) + &misfits]
 }

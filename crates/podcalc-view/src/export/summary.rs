@@ -10,7 +10,7 @@ use super::{left_out, panels};
 use crate::{Breakdown, Cell, Cgroups, Explanation, Group, Notice, Overview, Panel, Row, Total};
 
 const MAX_NOTICES: usize = 50;
-const ROWS_ARE_FOR_ONE_POD: &str = "A row's figures are for one pod.";
+const ROWS_ARE_FOR_ONE_POD: &str = "The figures in each row are for one pod.";
 
 /// What goes into a summary, beside the diagnostics and findings.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Summary<'a> {
 }
 
 pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'_>) -> String {
-    let mut blocks = vec![left_out::in_markdown(analysis, "the input", summary.unread_files)];
+    let mut blocks = vec![left_out::in_markdown(analysis, "your YAML", summary.unread_files)];
     if summary.with_table && overview.rows.len() > 1 {
         blocks.extend(whole_table(overview, &overview.groups("")));
     }
@@ -70,7 +70,8 @@ pub(super) fn closing(overview: &Overview) -> Vec<String> {
         blocks.push("### Problems".into());
         blocks.push(list(items));
     }
-    let read = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
+    let read =
+        if overview.summary.is_empty() { "podcalc found no workload or node in your YAML." } else { &overview.summary };
     blocks.push(format!("podcalc, for Kubernetes {}. {}", overview.release, text(read)));
     blocks
 }
@@ -145,7 +146,7 @@ fn resources_table(breakdown: &Breakdown) -> String {
     let columns = [
         ("Resource", Align::Left),
         ("Request", Align::Right),
-        ("Accounted limit", Align::Right),
+        ("Limit for quota", Align::Right),
         ("Enforced limit", Align::Right),
         ("Working", Align::Left),
     ];

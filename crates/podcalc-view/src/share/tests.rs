@@ -165,7 +165,10 @@ fn text_that_podcalc_cannot_read_is_left_out_and_is_still_an_error() {
     ] {
         let shared = assert_clean(&format!("limits: {{cpu: 1}}\n---\n{broken}\n---\nlimits: {{cpu: 2}}\n"));
         let report = podcalc_core::analyze(&shared.text, &shared.options);
-        let errors = report.diagnostics.iter().filter(|it| it.message.starts_with("The link left out some text here"));
+        let errors = report
+            .diagnostics
+            .iter()
+            .filter(|it| it.message.starts_with("The shared link left out part of the YAML here"));
         assert_eq!((errors.count(), report.workloads.len()), (1, 2), "{}", shared.text);
         assert!(report.has_errors() && shared.changes_result);
     }

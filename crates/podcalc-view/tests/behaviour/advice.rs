@@ -41,9 +41,12 @@ fn the_change_names_the_container_and_its_own_amount() {
     let two = "containers: [{name: logs, image: logs, resources: {requests: {cpu: 1}}},\n  \
         {name: app, image: app, resources: {requests: {cpu: 3500m}}}]";
     let fit = fit(&[pod("web", two), node_with("")]);
-    let change = "The smallest change to the pod is to lower the CPU request of container `app` from `3500m` to `3` \
-        (line 6). It then fits on `a`.";
-    assert_eq!(outlook(&fit), ["A Pending pod needs a node like `a`, but with 4500m of CPU free. Add one.", change]);
+    let change = "The smallest change that makes the pod fit is to lower the CPU request of container `app` from \
+        `3500m` to `3` (line 6). It then fits on `a`.";
+    assert_eq!(
+        outlook(&fit),
+        ["A Pending pod needs a node like `a`, but with 4500m of CPU free. Add such a node.", change]
+    );
     assert!(fit.fix.is_some());
 }
 
@@ -52,7 +55,7 @@ fn no_change_is_offered_that_a_limit_range_would_refuse() {
     let range = "---\napiVersion: v1\nkind: LimitRange\nmetadata: {name: big}\n\
         spec: {limits: [{type: Pod, min: {cpu: 5}}]}\n";
     let fit = fit(&[pod("web", &cpu("6")), node_with(""), range.into()]);
-    assert_eq!(outlook(&fit), ["A Pending pod needs a node like `a`, but with 6 CPU free. Add one."]);
+    assert_eq!(outlook(&fit), ["A Pending pod needs a node like `a`, but with 6 CPUs free. Add such a node."]);
     assert_eq!(fit.fix, None);
 }
 
@@ -67,7 +70,7 @@ fn a_temporary_state_is_ended_and_not_tolerated() {
     ] {
         let fit = fit(&[pod("web", &cpu("1")), node_with(&spec)]);
         assert_eq!((card(&fit), &*fit.nodes[0].verdict), (("Pending", Tone::Bad), "Blocked now"));
-        assert_eq!(outlook(&fit), [format!("`a` has room for the pod as it is. To use that node, {step}.")]);
+        assert_eq!(outlook(&fit), [format!("`a` has room for this pod. To use that node, {step}.")]);
     }
     assert_eq!(fit(&[pod("web", &cpu("5")), node_with("unschedulable: true")]).verdict, "Never fits");
 }
@@ -77,7 +80,7 @@ fn a_pod_keeps_its_gpus_and_stays_off_the_control_plane() {
     let gpus = pod("train", &containers("limits: {nvidia.com/gpu: 2}"));
     for allocatable in [FOUR_CPUS, "cpu: 4, nvidia.com/gpu: 1"] {
         let advice = outlook(&fit(&[gpus.clone(), node("a", "east", allocatable)]));
-        assert_eq!(advice, ["A Pending pod needs a node like `a`, but with 2 nvidia.com/gpu free. Add one."]);
+        assert_eq!(advice, ["A Pending pod needs a node like `a`, but with 2 nvidia.com/gpu free. Add such a node."]);
     }
     let control_plane = node_with("taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]");
     assert_eq!(fit(&[pod("web", &cpu("1")), control_plane]).fix, None);
@@ -87,7 +90,7 @@ fn a_pod_keeps_its_gpus_and_stays_off_the_control_plane() {
 fn a_workload_is_not_green_while_a_replica_has_no_node() {
     let crowded = fit(&[deployment("web", "replicas: 6", &cpu("2100m")), three_nodes()]);
     assert_eq!(card(&crowded), ("3 of 6 placed", Tone::Bad));
-    assert!(outlook(&crowded)[1].ends_with("from `2100m` to `2` (line 5). No pod is then left Pending."));
+    assert!(outlook(&crowded)[1].ends_with("from `2100m` to `2` (line 5). After that, no pod stays Pending."));
 
     let out_of_quota = fit(&[deployment("web", "replicas: 3", &cpu("1")), three_nodes(), quota("pods: 2")]);
     assert_eq!(card(&out_of_quota), ("2 of 3 placed", Tone::Bad));
@@ -118,18 +121,18 @@ fn room_respects_every_constraint() {
         fit(&[deployment("web", "replicas: 3", &spec), nodes]).nodes[0].reasons[0].text.to_string()
     };
     let small = cpu("500m");
-    assert_eq!(room(small.clone(), three_nodes()), "Room for 8, then CPU runs out.");
+    assert_eq!(room(small.clone(), three_nodes()), "The node has room for 8 of these pods, then CPU runs out.");
     assert_eq!(
         room(format!("{ANTI_AFFINITY}, {small}"), three_nodes()),
-        "Room for 1, then the pod's anti-affinity allows no other on it."
+        "The node has room for 1 of these pods, then the pod's anti-affinity allows no more on this node."
     );
     let port = small.replace("image: app", "image: app, ports: [{containerPort: 80, hostPort: 80}]");
-    assert_eq!(room(port, three_nodes()), "Room for 1, then host port 80 is taken.");
+    assert_eq!(room(port, three_nodes()), "The node has room for 1 of these pods, then host port 80 is taken.");
 
     let spread = format!(
         "{small}, topologySpreadConstraints: [{{maxSkew: 2, topologyKey: topology.kubernetes.io/zone, \
         whenUnsatisfiable: DoNotSchedule, labelSelector: {{matchLabels: {{app: web}}}}}}]"
     );
-    assert!(room(spread.clone(), three_nodes()).starts_with("Room for 2, then `maxSkew`"));
-    assert_eq!(room(spread, node_with("")), "Room for 8, then CPU runs out.");
+    assert!(room(spread.clone(), three_nodes()).starts_with("The node has room for 2 of these pods, then `maxSkew`"));
+    assert_eq!(room(spread, node_with("")), "The node has room for 8 of these pods, then CPU runs out.");
 }

@@ -13,10 +13,10 @@ const VIEWS: [(&str, &str); 11] = [
     ("breakdown", "| Enforced limit | 1 GiB |"),
     ("qos", "| app | CPU | 1500m | 2 | ✗ "),
     ("cgroups", "| `cpu.max` | `200000 100000` |"),
-    ("fit", "| `a` | Fits | Room for 2, then CPU runs out. | CPU: needs 1500m, 4 free;"),
-    ("quota", "| `requests.cpu` | 5 | steady 4600m, rollout peak 6100m (**over**)"),
+    ("fit", "| `a` | Fits | The node has room for 2 of these pods, then CPU runs out. | CPU: needs 1500m, 4 free;"),
+    ("quota", "| `requests.cpu` | 5 | steady state 4600m, rollout peak 6100m (**over**)"),
     ("nodes", "3 of 4 pods fit on 1 node."),
-    ("capacity", "The input needs 2 nodes of `m5.xlarge`."),
+    ("capacity", "Your workloads need 2 nodes of type `m5.xlarge`."),
     ("cpu", "Settings: Work in a request 25 ms; Threads 1."),
     ("memory", "| First to die | Usage | oom\\_score\\_adj | Badness |"),
     ("autoscalers", "The CPU target is 80% of the 1500m that a pod requests."),
@@ -82,7 +82,7 @@ fn markdown_of_the_table_has_the_rows_that_match_the_filter() {
 fn markdown_of_a_broken_text_opens_with_what_it_left_out() {
     let broken = analysis(&(pod("lost", &containers("limits: {memory: 1GB}")) + &shop("web")));
     let sound = analysis(&shop("web"));
-    let warning = "> **Incomplete.** Part of the input could not be read. Each object with an error is left out, and \
+    let warning = "> **Incomplete.** Part of your YAML could not be read. Each object with an error is left out, and \
         the figures below do not include it:\n>\n> - Line 5: `1GB` is not a Kubernetes quantity.\n\n";
     for question in VIEWS.map(|(view, _)| question(view, Some(1))).into_iter().chain([Question::default()]) {
         assert!(export::markdown(&broken, &question, None).starts_with(warning), "{question:?}");
@@ -91,8 +91,8 @@ fn markdown_of_a_broken_text_opens_with_what_it_left_out() {
     let compare = question("compare", None);
     let (sound, broken) = (Earlier::from(sound), Earlier::from(broken));
     let compared = |old, new: &Earlier| export::markdown(&new.analysis, &compare, Some(old));
-    assert!(compared(&broken, &sound).starts_with(&warning.replace("input", "baseline")));
-    assert!(compared(&sound, &broken).starts_with(&warning.replace("input", "new input")));
+    assert!(compared(&broken, &sound).starts_with(&warning.replace("your YAML", "the baseline")));
+    assert!(compared(&sound, &broken).starts_with(&warning.replace("your YAML", "the new YAML")));
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn the_tightest_of_the_claims_and_the_pod_stops_the_autoscaler() {
     ] {
         let report = report(&database(hard));
         assert_eq!(quota_holds(&report), Some(replicas), "{hard}");
-        let message = format!("The quota stops `db` at {replicas} of its autoscaler's 10 replicas.");
+        let message = format!("The autoscaler may scale `db` to 10 replicas, but the quota allows only {replicas}.");
         assert_eq!(over_quota_message(&report), Some(&*message));
     }
 }

@@ -49,7 +49,10 @@ fn with_a_class_that_was_not_pasted_no_view_says_that_the_pods_are_admitted() {
     let question = Question { panel: Some(PanelKind::Quota), ..Question::default() };
     let Some(Panel::Quota(quotas)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no quota view") };
     let row = &quotas.workloads[0];
-    assert_eq!((&*row.admitted, &*row.pace, row.tone), ("0 of 3 pods", "paste its PriorityClass", Tone::Caution));
+    assert_eq!(
+        (&*row.admitted, &*row.pace, row.tone),
+        ("0 of 3 pods", "cannot be checked without its PriorityClass", Tone::Caution)
+    );
 
     let overview = podcalc_view::overview(&analysis);
     assert_eq!(overview.rows[0].status, "Paste its PriorityClass");

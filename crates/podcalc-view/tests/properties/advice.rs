@@ -109,7 +109,9 @@ fn the_smallest_change_makes_the_pod_fit() {
         }
     });
     let kinds = ["CPU request", "memory request", "CPU limit", "`migrate`", "as a whole", "LimitRange's", "its limit"];
-    for kind in kinds.into_iter().chain(["tolerate", "select", "maxSkew", "No pod is then", "still leaves"]) {
+    for kind in
+        kinds.into_iter().chain(["tolerate", "select", "maxSkew", "no pod stays Pending", "would still be Pending"])
+    {
         assert!(offered.iter().any(|words| words.contains(kind)), "none of {} changes had {kind:?}", offered.len());
     }
 }

@@ -63,7 +63,7 @@ pub fn parse(
         let message = markup![
             "podcalc reads ",
             code("kubectl describe"),
-            " of nodes and pods only, each with its sections whole."
+            " only for nodes and pods, and only if no section is cut off."
         ];
         let hint = markup!["Paste the output of ", code("kubectl get ... -o yaml"), " instead."];
         diagnostics.push(Diagnostic::error(builder.span(first.trim()), message).hint(hint));

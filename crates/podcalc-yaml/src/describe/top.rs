@@ -75,13 +75,13 @@ fn pod_metrics<'a>(builder: Builder<'a>, row: &Row<'_, 'a>) -> Value<'a> {
 }
 
 fn top_node_is_unused(header: Span) -> Diagnostic {
-    let message = markup!["podcalc makes no use of ", code("kubectl top node"), "."];
+    let message = markup!["podcalc does not use the output of ", code("kubectl top node"), "."];
     let hint = markup!["Paste the output of ", code("kubectl top pod --containers"), " instead."];
     Diagnostic::warning(header, message).hint(hint)
 }
 
 fn row_does_not_match(row: Span, columns: usize) -> Diagnostic {
-    let message = markup!["This row does not have the ", columns, " columns of its heading."];
+    let message = markup!["This row does not have the same ", columns, " columns as the header."];
     let hint = markup![
         "Paste whole rows of ",
         code("kubectl top pod"),

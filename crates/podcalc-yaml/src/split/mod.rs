@@ -124,7 +124,7 @@ impl<'a> Splitter<'a> {
         let stands_alone = after_dashes.is_empty() || after_dashes.starts_with('#');
         if indentation(line.text) > 0 || !stands_alone {
             let diagnostic = Diagnostic::recovered(self.span(line), "This line was read as a document separator.");
-            let hint = markup!["kubectl wants ", code("---"), " alone at the start of its line."];
+            let hint = markup!["kubectl needs ", code("---"), " alone at the start of its line."];
             self.split.diagnostics.push(diagnostic.hint(hint));
         }
     }
@@ -232,9 +232,10 @@ impl<'a> Splitter<'a> {
             return;
         }
         self.has_reported_left_out_text = true;
-        let message = markup!["Text around the YAML was left out, starting with ", quoted(line.text.trim()), "."];
+        let message =
+            markup!["podcalc ignored the lines that are not YAML, starting with ", quoted(line.text.trim()), "."];
         let diagnostic = Diagnostic::recovered(self.span(line), message);
-        self.split.diagnostics.push(diagnostic.hint("kubectl would need it removed."));
+        self.split.diagnostics.push(diagnostic.hint("Remove them before you give this to kubectl."));
     }
 
     fn span(&self, line: Line<'_>) -> Span {

@@ -75,7 +75,7 @@ fn write_resource(screen: &mut Screen, resource: &ResourceBreakdown, with_workin
     let enforcement = if explains_enforcement { join(&resource.enforced_working, " ") } else { String::new() };
     let rows = [
         row!["request", resource.request.text, join(&resource.formula, "")],
-        row!["accounted limit", resource.accounted.text, join(&resource.accounted_formula, "")],
+        row!["limit for quota", resource.accounted.text, join(&resource.accounted_formula, "")],
         row!["enforced limit", resource.enforced.text, enforcement],
     ];
     screen.table(4, rows);
@@ -120,7 +120,7 @@ fn cgroup_file_row(file: &CgroupFile, with_working: bool) -> AnnotatedRow {
 
 fn write_fit(screen: &mut Screen, fit: &Fit) {
     if fit.summary.is_empty() {
-        screen.line(2, "Add a Node to the input to see whether it fits.");
+        screen.line(2, "Add a Node to your YAML to see whether the pod fits.");
     } else {
         screen.line(2, &fit.summary);
     }

@@ -33,7 +33,7 @@ pub fn write(screen: &mut Screen, comparison: &Comparison, with_working: bool) {
         (false, false) => return,
     };
     screen.gap();
-    screen.line(0, format!("For {hidden}, add --explain."));
+    screen.line(0, format!("To see {hidden}, add --explain."));
 }
 
 /// Gives the number of suggestions that it left out.

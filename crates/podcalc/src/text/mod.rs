@@ -41,17 +41,18 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     }
 
     screen.gap();
-    let summary = if overview.summary.is_empty() { "No workload or node was read." } else { &overview.summary };
+    let summary =
+        if overview.summary.is_empty() { "podcalc found no workload or node in your YAML." } else { &overview.summary };
     screen.line(0, format!("Kubernetes {}. {summary}", overview.release));
     if selection.explained.is_empty() && !overview.rows.is_empty() {
-        screen.line(0, "For one workload's four answers, add --workload NAME.");
+        screen.line(0, "To see one workload in detail, add --workload NAME.");
     }
     if analysis.facts().simulation().has_load() && !args.load {
-        screen.line(0, "For what happens under load, add --load.");
+        screen.line(0, "To see what happens under load, add --load.");
     }
     if hidden_suggestions > 0 {
         let noun = if hidden_suggestions == 1 { "suggestion" } else { "suggestions" };
-        screen.line(0, format!("For the working and {hidden_suggestions} {noun}, add --explain."));
+        screen.line(0, format!("To see each step of the calculation and {hidden_suggestions} {noun}, add --explain."));
     }
     Ok(screen.into_text())
 }

@@ -38,7 +38,7 @@ fn write_quotas(screen: &mut Screen, view: &Quotas, with_working: bool) {
 }
 
 fn quota_key_row(key: &QuotaKey) -> Vec<String> {
-    let mut cells = row![key.key, format!("hard {}", key.hard.text)];
+    let mut cells = row![key.key, format!("at most {}", key.hard.text)];
     for bar in &key.bars {
         let mark = if bar.is_over { " (over)" } else { "" };
         cells.push(format!("{} {}{mark}", bar.label, bar.amount.text));
@@ -69,7 +69,7 @@ fn write_capacity(screen: &mut Screen, view: &CapacityView) {
     screen.line(0, &plan.headline);
     write_phrases(screen, 2, &view.remarks);
 
-    let mut rows = vec![row!["TYPE", "SIZE", "NODES", "FULLEST", "WASTE"], plan_row(plan)];
+    let mut rows = vec![row!["TYPE", "SIZE", "NODES", "RUNS OUT FIRST", "WASTE"], plan_row(plan)];
     rows.extend(view.alternatives.iter().filter(|other| other.name != plan.name).map(plan_row));
     screen.table(2, rows);
     write_caveats(screen, &view.footer);

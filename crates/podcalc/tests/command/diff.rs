@@ -105,7 +105,7 @@ fn the_workload_that_is_added_is_the_one_that_finds_no_room() {
 fn a_forgotten_namespace_and_a_dropped_live_object_are_said() {
     let in_shop = live(&web("1"), 3).replacen("name: web", "namespace: shop, name: web", 1) + &cluster();
     let forgotten = diff("--fail-on warning", &web("1"), &web("2"), &in_shop);
-    assert!(forgotten.status == 1 && verdict(&forgotten).contains("names no namespace"), "{}", forgotten.out);
+    assert!(forgotten.status == 1 && verdict(&forgotten).contains("has no namespace"), "{}", forgotten.out);
     assert!(diff("-n shop", &web("1"), &pod("other", &containers("")), &in_shop).out.contains("no longer have `web`"));
 }
 
@@ -113,7 +113,7 @@ fn a_forgotten_namespace_and_a_dropped_live_object_are_said() {
 fn a_scenario_that_names_what_is_not_there_gets_a_warning() {
     let outcome =
         run("- --scenario lost.json", &cluster(), &[("lost.json", r#"{"lostNodes": ["n9"], "lostZone": ["a"]}"#)]);
-    assert!(outcome.out.contains("removes the node `n9`, which is not in the input"), "{}", outcome.out);
+    assert!(outcome.out.contains("removes the node `n9`, which is not in your YAML"), "{}", outcome.out);
     assert!(outcome.errors.contains("the key lostZone is unknown"), "{}", outcome.errors);
 }
 

@@ -178,7 +178,7 @@ fn a_reservation_in_the_wrong_unit_is_flagged_and_drawn_no_longer_than_a_bar() {
 
 #[test]
 fn markdown_holds_the_plan_and_the_simulations_that_were_asked_for() {
-    let (plan, load) = ("The input needs 1 node of `m5.xlarge`", "#### Throttling of `app`");
+    let (plan, load) = ("Your workloads need 1 node of type `m5.xlarge`", "#### Throttling of `app`");
     for (args, expected) in [("", [false, false]), ("--plan m5.xlarge", [true, false]), ("--load", [false, true])] {
         let markdown = run(&format!("-o markdown {args}"), SOUND, &[]).out;
         assert_eq!([plan, load].map(|words| markdown.contains(words)), expected, "{markdown}");
@@ -197,8 +197,8 @@ fn an_export_says_which_lines_and_files_it_left_out() {
     let csv = run("a.yaml b.yaml missing.yaml -o csv", "", &files);
     assert_eq!(
         csv.errors.lines().last().unwrap(),
-        "podcalc: this CSV is incomplete. Its rows and figures leave out each object that has an error (b.yaml line 9), \
-        and 1 file that could not be read."
+        "podcalc: this CSV is incomplete. Its rows and figures do not include each object that has an error (b.yaml \
+        line 9), and 1 file that could not be read."
     );
     assert_eq!(csv.out.lines().count(), 2);
     assert!(!run("a.yaml -o csv", "", &files).errors.contains("incomplete"));

@@ -87,7 +87,7 @@ impl QuotaStatus {
         }
         let policy = first_key?;
         let message = format!("failed quota: {}: must specify {}", self.quota.meta.name, missing.join("; "));
-        let hint = "State them, or add a LimitRange with defaults.";
+        let hint = "Set these values on each container that is named, or add a LimitRange with defaults.";
         Some(StatusCause::new(pod.workload.meta.span, message).with_policy(policy).with_hint(Some(hint.into())))
     }
 

@@ -28,7 +28,7 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "apply-fails",
-    why: || "The apply fails at this object, so the cluster keeps what it has.".into(),
+    why: || "Applying this object fails, so it is not created or updated.".into(),
     is_verbatim: false,
     check: Check::Input(check),
 };
@@ -44,8 +44,10 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
         }
     }
     for autoscaler in facts.inventory.autoscalers.iter().filter(|autoscaler| autoscaler.has_empty_range) {
-        let refusal =
-            ("its maximum of replicas is below its minimum".into(), "Raise the one or lower the other.".into());
+        let refusal = (
+            "its maximum number of replicas is below its minimum".into(),
+            "Raise the maximum or lower the minimum.".into(),
+        );
         report(autoscaler.kind, &autoscaler.meta, refusal, findings);
     }
 }

@@ -34,7 +34,8 @@ use crate::simulate::replica_calculator::calculate_pod_requests;
 pub const RULE: Rule = Rule {
     name: "autoscaler-metric-fails",
     why: || {
-        "Utilisation is a share of the request, so one container without a request leaves the HPA showing <unknown>."
+        "The HPA divides usage by the request. If one container has no request, the HPA shows <unknown> and cannot \
+        use this metric."
             .into()
     },
     is_verbatim: false,
@@ -52,9 +53,9 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
             let name = quoted(&pod.workload.name());
             let message = markup!["The HPA of ", name, " cannot scale: ", quoted(&error.message), "."];
             let hint = markup![
-                "Give every container a request, or name one that has it in a ",
+                "Give every container a request, or use a ",
                 code("ContainerResource"),
-                " metric."
+                " metric for a container that has one."
             ];
             findings.add(warning(error.span, message).with_hint(hint));
         }

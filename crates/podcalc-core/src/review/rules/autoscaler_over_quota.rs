@@ -38,7 +38,9 @@ use crate::simulate::replica_room::replicas_in_quota;
 
 pub const RULE: Rule = Rule {
     name: "autoscaler-over-quota",
-    why: || markup!["Scaling stops short of ", code("maxReplicas"), ", and does so at peak load."],
+    why: || {
+        markup!["The autoscaler cannot reach ", code("maxReplicas"), ", so pods are missing when the load is highest."]
+    },
     is_verbatim: false,
     check: Check::EditableWorkload(check),
 };
@@ -53,8 +55,15 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     }
     let name = quoted(&pod.workload.name());
     let Some(reached) = replicas_in_quota(pod) else { return };
-    let message =
-        markup!["The quota stops ", name, " at ", reached, " of its autoscaler's ", max_replicas.value, " replicas."];
+    let message = markup![
+        "The autoscaler may scale ",
+        name,
+        " to ",
+        max_replicas.value,
+        " replicas, but the quota allows only ",
+        reached,
+        "."
+    ];
     let raise = RaiseQuota::new(pod, &facts.admission.quotas.replica_bounds(pod), extra_pods);
     findings.add(warning(max_replicas.span, message).with_hint(markup![raise.advice, "."]).with_fix(Some(raise.fix)));
 }

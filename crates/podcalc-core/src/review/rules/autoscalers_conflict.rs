@@ -40,7 +40,10 @@ use crate::simulate::vertical;
 
 pub const RULE: Rule = Rule {
     name: "autoscalers-conflict",
-    why: || "The VPA changes the request that the HPA divides by, so each undoes the other's work.".into(),
+    why: || {
+        "The HPA compares usage with the request, and the VPA changes that request. So they work against each other."
+            .into()
+    },
     is_verbatim: false,
     check: Check::EditableWorkload(check),
 };
@@ -58,7 +61,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         let name = quoted(&pod.workload.name());
         let message = markup!["An HPA and a VPA both act on the ", noun(&metric.resource), " of ", name, "."];
         let hint = markup![
-            "Leave that resource out of the VPA's ",
+            "Remove that resource from the VPA's ",
             code("controlledResources"),
             ", or set ",
             code("updateMode: \"Off\""),

@@ -26,7 +26,8 @@ use crate::review::{Check, NodeSettings, Rule};
 pub const RULE: Rule = Rule {
     name: "cpu-throttling",
     why: || {
-        "The limit applies to each 100 ms, so a container can be throttled while its average use is far below it."
+        "A CPU limit is enforced every 100 ms, so a container can be throttled even when its average usage is far \
+        below the limit."
             .into()
     },
     is_verbatim: false,
@@ -37,11 +38,12 @@ pub const RULE: Rule = Rule {
     }),
 };
 
-/// The same rule for a kubelet with another period, where "each 100 ms" would be wrong.
+/// The same rule for a kubelet with another period, where "every 100 ms" would be wrong.
 pub const WITH_CUSTOM_PERIOD: Rule = Rule {
     name: RULE.name,
     why: || {
-        "The limit applies to each CFS period, so a container can be throttled while its average use is far below it."
+        "A CPU limit is enforced in every CFS period, so a container can be throttled even when its average usage is \
+        far below the limit."
             .into()
     },
     is_verbatim: false,
@@ -66,7 +68,9 @@ fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_
         let Some(bandwidth) = cpu.cpu_max.bandwidth() else { continue };
         if bandwidth.milli_cpu() < LOW_MILLI_CPU {
             let message = markup![quoted(&container.defaulted.name), " is throttled after ", bandwidth, "."];
-            findings.add(info(limit.span, message).with_hint("If its latency matters, raise the limit or remove it."));
+            findings.add(
+                info(limit.span, message).with_hint("If response time matters, raise the CPU limit or remove it."),
+            );
         }
     }
 }

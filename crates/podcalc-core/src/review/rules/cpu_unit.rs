@@ -22,7 +22,9 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "cpu-unit",
-    why: || "No node has so many CPUs, so a request never fits and a limit never binds.".into(),
+    why: || {
+        "No node has this many CPUs. A pod with such a request stays Pending, and such a limit has no effect.".into()
+    },
     is_verbatim: false,
     check: Check::Pod(|pod, _, findings| units::check_pod(pod, wrong_unit, findings)),
 };
@@ -30,7 +32,7 @@ pub const RULE: Rule = Rule {
 /// The same rule outside a pod's containers, where it matters for another reason.
 pub const IN_SETTINGS: Rule = Rule {
     name: RULE.name,
-    why: || "Kubernetes takes the amount as it is written, so this is far more CPUs than was meant.".into(),
+    why: || "Kubernetes uses the amount exactly as written, so this is far more CPUs than you probably meant.".into(),
     is_verbatim: false,
     check: Check::Input(|facts, findings| units::check_settings(&facts.inventory, wrong_unit, findings)),
 };

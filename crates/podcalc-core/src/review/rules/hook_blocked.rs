@@ -50,19 +50,23 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
 
 fn obstacle(facts: &Facts, workload: WorkloadId) -> Option<(Severity, &'static str, Markup)> {
     let pod = &facts.pods()[workload];
-    let gets = |message: &str| markup!["Its pod gets ", code(message), "."];
+    let gets = |message: &str| markup!["The error for its pod is ", code(message), "."];
     let mut quotas = facts.admission.quotas.copy_namespace(pod.workload.namespace());
     if let Some(error) = quotas.check_constraints(pod) {
         return Some((Severity::Error, "is refused by the quota", gets(&error.message)));
     }
     if let Some(message) = scheduling_error(facts, workload, &Snapshot::of_empty_nodes(facts.nodes.len())) {
-        return Some((Severity::Error, "fits no node, even an empty one", gets(&message)));
+        return Some((Severity::Error, "does not fit on any node, even an empty one", gets(&message)));
     }
     if let (_, Some(error)) = quotas.admit_up_to(pod, 1, PodCharge::Pod) {
-        return Some((Severity::Warning, "has no room in the quota beside the other workloads", gets(&error.message)));
+        return Some((
+            Severity::Warning,
+            "does not fit in the quota together with the other workloads",
+            gets(&error.message),
+        ));
     }
     let message = scheduling_error(facts, workload, &facts.placement.after)?;
-    Some((Severity::Warning, "has no room on the nodes beside the other workloads", gets(&message)))
+    Some((Severity::Warning, "does not fit on the nodes together with the other workloads", gets(&message)))
 }
 
 fn scheduling_error(facts: &Facts, workload: WorkloadId, snapshot: &Snapshot) -> Option<String> {

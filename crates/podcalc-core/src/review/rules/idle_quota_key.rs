@@ -23,7 +23,7 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "idle-quota-key",
-    why: || "The API server accepts the key and never charges anything to it.".into(),
+    why: || "The API server accepts this key but counts nothing against it, so it limits nothing.".into(),
     is_verbatim: false,
     check: Check::Input(check),
 };

@@ -28,7 +28,8 @@ use crate::review::{Check, Fix, NodeSettings, Rule};
 pub const RULE: Rule = Rule {
     name: "init-costs-guaranteed",
     why: || {
-        "Init containers count towards the QoS class, which sets the pod's OOM score and its right to whole CPUs."
+        "Init containers count towards the QoS class. A Guaranteed pod is among the last to be OOM-killed, and can \
+        get exclusive CPUs."
             .into()
     },
     is_verbatim: false,
@@ -43,7 +44,7 @@ fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_
     }
     let Some(first) = mismatches.first().and_then(|mismatch| init_container(pod, mismatch.level)) else { return };
 
-    let message = markup!["The pod would be Guaranteed but for the init container ", quoted(&first.name), "."];
+    let message = markup!["The init container ", quoted(&first.name), " keeps the pod from being Guaranteed."];
     let hint = "Give it CPU and memory limits that equal its requests.";
     let fix = Fix::guarantee(&pod.workload.spec, &pod::guarantee(&pod.spec, features).changes);
     findings.add(info(first.span, message).with_hint(hint).with_fix(fix));

@@ -16,14 +16,18 @@ use podcalc_yaml::{markup, quoted};
 use crate::admission::DefaultedPod;
 use crate::model::{Container, Side};
 use crate::pod::{PodResourcesOptions, QosClass, Total};
-use crate::quantity::{CPU, MEMORY, Quantity, noun, say};
+use crate::quantity::{CPU, MEMORY, Quantity, say_with_noun};
 use crate::review::finding::{Findings, info};
 use crate::review::fix::{Assignment, Fix};
 use crate::review::{Check, NodeSettings, Rule};
 
 pub const RULE: Rule = Rule {
     name: "init-inflates-request",
-    why: || "The node keeps the start-up peak reserved for as long as the pod lives.".into(),
+    why: || {
+        "The scheduler reserves what the pod requests at its start-up peak for as long as the pod runs, so other \
+        pods cannot request it."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Pod(check),
 };
@@ -44,9 +48,8 @@ fn check_resource(pod: &DefaultedPod, resource: &str, findings: &mut Findings<'_
     let unclaimed = total.unclaimed();
 
     let name = quoted(&pod.spec.containers[index].name);
-    let message =
-        markup![name, " keeps ", say(resource, unclaimed), " of ", noun(resource), " reserved after it has exited."];
-    let hint = "Request no more than the app containers do, and let it burst.";
+    let message = markup![name, " keeps ", say_with_noun(resource, unclaimed), " reserved after it has exited."];
+    let hint = "Lower its request to what the app containers request. It can still use more, up to its limit.";
     let fix = lower_request(pod, &pod.workload.spec.containers[index], resource, request.quantity - unclaimed);
     findings.add(info(request.span, message).with_hint(hint).with_fix(fix));
 }

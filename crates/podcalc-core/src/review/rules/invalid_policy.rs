@@ -21,7 +21,7 @@ use crate::review::{Check, Rule, status_causes};
 
 pub const RULE: Rule = Rule {
     name: "invalid-policy",
-    why: || "A policy that cannot be created protects nothing.".into(),
+    why: || "The object is never created, so it has no effect on any pod.".into(),
     is_verbatim: true,
     check: Check::Input(check),
 };

@@ -29,7 +29,11 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "kubelet-refuses",
-    why: || "A pod that names its node does not wait for room. It fails, and its controller makes another.".into(),
+    why: || {
+        "A pod that names its node skips the scheduler, so it does not wait for room. It fails, and its controller \
+        creates another."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Input(check),
 };
@@ -45,7 +49,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
         let message = markup![
             "The kubelet of ",
             quoted(&name.value),
-            " would fail ",
+            " would reject ",
             pods,
             " with ",
             quoted(&refusal.reason),

@@ -26,7 +26,10 @@ use crate::review::{Check, NodeSettings, Rule};
 
 pub const RULE: Rule = Rule {
     name: "limit-not-enforced",
-    why: || "Dashboards and quota add up the limits that exist, which looks like a cap on the pod and is none.".into(),
+    why: || {
+        "Quotas and dashboards add up the limits that are set. The total looks like a cap, but the pod can use more."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Pod(check),
 };
@@ -38,14 +41,21 @@ fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_
         if limit.enforced().is_some() {
             continue;
         }
-        let message = markup!["The pod's ", noun(resource), " limit of ", accounted, " is accounted and not enforced"];
+        let message = markup![
+            "The pod's ",
+            noun(resource),
+            " limit of ",
+            accounted,
+            " counts towards quota. There is no cap on the pod as a whole, because "
+        ];
         if let Some(reason) = reason_whatever_the_limits(&limit) {
             let Some(&span) = limit.total.spans(&pod.spec).first() else { continue };
-            findings.add(info(span, markup![message, ": ", reason, "."]));
+            findings.add(info(span, markup![message, reason, "."]));
         } else if let Some(first) = limit.unlimited_containers.first() {
             let names = listed(limit.unlimited_containers.iter().map(|container| quoted(&container.name)));
             let hint = markup!["Give ", names, " a ", noun(resource), " limit too."];
-            findings.add(info(first.span, markup![message, "."]).with_hint(hint));
+            let verb = if limit.unlimited_containers.len() == 1 { " has" } else { " have" };
+            findings.add(info(first.span, markup![message, names, verb, " no limit."]).with_hint(hint));
         }
     }
 }
@@ -54,9 +64,7 @@ fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_
 fn reason_whatever_the_limits(limit: &PodLimit<'_>) -> Option<Markup> {
     match limit.lifted {
         Some(QuotaLifted::CfsQuotaDisabled(_)) => Some(markup![code("cpuCFSQuota"), " is false"]),
-        Some(QuotaLifted::ExclusiveCpus(_)) => Some(
-            "the static CPU manager gives a container CPUs of its own, so the kubelet lifts the pod's quota".into(),
-        ),
+        Some(QuotaLifted::ExclusiveCpus(_)) => Some("the static CPU manager gives a container exclusive CPUs".into()),
         None if limit.is_best_effort => Some("the kubelet sets no limit on a BestEffort pod".into()),
         None => None,
     }

@@ -25,7 +25,9 @@ use crate::review::{Check, NodeSettings, Rule};
 pub const RULE: Rule = Rule {
     name: "limit-ratio",
     why: || {
-        "Nodes are filled by requests, so pods that all use their limits at once starve or evict each other.".into()
+        "The scheduler fills nodes by requests, not limits. If many pods use their limits at once, they compete for \
+        CPU or are evicted for memory."
+            .into()
     },
     is_verbatim: false,
     check: Check::Pod(check),
@@ -51,5 +53,5 @@ fn check_resource(container: &Container, resource: &str, max_ratio: u64, finding
     let ratio = limit.quantity.milli_value() / request.quantity.milli_value();
     let name = quoted(&container.name);
     let message = markup!["The ", noun(resource), " limit of ", name, " is ", ratio, " times its request."];
-    findings.add(info(limit.span, message).with_hint("Raise the request towards what it really uses."));
+    findings.add(info(limit.span, message).with_hint("Raise the request to about what the container really uses."));
 }

@@ -22,7 +22,11 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "memory-unit",
-    why: || "A container cannot start in a few bytes, and the API server warns only when a fraction is left.".into(),
+    why: || {
+        "A container cannot start with only a few bytes. The API server warns only if the amount is not a whole \
+        number of bytes."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Pod(|pod, _, findings| units::check_pod(pod, wrong_unit, findings)),
 };
@@ -30,7 +34,7 @@ pub const RULE: Rule = Rule {
 /// The same rule outside a pod's containers, where it matters for another reason.
 pub const IN_SETTINGS: Rule = Rule {
     name: RULE.name,
-    why: || "Kubernetes takes the amount as it is written, so this is only a few bytes.".into(),
+    why: || "Kubernetes uses the amount exactly as written, so this is only a few bytes.".into(),
     is_verbatim: false,
     check: Check::Input(|facts, findings| units::check_settings(&facts.inventory, wrong_unit, findings)),
 };

@@ -22,7 +22,9 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "mig-layout",
-    why: || "No real node would advertise this, so the fit that it gives is too good.".into(),
+    why: || {
+        "No real node can offer these MIG instances, so a pod that fits here may stay Pending in your cluster.".into()
+    },
     is_verbatim: false,
     check: Check::Input(check),
 };
@@ -42,7 +44,7 @@ fn finding(layout: ImpossibleLayout<'_>) -> FindingDetails {
             warning(span, message).with_hint(markup!["It has ", card.profiles.join(", "), "."])
         }
         ImpossibleLayout::MisspelledMedia { profile, span } => {
-            let message = markup!["A resource's name cannot hold the ", code("+"), " of ", quoted(profile), "."];
+            let message = markup!["A resource name cannot contain the ", code("+"), " in ", quoted(profile), "."];
             warning(span, message).with_hint(markup![
                 "The device plugin writes ",
                 quoted(&profile.replace('+', ".")),
@@ -55,7 +57,8 @@ fn finding(layout: ImpossibleLayout<'_>) -> FindingDetails {
         }
         ImpossibleLayout::DoesNotFit { card, cards, span } => {
             let message = markup!["These MIG profiles do not fit on ", count(cards, card.name), "."];
-            let hint = "Profiles take memory slices at fixed places, so adding up their sizes is not enough.";
+            let hint = "Each profile can start only at certain positions in the GPU's memory, so a layout can fail \
+                even if the sizes add up.";
             warning(span, message).with_hint(hint)
         }
     }

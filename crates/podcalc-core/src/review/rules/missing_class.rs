@@ -33,7 +33,7 @@ pub const RULE: Rule = Rule {
 fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
     for cause in &pod.errors {
         if let Some((kind, name)) = &cause.missing_class {
-            findings.add(info(cause.span, markup!["The ", kind, " ", quoted(name), " was not pasted."]));
+            findings.add(info(cause.span, markup!["The ", kind, " ", quoted(name), " is not in your YAML."]));
         }
     }
 }

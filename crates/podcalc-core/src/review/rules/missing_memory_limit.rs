@@ -22,7 +22,7 @@ use crate::review::{Check, NodeSettings, Rule};
 
 pub const RULE: Rule = Rule {
     name: "missing-memory-limit",
-    why: || "A leak can take the whole node's memory, and its neighbours with it.".into(),
+    why: || "A memory leak can use up the node's memory, so that other pods are evicted or OOM-killed.".into(),
     is_verbatim: false,
     check: Check::Pod(check),
 };
@@ -32,7 +32,10 @@ fn check(pod: &DefaultedPod, _: &NodeSettings, findings: &mut Findings<'_>) {
         let container = container.defaulted;
         if !has_amount(pod, container, Side::Limits, MEMORY) {
             let message = markup![quoted(&container.name), " has no memory limit."];
-            findings.add(info(container.span, message).with_hint("Set it a little above its peak use."));
+            findings.add(
+                info(container.span, message)
+                    .with_hint("Set a memory limit a little above the container's peak usage."),
+            );
         }
     }
 }

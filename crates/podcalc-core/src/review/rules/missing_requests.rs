@@ -32,8 +32,8 @@ use crate::review::{Check, NodeSettings, Rule};
 pub const RULE: Rule = Rule {
     name: "missing-requests",
     why: || {
-        "The scheduler packs it as if it used nothing, it gets the least CPU on a busy node, \
-        and it is early in line for eviction."
+        "The scheduler reserves only what a container requests. Without requests, it gets the least CPU on a busy \
+        node, and its pod is among the first to be evicted."
             .into()
     },
     is_verbatim: false,
@@ -65,6 +65,6 @@ fn check(pod: &DefaultedPod, _: &NodeSettings, findings: &mut Findings<'_>) {
         let fix =
             Fix::set(format!("Request {} to start with", amounts.join(" and ")), container.original, &assignments);
         let finding = FindingDetails::new(severity, container.defaulted.span, message);
-        findings.add(finding.with_hint("Request what it uses on a normal day.").with_fix(fix));
+        findings.add(finding.with_hint("Request what the container uses on a normal day.").with_fix(fix));
     }
 }

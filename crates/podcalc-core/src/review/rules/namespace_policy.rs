@@ -35,7 +35,9 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "namespace-policy",
-    why: || "Nothing gives its pods defaults, or stops it from taking the whole cluster.".into(),
+    why: || {
+        "Without them, pods in the namespace get no default requests or limits, and can use the whole cluster.".into()
+    },
     is_verbatim: false,
     check: Check::Input(check),
 };
@@ -70,9 +72,12 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
         if objects < 2 {
             continue;
         }
-        let message = markup!["The namespace ", quoted(name), " has no LimitRange or ResourceQuota in this input."];
-        let hint =
-            markup!["If the cluster has them, paste ", code("kubectl get limitrange,resourcequota -o yaml"), "."];
+        let message = markup!["The namespace ", quoted(name), " has no LimitRange or ResourceQuota in your YAML."];
+        let hint = markup![
+            "If the cluster has them, paste the output of ",
+            code("kubectl get limitrange,resourcequota -o yaml"),
+            "."
+        ];
         findings.add_for(first_object, info(first_object.span, message).with_hint(hint));
     }
 }

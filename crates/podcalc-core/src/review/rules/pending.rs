@@ -21,7 +21,10 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "pending",
-    why: || "They wait until a node has room, or until they preempt pods of lower priority.".into(),
+    why: || {
+        "A Pending pod does not run. It waits until a node has room, or until it can evict pods of lower priority."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Input(check),
 };

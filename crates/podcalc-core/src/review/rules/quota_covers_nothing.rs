@@ -27,7 +27,7 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "quota-covers-nothing",
-    why: || "The workloads look as if they fit the quota, but they were never held against it.".into(),
+    why: || "The workloads look as if they fit the quota, but the quota does not apply to them.".into(),
     is_verbatim: false,
     check: Check::Input(check),
 };
@@ -41,16 +41,24 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
         if workloads.iter().any(|workload| status.covers_pod(&facts.pods()[*workload])) {
             continue;
         }
-        let subject = markup!["The quota ", quoted(&meta.name), " covers none of these workloads: "];
+        let subject = markup!["The quota ", quoted(&meta.name), " applies to none of these workloads: "];
         let finding = if !workloads.is_empty() {
             info(meta.span, markup![subject, "its scopes match none of their pods."])
         } else if has_no_namespace {
-            let message = markup![subject, "it is in ", quoted(meta.namespace()), ", and they are not."];
-            let hint =
-                markup!["If they go there, give them that ", code("namespace"), ", or pass ", code("--namespace"), "."];
+            let message = markup![subject, "it is in the namespace ", quoted(meta.namespace()), ", and they are not."];
+            let hint = markup![
+                "If you deploy them there, set their ",
+                code("namespace"),
+                ", or pass ",
+                code("--namespace"),
+                "."
+            ];
             warning(meta.span, message).with_hint(hint)
         } else {
-            info(meta.span, markup![subject, "it is in ", quoted(meta.namespace()), ", and they are not."])
+            info(
+                meta.span,
+                markup![subject, "it is in the namespace ", quoted(meta.namespace()), ", and they are not."],
+            )
         };
         findings.add_for(meta, finding);
     }

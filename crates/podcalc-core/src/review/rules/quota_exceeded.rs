@@ -32,7 +32,7 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "quota-exceeded",
-    why: || "The apply succeeds, and the workload quietly runs short of replicas.".into(),
+    why: || "Applying the workload succeeds with no error, but it runs fewer replicas than you asked for.".into(),
     is_verbatim: false,
     check: Check::Workload(check),
 };
@@ -49,12 +49,16 @@ fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
             ", which would stay Pending."
         ];
         return findings.add(error(cause.span, message).with_hint(markup![
-            "The next claim gets ",
+            "The next volume claim is refused with ",
             code(&cause.message),
             "."
         ]));
     }
     let desired = count(pod.count.desired, "pod");
-    let message = markup!["The quota admits ", pod.admitted_replicas(), " of the ", desired, " of ", name, "."];
-    findings.add(error(cause.span, message).with_hint(markup!["The next one gets ", code(&cause.message), "."]));
+    let message = markup!["The quota allows ", pod.admitted_replicas(), " of the ", desired, " of ", name, "."];
+    findings.add(error(cause.span, message).with_hint(markup![
+        "The next pod is refused with ",
+        code(&cause.message),
+        "."
+    ]));
 }

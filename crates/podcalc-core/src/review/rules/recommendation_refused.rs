@@ -41,7 +41,7 @@ use crate::simulate::vertical::Vertical;
 
 pub const RULE: Rule = Rule {
     name: "recommendation-refused",
-    why: || "The VPA takes a running pod away, and the API server then refuses its replacement.".into(),
+    why: || "The VPA evicts a running pod to resize it, and the API server then refuses its replacement.".into(),
     is_verbatim: false,
     check: Check::EditableWorkload(check),
 };
@@ -56,6 +56,10 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     let name = quoted(&pod.workload.name());
     let message = markup!["With the VPA's recommendation, pods of ", name, " are refused: ", cause.message, "."];
     let bounds = markup![code("minAllowed"), " and ", code("maxAllowed")];
-    let hint = markup!["Bring ", bounds, " within the LimitRange, allowing for the limit that scales too."];
+    let hint = markup![
+        "Set ",
+        bounds,
+        " within the LimitRange. Leave room for the limit, which the VPA scales with the request."
+    ];
     findings.add(warning(applied.autoscaler.meta.span, message).with_hint(hint));
 }

@@ -24,7 +24,11 @@ use crate::review::{Check, Rule, status_causes};
 
 pub const RULE: Rule = Rule {
     name: "refused",
-    why: || "The pod is never created. For a controller, the error shows only in its events.".into(),
+    why: || {
+        "The pod is never created. If a controller such as a Deployment creates the pod, you see the error only in \
+        events."
+            .into()
+    },
     is_verbatim: true,
     check: Check::Workload(check),
 };

@@ -25,7 +25,7 @@ use crate::review::{Check, Rule, status_causes};
 
 pub const RULE: Rule = Rule {
     name: "refused-object",
-    why: || "The apply fails at this object.".into(),
+    why: || "Applying this object fails, so pods that need it cannot start.".into(),
     is_verbatim: true,
     check: Check::Input(check),
 };

@@ -23,7 +23,9 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "reservations-exceed-capacity",
-    why: || "The kubelet checks this when it starts, and exits, so the node never becomes Ready.".into(),
+    why: || {
+        "The kubelet exits at start-up if it reserves more than the node has, so the node never becomes Ready.".into()
+    },
     is_verbatim: false,
     check: Check::Input(check),
 };

@@ -33,7 +33,11 @@ use crate::rollout::{Obstacle, Occasion, Pace, Rollout};
 
 pub const RULE: Rule = Rule {
     name: "rollout-crawls",
-    why: || "New pods are refused until old ones have gone, and each refusal makes the controller wait longer.".into(),
+    why: || {
+        "New pods must wait until old pods are gone. Each time a pod is refused, the controller waits longer before \
+        it tries again."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Rollout(check),
 };
@@ -44,8 +48,8 @@ fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
     }
     let name = quoted(&pod.workload.name());
     let subject = match rollout.occasion {
-        Occasion::Next => markup!["A rollout of ", name, " would crawl: "],
-        _ => markup!["The rollout of ", name, " will crawl: "],
+        Occasion::Next => markup!["A rollout of ", name, " would be slow: "],
+        _ => markup!["The rollout of ", name, " will be slow: "],
     };
     let span = pod.workload.meta.span;
     if rollout.remedies.raise_quota.is_empty() {
@@ -61,7 +65,7 @@ fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
             markup![
                 "it asks for ",
                 count(rollout.bounds.extra_pods, "extra pod"),
-                ", and the quota has room for ",
+                ", but the quota has room for ",
                 headroom
             ]
         }

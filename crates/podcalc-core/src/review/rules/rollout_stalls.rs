@@ -36,7 +36,9 @@ use crate::rollout::{Obstacle, Occasion, Pace, Rollout};
 
 pub const RULE: Rule = Rule {
     name: "rollout-stalls",
-    why: || "The old pods keep serving, so the deploy looks healthy until it times out.".into(),
+    why: || {
+        "The old pods keep running, so the app looks healthy while the new version does not finish rolling out.".into()
+    },
     is_verbatim: false,
     check: Check::Rollout(check),
 };
@@ -92,18 +94,26 @@ fn remedy(pod: &Pod, rollout: &Rollout) -> (Markup, Option<Fix>) {
 fn advice(rollout: &Rollout) -> Markup {
     match &rollout.obstacle {
         Some(Obstacle::Nodes(_)) if rollout.remedies.allow_one_unavailable => markup![
-            "Add a node that takes the pod. ",
+            "Add a node that the new pod fits on. ",
             code("maxUnavailable: 1"),
-            " would free it too, but with one replica that is an outage."
+            " would also let the rollout continue, but with one replica it causes an outage."
         ],
-        Some(Obstacle::Nodes(_)) => "Add a node that takes the new pod, or change the pod so that it fits.".into(),
-        Some(Obstacle::Quota(cause)) => markup!["The next pod gets ", code(&cause.message), "."],
-        Some(Obstacle::Refused(cause)) => markup!["Fix the pod first. It gets ", code(&cause.message), "."],
+        Some(Obstacle::Nodes(_)) => "Add a node that the new pod fits on, or change the pod so that it fits.".into(),
+        Some(Obstacle::Quota(cause)) => markup!["The next pod is refused with ", code(&cause.message), "."],
+        Some(Obstacle::Refused(cause)) => markup!["Fix the pod first. It is refused with ", code(&cause.message), "."],
         Some(Obstacle::ReplicaSetRefused(cause)) => {
-            markup!["Raise the quota, or lower ", code("revisionHistoryLimit"), ". It gets ", code(&cause.message), "."]
+            markup![
+                "Raise the quota, or lower ",
+                code("revisionHistoryLimit"),
+                ". The ReplicaSet is refused with ",
+                code(&cause.message),
+                "."
+            ]
         }
-        Some(Obstacle::Preemption) => "Check that the pods of lower priority may go, or add a node.".into(),
-        Some(Obstacle::OldPodNotReady) => "After the apply, delete the pod that is not ready.".into(),
+        Some(Obstacle::Preemption) => {
+            "Check that it is safe to evict the pods of lower priority, or add a node.".into()
+        }
+        Some(Obstacle::OldPodNotReady) => "After you apply the change, delete the pod that is not ready.".into(),
         Some(Obstacle::Paused) => markup!["Resume it with ", code("kubectl rollout resume deployment/NAME"), "."],
         Some(Obstacle::DeadlineExceeded(_) | Obstacle::ReplicasMissing) => {
             markup![

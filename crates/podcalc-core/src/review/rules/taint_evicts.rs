@@ -30,7 +30,7 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "taint-evicts",
-    why: || "Kubernetes deletes those pods at once, and podcalc still counts them where they stand.".into(),
+    why: || "Kubernetes deletes those pods immediately. podcalc's figures still count them on this node.".into(),
     is_verbatim: false,
     check: Check::Input(check),
 };

@@ -29,7 +29,11 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "time-sliced-request",
-    why: || "A slice is a turn on a shared GPU, so more slices buy no more of it.".into(),
+    why: || {
+        "With time-slicing, pods take turns on a shared GPU. Asking for more slices does not give a container more \
+        GPU time."
+            .into()
+    },
     is_verbatim: false,
     check: Check::EditableWorkload(check),
 };
@@ -47,7 +51,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
                 let reason = code("UnexpectedAdmissionError");
                 error(limit.span, markup![asks, ", so it is scheduled and then fails with ", reason, "."])
             } else {
-                warning(limit.span, markup![asks, ", and may get the same GPU each time."])
+                warning(limit.span, markup![asks, ", but the slices may all be on the same GPU."])
             };
             findings.add(finding.with_hint("Ask for 1.").with_fix(ask_for_one(container.original, resource)));
         }

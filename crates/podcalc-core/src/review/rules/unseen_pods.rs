@@ -25,7 +25,7 @@ use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "unseen-pods",
-    why: || "Totals, quota and node fit leave those pods out.".into(),
+    why: || "The totals, the quota and the node fit do not include those pods, so the real usage is higher.".into(),
     is_verbatim: false,
     check: Check::Input(check),
 };
@@ -36,8 +36,8 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
             continue;
         }
         let name = quoted(&object.meta.name);
-        let message = markup!["The ", object.kind, " ", name, " will make pods that podcalc cannot see."];
-        let hint = markup!["Paste what its operator makes, from ", code("kubectl get pods -o yaml"), "."];
+        let message = markup!["The ", object.kind, " ", name, " will create pods that podcalc cannot see."];
+        let hint = markup!["Paste the pods that its operator creates, from ", code("kubectl get pods -o yaml"), "."];
         findings.add_for(&object.meta, info(object.meta.span, message).with_hint(hint));
     }
 }

@@ -36,7 +36,11 @@ use crate::review::{Check, Fix, Rule};
 
 pub const RULE: Rule = Rule {
     name: "unspread-replicas",
-    why: || "The scheduler's default preference tolerates a skew of 3, so one node's failure can take them all.".into(),
+    why: || {
+        "By default, the scheduler only prefers to spread replicas. They can all run on one node, and all stop if \
+        that node fails."
+            .into()
+    },
     is_verbatim: false,
     check: Check::EditableWorkload(check),
 };
@@ -52,7 +56,13 @@ fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
     if !placement.spread.is_empty() || placement.anti_affinity.terms().next().is_some() {
         return;
     }
-    let message = markup!["Nothing spreads the ", pod.count.desired, " replicas of ", quoted(&workload.name()), "."];
+    let message = markup![
+        "No rule keeps the ",
+        pod.count.desired,
+        " replicas of ",
+        quoted(&workload.name()),
+        " on separate nodes."
+    ];
     let finding = info(workload.meta.span, message).with_hint("Add a topology spread constraint.");
     findings.add(finding.with_fix(prefer_separate_nodes(pod)));
 }

@@ -24,7 +24,11 @@ use crate::review::{Check, NodeSettings, Rule};
 
 pub const RULE: Rule = Rule {
     name: "zero-request",
-    why: || "A zero stops the limit from being copied to the request, so nothing is set aside for it.".into(),
+    why: || {
+        "A missing request defaults to the limit, but a request of 0 stays 0. The scheduler then reserves nothing \
+        for the container."
+            .into()
+    },
     is_verbatim: false,
     check: Check::Pod(check),
 };
@@ -44,8 +48,10 @@ fn check_resource(container: &ManifestContainer<'_>, resource: &str, findings: &
         return;
     }
     let name = quoted(&container.defaulted.name);
-    let message = markup![name, " requests no ", noun(resource), ", and may use up to ", limit.quantity, "."];
+    let message = markup![name, " requests no ", noun(resource), ", but may use up to ", limit.quantity, "."];
     let assignment = Assignment::new(Side::Requests, resource, limit.quantity);
     let fix = Fix::set(format!("Request {}", limit.quantity), container.original, &[assignment]);
-    findings.add(warning(request.span, message).with_hint("Request what it uses on a normal day.").with_fix(fix));
+    findings.add(
+        warning(request.span, message).with_hint("Request what the container uses on a normal day.").with_fix(fix),
+    );
 }

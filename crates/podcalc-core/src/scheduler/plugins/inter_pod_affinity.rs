@@ -261,7 +261,7 @@ impl Plugin for InterPodAffinity<'_> {
         let term = pod.spec.placement.anti_affinity.required.iter().find(|term| {
             node.object.meta.labels.contains(&term.topology_key) && term_matches(scheduler, term, pod, pod)
         })?;
-        let then = markup!["the pod's anti-affinity allows no other ", in_its_domain(&term.topology_key)];
+        let then = markup!["the pod's anti-affinity allows no more ", in_its_domain(&term.topology_key)];
         Some(Room { pods: 1, then })
     }
 
@@ -375,7 +375,7 @@ impl Reason for UnmetAffinity<'_> {
         let text = if self.has_label {
             markup!["No pod ", in_its_domain(key), " matches the pod's affinity."]
         } else {
-            markup!["It lacks the label ", quoted(key), ", which the pod's affinity needs."]
+            markup!["The node does not have the label ", quoted(key), ", which the pod's affinity needs."]
         };
         ReasonExplanation {
             text,
@@ -409,7 +409,12 @@ impl Reason for OwnAntiAffinity<'_> {
             term_matches(context.scheduler, self.term, context.pod, other).then_some(self.term.span)
         });
         ReasonExplanation {
-            text: markup![other, " is ", in_its_domain(key), ", and the pod's anti-affinity avoids it."],
+            text: markup![
+                other,
+                " is ",
+                in_its_domain(key),
+                ", and this pod's anti-affinity does not allow the two together."
+            ],
             spans,
             remedy: Remedy::NodeWith(markup!["no pod of ", other, " ", in_its_domain(key)]),
         }

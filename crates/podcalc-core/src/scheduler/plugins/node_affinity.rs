@@ -138,7 +138,7 @@ impl Reason for UnmetNodeSelector<'_> {
         let node = context.node;
         let label = quoted(&format!("{}={}", self.key, self.wanted.value));
         ReasonExplanation {
-            text: markup!["The pod selects ", label, ", and ", what_the_node_has(node, self.key), "."],
+            text: markup!["The pod's node selector needs ", label, ", but ", what_the_node_has(node, self.key), "."],
             spans: vec![self.wanted.span, node.object.meta.labels_span],
             remedy: self.remedy(context, &label),
         }
@@ -189,7 +189,7 @@ impl Reason for UnmetAffinity<'_> {
         let (on_the_node, node_span) = if &*unmet.key == NODE_NAME_FIELD {
             (Markup::default(), meta.span)
         } else {
-            (markup![", and ", what_the_node_has(node, &unmet.key)], meta.labels_span)
+            (markup![", but ", what_the_node_has(node, &unmet.key)], meta.labels_span)
         };
         ReasonExplanation {
             text: markup!["The pod's affinity needs ", requirement, on_the_node, "."],
@@ -205,8 +205,8 @@ impl Reason for UnmetAffinity<'_> {
 
 fn what_the_node_has(node: &Node, label: &str) -> Markup {
     match node.object.meta.labels.get(label) {
-        Some(value) => markup!["it has ", quoted(value)],
-        None => "it has no such label".into(),
+        Some(value) => markup!["the node has ", quoted(value)],
+        None => "the node does not have that label".into(),
     }
 }
 

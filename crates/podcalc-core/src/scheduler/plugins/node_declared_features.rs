@@ -47,7 +47,7 @@ impl Reason for MissingFeature {
     fn explain(&self, context: ExplainContext<'_>) -> ReasonExplanation {
         let rule = code("RestartAllContainers");
         ReasonExplanation {
-            text: markup!["It does not declare the feature that ", rule, " needs."],
+            text: markup!["The node does not declare the feature that ", rule, " needs."],
             spans: vec![self.restart_rule, context.node.object.meta.span],
             remedy: Remedy::NodeWith(markup!["a kubelet that supports ", rule]),
         }

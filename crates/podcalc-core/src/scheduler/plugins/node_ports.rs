@@ -56,7 +56,7 @@ impl Reason for PortInUse<'_> {
     fn explain(&self, context: ExplainContext<'_>) -> ReasonExplanation {
         let other_pod = context.scheduler.pods[self.used.workload].workload.name();
         ReasonExplanation {
-            text: markup![quoted(&other_pod), " has host port ", self.wanted.port, " already."],
+            text: markup![quoted(&other_pod), " already uses host port ", self.wanted.port, "."],
             spans: vec![self.wanted.span, self.used.port.span],
             remedy: Remedy::NodeWith(markup!["host port ", self.wanted.port, " free"]),
         }

@@ -10,7 +10,7 @@ use podcalc_yaml::{Markup, Span, listed, markup, quoted};
 use crate::model::{NodeResourcesFitArgs, ScoringStrategy, ShapePoint, Side};
 use crate::node::Node;
 use crate::pod::Total;
-use crate::quantity::{self, PODS, say};
+use crate::quantity::{self, PODS, say, say_with_noun};
 use crate::release::Features;
 use crate::scheduler::framework::*;
 use crate::scheduler::resources::{Request, calculate_pod_resource_request, compute_pod_resource_request};
@@ -216,7 +216,7 @@ fn describe_shortfall(fit: &ResourceFit<'_>, node: &Node) -> Markup {
     let resource = fit.resource;
     let noun = quantity::noun(resource);
     if resource == PODS {
-        return markup!["All ", say(resource, fit.allocatable), " pod slots are taken."];
+        return markup!["All ", say(resource, fit.allocatable), " of the node's pod slots are taken."];
     }
     if fit.allocatable.is_zero() {
         let similar = resources_of_same_group(resource, node);
@@ -224,9 +224,13 @@ fn describe_shortfall(fit: &ResourceFit<'_>, node: &Node) -> Markup {
         return markup!["The node has no ", noun, only, similar, "."];
     }
     if fit.never_fits() {
-        return markup!["Even empty, it is ", say(resource, fit.needed - fit.allocatable), " short of ", noun, "."];
+        return markup![
+            "The pod requests ",
+            say_with_noun(resource, fit.needed - fit.allocatable),
+            " more than the node has, even when empty."
+        ];
     }
-    markup!["It is ", say(resource, fit.needed - fit.free()), " short of ", noun, "."]
+    markup!["The pod requests ", say_with_noun(resource, fit.needed - fit.free()), " more than the node has free."]
 }
 
 /// These are worth naming, because the usual mistake is a MIG profile of another card or the other naming strategy.
@@ -259,6 +263,5 @@ fn need(fit: &ResourceFit<'_>) -> Markup {
     if fit.resource == PODS {
         return "a free pod slot".into();
     }
-    let of = if quantity::is_in_bytes(fit.resource) || !fit.needed.is_whole() { " of " } else { " " };
-    markup![say(fit.resource, fit.needed), of, quantity::noun(fit.resource), " free"]
+    markup![say_with_noun(fit.resource, fit.needed), " free"]
 }

@@ -57,7 +57,11 @@ impl Reason for Cordoned {
 
     fn explain(&self, _: ExplainContext<'_>) -> ReasonExplanation {
         let remedy = Remedy::Restore("uncordon it".into());
-        ReasonExplanation { text: "It is cordoned.".into(), spans: vec![self.0], remedy }
+        ReasonExplanation {
+            text: "The node is cordoned, so it accepts no new pods.".into(),
+            spans: vec![self.0],
+            remedy,
+        }
     }
 
     fn is_permanent(&self) -> bool {

@@ -249,7 +249,7 @@ impl Plugin for PodTopologySpread<'_> {
     fn room(&self, node: NodeRef<'_>) -> Option<Room> {
         let counting = self.hard.iter().filter(|state| state.counts_pod(self.handle.pod, self.handle.pod));
         let pods = counting.filter_map(|state| state.room(node.id)).min()?;
-        Some(Room { pods, then: markup![code("maxSkew"), " holds the next back until other nodes get theirs"] })
+        Some(Room { pods, then: markup![code("maxSkew"), " allows no more until other nodes get some"] })
     }
 
     fn pre_score(&mut self, feasible: &[Candidate]) -> bool {
@@ -425,7 +425,11 @@ impl Reason for MissingLabel<'_> {
     fn explain(&self, context: ExplainContext<'_>) -> ReasonExplanation {
         let label = quoted(&self.0.topology_key);
         ReasonExplanation {
-            text: markup!["It lacks the label ", label, ", which the pod spreads over."],
+            text: markup![
+                "The node does not have the label ",
+                label,
+                ", which the pod's topology spread constraint needs."
+            ],
             spans: vec![self.0.span, context.node.object.meta.labels_span],
             remedy: Remedy::NodeWith(markup!["the label ", label]),
         }
@@ -469,7 +473,15 @@ impl Reason for TooMuchSkew<'_> {
         let here = markup![count(matching_pods, "matching pod"), " ", in_its_domain(&constraint.topology_key)];
         let max_skew = code(format!("maxSkew: {}", constraint.max_skew));
         ReasonExplanation {
-            text: markup!["With ", here, " and ", fewest_pods, " elsewhere, one more would pass ", max_skew, "."],
+            text: markup![
+                "With ",
+                here,
+                " and only ",
+                fewest_pods,
+                " elsewhere, one more would exceed ",
+                max_skew,
+                "."
+            ],
             spans: vec![constraint.span, context.node.object.meta.labels_span],
             remedy: self.remedy(context.pod),
         }

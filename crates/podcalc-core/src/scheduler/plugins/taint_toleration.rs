@@ -24,7 +24,7 @@ const TEMPORARY_TAINTS: [(&str, &str); 13] = [
     ("node.kubernetes.io/out-of-service", BRING_BACK),
     ("node.kubernetes.io/network-unavailable", WAIT_FOR_NETWORK),
     ("node.kubernetes.io/memory-pressure", "wait until its memory pressure ends"),
-    ("node.kubernetes.io/disk-pressure", "free some of its disk"),
+    ("node.kubernetes.io/disk-pressure", "free some of its disk space"),
     ("node.kubernetes.io/pid-pressure", "wait until it runs fewer processes"),
     ("node.cloudprovider.kubernetes.io/uninitialized", WAIT_UNTIL_READY),
     ("node.cloudprovider.kubernetes.io/shutdown", BRING_BACK),
@@ -142,7 +142,7 @@ impl Reason for UntoleratedTaint<'_> {
         let equals = if value.is_empty() { "" } else { "=" };
         let taint = quoted(&format!("{key}{equals}{value}:{effect:?}"));
         ReasonExplanation {
-            text: markup!["The pod does not tolerate its taint ", taint, "."],
+            text: markup!["The pod does not tolerate the node's taint ", taint, "."],
             spans: vec![*span, context.pod.spec.span],
             remedy: self.remedy(context, &taint),
         }

@@ -49,7 +49,7 @@ fn check_quota(checker: &Checker<'_>, shown: &QuotaView, reported: &Quota) {
         checker.same_amount("the quota", resource, &key.hard, hard);
         for bar in &key.bars {
             let demands = match bar.label.as_str() {
-                "steady" => &reported.steady,
+                "steady state" => &reported.steady,
                 "rollout peak" => &reported.rollout_peak,
                 _ => reported.autoscaled.as_ref().unwrap(),
             };
@@ -66,10 +66,14 @@ fn check_rollout(checker: &Checker<'_>, row: &RolloutRow, workload: &Workload) {
     let admitted = format!("{} of {}", workload.admission.admitted_replicas, count(workload.replicas, "pod"));
     checker.same("admitted replicas", &row.admitted, &admitted);
     let Some(rollout) = &workload.rollout else { return };
-    let bounds = format!("surge {}, unavailable {}", rollout.max_surge, rollout.max_unavailable);
+    let bounds = format!("maxSurge {}, maxUnavailable {}", rollout.max_surge, rollout.max_unavailable);
     checker.same("the rollout's bounds", &row.bounds, &bounds);
-    if !row.pace.starts_with("paste") {
-        checker.same("whether the rollout stalls", ["stalls", "unknown"].contains(&&*row.pace), !rollout.completes);
+    if !row.pace.starts_with("cannot be checked") {
+        checker.same(
+            "whether the rollout stalls",
+            ["stalls", "may not complete"].contains(&&*row.pace),
+            !rollout.completes,
+        );
     }
 }
 
