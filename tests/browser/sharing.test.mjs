@@ -85,7 +85,7 @@ test("they carry a pinned baseline with its options, cleaned like the text", asy
   await paste(page, documents(pod("web", "100m"), secret("hunter2")));
   await chooseCgroupVersion(page, "cgroup v1");
   await tab(page, "Compare");
-  await press(page, "Pin this text as the baseline");
+  await press(page, "Pin this YAML as the baseline");
   await chooseCgroupVersion(page, "cgroup v2");
   await tab(page, "Compare");
   await paste(page, pod("web", "200m"));
@@ -166,7 +166,7 @@ test("the workload attribute takes a name, and says when there is no such worklo
 
 test("a baseline pinned in an element outlasts a change of attribute", async (t) => {
   const page = await hosted(t, `${SCRIPT}<pod-calc views="compare"><pre>${pod("web", "100m")}</pre></pod-calc>`);
-  await press(page, "Pin this text as the baseline");
+  await press(page, "Pin this YAML as the baseline");
   await paste(page, pod("web", "200m"));
   await page.locator("pod-calc").evaluate((it) => it.setAttribute("release", "1.33"));
   await releaseIs(page, "1.33");

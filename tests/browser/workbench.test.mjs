@@ -154,7 +154,7 @@ test("the cluster outlasts a paste, an example and a reload, and a link carries 
   assert.ok(!unpacked(url).text.includes("hunter2"));
   const visitor = await open(t, browser, url);
   assert.ok(!(await visitor.locator(".cm-content").textContent()).includes("prod-1"));
-  await visitor.locator(".nodes .line").or(visitor.locator(".fall .ref")).last().click();
+  await visitor.locator(".fall .ref").first().click();
   await shows(visitor, ".cm-content", "prod-1");
 });
 
