@@ -3,6 +3,7 @@
 mod advice;
 mod exports;
 mod load;
+mod page;
 mod panels;
 mod qos;
 mod quota_headroom;
