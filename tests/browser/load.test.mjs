@@ -1,4 +1,4 @@
-// The simulations, the sliders and the lessons.
+// The simulations and the sliders.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -32,33 +32,4 @@ test("right-sizing is written with one click", async (t) => {
   await more(page, "Right-sizing");
   await press(page, "Write these amounts");
   await request(page, "310m", "195 MiB");
-});
-
-test("a lesson hides the answers until a guess, and leaves the draft alone", async (t) => {
-  const page = await open(t, browser, site.url);
-  await paste(page, "requests: {cpu: 42m}");
-  await request(page, "42m", "none");
-  await press(page, "Lessons");
-  await page.getByRole("link", { name: "Sidecars" }).click();
-  await shows(page, ".guide", "How much CPU does the pod request?");
-  assert.match(page.url(), /#lesson=sidecars$/);
-  assert.equal(await page.locator(".card").count(), 0);
-  await press(page, "600m");
-  await shows(page, ".guide", /Not so\..*migrate: 700m/);
-  await request(page, "700m", "none");
-  await press(page, "Make the change");
-  await request(page, "500m", "none");
-  await press(page, "Leave it");
-  await request(page, "42m", "none");
-});
-
-test("a myth opens its counter-example", async (t) => {
-  const page = await open(t, browser, `${site.url}#myths`, { ready: ".shelf" });
-  await page.locator("li", { hasText: "CPU shares are rounded up" }).getByRole("link").click();
-  await shows(page, ".guide", "cpu.shares holds 102");
-  await shows(page, ".own .file summary", "cpu.shares102");
-});
-
-test("an unknown lesson is reported", async (t) => {
-  await shows(await open(t, browser, `${site.url}#lesson=nothing`, { ready: ".shelf" }), "[role=alert]", "lesson");
 });

@@ -12,6 +12,8 @@ export interface Setup {
   link?: string;
   error?: string;
   lesson?: string;
+  course?: string;
+  presenting?: boolean;
   views?: string;
   workload?: string;
   readOnly?: boolean;

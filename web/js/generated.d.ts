@@ -4,6 +4,7 @@ declare module "podcalc-engine" {
   export default function init(source: { module_or_path: BufferSource }): Promise<unknown>;
   export function analyze(text: string, options: unknown): unknown;
   export function share(text: string, options: unknown, includeEverything: boolean): unknown;
+  export function yamlToJson(text: string): string;
   export class Analyzer {
     update(text: Uint8Array, options: unknown): void;
     report(): unknown;

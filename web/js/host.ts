@@ -7,6 +7,7 @@ import { type SaveTargets, Store } from "./keeping/store";
 import { fillWhenPrinted } from "./paper";
 import { download } from "./save";
 import type { Task } from "./service";
+import type { Teaching } from "./teaching";
 
 type Change = { edits: TextEdit[] } | { append: string };
 
@@ -20,6 +21,7 @@ export interface Place {
 
 export interface Surroundings extends SaveTargets {
   place?: Place;
+  teaching?: Teaching;
   onReport?(report: unknown): void;
 }
 
@@ -138,6 +140,14 @@ export class Host {
   leaveLink(): void {
     this.store.flush();
     this.surroundings.place?.leaveLink();
+  }
+
+  openLesson(fragment: string): void {
+    this.surroundings.teaching?.openLesson(fragment);
+  }
+
+  setPresenting(isPresenting: boolean): void {
+    this.surroundings.teaching?.setPresenting(isPresenting);
   }
 
   /** Whether the file went to the clipboard. Otherwise it was downloaded. */

@@ -1,10 +1,11 @@
 // The engine's side of the conversation, in a worker or on the main thread.
 
-import init, { Analyzer, share } from "podcalc-engine";
+import init, { Analyzer, share, yamlToJson } from "podcalc-engine";
 
 export type Task =
   | { name: "view"; question: string }
   | { name: "fix"; request: string }
+  | { name: "yaml"; yaml: string }
   | { name: "export"; extension: string; question: string }
   | { name: "share"; includeEverything: boolean };
 
@@ -27,6 +28,8 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
         return analyzer.view(JSON.parse(task.question));
       case "fix":
         return JSON.stringify(analyzer.fix(JSON.parse(task.request)));
+      case "yaml":
+        return yamlToJson(task.yaml);
       case "export":
         if (task.extension === "json") return JSON.stringify(analyzer.report());
         return analyzer.export(task.extension, JSON.parse(task.question));

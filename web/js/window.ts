@@ -6,6 +6,7 @@ import type { Place } from "./host";
 import { Drafts } from "./keeping/drafts";
 import { LinkEdits } from "./keeping/link-edits";
 import { pack, unpack } from "./link";
+import { Teaching } from "./teaching";
 
 function withoutFragment(search: string): string {
   return Object.assign(new URL(location.href), { search, hash: "" }).href;
@@ -22,7 +23,7 @@ function place(script: string | undefined, reopen: () => void): Place {
       };
     },
     leaveLink() {
-      history.pushState(null, "", withoutFragment(""));
+      history.pushState(null, "", withoutFragment(location.search));
       reopen();
     },
   };
@@ -47,16 +48,17 @@ function follow(element: HTMLElement, engine: Engine, script: string | undefined
   if (drafts) saveOnLeaving(drafts, () => calculator?.flush());
   const open = async (): Promise<void> => {
     const fragment = location.hash;
-    const opened = await unpack(fragment);
+    const opened = await teaching.complete(await unpack(fragment));
     if (fragment !== location.hash) return;
     calculator?.stop();
-    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits(drafts) : undefined;
+    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits(drafts, !opened.lesson) : undefined;
     opened.link = linkEdits?.link ?? opened.link;
-    const around = { place: place(script, open), drafts, linkEdits };
+    const around = { place: place(script, open), drafts, linkEdits, teaching };
     calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing }, around);
     if (embedded) calculator.frame.dataset.theme = query.get("theme") ?? "";
     element.replaceChildren();
   };
+  const teaching = new Teaching(element, engine, open);
   addEventListener("hashchange", open);
   return open();
 }

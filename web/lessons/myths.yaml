@@ -1,9 +1,10 @@
 - title: "BestEffort pods are always evicted first."
   answer: >-
-    The kubelet takes pods that are over their request, by priority and then by how far over they are.
+    The kubelet ignores the QoS class. It starts with pods that use more than they request, sorted by priority and
+    then by how many bytes they are over.
   name: evicted-by-class
   explanation: >-
-    Here `{/nodes/0/evictionOrder/0 = default/cache}` goes first, and the BestEffort
+    Here `{/nodes/0/evictionOrder/0 = default/cache}` is evicted first, and the BestEffort pod
     `{/nodes/0/evictionOrder/2 = default/batch}` last.
   open: { view: memory }
   manifest: &pressure |
@@ -48,26 +49,22 @@
 
 - title: "A pod at 300% of its request is evicted before one at 110%."
   answer: >-
-    The excess is counted in bytes.
+    The kubelet compares how many bytes each pod is over its request, not the percentage.
   name: evicted-by-ratio
+  unlisted: true
   explanation: >-
-    `{/nodes/0/evictionOrder/0 = default/cache}`, at 110%, goes before `{/nodes/0/evictionOrder/1 = default/web}`,
-    at 300%.
+    Here `{/nodes/0/evictionOrder/0 = default/cache}`, at 110%, is evicted before
+    `{/nodes/0/evictionOrder/1 = default/web}`, at 300%.
   open: { view: memory }
   manifest: *pressure
 
-- title: "Eviction is graceful, and always comes before an OOM kill."
+- title: "A node that runs out of CPU evicts pods."
   answer: >-
-    A hard eviction allows one second. The kubelet looks every ten seconds, so a quick spike meets the kernel
-    first.
-
-- title: "An overcommitted node ends up evicting."
-  answer: >-
-    A shortage of CPU only slows pods down.
+    A shortage of CPU only slows pods down. The kubelet never evicts a pod to free CPU.
   name: cpu-evicts
   explanation: >-
-    These {/workloads/0/placement/placed = 4} pods may use four times the node's CPUs. With all of them busy, each
-    gets {/load/nodes/0/contention/0/cpu = 1} CPU and keeps running.
+    The limits of these {/workloads/0/placement/placed = 4} pods add up to four times the node's CPUs. When all are
+    busy, each gets {/load/nodes/0/contention/0/cpu = 1} CPU and keeps running.
   options: { scenario: { load: {} } }
   open: { view: cpu }
   manifest: |
@@ -95,11 +92,11 @@
 
 - title: "If the requests fit the node, the pods are safe."
   answer: >-
-    Pods may use more than they request, all at once.
+    Pods may use more memory than they request. If several do so at once, the node runs out.
   name: requests-are-safe
   explanation: >-
-    All {/workloads/0/placement/placed = 4} pods fit, yet eviction begins when they are
-    {/load/nodes/0/burstPercent = 33}% of the way from request to limit.
+    All {/workloads/0/placement/placed = 4} pods fit. But eviction starts once each has used
+    {/load/nodes/0/burstPercent = 33}% of the extra memory that its limit allows above its request.
   options: { scenario: { load: {} } }
   open: { view: memory }
   manifest: |
@@ -127,10 +124,12 @@
 
 - title: "A pod requests the larger of its running containers and its largest init container."
   answer: >-
-    An init container also counts the sidecars that started before it, and pod-level values replace the whole sum.
+    Sidecars that start before an init container are added to it. And pod-level resources, if set, replace the whole
+    calculation.
   name: larger-of-two
   explanation: >-
-    That rule gives 500m here, and the pod requests {/workloads/0/requests/cpu = 700m}.
+    That rule would give 500m here. The pod really requests {/workloads/0/requests/cpu = 700m}, because `proxy` runs
+    beside `migrate`.
   open: { view: breakdown }
   manifest: |
     apiVersion: v1
@@ -155,10 +154,11 @@
 
 - title: "Limits add up just as requests do."
   answer: >-
-    A missing limit adds nothing, so the total can be less than the request.
+    A container without a limit adds nothing to the total, so a pod's limit can be lower than its request.
   name: limits-add-up
+  unlisted: true
   explanation: >-
-    This pod requests {/workloads/0/requests/cpu = 1250m}, and its limit comes to
+    This pod requests {/workloads/0/requests/cpu = 1250m} of CPU, but its limit adds up to only
     {/workloads/0/limits/cpu = 750m}.
   open: { view: breakdown }
   manifest: |
@@ -185,12 +185,13 @@
     overhead:
       podFixed: { cpu: 250m }
 
-- title: "A pod's limit is only a figure for quota."
+- title: "A pod's total limit matters only for quota."
   answer: >-
-    The pod has a cgroup of its own, which enforces it.
+    The pod has its own cgroup, and the kernel enforces the total there.
   name: pod-limit
+  unlisted: true
   explanation: >-
-    Its `cpu.max` is `{/workloads/0/cgroup/files/cpu.max = 60000 100000}` and its `memory.max` is
+    This pod's `cpu.max` is `{/workloads/0/cgroup/files/cpu.max = 60000 100000}`, and its `memory.max` is
     `{/workloads/0/cgroup/files/memory.max = 335544320}`.
   open: { view: cgroups }
   manifest: |
@@ -210,11 +211,11 @@
 
 - title: "A pod's `memory.max` is the sum of its containers' limits."
   answer: >-
-    One container without a limit, even an init container, leaves the pod without one.
+    If any container has no memory limit, even an init container, the pod as a whole has none.
   name: memory-max
   explanation: >-
-    The limits add up to {/workloads/0/limits/memory = 256Mi}, and `memory.max` is
-    `{/workloads/0/cgroup/files/memory.max = max}`.
+    The limits here add up to {/workloads/0/limits/memory = 256Mi}. But `setup` has no limit, so the pod's
+    `memory.max` is `{/workloads/0/cgroup/files/memory.max = max}`.
   open: { view: cgroups }
   manifest: |
     apiVersion: v1
@@ -232,10 +233,12 @@
 
 - title: "CPU shares are rounded up."
   answer: >-
-    They are rounded down.
+    The kubelet rounds CPU shares down.
   name: shares-round
+  unlisted: true
   explanation: >-
-    100m comes to 102.4 shares, and `cpu.shares` holds {/workloads/0/containers/0/cgroup/files/cpu.shares = 102}.
+    A request of 100m works out to 102.4 shares, and `cpu.shares` holds
+    {/workloads/0/containers/0/cgroup/files/cpu.shares = 102}.
   options: { cgroup: v1 }
   open: { view: cgroups }
   manifest: |
@@ -251,11 +254,12 @@
 
 - title: "The kubelet turns a container's shares into its `cpu.weight`."
   answer: >-
-    The OCI runtime does that for containers, and newer runtimes use another formula.
+    The container runtime does that, and newer runtimes use a different formula from the kubelet's.
   name: who-converts
+  unlisted: true
   explanation: >-
-    From the same request, the kubelet gives the pod {/workloads/0/cgroup/files/cpu.weight = 39} and the runtime
-    gives its container {/workloads/0/containers/0/cgroup/files/cpu.weight = 100}.
+    From the same request, the kubelet gives the pod a weight of {/workloads/0/cgroup/files/cpu.weight = 39}, and
+    the runtime gives its container {/workloads/0/containers/0/cgroup/files/cpu.weight = 100}.
   open: { view: cgroups }
   manifest: |
     apiVersion: v1
@@ -270,10 +274,11 @@
 
 - title: "Guaranteed pods live in `kubepods-guaranteed.slice`."
   answer: >-
-    There is no such slice.
+    That slice does not exist. Guaranteed pods are directly under `kubepods.slice`.
   name: guaranteed-slice
+  unlisted: true
   explanation: >-
-    This {/workloads/0/qosClass = Guaranteed} pod is at
+    This {/workloads/0/qosClass = Guaranteed} pod's cgroup is
     `{/workloads/0/cgroup/path = /kubepods.slice/kubepods-pod<uid>.slice}`.
   open: { view: cgroups }
   manifest: |
@@ -287,16 +292,13 @@
           resources:
             limits: { cpu: "1", memory: 1Gi }
 
-- title: "systemd creates `kubepods.slice`, next to a `kubelet.slice`."
+- title: "A pod that requests anything is not BestEffort."
   answer: >-
-    The kubelet creates it. Where the kubelet itself runs depends on the distribution.
-
-- title: "Any request lifts a pod out of BestEffort."
-  answer: >-
-    Only CPU and memory do.
+    Only CPU and memory count towards the QoS class.
   name: any-request
+  unlisted: true
   explanation: >-
-    This pod requests a GPU and disk, and is {/workloads/0/qosClass = BestEffort}.
+    This pod requests a GPU and disk space, and is still {/workloads/0/qosClass = BestEffort}.
   open: { view: qos }
   manifest: |
     apiVersion: v1
@@ -312,10 +314,11 @@
 
 - title: "A request of 0 makes a pod BestEffort."
   answer: >-
-    A limit counts too.
+    Limits count too. A BestEffort pod has no CPU or memory request or limit above zero.
   name: zero-request
+  unlisted: true
   explanation: >-
-    This pod is {/workloads/0/qosClass = Burstable}.
+    This pod requests 0 but has limits, so it is {/workloads/0/qosClass = Burstable}.
   open: { view: qos }
   manifest: |
     apiVersion: v1
@@ -331,10 +334,11 @@
 
 - title: "Burstable means that a request is below its limit."
   answer: >-
-    It is the class of every pod that is neither of the other two.
+    Every pod that is neither Guaranteed nor BestEffort is Burstable.
   name: burstable-means
   explanation: >-
-    The one request here equals its limit, and the pod is {/workloads/0/qosClass = Burstable} for want of CPU.
+    This pod's memory request equals its limit. It is {/workloads/0/qosClass = Burstable} because it has no CPU
+    request or limit.
   open: { view: qos }
   manifest: |
     apiVersion: v1
@@ -350,10 +354,10 @@
 
 - title: "Guaranteed needs both requests and limits written on every container."
   answer: >-
-    Limits are enough, and so are values on the pod.
+    Limits alone are enough, because missing requests are copied from them. Pod-level resources work too.
   name: limits-alone
   explanation: >-
-    This pod states no request, and is {/workloads/0/qosClass = Guaranteed}.
+    This pod sets no requests, and is {/workloads/0/qosClass = Guaranteed}.
   open: { view: qos }
   manifest: |
     apiVersion: v1
@@ -366,12 +370,12 @@
           resources:
             limits: { cpu: 500m, memory: 1Gi }
 
-- title: "Limits never affect scheduling, and a LimitRange's `defaultRequest` fills any missing request."
+- title: "Limits never affect scheduling."
   answer: >-
-    A missing request copies the limit before any LimitRange is asked.
+    A missing request is copied from the limit. That happens before a LimitRange can apply its `defaultRequest`.
   name: default-request
   explanation: >-
-    The scheduler books {/workloads/0/requests/cpu = 2} CPUs for this pod.
+    The scheduler reserves {/workloads/0/requests/cpu = 2} CPUs for this pod, not the LimitRange's 100m.
   open: { view: breakdown }
   manifest: |
     apiVersion: v1
@@ -394,14 +398,14 @@
 
 - title: "Requests do nothing once a pod runs."
   answer: >-
-    They set its share of a busy CPU, its OOM score and its turn for eviction.
+    Requests decide a pod's share of a busy CPU, its OOM score, and its place in the eviction order.
   name: requests-at-run-time
   explanation: >-
-    With both pods busy, one gets {/load/nodes/0/contention/0/cpu = 1013m} and the other
+    When both pods are busy, `small` gets {/load/nodes/0/contention/0/cpu = 1013m} of CPU and `large` gets
     {/load/nodes/0/contention/1/cpu = 2987m}.
   options: { scenario: { load: {} } }
   open: { view: cpu }
-  manifest: &busy |
+  manifest: |
     apiVersion: v1
     kind: Pod
     metadata: { name: small }
@@ -430,11 +434,12 @@
 
 - title: "A low request makes a pod hard to schedule, and a high limit stops its bursts."
   answer: >-
-    It is high requests that are hard to place, and low limits that throttle.
+    It is the other way round. A high request is hard to schedule, and a low limit causes throttling.
   name: low-request
+  unlisted: true
   explanation: >-
-    With a limit of {/workloads/0/limits/cpu = 16} CPUs, this pod fits the {/nodes/0/allocatable/cpu = 4} of
-    `{/workloads/0/fit/best/0 = node-a}`.
+    This pod's limit is {/workloads/0/limits/cpu = 16} CPUs, but its request is small. So it fits on
+    `{/workloads/0/fit/best/0 = node-a}`, which has {/nodes/0/allocatable/cpu = 4} CPUs.
   open: { view: fit }
   manifest: |
     apiVersion: v1
@@ -454,24 +459,13 @@
     status:
       allocatable: { cpu: "4", memory: 16Gi, pods: "110" }
 
-- title: "The kubelet enforces limits, and kills at once at the memory limit."
-  answer: >-
-    The kernel enforces them, and tries to reclaim memory before it kills.
-
-- title: "The kubelet reports an OOM kill as an `OOMKilling` event."
-  answer: >-
-    It sends none. Look for `OOMKilled` in the container's last state.
-
-- title: "Throttling figures are in `/sys/fs/cgroup/cpu/cpu.stat`."
-  answer: >-
-    That is the path on cgroup v1. On v2 a container reads `/sys/fs/cgroup/cpu.stat`.
-
 - title: "MemoryQoS sets `memory.high` to the limit."
   answer: >-
-    It lies between the request and the limit.
+    MemoryQoS sets `memory.high` between the request and the limit.
   name: memory-high
+  unlisted: true
   explanation: >-
-    Here `memory.high` is `{/workloads/0/containers/0/cgroup/files/memory.high = 1048576000}` and `memory.max` is
+    Here `memory.high` is `{/workloads/0/containers/0/cgroup/files/memory.high = 1048576000}`, and `memory.max` is
     `{/workloads/0/containers/0/cgroup/files/memory.max = 1153433600}`.
   open: { view: cgroups }
   manifest: |
@@ -493,11 +487,12 @@
 
 - title: "A request of 2 CPUs never fits a node with 2 cores."
   answer: >-
-    What counts is allocatable, and a request that equals it fits.
+    The scheduler compares the request with the node's allocatable CPU, and an equal amount fits.
   name: equal-fits
+  unlisted: true
   explanation: >-
-    This node reserves nothing, so it offers {/nodes/0/allocatable/cpu = 2} CPUs and
-    {/workloads/0/placement/placed = 1} pod is placed.
+    This node reserves no CPU for the system, so all {/nodes/0/allocatable/cpu = 2} CPUs are allocatable, and
+    {/workloads/0/placement/placed = 1} pod is scheduled.
   open: { view: fit }
   manifest: |
     apiVersion: v1
@@ -516,12 +511,12 @@
     status:
       capacity: { cpu: "2", memory: 4Gi, pods: "110" }
 
-- title: "The scheduler picks the node that fits most tightly."
+- title: "The scheduler picks the node where a pod fits most tightly."
   answer: >-
-    By default it prefers the emptiest.
+    By default, the scheduler prefers the node that has the largest share of its CPU and memory left.
   name: tightest-node
   explanation: >-
-    This pod goes to `{/workloads/0/fit/best/0 = roomy}`.
+    This pod fits both nodes, and the scheduler picks `{/workloads/0/fit/best/0 = roomy}`.
   open: { view: fit }
   manifest: |
     apiVersion: v1
@@ -548,10 +543,10 @@
 
 - title: "The scheduler always spreads pods across zones."
   answer: >-
-    By default it spreads only the pods of a controller or a Service, and only as a preference.
+    By default, the scheduler spreads only pods that belong to a controller or a Service, and only as a preference.
   name: always-spreads
   explanation: >-
-    This bare pod joins its twin on `{/workloads/0/fit/best/0 = east}`.
+    `web-2` belongs to neither, so it goes to `{/workloads/0/fit/best/0 = east}`, where `web-1` already runs.
   open: { view: fit, workload: 0 }
   manifest: |
     apiVersion: v1
@@ -587,12 +582,13 @@
     status:
       allocatable: { cpu: "2", memory: 4Gi, pods: "110" }
 
-- title: "Reserved CPU is kept from pods."
+- title: "Pods cannot use the CPU that a node reserves for the system."
   answer: >-
-    By default it only lowers what is allocatable, and the weight of pods against system services.
+    By default, reserving CPU only lowers what pods can request, and their share when system services are busy too.
   name: reserved-cpu
+  unlisted: true
   explanation: >-
-    With {/nodes/0/allocatable/cpu = 3} CPUs allocatable and the system idle, this pod can use
+    This node has {/nodes/0/allocatable/cpu = 3} allocatable CPUs. While the system is idle, the pod can use all
     {/load/nodes/0/contention/0/cpu = 4}.
   options: { scenario: { load: {} } }
   open: { view: cpu }
@@ -617,13 +613,14 @@
     kind: KubeletConfiguration
     kubeReserved: { cpu: "1" }
 
-- title: "Allocatable memory is capacity less two reservations and the eviction threshold."
+- title: "Allocatable memory is just capacity minus the reservations and the eviction threshold."
   answer: >-
-    Huge pages come off too.
+    Memory that is set aside as huge pages is subtracted too.
   name: huge-pages
+  unlisted: true
   explanation: >-
-    This node reserves nothing, and {/nodes/0/allocatable/memory = 2972Mi} of its {/nodes/0/capacity/memory = 4Gi}
-    is allocatable.
+    This node reserves nothing for the system, but only {/nodes/0/allocatable/memory = 2972Mi} of its
+    {/nodes/0/capacity/memory = 4Gi} is allocatable.
   open: { view: fit }
   manifest: |
     apiVersion: v1
@@ -644,10 +641,11 @@
 
 - title: "`kubectl describe node` shows what is really requested."
   answer: >-
-    Before 1.36, kubectl leaves pod-level resources out.
+    Before version 1.36, kubectl leaves pod-level resources out of that table.
   name: describe-node
+  unlisted: true
   explanation: >-
-    kubectl 1.34 prints 0 for this pod, and the scheduler counts {/nodes/0/requests/cpu = 1500m}.
+    kubectl 1.34 prints 0 for this pod's CPU, but the scheduler counts {/nodes/0/requests/cpu = 1500m}.
   options: { kubernetes: "1.34" }
   open: { view: fit }
   manifest: |
@@ -670,11 +668,13 @@
 
 - title: "The OOM killer always takes BestEffort pods first."
   answer: >-
-    A Burstable container that is well over its request scores higher.
+    The kernel kills the process with the highest score. A Burstable container that uses much more than it requests
+    can score higher than a BestEffort one.
   name: oom-by-class
   explanation: >-
-    `{/load/nodes/0/oomOrder/0/pod = default/cache}` scores {/load/nodes/0/oomOrder/0/badness = 4456182}, and the
-    BestEffort `{/load/nodes/0/oomOrder/1/pod = default/batch}` {/load/nodes/0/oomOrder/1/badness = 4219600}.
+    `{/load/nodes/0/oomOrder/0/pod = default/cache}` scores {/load/nodes/0/oomOrder/0/badness = 4456182}, so it is
+    killed before the BestEffort pod `{/load/nodes/0/oomOrder/1/pod = default/batch}`, which scores
+    {/load/nodes/0/oomOrder/1/badness = 4219600}.
   open: { view: memory }
   manifest: |
     NAME                    CPU(cores)   MEMORY(bytes)
@@ -707,10 +707,11 @@
 
 - title: "A quota only caps totals."
   answer: >-
-    It also refuses any pod that lacks a CPU or memory value which it tracks.
+    If a quota tracks a CPU or memory request or limit, it also rejects every pod that does not set that value.
   name: quota-requires
   explanation: >-
-    This quota is empty, and admits {/workloads/0/admission/admittedReplicas = 0} pods.
+    None of this quota is used. It still admits {/workloads/0/admission/admittedReplicas = 0} pods, because `app`
+    has no memory limit.
   open: { view: breakdown }
   manifest: |
     apiVersion: v1
@@ -729,17 +730,14 @@
     spec:
       hard: { limits.memory: 100Gi }
 
-- title: "An 80GB A100 offers the MIG profiles `1g.5gb` to `7g.40gb`."
-  answer: >-
-    Those belong to the 40GB card. The larger card's run from `1g.10gb` to `7g.80gb`.
-
 - title: "A GPU needs both a request and a limit."
   answer: >-
-    A limit is enough. A request without one is refused.
+    A limit alone is enough. The API server rejects a GPU request that has no limit.
   name: gpu-request
+  unlisted: true
   explanation: >-
-    The API server lets in {/workloads/0/admission/admittedReplicas = 1} of the first pod, and
-    {/workloads/1/admission/admittedReplicas = 0} of the second.
+    The API server creates {/workloads/0/admission/admittedReplicas = 1} pod for `limit-only`, and
+    {/workloads/1/admission/admittedReplicas = 0} for `request-only`.
   open: { view: breakdown }
   manifest: |
     apiVersion: v1
@@ -764,11 +762,13 @@
 
 - title: "The VerticalPodAutoscaler's `Auto` mode is the one to use, and changes only requests."
   answer: >-
-    `Auto` is deprecated in favour of `Recreate`, and limits grow in step with requests.
+    `Auto` is deprecated in favour of `Recreate`. In both modes, limits grow in proportion to requests by default.
   name: vpa-limits
+  unlisted: true
   explanation: >-
-    This request goes to {/workloads/0/autoscaling/vertical/result/containers/0/requests/cpu = 400m}, and its
-    limit to {/workloads/0/autoscaling/vertical/result/containers/0/limits/cpu = 1200m}.
+    The autoscaler raises this request to
+    {/workloads/0/autoscaling/vertical/result/containers/0/requests/cpu = 400m}, and the limit to
+    {/workloads/0/autoscaling/vertical/result/containers/0/limits/cpu = 1200m}.
   open: { view: autoscalers }
   manifest: |
     apiVersion: apps/v1

@@ -80,4 +80,8 @@ extern "C" {
     pub fn store(this: &Host) -> Store;
     #[wasm_bindgen(method, js_name = leaveLink)]
     pub fn leave_link(this: &Host);
+    #[wasm_bindgen(method, js_name = openLesson)]
+    pub fn open_lesson(this: &Host, fragment: &str);
+    #[wasm_bindgen(method, js_name = setPresenting)]
+    pub fn set_presenting(this: &Host, is_presenting: bool);
 }

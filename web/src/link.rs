@@ -90,7 +90,7 @@ impl Link {
 }
 
 /// The visitor never sees the JSON, so a position in it would be taken for one in their text.
-fn without_position(error: &serde_json::Error) -> String {
+pub fn without_position(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let position = format!(" at line {} column {}", error.line(), error.column());
     message.strip_suffix(&position).unwrap_or(&message).into()

@@ -13,6 +13,9 @@ pub struct Setup {
     pub error: Option<String>,
     /// The name of a lesson or a myth, or of the list of either.
     pub lesson: Option<String>,
+    /// A teacher's lessons, one in JSON on each line.
+    pub course: Option<String>,
+    pub presenting: bool,
     pub views: String,
     /// The name of the workload to open.
     pub workload: Option<String>,

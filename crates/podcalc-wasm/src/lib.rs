@@ -1,5 +1,7 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
+mod yaml;
+
 use podcalc_core::{Analysis, Options, Source};
 use podcalc_view::compare::Earlier;
 use podcalc_view::{PanelKind, Question, export};

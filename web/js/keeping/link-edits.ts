@@ -1,4 +1,4 @@
-// Edits to a link or a lesson. They stay with its entry in the tab's history, for a reload or Back. They also go to the
+// Edits to a link or a lesson. A link's stay with its entry in the tab's history, for a reload or Back. Both go to the
 // list of replaced texts, because that entry ends with its tab, or with Back and then another link.
 
 import type { Drafts } from "./drafts";
@@ -30,8 +30,11 @@ export class LinkEdits {
   private readonly fragment = location.hash;
   private state: State;
 
-  /** Of the current entry. */
-  constructor(private readonly drafts: Drafts) {
+  /** Of the current entry. A lesson's edits are not restored, because its question is about its own manifest. */
+  constructor(
+    private readonly drafts: Drafts,
+    private readonly isRestored: boolean,
+  ) {
     const stored: Partial<State> = history.state ?? {};
     const entry = stored.entry ?? randomName();
     this.writer = `${entry}-${randomName()}`;
@@ -40,7 +43,7 @@ export class LinkEdits {
   }
 
   get link(): string | undefined {
-    return this.state.link;
+    return this.isRestored ? this.state.link : undefined;
   }
 
   get isTextEdited(): boolean {
@@ -50,7 +53,7 @@ export class LinkEdits {
   save(draft: Draft, isTextEdited: boolean): void {
     this.state = { ...this.state, link: JSON.stringify(draft), isTextEdited: this.isTextEdited || isTextEdited };
     inMemory.set(this.state.entry, this.state);
-    const isInHistory = location.hash === this.fragment && mayFit(draft) && replaceState(this.state);
+    const isInHistory = this.isRestored && location.hash === this.fragment && mayFit(draft) && replaceState(this.state);
     if (this.updateList(draft)) this.durability = "stored";
     else this.durability = isInHistory ? "tab" : "memory";
   }

@@ -5,6 +5,7 @@ use podcalc_core::Options;
 use podcalc_view::{Answer, Baseline, FixRequest, WorkloadId};
 use yew::AttrValue;
 
+use super::lesson::LessonAction;
 use crate::examples_menu::Choice;
 use crate::export::{Delivery, Format};
 use crate::host::Failure;
@@ -52,9 +53,7 @@ pub enum Action {
 
     /// `None` shows the answers again.
     ShowLessonList(Option<LessonList>),
-    /// By its index among the open lesson's choices.
-    Guess(usize),
-    MakeLessonChange,
+    Lesson(LessonAction),
 
     ShowShare(bool),
     Export(&'static Format),

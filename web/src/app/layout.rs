@@ -13,9 +13,10 @@ use crate::{notices, paper, status, toolbar, workload_name};
 impl App {
     pub(super) fn layout(&self) -> Html {
         let is_embedded = self.source == Source::Embedded;
+        let presenting = self.is_presenting.then_some("presenting");
         html! {
             <div
-                class={classes!("app", is_embedded.then_some("embedded"), self.is_read_only.then_some("read-only"))}
+                class={classes!("app", is_embedded.then_some("embedded"), self.is_read_only.then_some("read-only"), presenting)}
                 onclick={filter_map(&self.dispatch, go_to_line)}
                 ondrop={filter_map(&self.dispatch, open_dropped_files)}
                 ondragover={|event: DragEvent| event.prevent_default()}
@@ -32,6 +33,7 @@ impl App {
                     { self.output_pane() }
                     <p class="working" role="status">{ self.is_slow.then_some("Working…") }</p>
                 </div>
+                { self.presenter_bar() }
                 <div class="on-paper sheet" ref={&self.print_sheet} />
                 if self.is_sharing {
                     { self.share_dialog() }

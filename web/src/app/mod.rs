@@ -27,7 +27,7 @@ use yew::prelude::*;
 use crate::editor::Editor;
 use crate::host::{Failure, Host, OnPrint};
 use crate::json::to_json;
-use crate::lessons::LessonList;
+use crate::lessons::{LessonList, OpenLesson};
 use crate::offers::Offers;
 use crate::paper::Problems;
 use crate::setup::Setup;
@@ -36,7 +36,6 @@ use crate::tab::Tab;
 use crate::table::TableSettings;
 use crate::workload_name::Wanted;
 use action::Action;
-use lesson::OpenLesson;
 use listeners::Listeners;
 use opening::{Opening, Source};
 use toast::Toast;
@@ -93,6 +92,7 @@ pub struct App {
     lesson: Option<OpenLesson>,
     /// Shown in place of the answers.
     lesson_list: Option<LessonList>,
+    is_presenting: bool,
     is_sharing: bool,
 
     // What the engine has said.
@@ -149,8 +149,9 @@ impl Component for App {
             node: None,
             table: TableSettings::default(),
             baseline: None,
-            lesson: lesson.map(|lesson| OpenLesson { lesson, guess: None }),
+            lesson: lesson.map(OpenLesson::new),
             lesson_list,
+            is_presenting: setup.presenting,
             is_sharing: false,
             latest: None,
             shown: None,

@@ -2,7 +2,7 @@
 
 use crate::draft;
 use crate::examples::{EXAMPLES, is_disposable};
-use crate::lessons::{Lesson, LessonList};
+use crate::lessons::{Lesson, LessonList, catalog};
 use crate::link::Link;
 use crate::setup::Setup;
 use crate::store::{Cleared, Store};
@@ -33,7 +33,8 @@ pub struct Opening {
 impl Opening {
     pub fn new(setup: &Setup, store: &Store) -> Self {
         let draft = store.draft().and_then(|stored| draft::parse(&stored));
-        let lesson = setup.lesson.as_deref().and_then(Lesson::named);
+        let course_error = setup.course.as_deref().and_then(|course| catalog::load_course(course).err());
+        let lesson = setup.lesson.as_deref().and_then(catalog::named);
         let source = if setup.embedded {
             Source::Embedded
         } else if setup.link.is_some() || lesson.is_some() {
@@ -53,7 +54,7 @@ impl Opening {
             (Some(name), None) => lesson_list_for(name),
             _ => (None, None),
         };
-        let error = setup.error.clone().or(link_error).or(lesson_error);
+        let error = setup.error.clone().or(course_error).or(link_error).or(lesson_error);
         Self { source, link, lesson, lesson_list, error, cleared }
     }
 }
@@ -63,7 +64,7 @@ fn lesson_list_for(name: &str) -> (Option<LessonList>, Option<String>) {
     if let Some(list) = LessonList::named(name) {
         return (Some(list), None);
     }
-    (Some(LessonList::Lessons), Some("There is no lesson of that name. Here are those that there are.".into()))
+    (Some(LessonList::Lessons), Some("There is no lesson with that name. Choose one from the list.".into()))
 }
 
 /// A blank draft gives way to the example, but keeps its baseline.

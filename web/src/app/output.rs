@@ -5,13 +5,11 @@ use std::rc::Rc;
 use podcalc_view::{Answer, Explanation, PanelKind};
 use yew::prelude::*;
 
-use super::lesson::OpenLesson;
 use super::{Action, App};
 use crate::controls::Binding;
 use crate::examples::EXAMPLES;
 use crate::examples_menu::Choice;
 use crate::host::Failure;
-use crate::lessons::{self, Guide};
 use crate::results::{self, Content};
 use crate::table::Table;
 use crate::tabs::Tabs;
@@ -30,7 +28,7 @@ impl App {
                     </p>
                 }
                 if let Some(list) = self.lesson_list {
-                    { lessons::list(list, &self.dispatch.reform(Action::ShowLessonList)) }
+                    { self.shelf(list) }
                 } else {
                     { self.guide() }
                     <div class={classes!("results", is_stale.then_some("stale"))} inert={is_stale}>
@@ -38,22 +36,6 @@ impl App {
                     </div>
                 }
             </section>
-        }
-    }
-
-    fn guide(&self) -> Html {
-        let Some(OpenLesson { lesson, guess }) = self.lesson else { return Html::default() };
-        let is_changed = self.editor.as_ref().is_some_and(|editor| Some(editor.text()) == lesson.changed_manifest());
-        html! {
-            <Guide
-                host={self.host.clone()}
-                {lesson}
-                {guess}
-                {is_changed}
-                on_guess={self.dispatch.reform(Action::Guess)}
-                on_make_change={self.on_click(|| Action::MakeLessonChange)}
-                on_show_list={self.dispatch.reform(|list| Action::ShowLessonList(Some(list)))}
-            />
         }
     }
 

@@ -71,8 +71,7 @@ impl App {
             }
 
             Action::ShowLessonList(list) => self.lesson_list = list,
-            Action::Guess(choice) => self.guess(choice),
-            Action::MakeLessonChange => self.make_lesson_change(),
+            Action::Lesson(action) => self.apply_to_lesson(action),
 
             Action::ShowShare(is_sharing) => self.is_sharing = is_sharing,
             Action::Export(format) => self.export(format),

@@ -1,6 +1,4 @@
-//! One lesson above the answers, which stay hidden until the visitor has made a guess.
-
-use std::collections::BTreeMap;
+//! One lesson above the answers: its question, its explanation and its task.
 
 use podcalc_view::Markup;
 use wasm_bindgen_futures::spawn_local;
@@ -8,110 +6,161 @@ use yew::prelude::*;
 
 use crate::controls::{button, send};
 use crate::host::Host;
-use crate::json::{from_json, to_json};
-use crate::lessons::data::{CATALOG, Change, Lesson, fill, markup_of};
+use crate::json::to_json;
+use crate::lessons::claims::Figures;
+use crate::lessons::data::{Change, Lesson, markup_of};
 use crate::lessons::list::LessonList;
+use crate::lessons::progress::{OpenLesson, Step};
+use crate::lessons::{catalog, faults, presenter};
 use crate::widgets::prose;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub host: Host,
-    pub lesson: &'static Lesson,
-    /// An index into the lesson's choices.
-    pub guess: Option<usize>,
-    /// The text is the lesson's manifest with its change made.
-    pub is_changed: bool,
+    pub open: OpenLesson,
+    pub attempt: Attempt,
     pub on_guess: Callback<usize>,
+    /// Takes whether the task is done.
+    pub on_judged: Callback<bool>,
     pub on_make_change: Callback<MouseEvent>,
     pub on_show_list: Callback<LessonList>,
+    pub on_present: Callback<MouseEvent>,
+}
+
+/// What the visitor has now.
+#[derive(Clone, PartialEq)]
+pub struct Attempt {
+    pub text: String,
+    /// In JSON.
+    pub options: String,
+    /// A document that cannot be read is left out of the report, which may then meet a goal by accident.
+    pub has_errors: bool,
 }
 
 /// The lesson's words with the engine's figures in them.
 struct Solution {
     answer: String,
     explanation: Markup,
-    outcome: Markup,
+    /// What the author of the lesson has to fix.
+    fault: Option<String>,
+    /// Present once the visitor's text meets the goal, and with the figures of that text.
+    outcome: Option<Markup>,
+    /// The text is no longer the lesson's manifest.
+    is_attempted: bool,
 }
 
-/// The figures are those of the lesson's own manifests, so that its words stay true whatever is typed.
-async fn solve(host: &Host, lesson: &Lesson) -> Result<Solution, String> {
-    let answer = with_figures(host, lesson, &lesson.manifest, &lesson.answer).await?;
-    let explanation = with_figures(host, lesson, &lesson.manifest, &lesson.explanation).await?;
-    let outcome = match lesson.change.as_ref().zip(lesson.changed_manifest()) {
-        Some((change, manifest)) => with_figures(host, lesson, &manifest, &change.outcome).await?,
-        None => String::new(),
-    };
-    Ok(Solution { answer, explanation: markup_of(&explanation), outcome: markup_of(&outcome) })
-}
-
-async fn with_figures(host: &Host, lesson: &Lesson, manifest: &str, text: &str) -> Result<String, String> {
-    let mut pointers = Vec::new();
-    fill(text, &mut |pointer, _| {
-        pointers.push(pointer.to_string());
-        String::new()
-    });
-    let reply = host.figures(manifest, &to_json(&lesson.options), &to_json(&pointers)).await;
-    let figures: BTreeMap<String, String> = from_json(reply)?;
-    Ok(fill(text, &mut |pointer, _| figures.get(pointer).cloned().unwrap_or_default()))
+/// The answer and the explanation are about the lesson's own manifest, so they stay true whatever is typed.
+async fn solve(host: &Host, lesson: &Lesson, attempt: &Attempt) -> Result<Solution, String> {
+    let own_options = to_json(&lesson.options);
+    let changed = lesson.changed_manifest().unwrap_or_default();
+    let before = Figures::of(host, lesson, &lesson.manifest, &own_options).await?;
+    let after = Figures::of(host, lesson, &changed, &own_options).await?;
+    let now = Figures::of(host, lesson, &attempt.text, &attempt.options).await?;
+    let achieved =
+        lesson.change.as_ref().filter(|change| !attempt.has_errors && now.false_claim(&change.goal).is_none());
+    Ok(Solution {
+        answer: before.fill(&lesson.answer),
+        explanation: markup_of(&before.fill(&lesson.explanation)),
+        fault: faults::in_claims(lesson, &before, &after),
+        outcome: achieved.map(|change| markup_of(&now.fill(&change.outcome))),
+        is_attempted: attempt.text != lesson.manifest,
+    })
 }
 
 #[component]
 pub fn Guide(props: &Props) -> Html {
-    let lesson = props.lesson;
+    let OpenLesson { lesson, step, .. } = props.open;
     let solution = use_state(|| None::<Result<Solution, String>>);
-    let (host, setter) = (props.host.clone(), solution.setter());
-    use_effect_with((), move |()| spawn_local(async move { setter.set(Some(solve(&host, lesson).await)) }));
+    let (host, setter, on_judged) = (props.host.clone(), solution.setter(), props.on_judged.clone());
+    use_effect_with(props.attempt.clone(), move |attempt| {
+        let attempt = attempt.clone();
+        spawn_local(async move {
+            let solved = solve(&host, lesson, &attempt).await;
+            on_judged.emit(solved.as_ref().is_ok_and(|solution| solution.outcome.is_some()));
+            setter.set(Some(solved));
+        });
+    });
 
     let body = match &*solution {
-        Some(Ok(solution)) if lesson.is_myth() => html! {
-            <p>{ prose(&markup_of(&solution.answer)) }{ " " }{ prose(&solution.explanation) }</p>
-        },
-        Some(Ok(solution)) => quiz(props, solution),
-        Some(Err(failure)) => html! { <p class="bad">{ format!("The engine could not answer: {failure}.") }</p> },
+        Some(Ok(solution)) => body(props, solution),
+        Some(Err(failure)) => warning(format!("podcalc could not work out this lesson: {failure}.")),
         None => Html::default(),
     };
-    let index = CATALOG.lessons.iter().position(|each| each.name == lesson.name);
-    let prefix = index.map_or("Myth: ".into(), |index| format!("{}. ", index + 1));
     html! {
-        <section class="guide" aria-label="Lesson">
-            <div class="controls">
-                { back_button(lesson, &props.on_show_list) }
-                if let Some(next) = index.and_then(|index| CATALOG.lessons.get(index + 1)) {
-                    <a href={next.address()}>{ "Next lesson →" }</a>
-                }
-            </div>
-            <h2><span class="kind">{ prefix }</span>{ prose(&markup_of(&lesson.title)) }</h2>
+        <section class={classes!("guide", (step == Step::Task).then_some("on-task"))} aria-label="Lesson">
+            { header(props) }
             { body }
         </section>
     }
 }
 
-fn back_button(lesson: &Lesson, on_show_list: &Callback<LessonList>) -> Html {
-    if lesson.is_myth() {
-        return button("back", "← All myths", send(on_show_list, LessonList::Myths));
+fn header(props: &Props) -> Html {
+    let lesson = props.open.lesson;
+    let (noun, to_list, to_next) = match LessonList::of(lesson) {
+        LessonList::Lessons => ("Lesson", "← All lessons", "Next lesson →"),
+        LessonList::Myths => ("Myth", "← All myths", "Next myth →"),
+    };
+    let position = catalog::position(lesson);
+    let place = position.as_ref().map_or(String::new(), |at| format!(" {} of {}", at.number, at.total));
+    html! {
+        <>
+            <div class="controls">
+                { button("back", to_list, send(&props.on_show_list, LessonList::of(lesson))) }
+                { presenter::start_button(props.on_present.clone()) }
+                if let Some(next) = position.and_then(|at| at.next) {
+                    <a href={next.address()}>{ to_next }</a>
+                }
+            </div>
+            <h2><span class="kind">{ format!("{noun}{place}: ") }</span>{ prose(&markup_of(&lesson.title)) }</h2>
+        </>
     }
-    button("back", "← All lessons", send(on_show_list, LessonList::Lessons))
+}
+
+fn warning(text: String) -> Html {
+    html! { <p class="bad" role="alert">{ text }</p> }
+}
+
+fn body(props: &Props, solution: &Solution) -> Html {
+    html! {
+        <>
+            if let Some(fault) = &solution.fault {
+                { warning(format!("This lesson has a mistake that its author needs to fix: {fault}.")) }
+            }
+            if props.open.lesson.is_myth() {
+                { paragraph("", "This is wrong. ", &markup_of(&solution.answer)) }
+                { paragraph("explanation", "", &solution.explanation) }
+            } else {
+                { quiz(props, solution) }
+            }
+        </>
+    }
+}
+
+fn paragraph(class: &'static str, lead: &str, words: &Markup) -> Html {
+    html! { <p {class}><strong>{ lead }</strong>{ prose(words) }</p> }
 }
 
 fn quiz(props: &Props, solution: &Solution) -> Html {
-    let lesson = props.lesson;
+    let OpenLesson { lesson, step, guess, .. } = props.open;
     let right = lesson.choices.iter().position(|(value, _)| *value == solution.answer);
+    let verdict = match guess {
+        None => "",
+        _ if guess == right => "Correct. ",
+        _ => "Not quite. ",
+    };
     html! {
         <>
-            <p>{ prose(&markup_of(&lesson.question)) }</p>
+            { paragraph("question", "", &markup_of(&lesson.question)) }
             <div class="offers">
                 for (index, (_, label)) in lesson.choices.iter().enumerate() {
                     { choice_button(props, index, label, right == Some(index)) }
                 }
             </div>
             <div aria-live="polite">
-                if props.guess.is_some() {
-                    <p>
-                        <strong>{ if props.guess == right { "Right. " } else { "Not so. " } }</strong>
-                        { prose(&solution.explanation) }
-                    </p>
+                if step != Step::Question {
+                    { paragraph("explanation", verdict, &solution.explanation) }
                     if let Some(change) = &lesson.change {
-                        { task(props, change, &solution.outcome) }
+                        { task(props, change, solution) }
                     }
                 }
             </div>
@@ -120,10 +169,11 @@ fn quiz(props: &Props, solution: &Solution) -> Html {
 }
 
 fn choice_button(props: &Props, index: usize, label: &str, is_right: bool) -> Html {
-    let is_guessed = props.guess == Some(index);
-    let (class, sign) = match props.guess {
-        Some(_) if is_right => ("good", "✓ "),
-        Some(_) if is_guessed => ("bad", "✗ "),
+    let is_guessed = props.open.guess == Some(index);
+    let (class, sign) = match props.open.step {
+        Step::Question => ("", ""),
+        _ if is_right => ("good", "✓ "),
+        _ if is_guessed => ("bad", "✗ "),
         _ => ("", ""),
     };
     html! {
@@ -133,16 +183,18 @@ fn choice_button(props: &Props, index: usize, label: &str, is_right: bool) -> Ht
     }
 }
 
-fn task(props: &Props, change: &Change, outcome: &Markup) -> Html {
+fn task(props: &Props, change: &Change, solution: &Solution) -> Html {
+    let hint = if solution.is_attempted { "Not there yet. Keep editing, or: " } else { "Edit the YAML, or: " };
     html! {
-        <p class="task">
-            <strong>{ "Now change one thing. " }</strong>
-            { prose(&markup_of(&change.task)) }{ " " }
-            if props.is_changed {
-                { prose(outcome) }
+        <div class="task">
+            { paragraph("", "Try it. ", &markup_of(&change.task)) }
+            if let Some(outcome) = &solution.outcome {
+                { paragraph("done", "✓ Done. ", outcome) }
             } else {
-                { button("fix adds", "Make the change", props.on_make_change.clone()) }
+                <p class="aside">
+                    { hint }{ button("fix adds", "Make the change for me", props.on_make_change.clone()) }
+                </p>
             }
-        </p>
+        </div>
     }
 }

@@ -3,8 +3,13 @@
 use yew::prelude::*;
 
 use crate::controls::{button, send};
-use crate::lessons::data::{CATALOG, Lesson, markup_of};
+use crate::lessons::data::{Lesson, markup_of};
+use crate::lessons::{catalog, presenter};
 use crate::widgets::{aside, prose};
+
+const ABOUT_LESSONS: &str =
+    "Each lesson asks a question, explains the answer, and gives you one change to try. Your own YAML is kept.";
+const ABOUT_MYTHS: &str = "You will often hear these claims, and each is wrong. Open one to see an example.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum LessonList {
@@ -20,64 +25,45 @@ impl LessonList {
             _ => None,
         }
     }
+
+    pub fn of(lesson: &Lesson) -> Self {
+        if lesson.is_myth() { Self::Myths } else { Self::Lessons }
+    }
 }
 
 /// `on_show` takes the list to show, or `None` for the answers.
-pub fn view(list: LessonList, on_show: &Callback<Option<LessonList>>) -> Html {
-    // A link to the lesson that is open changes no address, so its click has to close the list too.
-    let on_close = send(on_show, None);
-    let body = match list {
-        LessonList::Lessons => html! {
-            <>
-                { heading("Lessons", "Common myths →", send(on_show, Some(LessonList::Myths))) }
-                { aside("Predict, see the answer, then change one thing. Your own text is kept.") }
-                <ol>{ for CATALOG.lessons.iter().map(|each| lesson(each, &on_close)) }</ol>
-            </>
-        },
-        LessonList::Myths => html! {
-            <>
-                { heading("Common myths", "Lessons →", send(on_show, Some(LessonList::Lessons))) }
-                { aside("Each of these is often said, and wrong.") }
-                <ul>{ for CATALOG.myths.iter().map(|each| myth(each, &on_close)) }</ul>
-            </>
-        },
+pub fn view(list: LessonList, on_show: &Callback<Option<LessonList>>, on_present: Callback<MouseEvent>) -> Html {
+    let (title, about, other_list, other_title) = match list {
+        LessonList::Lessons => ("Lessons", ABOUT_LESSONS, LessonList::Myths, "Common myths →"),
+        LessonList::Myths => ("Common myths", ABOUT_MYTHS, LessonList::Lessons, "Lessons →"),
     };
+    let items: Html = catalog::listed(list).into_iter().map(item).collect();
     html! {
         <div class="shelf">
-            { button("back", "← Back to the answers", on_close) }
-            { body }
-        </div>
-    }
-}
-
-fn heading(title: &str, other_list: &str, on_other_list: Callback<MouseEvent>) -> Html {
-    html! {
-        <div class="heading">
-            <h2>{ title }</h2>
-            { button("link", other_list, on_other_list) }
-        </div>
-    }
-}
-
-fn lesson(lesson: &Lesson, onclick: &Callback<MouseEvent>) -> Html {
-    html! {
-        <li>
-            <a href={lesson.address()} {onclick}>{ prose(&markup_of(&lesson.title)) }</a>
-            <p class="aside">{ prose(&markup_of(&lesson.question)) }</p>
-        </li>
-    }
-}
-
-fn myth(myth: &Lesson, onclick: &Callback<MouseEvent>) -> Html {
-    html! {
-        <li>
-            <q>{ prose(&markup_of(&myth.title)) }</q>
-            <p class="aside">
-                { prose(&markup_of(&myth.answer)) }{ " " }
-                if !myth.manifest.is_empty() {
-                    <a href={myth.address()} {onclick}>{ "See a counter-example" }</a>
+            <div class="controls">
+                { button("back", "← Back to the answers", send(on_show, None)) }
+                { presenter::start_button(on_present) }
+            </div>
+            <div class="heading">
+                <h2>{ title }</h2>
+                if !catalog::listed(other_list).is_empty() {
+                    { button("link", other_title, send(on_show, Some(other_list))) }
                 }
-            </p>
+            </div>
+            { aside(about) }
+            <ol>{ items }</ol>
+        </div>
+    }
+}
+
+fn item(lesson: &Lesson) -> Html {
+    let title = prose(&markup_of(&lesson.title));
+    let (title, detail) =
+        if lesson.is_myth() { (html! { <q>{ title }</q> }, &lesson.answer) } else { (title, &lesson.question) };
+    html! {
+        <li>
+            <a href={lesson.address()}>{ title }</a>
+            <p class="aside">{ prose(&markup_of(detail)) }</p>
         </li>
     }
 }

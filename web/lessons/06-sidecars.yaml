@@ -9,15 +9,17 @@ choices:
   - ["1100m", "1100m"]
 answer: "{/workloads/0/requests/cpu = 700m}"
 explanation: >-
-  That policy makes it a sidecar, which keeps running beside everything that starts after it. The peak is
-  `proxy` with `migrate`: {/workloads/0/requests/cpu = 700m}.
+  That policy makes `proxy` a sidecar: it keeps running beside every container that starts after it. The busiest
+  phase is `proxy` plus `migrate`, so the pod requests {/workloads/0/requests/cpu = 700m}.
 change:
   task: >-
-    Remove the `restartPolicy`.
+    Make `proxy` an ordinary init container, so that the pod requests 500m.
+  goal: "{/workloads/0/requests/cpu = 500m}"
   from: "      restartPolicy: Always\n"
   to: ""
   outcome: >-
-    `proxy` now ends before `migrate` starts, and the peak is {/workloads/0/requests/cpu = 500m}.
+    The pod now requests {/workloads/0/requests/cpu = 500m}. An ordinary init container ends before the next one
+    starts, so their requests are not added.
 open: { view: breakdown }
 manifest: |
   apiVersion: v1

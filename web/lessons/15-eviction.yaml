@@ -1,24 +1,26 @@
 name: eviction
 title: Who is evicted
 question: >-
-  The node runs short of memory. Which pod does the kubelet evict first?
+  When a node runs low on memory, the kubelet evicts (stops) pods to free some. The table in the YAML shows what
+  each pod uses. Which pod is evicted first?
 choices:
   - ["default/batch", "batch, which is BestEffort"]
-  - ["default/web", "web, at three times its request"]
-  - ["default/cache", "cache, at a tenth over"]
+  - ["default/web", "web, at 300% of its request"]
+  - ["default/cache", "cache, at 110%"]
 answer: "{/nodes/0/evictionOrder/0 = default/cache}"
 explanation: >-
-  Among the pods that use more than they request, the lowest priority goes first, and then the one that is over
-  by the most bytes: `{/nodes/0/evictionOrder/0 = default/cache}`. The QoS class is never asked, and
-  `{/nodes/0/evictionOrder/2 = default/batch}` goes last.
+  The kubelet starts with pods that use more than they request. It sorts them by priority, and then by how many
+  bytes they are over. So `{/nodes/0/evictionOrder/0 = default/cache}` is first, and
+  `{/nodes/0/evictionOrder/2 = default/batch}` is last. The QoS class plays no part.
 change:
   task: >-
-    Let `cache` request what it uses.
+    Change the request of `cache` so that it is evicted last.
+  goal: "{/nodes/0/evictionOrder/2 = default/cache}"
   from: "memory: 4000Mi"
   to: "memory: 4400Mi"
   outcome: >-
-    Now `{/nodes/0/evictionOrder/0 = default/web}` goes first, and `{/nodes/0/evictionOrder/2 = default/cache}`
-    last.
+    Now `{/nodes/0/evictionOrder/0 = default/web}` is evicted first, and
+    `{/nodes/0/evictionOrder/2 = default/cache}` last. A request that covers what a pod uses is its best protection.
 open: { view: memory }
 manifest: |
   NAME                    CPU(cores)   MEMORY(bytes)

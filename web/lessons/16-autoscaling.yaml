@@ -1,25 +1,27 @@
 name: autoscaling
 title: Autoscaling
 question: >-
-  Two pods each use 400m of a 1 CPU limit, and the autoscaler aims at 50%. How many replicas does it want?
+  Two pods each use 400m of CPU, and have a limit of 1 CPU. The autoscaler's target is 50% utilisation. How many
+  replicas does it want?
 choices:
   - ["2", "2"]
   - ["4", "4"]
   - ["7", "7"]
 answer: "{/workloads/0/autoscaling/horizontal/desiredReplicas = 7}"
 explanation: >-
-  Utilisation is a share of the request, which is
-  {/workloads/0/autoscaling/horizontal/requestPerPod/cpu = 250m}. The pods stand at
-  {/workloads/0/autoscaling/horizontal/metrics/0/utilization = 160}%, so it wants
-  {/workloads/0/autoscaling/horizontal/desiredReplicas = 7}, and goes to
+  Utilisation is measured against the request, not the limit. Each pod requests
+  {/workloads/0/autoscaling/horizontal/requestPerPod/cpu = 250m}, so it is at
+  {/workloads/0/autoscaling/horizontal/metrics/0/utilization = 160}%. The autoscaler wants
+  {/workloads/0/autoscaling/horizontal/desiredReplicas = 7} replicas, and scales to
   {/workloads/0/autoscaling/horizontal/nextReplicas = 4} in its first step.
 change:
   task: >-
-    Request 800m.
+    Change the CPU request so that the autoscaler stays at 2 replicas.
+  goal: "{/workloads/0/admission/admittedReplicas = 2} {/workloads/0/autoscaling/horizontal/desiredReplicas = 2}"
   from: "cpu: 250m"
   to: "cpu: 800m"
   outcome: >-
-    The same load is now {/workloads/0/autoscaling/horizontal/metrics/0/utilization = 50}%, and it stays at
+    Utilisation is now {/workloads/0/autoscaling/horizontal/metrics/0/utilization = 50}%, so the autoscaler stays at
     {/workloads/0/autoscaling/horizontal/desiredReplicas = 2} replicas.
 open: { view: autoscalers }
 manifest: |

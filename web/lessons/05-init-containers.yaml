@@ -1,23 +1,25 @@
 name: init-containers
 title: Init containers
 question: >-
-  `migrate` runs for a few seconds, then `app` and `logs` run for weeks. How much CPU does the pod request?
+  The init container `migrate` runs first, for a few seconds. Then `app` and `logs` run for weeks. How much CPU does
+  the pod request?
 choices:
   - ["400m", "400m"]
   - ["1", "1 CPU"]
   - ["1400m", "1400m"]
 answer: "{/workloads/0/requests/cpu = 1}"
 explanation: >-
-  The pod requests its busiest moment, and holds that for life: {/workloads/0/requests/cpu = 1} CPU, for
-  `migrate`. Each resource has its own peak, so memory is the {/workloads/0/requests/memory = 384Mi} of the app
-  containers.
+  A pod requests enough for its busiest phase, and keeps that for its whole life. For CPU, that is `migrate`, with
+  {/workloads/0/requests/cpu = 1} CPU. Memory is worked out separately: `app` and `logs` together need the most,
+  {/workloads/0/requests/memory = 384Mi}.
 change:
   task: >-
-    Lower the request of `migrate` to 200m.
+    Change `migrate` so that the pod requests only 400m of CPU.
+  goal: "{/workloads/0/requests/cpu = 400m}"
   from: 'cpu: "1"'
   to: "cpu: 200m"
   outcome: >-
-    The app containers are now the peak, at {/workloads/0/requests/cpu = 400m}.
+    The busiest phase is now the one in which the app runs, so the pod requests {/workloads/0/requests/cpu = 400m}.
 open: { view: breakdown }
 manifest: |
   apiVersion: v1

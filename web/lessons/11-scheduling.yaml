@@ -1,22 +1,23 @@
 name: scheduling
 title: Why a pod is Pending
 question: >-
-  The node has 4 CPUs, and `kubectl top` shows its one pod using 20m. Is `web` scheduled?
+  The node has 4 CPUs. `kubectl top` shows that its only pod, `sleepy`, uses 20m. Can `web` run there too?
 choices:
   - ["1", "Yes"]
   - ["0", "No, it stays Pending"]
 answer: "{/workloads/0/placement/placed = 0}"
 explanation: >-
-  The scheduler adds up requests and never looks at usage. `sleepy` has booked {/nodes/0/requests/cpu = 3600m},
-  so the 500m of `web` do not fit.
+  The scheduler adds up requests, and never looks at actual usage. `sleepy` has reserved
+  {/nodes/0/requests/cpu = 3600m}, so there is no room for the 500m that `web` requests.
 change:
   task: >-
-    Let `sleepy` request 3500m.
+    Lower the request of `sleepy` until `web` fits.
+  goal: "{/workloads/0/name = web} {/workloads/0/placement/placed = 1}"
   from: "cpu: 3600m"
   to: "cpu: 3500m"
   outcome: >-
-    {/nodes/0/requests/cpu = 3500m} and 500m fill the node exactly, and that fits: `web` goes to
-    `{/workloads/0/fit/best/0 = node-a}`.
+    The node now has room for the {/workloads/0/requests/cpu = 500m} of `web`, so the scheduler puts it on
+    `{/workloads/0/fit/best/0 = node-a}`. Requests may fill a node exactly.
 open: { view: fit, workload: 0 }
 manifest: |
   apiVersion: v1

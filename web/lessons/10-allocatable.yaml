@@ -1,21 +1,23 @@
 name: allocatable
 title: Capacity and allocatable
 question: >-
-  The node has 4Gi of memory and runs nothing. Does a pod that requests 3Gi get a place?
+  The node has 4Gi of memory and runs no pods. Can it run a pod that requests 3Gi?
 choices:
   - ["1", "Yes"]
   - ["0", "No, it stays Pending"]
 answer: "{/workloads/0/placement/placed = 0}"
 explanation: >-
-  Pods share only what is allocatable: the capacity, less what the kubelet reserves and the margin at which it
-  starts to evict. That leaves {/nodes/0/allocatable/memory = 2972Mi}.
+  Pods can request only a node's allocatable memory. That is its capacity, minus what the kubelet reserves, minus
+  the margin at which eviction starts. Here only {/nodes/0/allocatable/memory = 2972Mi} is left, and 3Gi is 3072Mi.
 change:
   task: >-
-    Reserve only 512Mi.
+    Make the pod fit. You could lower `kubeReserved`, or the pod's request.
+  goal: "{/workloads/0/placement/placed = 1}"
   from: "memory: 1Gi"
   to: "memory: 512Mi"
   outcome: >-
-    With {/nodes/0/allocatable/memory = 3484Mi} allocatable, {/workloads/0/placement/placed = 1} pod is placed.
+    The pod's {/workloads/0/requests/memory = 3Gi} now fits in the node's {/nodes/0/allocatable/memory = 3484Mi} of
+    allocatable memory.
 open: { view: fit }
 manifest: |
   apiVersion: v1

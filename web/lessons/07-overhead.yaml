@@ -1,23 +1,24 @@
 name: overhead
 title: Pod overhead
 question: >-
-  The pod runs in a sandbox whose RuntimeClass declares an overhead. How many of its 4 replicas fit the node's 2
-  CPUs?
+  These pods run in a sandbox, and its RuntimeClass declares an overhead. The node has 2 CPUs. How many of the 4
+  replicas fit?
 choices:
   - ["2", "2"]
   - ["3", "3"]
   - ["4", "4"]
 answer: "{/workloads/0/placement/placed = 2}"
 explanation: >-
-  Overhead is added to the request of every pod, so each takes {/workloads/0/requests/cpu = 750m} and only
-  {/workloads/0/placement/placed = 2} fit.
+  Kubernetes adds the overhead to every pod's request. Each pod then requests {/workloads/0/requests/cpu = 750m}, so
+  only {/workloads/0/placement/placed = 2} fit.
 change:
   task: >-
-    Leave the sandbox.
+    Make all 4 replicas fit. You could lower the request, or stop using the sandbox.
+  goal: "{/workloads/0/placement/placed = 4} {/workloads/0/placement/pending = 0}"
   from: "      runtimeClassName: sandbox\n"
   to: ""
   outcome: >-
-    Each pod takes {/workloads/0/requests/cpu = 500m}, and all {/workloads/0/placement/placed = 4} fit exactly.
+    Each pod requests {/workloads/0/requests/cpu = 500m}, and all {/workloads/0/placement/placed = 4} fit.
 open: { view: breakdown }
 manifest: |
   apiVersion: apps/v1
