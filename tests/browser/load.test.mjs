@@ -1,6 +1,5 @@
 // The simulations and the sliders.
 
-import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { example, launch, more, open, paste, press, request, serve, share, shows } from "./harness.mjs";
 

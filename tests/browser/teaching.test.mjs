@@ -196,7 +196,9 @@ test("a file on another origin is not asked for, even without a Content-Security
 test("presenter mode has a way in and two ways out, larger type, and outlasts a reload", async (t) => {
   const page = await openLesson(t, "#lesson=qos", { viewport: PROJECTOR });
   const heights = () =>
-    Promise.all([".guide h2", ".cm-line"].map(async (it) => (await page.locator(it).first().boundingBox()).height));
+    Promise.all(
+      [".guide h2 span", ".cm-line span"].map(async (it) => (await page.locator(it).first().boundingBox()).height),
+    );
   const usual = await heights();
   await page.keyboard.press("PageDown");
   await press(page, "Present");

@@ -57,12 +57,15 @@ pub fn view(list: LessonList, on_show: &Callback<Option<LessonList>>, on_present
 }
 
 fn item(lesson: &Lesson) -> Html {
-    let title = prose(&markup_of(&lesson.title));
-    let (title, detail) =
-        if lesson.is_myth() { (html! { <q>{ title }</q> }, &lesson.answer) } else { (title, &lesson.question) };
+    // Not `<q>`, because Chromium ignores a click on its quotation marks.
+    let (title, detail) = if lesson.is_myth() {
+        (format!("“{}”", lesson.title), &lesson.answer)
+    } else {
+        (lesson.title.clone(), &lesson.question)
+    };
     html! {
         <li>
-            <a href={lesson.address()}>{ title }</a>
+            <a href={lesson.address()}>{ prose(&markup_of(&title)) }</a>
             <p class="aside">{ prose(&markup_of(detail)) }</p>
         </li>
     }
