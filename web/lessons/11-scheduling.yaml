@@ -47,5 +47,5 @@ manifest: |
   status:
     allocatable: { cpu: "4", memory: 16Gi, pods: "110" }
   ---
-  NAME                    CPU(cores)   MEMORY(bytes)
-  sleepy                  20m          40Mi
+  NAME     CPU(cores)   MEMORY(bytes)
+  sleepy   20m          40Mi

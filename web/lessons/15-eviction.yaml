@@ -23,10 +23,10 @@ change:
     `{/nodes/0/evictionOrder/2 = default/cache}` last. A request that covers what a pod uses is its best protection.
 open: { view: memory }
 manifest: |
-  NAME                    CPU(cores)   MEMORY(bytes)
-  cache                   100m         4400Mi
-  web                     100m         300Mi
-  batch                   100m         50Mi
+  NAME     CPU(cores)   MEMORY(bytes)
+  cache    100m         4400Mi
+  web      100m         300Mi
+  batch    100m         50Mi
   ---
   apiVersion: v1
   kind: Pod

@@ -8,10 +8,10 @@
     `{/nodes/0/evictionOrder/2 = default/batch}` last.
   open: { view: memory }
   manifest: &pressure |
-    NAME                    CPU(cores)   MEMORY(bytes)
-    cache                   100m         4400Mi
-    web                     100m         300Mi
-    batch                   100m         50Mi
+    NAME     CPU(cores)   MEMORY(bytes)
+    cache    100m         4400Mi
+    web      100m         300Mi
+    batch    100m         50Mi
     ---
     apiVersion: v1
     kind: Pod
@@ -677,9 +677,9 @@
     {/load/nodes/0/oomOrder/1/badness = 4219600}.
   open: { view: memory }
   manifest: |
-    NAME                    CPU(cores)   MEMORY(bytes)
-    cache                   100m         3072Mi
-    batch                   100m         100Mi
+    NAME     CPU(cores)   MEMORY(bytes)
+    cache    100m         3072Mi
+    batch    100m         100Mi
     ---
     apiVersion: v1
     kind: Pod
