@@ -8,6 +8,7 @@ import type { ViewHistory } from "./keeping/view-history";
 import { fillWhenPrinted } from "./paper";
 import { download } from "./save";
 import type { Task } from "./service";
+import type { Teaching } from "./teaching";
 
 type Change = { edits: TextEdit[] } | { append: string };
 
@@ -22,6 +23,7 @@ export interface Place {
 export interface Surroundings extends SaveTargets {
   place?: Place;
   viewHistory?: ViewHistory;
+  teaching?: Teaching;
   onReport?(report: unknown): void;
 }
 
@@ -151,6 +153,14 @@ export class Host {
   leaveLink(): void {
     this.store.flush();
     this.surroundings.place?.leaveLink();
+  }
+
+  openLesson(fragment: string): void {
+    this.surroundings.teaching?.openLesson(fragment);
+  }
+
+  setPresenting(isPresenting: boolean): void {
+    this.surroundings.teaching?.setPresenting(isPresenting);
   }
 
   /** Whether the file went to the clipboard. Otherwise it was downloaded. */

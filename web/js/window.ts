@@ -8,6 +8,7 @@ import { Drafts } from "./keeping/drafts";
 import { LinkEdits } from "./keeping/link-edits";
 import { ViewHistory } from "./keeping/view-history";
 import { pack, unpack } from "./link";
+import { Teaching } from "./teaching";
 
 function withoutFragment(search: string): string {
   return Object.assign(new URL(location.href), { search, hash: "" }).href;
@@ -24,7 +25,7 @@ function place(script: string | undefined, reopen: () => void): Place {
       };
     },
     leaveLink() {
-      history.pushState(null, "", withoutFragment(""));
+      history.pushState(null, "", withoutFragment(location.search));
       reopen();
     },
   };
@@ -62,20 +63,21 @@ function follow(element: HTMLElement, engine: Engine, script: string | undefined
   if (drafts) saveOnLeaving(drafts, () => calculator?.flush());
   const open = async (): Promise<void> => {
     const fragment = location.hash;
-    const [opened, published] = await Promise.all([unpack(fragment), cluster]);
+    const [opened, published] = await Promise.all([teaching.complete(await unpack(fragment)), cluster]);
     opened.error ??= published.error;
     if (fragment !== location.hash) return;
     calculator?.stop();
-    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits(drafts) : undefined;
+    const linkEdits = drafts && (opened.link || opened.lesson) ? new LinkEdits(drafts, !opened.lesson) : undefined;
     opened.link = linkEdits?.link ?? opened.link;
     const viewHistory = embedded ? undefined : new ViewHistory();
     // A lesson's answers hold for its own manifest alone.
     const clusterText = opened.lesson ? undefined : published.text;
-    const around = { place: place(script, open), drafts, linkEdits, viewHistory, publishedCluster: clusterText };
+    const around = { place: place(script, open), drafts, linkEdits, teaching, viewHistory, publishedCluster: clusterText };
     calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing, hasManual: !!script }, around);
     if (embedded) calculator.frame.dataset.theme = query.get("theme") ?? "";
     element.replaceChildren();
   };
+  const teaching = new Teaching(element, engine, open);
   addEventListener("hashchange", open);
   return open();
 }

@@ -87,4 +87,8 @@ extern "C" {
     pub fn remember_view(this: &Host, view: &str, before: Option<String>);
     #[wasm_bindgen(method, js_name = leaveLink)]
     pub fn leave_link(this: &Host);
+    #[wasm_bindgen(method, js_name = openLesson)]
+    pub fn open_lesson(this: &Host, fragment: &str);
+    #[wasm_bindgen(method, js_name = setPresenting)]
+    pub fn set_presenting(this: &Host, is_presenting: bool);
 }

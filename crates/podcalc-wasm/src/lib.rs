@@ -1,5 +1,7 @@
 //! The engine for JavaScript. It only converts values: every answer comes from `podcalc-core`.
 
+mod yaml;
+
 use podcalc_core::{Analysis, Options};
 use podcalc_view::compare::Earlier;
 use podcalc_view::files::{File, all_sources};
