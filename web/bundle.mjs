@@ -3,19 +3,22 @@
 import { createHash } from "node:crypto";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { bundle, staged } from "./build/esbuild.mjs";
+import { extrasScript } from "./build/extras.mjs";
 import { singleFile } from "./build/single.mjs";
 
 const worker = await bundle("js/worker.ts");
+const extras = await extrasScript();
 const wasm = await Promise.all(["podcalc-web_bg.wasm", "podcalc-wasm_bg.wasm"].map((name) => readFile(staged(name))));
 const constants = {
   WORKER_SOURCE: worker,
   STYLES: await bundle("styles/app.css"),
-  BUILD_ID: createHash("sha256").update(Buffer.concat(wasm)).update(worker).digest("hex").slice(0, 12),
+  BUILD_ID: createHash("sha256").update(Buffer.concat(wasm)).update(worker).update(extras).digest("hex").slice(0, 12),
 };
 // A rem is the host's to choose, and docs themes make it anything from 10 to 24 pixels.
 const inPixels = constants.STYLES.replace(/([\d.]+)rem\b/g, (_, rems) => `${rems * 16}px`);
 
 await writeFile(staged("worker.js"), worker);
+await writeFile(staged("extras.js"), extras);
 await writeFile(staged("page.js"), await bundle("js/page.ts", constants));
 await writeFile(staged("embed.js"), await bundle("js/embed.ts", { ...constants, STYLES: inPixels }, "esm"));
 // `cargo xtask serve` leaves it unset, and so skips the single file and the package.

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { launch, open, paste, press, serve, shows, tab } from "./harness.mjs";
+import { fullyLoaded, launch, open, paste, press, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -21,6 +21,7 @@ const command = (format) =>
 
 async function opened(t, options) {
   const page = await open(t, browser, site.url, options);
+  await fullyLoaded(page);
   await page.context().setOffline(true);
   await paste(page, INPUT);
   await shows(page, ".status", "3 workloads");

@@ -70,6 +70,8 @@ export async function open(t, browser, url, { allowErrors = false, prepare, read
 export async function firstFetch(browser) {
   let bytes = 0;
   const site = await serve({}, async (file) => {
+    // It is withheld, which shows that the answer does not wait for it.
+    if (file === "extras.js") return null;
     const body = await readFile(join(DIST, file));
     bytes += gzipSync(body, { level: 9 }).length;
     return body;
@@ -81,6 +83,9 @@ export async function firstFetch(browser) {
   site.close();
   return bytes;
 }
+
+/** Waits for the last file that the page fetches, which brings Find among other things. */
+export const fullyLoaded = (page) => page.getByRole("button", { name: "Find", exact: true }).waitFor();
 
 /** Replaces the editor's text through a real paste event. */
 export async function paste(scope, text) {

@@ -8,6 +8,7 @@ import {
   accessibilityFaults,
   DIST,
   fixture,
+  fullyLoaded,
   launch,
   offered,
   open,
@@ -47,6 +48,7 @@ const selectedTab = (page, name) => shows(page, '[role="tab"][aria-selected="tru
 
 test("a link made offline holds the text, the pinned release and the view, and no secret", async (t) => {
   const page = await open(t, browser, site.url, { permissions: ["clipboard-read", "clipboard-write"] });
+  await fullyLoaded(page);
   await page.context().setOffline(true);
   await paste(page, POD + SECRET);
   await request(page, "300m", "1 GiB");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { DIST, firstFetch, launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
+import { DIST, firstFetch, fullyLoaded, launch, open, paste, request, serve, shows, tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -39,6 +39,7 @@ kubeReserved: {cpu: 200m, memory: 256Mi}
 test("a pasted pod gets its four answers, in a worker, with the network off", async (t) => {
   const page = await open(t, browser, site.url);
   assert.equal(page.workers().length, 1);
+  await fullyLoaded(page);
   await page.context().setOffline(true);
 
   await paste(page, POD + CLASS);

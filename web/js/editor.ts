@@ -2,24 +2,35 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { syntaxHighlighting } from "@codemirror/language";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
+import { foldGutter, foldKeymap, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import {
+  Compartment,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  type TransactionSpec,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { element } from "./editing/dom";
+import type { Explainer, Note } from "./editing/explainer";
+import { loadExtras } from "./editing/extras-source";
+import { Hints } from "./editing/hints";
+import type { EngineInspector } from "./editing/inspector";
+import { diagnosticOf, fixKey, type Mark, type OnFix } from "./editing/marks";
+import { slider } from "./editing/slider";
+import { splitter } from "./editing/splitter";
 import { LINES_PER_FILE, SEPARATOR, split, type Texts } from "./files";
 import { type OpenFile, OpenFiles, type Snapshot } from "./open-files";
-import { sliders } from "./sliders";
 import { whole } from "./text";
 
-interface Mark {
-  severity: Diagnostic["severity"];
-  message: string;
-  /** The file's place among the engine's sources. */
-  file: number;
-  line: number;
-  column: number;
-  endColumn: number;
+export interface Setting {
+  readOnly: boolean;
+  /** False in an element or a frame. */
+  mayStore: boolean;
+  inspector: EngineInspector;
 }
 
 export interface TextEdit {
@@ -54,6 +65,9 @@ const followsLength = EditorState.transactionExtender.of(({ startState, newDoc }
   language.get(startState) === languageFor(newDoc) ? null : { effects: language.reconfigure(languageFor(newDoc)) },
 );
 
+const extrasSlot = new Compartment();
+const folding = [foldGutter({ openText: "▾", closedText: "▸" }), keymap.of(foldKeymap)];
+
 /** A line of a view has room for 64 files. */
 const MOST_FILES = 40;
 const PLACEHOLDER = "Paste Kubernetes YAML or JSON, or drop files here.";
@@ -64,18 +78,34 @@ export class Editor {
   private active: OpenFile;
   private marks: Mark[] = [];
   private pendingChange: { replaced: boolean } | undefined;
+  private onFix: OnFix | undefined;
+  private mayExplain = false;
+  private isDestroyed = false;
+  private extras: Extension = [];
+  private hasAskedForExtras = false;
+  private readonly controls = element("div", { className: "editor-controls" });
+  private readonly hints: Hints;
+  private readonly explainer: Explainer = {
+    isAllowed: () => this.mayExplain,
+    notes: (lines, asker) => this.notes(lines, asker),
+    outline: () => this.setting.inspector.outline(),
+    goTo: (line) => this.goTo(line),
+  };
 
   /** `onChange` is told whether nothing of the old workloads is left. */
   constructor(
     parent: HTMLElement,
     texts: Texts,
-    private readonly readOnly: boolean,
+    private readonly setting: Setting,
     private readonly onChange: (replaced: boolean) => void,
   ) {
+    this.hints = new Hints(() => this.view, this.explainer, setting.mayStore);
     const { cluster, workloads } = split(texts);
     this.files = new OpenFiles(cluster, workloads, (text) => this.createState(text));
     this.active = this.firstFile;
     this.view = new EditorView({ parent, state: this.active.state });
+    this.controls.append(this.hints.switch);
+    parent.append(this.controls, splitter(parent.closest(".panes") ?? parent));
   }
 
   private createState(doc: string): EditorState {
@@ -89,8 +119,12 @@ export class Editor {
         followsLength,
         syntaxHighlighting(classHighlighter),
         litLines,
-        sliders,
-        EditorState.readOnly.of(this.readOnly),
+        folding,
+        slider,
+        fixKey,
+        this.hints.extension,
+        extrasSlot.of(this.extras),
+        EditorState.readOnly.of(this.setting.readOnly),
         placeholder(PLACEHOLDER),
         EditorView.contentAttributes.of({ "aria-label": "Kubernetes YAML", tabindex: "0" }),
         // The app reads dropped files, because it knows their encodings.
@@ -246,6 +280,7 @@ export class Editor {
   }
 
   destroy(): void {
+    this.isDestroyed = true;
     this.view.destroy();
   }
 
@@ -263,16 +298,58 @@ export class Editor {
     const { doc } = this.view.state;
     const open = this.files.sources.indexOf(this.active);
     const shown = this.marks.filter(({ file, line }) => file === open && line >= 1 && line <= doc.lines);
-    const diagnostics = shown.map(({ severity, message, line, column, endColumn }) => {
-      const { from, to } = doc.line(line);
-      return { severity, message, from: Math.min(from + column - 1, to), to: Math.min(from + endColumn - 1, to) };
-    });
+    const diagnostics = shown.map((mark) => diagnosticOf(mark, doc, this.setting.readOnly ? undefined : this.onFix));
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  sendFixesTo(onFix: OnFix): void {
+    this.onFix = onFix;
+  }
+
+  allowExplaining(isAllowed: boolean): void {
+    if (isAllowed === this.mayExplain) return;
+    this.mayExplain = isAllowed;
+    void this.hints.refresh();
+  }
+
+  /** The engine has replied about the text as it is now. */
+  answered(): void {
+    if (this.setting.inspector.subject) void this.hints.refresh();
+    else this.hints.clear();
+    if (!this.hasAskedForExtras) void this.addExtras();
+  }
+
+  private async addExtras(): Promise<void> {
+    this.hasAskedForExtras = true;
+    const createExtras = await loadExtras();
+    if (!createExtras || this.isDestroyed) return;
+    this.extras = createExtras(this.view, this.explainer, this.controls);
+    const effects = extrasSlot.reconfigure(this.extras);
+    for (const file of this.files.all) {
+      if (file === this.active) this.view.dispatch({ effects });
+      else file.state = file.state.update({ effects }).state;
+    }
+  }
+
+  private async notes(lines: number[], asker: object): Promise<Note[] | undefined> {
+    const { active, document, firstLine } = this;
+    const notes = await this.setting.inspector.notes(
+      document,
+      lines.map((line) => firstLine + line),
+      asker,
+    );
+    if (this.isDestroyed || active !== this.active || document !== this.document) return undefined;
+    return notes?.map((note) => ({ ...note, line: note.line - firstLine }));
+  }
+
+  /** What the views add to the number of a line in the open file. */
+  private get firstLine(): number {
+    return this.files.sources.indexOf(this.active) * LINES_PER_FILE;
   }
 
   /** Takes lines as the views give them. Those of other files are passed over. */
   highlight(lines: Uint32Array): void {
-    const first = this.files.sources.indexOf(this.active) * LINES_PER_FILE;
+    const first = this.firstLine;
     this.view.dispatch({ effects: highlight.of([...lines].map((line) => line - first)) });
   }
 
@@ -291,6 +368,9 @@ export class Editor {
     this.active = file;
     this.view.setState(file.state);
     this.showMarks();
+    // Other files may have changed since these were drawn.
+    this.hints.clear();
+    void this.hints.refresh();
     this.view.dispatch({ effects: EditorView.scrollIntoView(file.state.selection.main.head, { y: "center" }) });
   }
 

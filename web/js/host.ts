@@ -1,5 +1,6 @@
 // What the Yew app needs from JavaScript. web/src/host.rs is the other side.
 
+import { EngineInspector } from "./editing/inspector";
 import { Editor, type TextEdit } from "./editor";
 import { type Engine, isTooLarge } from "./engine";
 import type { Draft } from "./keeping/storage";
@@ -35,17 +36,20 @@ export class Host {
   private reported: { text: object; options: string } | undefined;
   /** Tells the engine which waiting report a newer one replaces. */
   private readonly reporter = {};
+  private readonly inspector: EngineInspector;
 
   constructor(
     private readonly engine: Engine,
     private readonly surroundings: Surroundings,
   ) {
     this.store = new Store(surroundings);
+    this.inspector = new EngineInspector(engine);
   }
 
   /** `texts` are `Texts` in JSON. */
   createEditor(parent: HTMLElement, texts: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
-    this.editor = new Editor(parent, JSON.parse(texts), readOnly, (replaced) => {
+    const setting = { readOnly, mayStore: !!this.surroundings.drafts, inspector: this.inspector };
+    this.editor = new Editor(parent, JSON.parse(texts), setting, (replaced) => {
       if (!this.editor) return;
       this.store.textChanged();
       onChange(replaced);
@@ -73,6 +77,7 @@ export class Host {
     const text = this.editor.document;
     const task = { name: "view", question } as const;
     this.asked = task;
+    this.inspector.subject = { text, options, isAnswered: false };
     this.engine.ask(
       {
         text,
@@ -84,6 +89,9 @@ export class Host {
           this.answered = text;
           if ("answer" in reply) done(reply.answer as Uint8Array);
           else done(undefined, reply.failure, isTooLarge(text));
+          if (this.asked) return;
+          this.inspector.subject = "answer" in reply ? { text, options, isAnswered: true } : undefined;
+          this.editor?.answered();
         },
       },
       this,

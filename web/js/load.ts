@@ -3,7 +3,7 @@
 import initApp from "podcalc-app";
 import { Engine } from "./engine";
 
-function versioned(file: URL): string {
+export function versioned(file: URL): string {
   if (file.protocol.startsWith("http")) file.search ||= BUILD_ID;
   return file.href;
 }

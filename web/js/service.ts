@@ -6,6 +6,8 @@ import type { Texts } from "./files";
 export type Task =
   | { name: "view"; question: string }
   | { name: "fix"; request: string }
+  | { name: "notes"; lines: number[] }
+  | { name: "outline" }
   | { name: "export"; extension: string; question: string }
   | { name: "share"; includeEverything: boolean };
 
@@ -28,6 +30,10 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
         return analyzer.view(JSON.parse(task.question));
       case "fix":
         return JSON.stringify(analyzer.fix(JSON.parse(task.request)));
+      case "notes":
+        return JSON.stringify(analyzer.notes(Uint32Array.from(task.lines)));
+      case "outline":
+        return JSON.stringify(analyzer.outline());
       case "export":
         if (task.extension === "json") return JSON.stringify(analyzer.report());
         return analyzer.export(task.extension, JSON.parse(task.question));

@@ -2,6 +2,8 @@
 
 import initApp from "podcalc-app";
 import { fromBase64, inflate } from "./bytes";
+import { createExtras } from "./editing/extras/index";
+import { setExtrasSource } from "./editing/extras-source";
 import { Engine } from "./engine";
 import { run } from "./window";
 
@@ -15,4 +17,5 @@ async function load(): Promise<Engine> {
   return new Engine(engine);
 }
 
+setExtrasSource(async () => createExtras);
 run(load());

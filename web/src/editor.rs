@@ -4,6 +4,8 @@ use wasm_bindgen::prelude::*;
 
 /// Takes whether nothing of the old text is left.
 pub type OnChange = Closure<dyn Fn(bool)>;
+/// Takes the place of a notice among all, and that of one of its fixes.
+pub type OnFix = Closure<dyn Fn(usize, usize)>;
 
 #[wasm_bindgen]
 extern "C" {
@@ -36,6 +38,11 @@ extern "C" {
     /// Underlines what [`notices::marks`](crate::notices::marks) gives.
     #[wasm_bindgen(method)]
     pub fn mark(this: &Editor, marks: &str);
+    #[wasm_bindgen(method, js_name = sendFixesTo)]
+    pub fn send_fixes_to(this: &Editor, on_fix: &OnFix);
+    /// While this is false there are no hints, and no tooltips on fields.
+    #[wasm_bindgen(method, js_name = allowExplaining)]
+    pub fn allow_explaining(this: &Editor, is_allowed: bool);
     #[wasm_bindgen(method)]
     pub fn highlight(this: &Editor, lines: &[u32]);
     #[wasm_bindgen(method, js_name = goTo)]

@@ -18,12 +18,16 @@ pub fn is_suggestion(notice: &Notice) -> bool {
     notice.severity == Severity::Info && notice.rule.is_some()
 }
 
-/// `Mark` in `js/editor.ts` is the other side.
+/// `Mark` in `js/editing/marks.ts` is the other side.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Mark {
+struct Mark<'a> {
+    /// Its place among the notices.
+    notice: usize,
     severity: Severity,
-    message: String,
+    message: Markup,
+    /// Their titles.
+    fixes: Vec<&'a str>,
     file: usize,
     line: u32,
     column: u32,
@@ -32,14 +36,15 @@ struct Mark {
 
 /// What the editor underlines, in JSON.
 pub fn marks(notices: &[Notice]) -> String {
-    let marks: Vec<Mark> = notices.iter().filter(|notice| !is_suggestion(notice)).map(mark).collect();
+    let marks: Vec<Mark> = notices.iter().enumerate().filter(|(_, notice)| !is_suggestion(notice)).map(mark).collect();
     to_json(&marks)
 }
 
-fn mark(notice: &Notice) -> Mark {
+fn mark((index, notice): (usize, &Notice)) -> Mark<'_> {
     let Location { file_index: file, line, column, end_column, .. } = notice.location;
-    let message = format!("{} {}", notice.message, notice.hint.clone().unwrap_or_default());
-    Mark { severity: notice.severity, message, file, line, column, end_column }
+    let message = markup![notice.message, " ", notice.hint];
+    let fixes = notice.fixes.iter().map(|(_, title)| title.as_str()).collect();
+    Mark { notice: index, severity: notice.severity, message, fixes, file, line, column, end_column }
 }
 
 /// The worst comes first. It is always there, so that what follows it is never rebuilt.
@@ -108,9 +113,7 @@ fn Item(Props { notice, on_fix }: &Props) -> Html {
                     { " " }<span class="hint">{ prose(hint) }</span>
                 }
             </span>
-            if let Some((number, title)) = &notice.fix {
-                { " " }{ fix_button(title, FixRequest::Finding(*number), on_fix) }
-            }
+            { for notice.fixes.iter().map(|(request, title)| html! { <>{ " " }{ fix_button(title, *request, on_fix) }</> }) }
             if let Some((name, rationale)) = &notice.rule {
                 { " " }{ why(name, rationale) }
             }
@@ -157,11 +160,19 @@ mod tests {
     /// A mark without one of its columns sends the editor into an endless loop.
     #[test]
     fn a_mark_has_the_field_names_that_the_editor_reads() {
-        let mark =
-            Mark { severity: Severity::Warning, message: "m".into(), file: 0, line: 1, column: 2, end_column: 3 };
+        let mark = Mark {
+            notice: 4,
+            severity: Severity::Warning,
+            message: "m".into(),
+            fixes: vec!["f"],
+            file: 0,
+            line: 1,
+            column: 2,
+            end_column: 3,
+        };
         assert_eq!(
             to_json(&mark),
-            r#"{"severity":"warning","message":"m","file":0,"line":1,"column":2,"endColumn":3}"#
+            r#"{"notice":4,"severity":"warning","message":[{"Words":"m"}],"fixes":["f"],"file":0,"line":1,"column":2,"endColumn":3}"#
         );
     }
 }

@@ -39,6 +39,9 @@ mod load;
 mod quota;
 mod rollouts;
 
+// What the editor says about the text.
+pub mod editing;
+
 // The answers as a file, and the input as a link.
 pub mod export;
 pub mod share;

@@ -4,7 +4,7 @@ use podcalc_core::{Analysis, facts};
 use podcalc_yaml::{Markup, Severity};
 use serde::{Deserialize, Serialize};
 
-use crate::Location;
+use crate::{FixRequest, Location};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
@@ -14,22 +14,36 @@ pub struct Notice {
     pub location: Location,
     /// For a finding, its rule's name and why the rule matters.
     pub rule: Option<(String, Markup)>,
-    /// The finding's number and its fix's title.
-    pub fix: Option<(usize, String)>,
+    /// Each with its title. They are alternatives.
+    pub fixes: Vec<(FixRequest, String)>,
 }
 
 /// Every diagnostic, and no more than `most_findings` findings. The worst come first.
 pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
     let mut notices = Vec::new();
     for notice in facts::notices(analysis, most_findings) {
+        let fixes = fixes(&notice);
         notices.push(Notice {
             severity: notice.severity,
             message: notice.message,
             hint: notice.hint,
             location: Location::of(analysis.facts(), notice.span),
             rule: notice.rule.map(|rule| (rule.name.into(), (rule.why)())),
-            fix: notice.fix.map(|(number, fix)| (number, fix.title.clone())),
+            fixes,
         });
     }
     notices
+}
+
+fn fixes(notice: &facts::NoticeFact<'_>) -> Vec<(FixRequest, String)> {
+    let mut fixes = Vec::new();
+    if let Some((number, fix)) = notice.fix {
+        fixes.push((FixRequest::Finding(number), fix.title.clone()));
+    }
+    if let Some((number, corrections)) = &notice.corrections {
+        for (choice, fix) in corrections.iter().enumerate() {
+            fixes.push((FixRequest::Diagnostic(*number, choice), fix.title.clone()));
+        }
+    }
+    fixes
 }

@@ -249,7 +249,7 @@ fn limits_note(totals: &PodTotals) -> Option<String> {
     Some(format!("{}, so together the pods can use more than their total of limits.", gaps.join(" and ")))
 }
 
-fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
+pub(crate) fn status_words(status: WorkloadStatus<'_>) -> (String, Tone) {
     match status {
         WorkloadStatus::Refused => ("Refused".into(), Tone::Bad),
         WorkloadStatus::OutOfQuota { admitted } => (format!("{admitted} admitted"), Tone::Bad),

@@ -180,7 +180,7 @@ fn request_change(&RequestChange { resource, from, to }: &RequestChange) -> Stri
     format!("{} from {} to {}", quantity::noun(resource), say(resource, from), say(resource, to))
 }
 
-fn consequence(class: QosClass) -> &'static str {
+pub(crate) fn consequence(class: QosClass) -> &'static str {
     match class {
         QosClass::Guaranteed => {
             "It is among the last to be OOM-killed when the node runs out, and the static CPU manager can give it whole CPUs."

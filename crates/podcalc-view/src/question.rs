@@ -1,6 +1,6 @@
 //! What the page asks of an analysis, and what it gets.
 
-use podcalc_core::facts::{Advice, Facts, WayToGuaranteed};
+use podcalc_core::facts::{Advice, Facts, WayToGuaranteed, corrections};
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::{Analysis, Options, Release};
 use serde::{Deserialize, Serialize};
@@ -88,6 +88,8 @@ pub enum FixRequest {
     Fit(WorkloadId),
     /// This many of the scenario's new node.
     AddNodes(usize),
+    /// The diagnostic's number, and which of its fixes.
+    Diagnostic(usize, usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,6 +144,7 @@ pub fn fix(analysis: &Analysis, request: FixRequest) -> Option<Change> {
     let context = Context::new(analysis);
     let fix = match request {
         FixRequest::Finding(number) => analysis.findings().get(number)?.usable_fix(&context.map).cloned(),
+        FixRequest::Diagnostic(number, choice) => corrections(&context, number).get(choice).cloned(),
         FixRequest::Guarantee(workload) => WayToGuaranteed::of(&context, context.pods().get(workload.index())?).fix,
         FixRequest::RightSize(workload) => load::right_size_fix(context, workload),
         FixRequest::Fit(workload) => {

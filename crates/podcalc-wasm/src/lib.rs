@@ -3,7 +3,7 @@
 use podcalc_core::{Analysis, Options};
 use podcalc_view::compare::Earlier;
 use podcalc_view::files::{File, all_sources};
-use podcalc_view::{PanelKind, Question, export};
+use podcalc_view::{PanelKind, Question, editing, export};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -89,6 +89,16 @@ impl Analyzer {
     /// The change to the text that a fix comes to, or null. Not public API.
     pub fn fix(&self, request: JsValue) -> Result<JsValue, JsError> {
         to_js(&podcalc_view::fix(self.analysis()?, from_js(request)?))
+    }
+
+    /// What the editor says about these lines. Not public API.
+    pub fn notes(&self, lines: &[u32]) -> Result<JsValue, JsError> {
+        to_js(&editing::notes(self.analysis()?, lines))
+    }
+
+    /// Every object and its line. Not public API.
+    pub fn outline(&self) -> Result<JsValue, JsError> {
+        to_js(&editing::outline(self.analysis()?))
     }
 
     /// The text of a file, by its extension. Not public API.

@@ -22,11 +22,13 @@ pub struct Diagnostic {
     pub hint: Option<Markup>,
     /// kubectl would refuse the text, but its meaning is plain.
     pub recovered: bool,
+    /// Amounts that a fix may write in place of the one at `span`, likeliest first.
+    pub replacements: Vec<String>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, span: Span, message: impl Into<Markup>) -> Self {
-        Self { severity, span, message: message.into(), hint: None, recovered: false }
+        Self { severity, span, message: message.into(), hint: None, recovered: false, replacements: Vec::new() }
     }
 
     pub fn error(span: Span, message: impl Into<Markup>) -> Self {

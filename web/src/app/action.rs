@@ -50,6 +50,11 @@ pub enum Action {
     /// Adds a document below the text.
     Append(AttrValue),
     Fix(FixRequest),
+    /// From the editor: one of the fixes of a notice in the latest answer.
+    FixAtMark {
+        notice: usize,
+        choice: usize,
+    },
     Fixed {
         is_applied: bool,
     },

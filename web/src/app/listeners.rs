@@ -4,12 +4,13 @@ use wasm_bindgen::closure::Closure;
 use yew::Callback;
 
 use super::action::Action;
-use crate::editor::OnChange;
+use crate::editor::{OnChange, OnFix};
 use crate::host::{OnPrint, OnReply, OnView, read_reply};
 use crate::store::{OnSaved, Saved};
 
 pub struct Listeners {
     pub on_change: OnChange,
+    pub on_fix: OnFix,
     pub on_reply: OnReply,
     pub on_saved: OnSaved,
     pub on_view: OnView,
@@ -20,9 +21,10 @@ impl Listeners {
     /// `on_print` sends no action, because a print cannot wait for one to be applied.
     pub fn new(dispatch: &Callback<Action>, on_print: OnPrint) -> Self {
         let (edited, replied, saved) = (dispatch.clone(), dispatch.clone(), dispatch.clone());
-        let returned = dispatch.clone();
+        let (returned, fixed) = (dispatch.clone(), dispatch.clone());
         Self {
             on_change: Closure::new(move |replaced| edited.emit(Action::Edited { replaced })),
+            on_fix: Closure::new(move |notice, choice| fixed.emit(Action::FixAtMark { notice, choice })),
             on_reply: Closure::new(move |answer, failure, is_too_large| {
                 replied.emit(Action::Answered(read_reply(answer, failure, is_too_large)));
             }),

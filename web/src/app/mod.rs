@@ -182,12 +182,16 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, is_first: bool) {
+        if let Some(editor) = &self.editor {
+            editor.allow_explaining(!self.awaits_guess());
+        }
         if !is_first {
             return;
         }
         let (Some(parent), Some(sheet)) = (self.editor_parent.cast(), self.print_sheet.cast()) else { return };
         let texts = std::mem::take(&mut self.opening_texts);
         let editor = self.host.create_editor(&parent, &texts, self.is_read_only, &self.listeners.on_change);
+        editor.send_fixes_to(&self.listeners.on_fix);
         self.start_saving(&editor);
         self.editor = Some(editor);
         self.host.print_into(&sheet, &self.listeners.on_print);

@@ -61,6 +61,7 @@ impl App {
                 editor.append(&document);
             }
             Action::Fix(request) => self.fix(request),
+            Action::FixAtMark { notice, choice } => return self.fix_at_mark(notice, choice),
             Action::Fixed { is_applied } => self.fixed(is_applied),
             Action::OpenFiles(list) => self.spawn(async { Action::FilesRead(files::read(list).await) }),
             Action::FilesRead(Ok(files)) => self.open_files(&files),
@@ -136,6 +137,12 @@ impl App {
             let is_applied = host.fix(&options, &to_json(&request)).await.is_truthy();
             Action::Fixed { is_applied }
         });
+    }
+
+    fn fix_at_mark(&mut self, notice: usize, choice: usize) -> bool {
+        let fix = self.latest_overview().and_then(|overview| overview.notices.get(notice)?.fixes.get(choice));
+        let Some(&(request, _)) = fix else { return false };
+        self.apply(Action::Fix(request))
     }
 
     fn fixed(&mut self, is_applied: bool) {

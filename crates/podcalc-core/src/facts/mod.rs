@@ -29,7 +29,7 @@ pub use guarantee::{RequestChange, WayToGuaranteed};
 pub use kubelet_refusals::KubeletRefusal;
 pub(crate) use kubelet_refusals::kubelet_refusals;
 pub use node_usage::{BoundPods, NodeUsage, ResourceHolder, WorkloadOnNode, resource_holders};
-pub use notices::{NoticeFact, listed_diagnostics, notices, shown_findings};
+pub use notices::{NoticeFact, corrections, listed_diagnostics, notices, shown_findings};
 pub use pod_change::PodChange;
 pub use quota::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict};
 pub use shrink::Cut;

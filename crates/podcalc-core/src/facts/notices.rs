@@ -22,6 +22,8 @@ pub struct NoticeFact<'a> {
     pub rule: Option<&'static Rule>,
     /// With the finding's place among all findings.
     pub fix: Option<(usize, &'a Fix)>,
+    /// A diagnostic's fixes, with its place among the listed diagnostics.
+    pub corrections: Option<(usize, Vec<Fix>)>,
 }
 
 /// In input order.
@@ -39,6 +41,11 @@ pub fn listed_diagnostics(facts: &Facts) -> Vec<Diagnostic> {
     diagnostics
 }
 
+/// The fixes of the diagnostic that has this place among those listed.
+pub fn corrections(facts: &Facts, number: usize) -> Vec<Fix> {
+    listed_diagnostics(facts).get(number).map_or(Vec::new(), |diagnostic| Fix::of_diagnostic(diagnostic, &facts.map))
+}
+
 /// Each with its place among all findings.
 pub fn shown_findings(findings: &[Finding]) -> Vec<(usize, &Finding)> {
     let mut shown: Vec<_> = findings.iter().enumerate().collect();
@@ -52,8 +59,10 @@ pub fn shown_findings(findings: &[Finding]) -> Vec<(usize, &Finding)> {
 /// Every diagnostic, and no more than `most_findings` findings. The worst come first.
 pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>> {
     let mut notices = Vec::new();
-    for Diagnostic { severity, span, message, hint, .. } in listed_diagnostics(&analysis.facts) {
-        notices.push(NoticeFact { severity, span, message, hint, rule: None, fix: None });
+    for (number, diagnostic) in listed_diagnostics(&analysis.facts).into_iter().enumerate() {
+        let corrections = Some((number, Fix::of_diagnostic(&diagnostic, &analysis.facts.map)));
+        let Diagnostic { severity, span, message, hint, .. } = diagnostic;
+        notices.push(NoticeFact { severity, span, message, hint, rule: None, fix: None, corrections });
     }
 
     let mut findings = shown_findings(&analysis.findings);
@@ -66,6 +75,7 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>>
             hint: finding.hint.clone(),
             rule: Some(finding.rule),
             fix: finding.usable_fix(&analysis.facts.map).map(|fix| (number, fix)),
+            corrections: None,
         });
     }
     notices.order_by_key(|notice| Reverse(notice.severity));

@@ -125,12 +125,14 @@ fn not_a_quantity(span: Span, resource: &str, text: &str, error: ParseError) -> 
         }
         ParseError::Malformed => {
             let message = markup![quoted(text), " is not a Kubernetes quantity."];
-            Diagnostic::error(span, message).hint(hint_for_malformed(resource, text))
+            let replacements = quantity::suggest(resource, text);
+            let hint = hint_for_malformed(resource, text, &replacements);
+            Diagnostic { replacements, ..Diagnostic::error(span, message).hint(hint) }
         }
     }
 }
 
-fn hint_for_malformed(resource: &str, text: &str) -> Markup {
+fn hint_for_malformed(resource: &str, text: &str, suggestions: &[String]) -> Markup {
     if text.contains("{{") {
         let command = code("helm template NAME CHART");
         return markup!["This is an unrendered template. Render it with ", command, ", and paste what that prints."];
@@ -141,7 +143,6 @@ fn hint_for_malformed(resource: &str, text: &str) -> Markup {
     if text.contains('#') {
         return markup!["Put a space before the ", code("#"), " of a comment."];
     }
-    let suggestions = quantity::suggest(resource, text);
     if suggestions.is_empty() {
         return markup!["Write an amount such as ", examples(resource), ", or leave the line out for none."];
     }

@@ -2,7 +2,7 @@
 //!
 //! The containers and pod specs here are the manifest's own, before defaulting, because a fix edits the text.
 
-use podcalc_yaml::{SourceMap, Step, TextEdit, Yaml};
+use podcalc_yaml::{Diagnostic, SourceMap, Step, TextEdit, Yaml};
 
 use crate::facts::Cut;
 use crate::model::{Amount, Container, InsertionPoint, PodSpec, Requirements, Side};
@@ -50,6 +50,18 @@ impl Fix {
 
     pub(super) fn new(title: impl Into<String>, steps: Vec<Step>) -> Self {
         Self { title: title.into(), steps }
+    }
+
+    /// One for each of the diagnostic's replacements, unless the text cannot be edited there.
+    pub(crate) fn of_diagnostic(diagnostic: &Diagnostic, map: &SourceMap) -> Vec<Self> {
+        let mut fixes = Vec::new();
+        for text in &diagnostic.replacements {
+            let fix = Self::new(format!("Write {text}"), vec![Step::Replace(diagnostic.span, Yaml::text(text))]);
+            if fix.applies(map) {
+                fixes.push(fix);
+            }
+        }
+        fixes
     }
 
     pub(super) fn replace(replacements: &[Replacement<'_>]) -> Self {

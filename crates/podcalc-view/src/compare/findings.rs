@@ -185,7 +185,7 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
         hint: finding.hint.clone(),
         location: Location::of(facts, finding.span),
         rule: Some((rule.name.into(), (rule.why)())),
-        fix: None,
+        fixes: Vec::new(),
     };
     let stalled = workload.filter(|id| rule.name == rollouts::STALLS && rollouts::is_started(facts, *id));
     Entry {
@@ -224,7 +224,7 @@ fn add_diagnostics(entries: &mut Vec<Entry>, facts: &Facts, places: &Places<'_>)
             hint: diagnostic.hint.clone(),
             location: Location::of(facts, diagnostic.span),
             rule: None,
-            fix: None,
+            fixes: Vec::new(),
         };
         entries.push(Entry {
             key: format!("{} {kind} {name}", diagnostic.message),

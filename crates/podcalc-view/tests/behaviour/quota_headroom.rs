@@ -1,7 +1,7 @@
 //! One more replica of a StatefulSet is charged its volume claims as well as its pod.
 
 use podcalc_core::{Analyzer, Options, Report, Source};
-use podcalc_view::{Change, FixRequest};
+use podcalc_view::Change;
 
 use crate::{containers, quota, report};
 
@@ -56,11 +56,9 @@ fn the_fix_raises_the_quota_to_the_autoscaled_demand() {
     let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
     assert_eq!(analysis.report().quotas[0].autoscaled.as_ref().unwrap().get("requests.storage"), Some("100Gi"));
 
-    let mut fixes = podcalc_view::notices(&analysis, usize::MAX).into_iter().filter_map(|notice| notice.fix);
-    let (finding_index, _) = fixes.find(|(_, title)| title == "Raise the quota").unwrap();
-    let Some(Change::Edits(edits)) = podcalc_view::fix(&analysis, FixRequest::Finding(finding_index)) else {
-        panic!("the fix gave no edits")
-    };
+    let mut fixes = podcalc_view::notices(&analysis, usize::MAX).into_iter().flat_map(|notice| notice.fixes);
+    let (request, _) = fixes.find(|(_, title)| title == "Raise the quota").unwrap();
+    let Some(Change::Edits(edits)) = podcalc_view::fix(&analysis, request) else { panic!("the fix gave no edits") };
     assert_eq!(edits.iter().map(|edit| edit.text.as_str()).collect::<Vec<_>>(), ["100Gi"]);
 
     let fixed = report(&text.replace("50Gi", "100Gi"));

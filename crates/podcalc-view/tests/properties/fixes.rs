@@ -86,7 +86,8 @@ fn a_fix_clears_its_finding_and_touches_nothing_else() {
         let text = styles::write(rng, &manifests);
         let (analysis, before) = (analysis(&text), readable(&text, ""));
         for notice in podcalc_view::notices(&analysis, usize::MAX) {
-            let (Some((rule, _)), Some((number, title))) = (notice.rule, notice.fix) else { continue };
+            let fix = notice.fixes.into_iter().next();
+            let (Some((rule, _)), Some((FixRequest::Finding(number), title))) = (notice.rule, fix) else { continue };
             let fixed = apply(&text, podcalc_view::fix(&analysis, FixRequest::Finding(number)));
             let after = readable(&fixed, &text);
             let message = &before.findings[number].message;

@@ -59,18 +59,20 @@ fn garbled_text_gets_every_view_and_diagnostics_on_its_own_lines() {
         let lines = text.replace("\r\n", "\n").split(['\n', '\r']).count() as u32;
         for notice in podcalc_view::notices(&analysis, usize::MAX) {
             assert!((1..=lines).contains(&notice.location.line), "{notice:?}\n{text}");
-            if let Some((number, _)) = notice.fix {
-                check_fix(&analysis, number, &text);
+            for (request, _) in notice.fixes {
+                check_fix(&analysis, request, &text);
             }
         }
+        let all_lines = Vec::from_iter(1..=lines);
+        assert!(podcalc_view::editing::notes(&analysis, &all_lines).iter().all(|note| !note.details.is_empty()));
         agreement::check(&analysis, &text);
     });
 }
 
 /// A fix that is offered changes something, and only inside the text.
-fn check_fix(analysis: &Analysis, finding: usize, text: &str) {
-    let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, FixRequest::Finding(finding)) else {
-        panic!("finding {finding} offers a fix and has no edits:\n{text}")
+fn check_fix(analysis: &Analysis, request: FixRequest, text: &str) {
+    let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, request) else {
+        panic!("{request:?} is offered and has no edits:\n{text}")
     };
     let text = text.replace("\r\n", "\n");
     let lines: Vec<Vec<u16>> = text.split(['\n', '\r']).map(|line| line.encode_utf16().collect()).collect();

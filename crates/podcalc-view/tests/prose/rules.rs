@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use podcalc_core::Options;
-use podcalc_view::{Change, FixRequest, rule_names};
+use podcalc_view::{Change, rule_names};
 
 use crate::{analyze, cases, pointed_at};
 
@@ -33,11 +33,9 @@ fn findings() {
             if let Some(hint) = &notice.hint {
                 writeln!(snapshot, "  hint: {hint}").unwrap();
             }
-            let Some((number, title)) = notice.fix else { continue };
+            let Some((request, title)) = notice.fixes.first() else { continue };
             writeln!(snapshot, "  fix: {title}").unwrap();
-            let Some(Change::Edits(edits)) = podcalc_view::fix(&analysis, FixRequest::Finding(number)) else {
-                panic!("{rule}")
-            };
+            let Some(Change::Edits(edits)) = podcalc_view::fix(&analysis, *request) else { panic!("{rule}") };
             for edit in edits {
                 writeln!(snapshot, "    {}:{}-{} {:?}", edit.line, edit.column, edit.end_column, edit.text).unwrap();
             }
