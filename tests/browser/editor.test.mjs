@@ -183,7 +183,7 @@ test("2GB is fixed at the squiggle, in the list and by key", async (t) => {
 
 test("the slider stands at its amount, holds still, and skips no stop", async (t) => {
   const page = await withText(t, POD);
-  await line(page, "cpu: 120m").click();
+  await line(page, "cpu: 120m").dblclick({ delay: 100, position: { x: 290, y: 10 } });
   await page.keyboard.press("Tab");
   const slider = page.getByRole("slider", { name: "cpu" });
   const steps = [];

@@ -90,6 +90,10 @@ function createSlider(view: EditorView): TooltipView {
     const insert = amount.needsQuotes ? `"${stop}"` : stop;
     view.dispatch({ changes: { from: amount.from, to: amount.to, insert }, userEvent: "input.type" });
   };
+  // The first click of a double click on the line may have put the slider under the pointer.
+  input.onmousedown = (event) => {
+    if (event.detail > 1) event.preventDefault();
+  };
   input.onkeydown = ({ key }) => {
     if (key === "Escape") view.focus();
   };

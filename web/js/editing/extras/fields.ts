@@ -67,7 +67,7 @@ const POD_SPEC: Fields = {
   containers: ["The app's containers. They run together, so their requests add up."],
   initContainers: ["They start one at a time before the app. Each must finish first, unless it is a sidecar."],
   resources: ["Requests and limits for the pod as a whole, which its containers share."],
-  runtimeClassName: ["The RuntimeClass that runs this pod. Its overhead is added to the pod's request."],
+  runtimeClassName: ["The RuntimeClass that runs this pod, such as a sandbox. It may have an overhead."],
   priorityClassName: ["The PriorityClass that decides which pods are scheduled first and evicted last."],
   nodeName: ["Puts the pod on this node without asking the scheduler."],
   nodeSelector: ["Labels that a node must have to get this pod."],
