@@ -198,6 +198,12 @@ test("the slider stands at its amount, holds still, and skips no stop", async (t
   await page.keyboard.press("End");
   await request(page, "64", "none");
   assert.ok(Math.abs((await slider.boundingBox()).x - box.x) < 2);
+
+  await page.mouse.move(box.x + box.width - 6, box.y + box.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(box.x - 10, box.y + 30, { steps: 5 });
+  await page.mouse.up();
+  await request(page, "10m", "none");
 });
 
 test("search replaces, and a folded block is still read", async (t) => {
