@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
-import { accessibilityFaults, chooseCgroupVersion, DIST, fixture, launch, offered, open, paste, releaseIs, request, serve, share, shows, tab, unpacked } from "./harness.mjs";
+import { accessibilityFaults, chooseCgroupVersion, DIST, fixture, fullyLoaded, launch, offered, open, paste, releaseIs, request, serve, share, shows, tab, unpacked } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -33,6 +33,7 @@ const selectedTab = (page, name) => shows(page, '[role="tab"][aria-selected="tru
 
 test("a link made offline holds the text, the pinned release and the view, and no secret", async (t) => {
   const page = await open(t, browser, site.url, { permissions: ["clipboard-read", "clipboard-write"] });
+  await fullyLoaded(page);
   await page.context().setOffline(true);
   await paste(page, POD + SECRET);
   await request(page, "300m", "1 GiB");

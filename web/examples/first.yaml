@@ -10,8 +10,12 @@ spec:
       image: envoyproxy/envoy
       restartPolicy: Always
       resources:
-        requests: { cpu: 100m, memory: 64Mi }
-        limits: { cpu: 500m, memory: 128Mi }
+        requests:
+          cpu: 100m
+          memory: 64Mi
+        limits:
+          cpu: 500m
+          memory: 128Mi
   containers:
     - name: app
       image: nginx

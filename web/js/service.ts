@@ -7,6 +7,8 @@ export type Task =
   | { name: "view"; question: string }
   | { name: "fix"; request: string }
   | { name: "yaml"; yaml: string }
+  | { name: "notes"; lines: number[] }
+  | { name: "outline" }
   | { name: "export"; extension: string; question: string }
   | { name: "share"; includeEverything: boolean };
 
@@ -31,6 +33,10 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
         return JSON.stringify(analyzer.fix(JSON.parse(task.request)));
       case "yaml":
         return yamlToJson(task.yaml);
+      case "notes":
+        return JSON.stringify(analyzer.notes(Uint32Array.from(task.lines)));
+      case "outline":
+        return JSON.stringify(analyzer.outline());
       case "export":
         if (task.extension === "json") return JSON.stringify(analyzer.report());
         return analyzer.export(task.extension, JSON.parse(task.question));

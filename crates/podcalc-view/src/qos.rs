@@ -190,7 +190,7 @@ fn request_change(&RequestChange { resource, from, to }: &RequestChange) -> Stri
     format!("{} from {} to {}", quantity::noun(resource), say(resource, from), say(resource, to))
 }
 
-fn consequence(class: QosClass) -> &'static str {
+pub(crate) fn consequence(class: QosClass) -> &'static str {
     match class {
         QosClass::Guaranteed => {
             "This pod is among the last to be OOM-killed when the node runs out of memory. The static CPU manager \
