@@ -4,7 +4,20 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { accessibilityFaults, DIST, fullyLoaded, launch, open, paste, pod, press, request, serve, shows, STRICT_CSP } from "./harness.mjs";
+import {
+  accessibilityFaults,
+  DIST,
+  fullyLoaded,
+  launch,
+  open,
+  paste,
+  pod,
+  press,
+  request,
+  STRICT_CSP,
+  serve,
+  shows,
+} from "./harness.mjs";
 
 const pages = new Map();
 const [site, host, browser] = await Promise.all([

@@ -2,7 +2,22 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { accessibilityFaults, chooseCgroupVersion, launch, offered, open, paste, releaseIs, request, SECTIONS, serve, share, shows, STRICT_CSP, tab } from "./harness.mjs";
+import {
+  accessibilityFaults,
+  chooseCgroupVersion,
+  launch,
+  offered,
+  open,
+  paste,
+  releaseIs,
+  request,
+  SECTIONS,
+  STRICT_CSP,
+  serve,
+  share,
+  shows,
+  tab,
+} from "./harness.mjs";
 
 const pages = new Map([["pod.yaml", "requests: {cpu: 444m}"]]);
 const [site, closedSite, host, browser] = await Promise.all([

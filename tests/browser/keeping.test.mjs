@@ -2,7 +2,23 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { accessibilityFaults, chooseCgroupVersion, fillLocalStorage, fixture, fromExamples, launch, open, paste, pod, press, releaseIs, request, serve, shows, tab } from "./harness.mjs";
+import {
+  accessibilityFaults,
+  chooseCgroupVersion,
+  fillLocalStorage,
+  fixture,
+  fromExamples,
+  launch,
+  open,
+  paste,
+  pod,
+  press,
+  releaseIs,
+  request,
+  serve,
+  shows,
+  tab,
+} from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));

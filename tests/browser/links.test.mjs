@@ -4,7 +4,24 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
-import { accessibilityFaults, chooseCgroupVersion, DIST, fixture, fullyLoaded, launch, offered, open, paste, releaseIs, request, serve, share, shows, tab, unpacked } from "./harness.mjs";
+import {
+  accessibilityFaults,
+  chooseCgroupVersion,
+  DIST,
+  fixture,
+  fullyLoaded,
+  launch,
+  offered,
+  open,
+  paste,
+  releaseIs,
+  request,
+  serve,
+  share,
+  shows,
+  tab,
+  unpacked,
+} from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));

@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { chooseCgroupVersion, DIST, firstFetch, fullyLoaded, launch, open, paste, releaseIs, request, serve, shows, tab } from "./harness.mjs";
+import {
+  chooseCgroupVersion,
+  DIST,
+  firstFetch,
+  fullyLoaded,
+  launch,
+  open,
+  paste,
+  releaseIs,
+  request,
+  serve,
+  shows,
+  tab,
+} from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));

@@ -2,7 +2,22 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { chooseCgroupVersion, fixture, launch, offered, open, paste, pod, press, releaseIs, serve, share, shows, tab, unpacked } from "./harness.mjs";
+import {
+  chooseCgroupVersion,
+  fixture,
+  launch,
+  offered,
+  open,
+  paste,
+  pod,
+  press,
+  releaseIs,
+  serve,
+  share,
+  shows,
+  tab,
+  unpacked,
+} from "./harness.mjs";
 
 const pages = new Map();
 const [site, host, browser] = await Promise.all([

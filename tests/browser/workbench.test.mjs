@@ -4,7 +4,25 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { accessibilityFaults, DIST, example, fixture, fromExamples, launch, open, paste, pod, press, request, serve, share, shows, STRICT_CSP, tab, unpacked } from "./harness.mjs";
+import {
+  accessibilityFaults,
+  DIST,
+  example,
+  fixture,
+  fromExamples,
+  launch,
+  open,
+  paste,
+  pod,
+  press,
+  request,
+  STRICT_CSP,
+  serve,
+  share,
+  shows,
+  tab,
+  unpacked,
+} from "./harness.mjs";
 
 const NODE = "{apiVersion: v1, kind: Node, metadata: {name: prod-1}, status: {allocatable: {cpu: 2, memory: 8Gi}}}\n";
 const SCRIPT = '<script type="module" src="embed.js"></script>';

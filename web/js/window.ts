@@ -72,7 +72,14 @@ function follow(element: HTMLElement, engine: Engine, script: string | undefined
     const viewHistory = embedded ? undefined : new ViewHistory();
     // A lesson's answers hold for its own manifest alone.
     const clusterText = opened.lesson ? undefined : published.text;
-    const around = { place: place(script, open), drafts, linkEdits, teaching, viewHistory, publishedCluster: clusterText };
+    const around = {
+      place: place(script, open),
+      drafts,
+      linkEdits,
+      teaching,
+      viewHistory,
+      publishedCluster: clusterText,
+    };
     calculator = startCalculator(shadowOf(element), engine, { ...opened, ...framing, hasManual: !!script }, around);
     if (embedded) calculator.frame.dataset.theme = query.get("theme") ?? "";
     element.replaceChildren();

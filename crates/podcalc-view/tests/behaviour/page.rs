@@ -56,7 +56,8 @@ fn the_open_workload_is_found_by_name_and_through_a_change_of_name() {
 
 #[test]
 fn the_shares_of_a_summary_add_up_to_the_total() {
-    let text: String = (1..10).map(|n| deployment(&format!("w{n}"), &format!("replicas: {n}"), &containers(SOUND))).collect();
+    let text: String =
+        (1..10).map(|n| deployment(&format!("w{n}"), &format!("replicas: {n}"), &containers(SOUND))).collect();
     let summary = answer(&text, &Question::default()).summary.unwrap();
     let (_, cpu) = &summary.shares[0];
     let parts: Vec<_> = cpu.iter().map(|part| format!("{} {}", part.label, part.amount.text)).collect();
@@ -68,13 +69,20 @@ fn the_shares_of_a_summary_add_up_to_the_total() {
 fn a_problem_names_its_file_and_its_own_line() {
     let (text, files) = joined(&[("Cluster", &nodes(1, ROOMY)), ("web.yaml", "# one\nlimits: {memory: 512m}")]);
     let location = &podcalc_view::overview(&analysis(&text, &files)).notices[0].location;
-    assert_eq!((location.file.as_deref(), location.file_index, line_number(location.as_line())), (Some("web.yaml"), 1, 2));
+    assert_eq!(
+        (location.file.as_deref(), location.file_index, line_number(location.as_line())),
+        (Some("web.yaml"), 1, 2)
+    );
 }
 
 #[test]
 fn a_link_cleans_each_file_and_keeps_them_apart() {
     let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  key: hunter2\n";
-    let (text, files) = joined(&[("Cluster", &(quota("pods: 5") + "---\n" + secret)), ("a.yaml", secret), ("b.yaml", &pod("web", &containers(SOUND)))]);
+    let (text, files) = joined(&[
+        ("Cluster", &(quota("pods: 5") + "---\n" + secret)),
+        ("a.yaml", secret),
+        ("b.yaml", &pod("web", &containers(SOUND))),
+    ]);
     let shared = share::prepare_files(&text, &files, &Options::default(), false);
     assert!(!shared.text.contains("hunter2") && !shared.changes_result, "{}", shared.text);
     assert_eq!(analysis(&shared.text, &shared.files).report().workloads[0].location.file.as_deref(), Some("b.yaml"));
