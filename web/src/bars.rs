@@ -1,6 +1,6 @@
 //! Bars and their colours. Whatever share it is given, a bar stays inside its track.
 
-use podcalc_view::{Segment, SegmentKind};
+use podcalc_view::{Paint, Segment, SegmentKind};
 use yew::prelude::*;
 
 use crate::widgets::lines;
@@ -8,8 +8,11 @@ use crate::widgets::lines;
 /// A part is at least this wide, so that it stays visible.
 const SLIVER: f64 = 0.004;
 
-/// A label needs about this share of its bar for each letter, and three times as much on a narrow screen.
-const LETTER_WIDTH: f64 = 0.017;
+/// Even on the widest bar, a label needs this share of it for each letter.
+const LETTER_WIDTH: f64 = 0.005;
+
+/// HTML inside an SVG has to name its namespace.
+pub const XHTML: &str = "http://www.w3.org/1999/xhtml";
 
 /// How many colours `styles/theme.css` has for containers.
 const COLOURS: usize = 7;
@@ -19,13 +22,13 @@ pub fn clamped(share: f64) -> f64 {
 }
 
 /// A share as an SVG length. Attributes pass a strict CSP, where `style` does not.
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     let hundredths = (clamped(share) * 10_000.0) as u32;
     format!("{}.{:02}%", hundredths / 100, hundredths % 100)
 }
 
 /// The start and the width of a part, if it has any width.
-fn extent(start: f64, width: f64) -> Option<(f64, f64)> {
+pub fn extent(start: f64, width: f64) -> Option<(f64, f64)> {
     let start = clamped(start).min(1.0 - SLIVER);
     (width > 0.0).then(|| (start, width.max(SLIVER).min(1.0 - start)))
 }
@@ -46,6 +49,31 @@ pub fn bound(share: f64) -> Html {
 
 pub fn colour_class(index: usize) -> String {
     format!("colour-{}", index % COLOURS)
+}
+
+pub fn paint_class(paint: Paint) -> String {
+    let name = match paint {
+        Paint::Container(index) => return colour_class(index),
+        Paint::Active => "active",
+        Paint::Waiting => "waiting",
+        Paint::Over => "over",
+        Paint::Plain => "plain",
+        Paint::Reserved => "reserved",
+        Paint::Free => "free",
+    };
+    format!("paint-{name}")
+}
+
+/// The styles show the label only if all of it fits, and the detail only if that fits too.
+pub fn fitted_label(label: &str, detail: &str) -> Html {
+    html! {
+        <div xmlns={XHTML} class="fitted">
+            <span>{ label }</span>
+            if !detail.is_empty() {
+                <span>{ detail }</span>
+            }
+        </div>
+    }
 }
 
 pub fn swatch(colour: Option<usize>) -> Html {
@@ -78,7 +106,7 @@ fn stacked_segment(segment: &Segment, start: f64, width: f64) -> Html {
             <title>{ segment_title(segment) }</title>
             <rect {class} width="100%" height="100%" />
             if width > label_width {
-                <text class={(width < 3.0 * label_width).then_some("tight")} x="7" y="50%">{ &segment.label }</text>
+                <foreignObject width="100%" height="100%">{ fitted_label(&segment.label, "") }</foreignObject>
             }
         </svg>
     }

@@ -6,6 +6,8 @@
 mod answers;
 mod app;
 mod bars;
+mod boxes;
+mod chart;
 mod controls;
 mod copyable;
 mod draft;

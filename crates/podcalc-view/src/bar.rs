@@ -15,3 +15,12 @@ pub(super) fn share_of_count(part: i128, whole: i128) -> f64 {
 pub(super) fn clamped(ratio: f64) -> f64 {
     ratio.clamp(0.0, 1.0)
 }
+
+/// A share in words. Only none is `0%`, and only all is `100%`.
+pub(super) fn percent(share: f64) -> String {
+    match (share * 100.0).round() as i128 {
+        0 if share > 0.0 => "<1%".into(),
+        100 if share < 1.0 => ">99%".into(),
+        percent => format!("{percent}%"),
+    }
+}

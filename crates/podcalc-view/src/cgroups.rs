@@ -10,7 +10,8 @@ use podcalc_core::stages::pod::QosClass;
 use podcalc_yaml::{Markup, code, markup};
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Footer, Phrase, confirm};
+use crate::cgroup_shares::shares_section;
+use crate::{Context, Footer, Phrase, Section, confirm};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cgroups {
@@ -18,6 +19,8 @@ pub struct Cgroups {
     pub basis: Markup,
     pub is_systemd: bool,
     pub has_kubelet: bool,
+    /// The tree as a picture.
+    pub shares: Section,
     /// The tree in reading order.
     pub levels: Vec<CgroupLevel>,
     pub footer: Footer,
@@ -49,7 +52,8 @@ pub(crate) fn cgroups(context: Context<'_>, workload: WorkloadId, node: Option<N
     let pod = &context.pods()[workload];
     let tree = Tree { context, host: context.host(node, true) };
     let mut levels = tree.system_levels();
-    levels.extend(tree.tier_levels(pod, &pods_on_node(&context, workload, node)));
+    let others = other_pods(&context, workload, node);
+    levels.extend(tree.tier_levels(pod, &others));
     levels.extend(tree.pod_levels(pod));
 
     let mut footer = context.footer(pod, Topic::Cgroups, confirm::cgroups(pod, tree.host.is_v2()));
@@ -61,23 +65,23 @@ pub(crate) fn cgroups(context: Context<'_>, workload: WorkloadId, node: Option<N
     let driver = if is_systemd { "systemd" } else { "cgroupfs" };
     let on_node = tree.host.node.map(|node| markup![", on ", code(node.name())]);
     Cgroups {
-        basis: markup!["cgroup ", version, " with the ", driver, " driver", on_node, "."],
+        basis: markup!["These values are for cgroup ", version, " with the ", driver, " driver", on_node, "."],
         is_systemd,
         has_kubelet: context.kubelet.is_pasted,
+        shares: shares_section(context, &tree.host, pod, &others),
         levels,
         footer,
     }
 }
 
-/// One pod of this workload beside the node's other pods, each with its number of copies.
-fn pods_on_node<'a>(context: &'a Context<'_>, workload: WorkloadId, node: Option<NodeId>) -> Vec<(&'a Pod, u64)> {
+/// The node's pods of other workloads, each with its number of copies.
+fn other_pods<'a>(context: &'a Context<'_>, workload: WorkloadId, node: Option<NodeId>) -> Vec<(&'a Pod, u64)> {
     let mut pods = Vec::new();
     if let Some(node) = node {
         for other in context.placement.before[node].pods().iter().filter(|other| other.pod != workload) {
             pods.push((&context.pods()[other.pod], other.count));
         }
     }
-    pods.push((&context.pods()[workload], 1));
     pods
 }
 
@@ -91,15 +95,15 @@ impl Tree<'_> {
         let mut levels = Vec::new();
         for cgroup in cgroup::system(&self.host) {
             let title = cgroup.path.trim_start_matches('/').to_string();
-            let about = if title == "user.slice" { "login sessions" } else { "the system's daemons" };
+            let about = if title == "user.slice" { "login sessions" } else { "system daemons" };
             levels.push(self.level(0, &title, about, cgroup));
         }
         levels
     }
 
     /// The pod's own tier comes last, so that the pod can follow it.
-    fn tier_levels(&self, pod: &Pod, pods_on_node: &[(&Pod, u64)]) -> [CgroupLevel; 3] {
-        let tiers = cgroup::tiers(&self.host, pods_on_node);
+    fn tier_levels(&self, pod: &Pod, others: &[(&Pod, u64)]) -> [CgroupLevel; 3] {
+        let tiers = cgroup::tiers(&self.host, &[others, &[(pod, 1)]].concat());
         let kubepods = self.level(0, "kubepods", "all pods", tiers.kubepods);
         let besteffort = self.level(1, "besteffort", "BestEffort pods", tiers.besteffort);
         let burstable = self.level(1, "burstable", "Burstable pods", tiers.burstable);

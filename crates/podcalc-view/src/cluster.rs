@@ -1,14 +1,15 @@
 //! Every node with everything placed on it.
 
-use podcalc_core::facts::{ClusterUsage, NodeUsage, PendingCause, largest_workloads};
-use podcalc_core::stages::ids::{Id, NodeId, WorkloadId};
-use podcalc_core::stages::order::{Order, distinct};
+use podcalc_core::facts::{ClusterResource, ClusterUsage, Grouping, NodeUsage, PendingCause, largest_workloads};
+use podcalc_core::stages::ids::{NodeId, WorkloadId};
+use podcalc_core::stages::order::distinct;
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
-use podcalc_yaml::{Span, code, count, listed, markup, number, quoted};
+use podcalc_yaml::{Span, code, count, markup, number, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::bar::share;
-use crate::{Context, Footer, Phrase, Segment, SegmentKind, Tone};
+use crate::node_groups::{drawn_resources, grouping, node_group};
+use crate::{Context, Footer, NodeGroup, Phrase, Segment, SegmentKind, Tone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
@@ -20,6 +21,10 @@ pub struct Cluster {
     pub remarks: Vec<String>,
     /// The workloads that have a colour, with that colour.
     pub legend: Vec<(usize, Phrase)>,
+    pub groups: Vec<NodeGroup>,
+    /// If the groups are zones, the subtotals of the pools that cut across them.
+    pub pools: Vec<NodeGroup>,
+    /// Group by group.
     pub nodes: Vec<ClusterNode>,
     pub unlisted_nodes: usize,
     pub lost_nodes: Vec<String>,
@@ -30,7 +35,7 @@ pub struct Cluster {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClusterNode {
     pub name: Phrase,
-    /// Its zone, its pods, and whether it is cordoned or tainted.
+    /// Its zone or pool unless its group says that, its pods, and whether it is cordoned or tainted.
     pub about: String,
     pub bars: Vec<NodeBar>,
 }
@@ -53,7 +58,8 @@ pub(crate) fn cluster(context: Context<'_>) -> Cluster {
     // In input order, so that a colour stays put while an amount is edited.
     let coloured = largest_workloads(&context, MOST_COLOURED_WORKLOADS);
     let listed_pending = usage.unplaced.iter().take(MOST_LISTED_PENDING);
-    let listed_nodes = NodeId::all(context.nodes.len()).take(MOST_LISTED_NODES);
+    let grouping = grouping(context);
+    let (groups, nodes) = grouped_nodes(context, grouping, &coloured);
     let inventory = &context.inventory;
     let zones = inventory.nodes.iter().chain(&inventory.lost_nodes).filter_map(|node| node.zone());
     Cluster {
@@ -62,12 +68,43 @@ pub(crate) fn cluster(context: Context<'_>) -> Cluster {
         pending: listed_pending.map(|workload| (*workload, why_pending(context, *workload))).collect(),
         remarks: remarks(&usage),
         legend: coloured.iter().map(|workload| context.workload_name(*workload)).enumerate().collect(),
-        nodes: listed_nodes.map(|node| cluster_node(context, node, &coloured)).collect(),
-        unlisted_nodes: context.nodes.len().saturating_sub(MOST_LISTED_NODES),
+        groups,
+        pools: if grouping == Some(Grouping::Zone) { pool_subtotals(context) } else { Vec::new() },
+        unlisted_nodes: context.nodes.len() - nodes.len(),
+        nodes,
         lost_nodes: inventory.lost_nodes.iter().map(|node| node.meta.name.to_string()).collect(),
         zones: distinct(zones.map(|zone| zone.to_string())),
         footer: footer(context),
     }
+}
+
+/// If there are too many nodes to list, each group lists its first few.
+fn grouped_nodes(
+    context: Context<'_>,
+    grouping: Option<Grouping>,
+    coloured: &[WorkloadId],
+) -> (Vec<NodeGroup>, Vec<ClusterNode>) {
+    let mut sets = grouping.unwrap_or(Grouping::Zone).sets(&context);
+    sets.truncate(MOST_LISTED_NODES);
+    let lists_all = context.nodes.len() <= MOST_LISTED_NODES;
+    let most_in_group = if lists_all { MOST_LISTED_NODES } else { MOST_LISTED_NODES / sets.len() };
+    let (mut groups, mut nodes) = (Vec::new(), Vec::new());
+    for set in &sets {
+        let first = nodes.len();
+        for &node in set.nodes.iter().take(most_in_group) {
+            nodes.push(cluster_node(context, node, grouping, coloured));
+        }
+        groups.push(NodeGroup { listed: first..nodes.len(), ..node_group(context, grouping, set) });
+    }
+    (groups, nodes)
+}
+
+fn pool_subtotals(context: Context<'_>) -> Vec<NodeGroup> {
+    let sets = Grouping::Pool.sets(&context);
+    if sets.len() < 2 {
+        return Vec::new();
+    }
+    sets.iter().take(MOST_LISTED_NODES).map(|set| node_group(context, Some(Grouping::Pool), set)).collect()
 }
 
 fn tone(usage: &ClusterUsage) -> Tone {
@@ -87,7 +124,7 @@ fn headline(usage: &ClusterUsage, nodes: usize) -> String {
         format!("{} of {pods} fit on {nodes}.", usage.pods.placed)
     };
     if usage.pods.displaced > 0 {
-        headline += &format!(" {} had to move.", count(usage.pods.displaced, "pod"));
+        headline += &format!(" {} had to leave a removed node.", count(usage.pods.displaced, "pod"));
     }
     headline
 }
@@ -96,9 +133,11 @@ fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
     let workload = &context.pods()[id].workload;
     let name = quoted(&workload.name());
     let text = match PendingCause::of(&context, id) {
-        PendingCause::LostWithNode => markup![name, " is lost with its node, and nothing would make it again."],
+        PendingCause::LostWithNode => {
+            markup![name, " is lost with its node, because no controller would create it again."]
+        }
         PendingCause::FailedByKubelet { pods } => {
-            markup![name, " has ", count(pods, "pod"), " that the kubelet refuses."]
+            markup![name, " has ", count(pods, "pod"), " that the kubelet refuses to run."]
         }
         PendingCause::WithoutClaims { pods } => {
             markup![name, " has ", count(pods, "pod"), " Pending, because the quota refuses their ephemeral volumes."]
@@ -121,71 +160,77 @@ fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
 fn remarks(usage: &ClusterUsage) -> Vec<String> {
     let ClusterUsage { cpu, memory, .. } = usage;
     let (of_cpu, of_memory) = (number(cpu.requested_percent()), number(memory.requested_percent()));
-    let mut remarks = vec![format!("Requests take {of_cpu}% of the CPU and {of_memory}% of the memory.")];
+    let mut remarks = vec![format!("The pods request {of_cpu}% of the nodes' CPU and {of_memory}% of their memory.")];
 
     if cpu.limits_percent() > 0 || memory.limits_percent() > 0 {
         let (of_cpu, of_memory) = (number(cpu.limits_percent()), number(memory.limits_percent()));
-        let mut remark = format!("Limits come to {of_cpu}% and {of_memory}%.");
+        let mut remark = format!("Their limits add up to {of_cpu}% of the CPU and {of_memory}% of the memory.");
         if memory.is_overcommitted() {
-            remark += " If the pods use their memory limits together, some are evicted.";
+            remark += " If all pods reach their memory limits at the same time, some will be evicted.";
         }
         remarks.push(remark);
     }
 
     if usage.unchecked > 0 {
         let pods = count(usage.unchecked, "pod");
-        remarks.push(format!("For {pods}, the node is not in the input, or a rule such as a volume's is not checked."));
+        remarks.push(format!(
+            "podcalc cannot be sure about {pods}. Either the node is not in your YAML, or there is a scheduling rule \
+            that podcalc does not check, such as a volume's zone."
+        ));
     }
 
-    let mut stranded = Vec::new();
-    for (resource, amount) in [(CPU, cpu.stranded), (MEMORY, memory.stranded)] {
-        if amount.is_positive() {
-            stranded.push(format!("{} of {}", say(resource, amount), quantity::noun(resource)));
-        }
-    }
-    if !stranded.is_empty() {
-        remarks.push(format!("Stranded on nodes that are full of something else: {}.", listed(stranded)));
-    }
+    remarks.extend(stranded_remark(cpu, CPU, MEMORY));
+    remarks.extend(stranded_remark(memory, MEMORY, CPU));
     remarks
 }
 
+fn stranded_remark(sum: &ClusterResource, resource: &str, other: &str) -> Option<String> {
+    if !sum.stranded.is_positive() {
+        return None;
+    }
+    let (amount, noun, other) = (say(resource, sum.stranded), quantity::noun(resource), quantity::noun(other));
+    let mut cause = format!("have almost no {other} left");
+    if sum.is_stranded_by_pod_count {
+        cause = format!("run their maximum number of pods or {cause}");
+    }
+    Some(format!("{amount} of {noun} is free but unusable, because those nodes {cause}."))
+}
+
 fn footer(context: Context<'_>) -> Footer {
-    let method = "Pods are placed in input order, a tie goes to the first node by name, and nothing is preempted. \
-        A real cluster breaks ties at random.";
+    let method = "podcalc places pods in the order of your YAML, and preempts none. If two nodes score the same, it \
+        picks the first by name, where a real scheduler picks at random.";
     let mut caveats = vec![method.into()];
     if context.placement.is_cut_short {
-        caveats.push("Placement stopped after 200,000 pods, and the rest count as Pending.".into());
+        caveats.push("podcalc stopped after placing 200,000 pods, and counts the rest as Pending.".into());
     }
     let commands = ["kubectl describe nodes", "kubectl get pods -A --field-selector status.phase=Pending"];
     Footer { caveats, confirm: commands.map(String::from).into() }
 }
 
-fn cluster_node(context: Context<'_>, node: NodeId, coloured: &[WorkloadId]) -> ClusterNode {
+fn cluster_node(
+    context: Context<'_>,
+    node: NodeId,
+    grouping: Option<Grouping>,
+    coloured: &[WorkloadId],
+) -> ClusterNode {
     let usage = NodeUsage::of(&context, node);
-    let names = usage.node.resources.names().map(|name| &**name);
-    let mut resources: Vec<&str> = names.filter(|resource| is_drawn(usage, resource)).collect();
-    resources.order_by_key(|resource| quantity::reading_order(resource));
+    let resources = drawn_resources(usage);
     ClusterNode {
         name: context.node_name(node),
-        about: about(usage),
+        about: about(usage, grouping),
         bars: resources.into_iter().map(|resource| node_bar(context, usage, resource, coloured)).collect(),
     }
 }
 
-/// GPUs are drawn even while they are idle, because they cost so much.
-fn is_drawn(usage: NodeUsage<'_>, resource: &str) -> bool {
-    if resource == PODS {
-        return false;
-    }
-    let is_gpu = resource.contains("nvidia.com/") && usage.node.allocatable(resource).is_positive();
-    quantity::is_cpu_or_memory(resource) || usage.requested(resource).is_positive() || is_gpu
-}
-
-fn about(usage: NodeUsage<'_>) -> String {
+fn about(usage: NodeUsage<'_>, grouping: Option<Grouping>) -> String {
     let object = &usage.node.object;
     let mut parts = Vec::new();
-    if let Some(zone) = object.zone() {
-        parts.push(zone.to_string());
+    for (other, noun) in [(Grouping::Zone, "zone"), (Grouping::Pool, "pool")] {
+        if let Some(name) = other.name_for(object)
+            && grouping != Some(other)
+        {
+            parts.push(format!("{noun} {name}"));
+        }
     }
     let slots = number(usage.node.allocatable(PODS).value());
     parts.push(format!("{} of {slots} pods", usage.requested(PODS).value()));
@@ -207,7 +252,7 @@ fn node_bar(context: Context<'_>, usage: NodeUsage<'_>, resource: &str, coloured
         let colour = coloured.iter().position(|each| *each == group.workload);
         bar.add(label, colour, Some(workload.meta.span), group.requested);
     }
-    bar.add("its pods".into(), None, None, usage.unattributed_request(resource));
+    bar.add("other pods".into(), None, None, usage.unattributed_request(resource));
 
     let mut caption = format!("{} of {}", say(resource, usage.requested(resource)), say(resource, allocatable));
     if quantity::is_cpu_or_memory(resource) && usage.limits(resource).is_positive() {

@@ -5,6 +5,7 @@
 
 // What the page asks, and what every view is made of.
 mod bar;
+mod chart;
 mod confirm;
 mod context;
 mod phrase;
@@ -18,6 +19,7 @@ mod overview;
 // The four answers for one workload.
 mod advice;
 mod breakdown;
+mod cgroup_shares;
 mod cgroups;
 mod explanation;
 mod fit;
@@ -32,6 +34,7 @@ mod capacity;
 mod cluster;
 pub mod compare;
 mod load;
+mod node_groups;
 mod quota;
 mod rollouts;
 
@@ -42,11 +45,13 @@ pub mod share;
 pub use breakdown::{Breakdown, PhaseBar, ResourceBreakdown, Segment, SegmentKind};
 pub use capacity::{CapacityView, Choices, InstanceChoice, PlanView};
 pub use cgroups::{CgroupFile, CgroupLevel, Cgroups};
+pub use chart::{Area, Chart, Plot, Tick};
 pub use cluster::{Cluster, ClusterNode, NodeBar};
 use context::Context;
 pub use explanation::{Card, Explanation, Refusal, explain};
 pub use fit::{Fit, Gauge, NodeDetail, NodeVerdict};
-pub use load::{Bar, Knob, LoadTopic, LoadView, Offer, Paint, Section, Setting};
+pub use load::{Bar, Knob, LoadTopic, LoadView, Offer, Paint, Picture, Section, Setting};
+pub use node_groups::NodeGroup;
 pub use notices::{Notice, notices};
 pub use origins::Value;
 pub use overview::{Cell, Group, Overview, Row, Total, overview};

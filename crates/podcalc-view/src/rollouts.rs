@@ -36,8 +36,8 @@ pub(crate) fn rollouts(context: Context<'_>, open: Option<WorkloadId>) -> LoadVi
     }
     if let Some(rest) = all.get(MOST_DRAWN..).filter(|rest| !rest.is_empty()) {
         let failing = rest.iter().filter(|(_, rollout)| !rollout.completes()).count();
-        let lead = format!("Not drawn: {}, of which {failing} would not complete.", count(rest.len(), "more rollout"));
-        sections.push(Section { title: "The others".into(), lead: lead.into(), ..Section::default() });
+        let lead = format!("Not shown: {}, of which {failing} would not complete.", count(rest.len(), "more rollout"));
+        sections.push(Section { title: "Other rollouts".into(), lead: lead.into(), ..Section::default() });
     }
     LoadView { sections, node: None, footer: footer(context) }
 }
@@ -60,7 +60,7 @@ fn section(context: Context<'_>, workload: WorkloadId, rollout: &Rollout) -> Sec
     let title = match rollout.occasion {
         Occasion::Next => markup!["The next rollout of ", name],
         Occasion::Update => markup!["The update of ", name],
-        Occasion::InProgress => markup!["The rollout of ", name, " that is under way"],
+        Occasion::InProgress => markup!["The current rollout of ", name],
     };
     let is_unchecked = context.has_unchecked_placement(pod);
     let mut section = Section {
@@ -85,25 +85,27 @@ fn verdict(rollout: &Rollout, pod: &Pod, is_unchecked: bool) -> Markup {
     let desired = pod.count.desired;
     let last = rollout.last_step();
     let mut verdict = match rollout.pace {
-        Pace::Proceeds => Markup::from("It completes."),
-        Pace::Crawls => "It completes, but slowly: new pods have to wait until old ones have gone.".into(),
-        Pace::Unknown => markup!["podcalc cannot tell whether it completes: ", rollout.cause(), "."],
-        Pace::Stalls if rollout.steps.is_empty() => markup!["It cannot complete: ", rollout.cause(), "."],
+        Pace::Proceeds => Markup::from("The rollout completes."),
+        Pace::Crawls => {
+            "The rollout completes, but slowly, because new pods have to wait until old pods are removed.".into()
+        }
+        Pace::Unknown => markup!["podcalc cannot tell whether the rollout completes: ", rollout.cause(), "."],
+        Pace::Stalls if rollout.steps.is_empty() => markup!["The rollout cannot complete: ", rollout.cause(), "."],
         Pace::Stalls => {
             let updated = markup![last.new_running, " of ", count(desired, "pod"), " updated: ", rollout.cause(), "."];
             match rollout.occasion {
-                Occasion::InProgress => markup!["It is stuck with ", updated],
-                _ => markup!["It stalls at step ", last.number.max(1), ", with ", updated],
+                Occasion::InProgress => markup!["The rollout is stuck with ", updated],
+                _ => markup!["The rollout stalls at step ", last.number.max(1), ", with ", updated],
             }
         }
     };
     if rollout.completes() && !rollout.are_nodes_checked {
-        verdict.push(" Whether the nodes have room for it was not checked.");
+        verdict.push(" podcalc did not check whether the nodes have room for the new pods.");
     } else if rollout.completes() && is_unchecked {
-        verdict.push(" That leaves out the rules which podcalc cannot check. Node fit names them.");
+        verdict.push(" Scheduling rules that podcalc cannot check could still block it. Node fit lists them.");
     }
     if let kept @ 1.. = rollout.kept_by_partition(pod) {
-        verdict.push(markup![" Its partition leaves the old template on ", count(kept, "pod"), "."]);
+        verdict.push(markup![" Because of the partition setting, ", count(kept, "pod"), " will keep the old version."]);
     }
     verdict
 }
@@ -150,19 +152,19 @@ fn draw_steps(section: &mut Section, rollout: &Rollout, desired: u64) {
         section.bars.push(bar);
     }
     if rollout.last_step().number >= rollout.steps.len() as u64 && !rollout.steps.is_empty() {
-        section.notes.push("Some steps are not drawn.".into());
+        section.notes.push("The rollout has too many steps to show them all.".into());
     }
 }
 
 fn footer(context: Context<'_>) -> Footer {
     let mut caveats = vec![
-        "The line across the bars is the desired number of pods.".into(),
-        "A new pod is taken to be ready once it has a node, and an old one to go at once. A real pod holds its room and \
-        its quota while it terminates."
+        "The line across the bars marks the desired number of pods.".into(),
+        "The simulation assumes that a new pod is ready as soon as it has a node, and that an old pod stops at once. A \
+        real pod keeps its place on the node and its quota while it shuts down."
             .into(),
     ];
     if context.updates.len() > 1 {
-        caveats.push("Updates are played one after another. Applied together, they compete for the same room.".into());
+        caveats.push("The updates are simulated one after another. If you apply them together, they compete for nodes and quota.".into());
     }
     Footer { caveats, confirm: vec!["kubectl get deployments,replicasets,statefulsets,daemonsets -A".into()] }
 }

@@ -8,8 +8,10 @@ use crate::bars::swatch;
 use crate::controls::{Binding, value_picker};
 use crate::examples::SAMPLE_KUBELET;
 use crate::offers::{append_button, sample_node_button};
-use crate::widgets::{footer, inline_aside, lines, prose, sentences};
+use crate::panels::load::figures;
+use crate::widgets::{footer, inline_aside, lines, prose, sentence, sentences};
 
+const VERSIONS: &[(CgroupVersion, &str)] = &[(CgroupVersion::V2, "cgroup v2"), (CgroupVersion::V1, "cgroup v1")];
 const RUNTIMES: &[(CpuWeight, &str)] =
     &[(CpuWeight::Quadratic, "runc 1.3.2+, crun 1.23+"), (CpuWeight::Linear, "older runc or crun")];
 
@@ -18,10 +20,17 @@ pub fn view(cgroups: &Cgroups, has_nodes: bool, options: &Binding<Options>, on_a
         <>
             <div class="controls">
                 <span>{ prose(&cgroups.basis) }</span>
-                if options.value.cgroup == CgroupVersion::V2 || cgroups.is_systemd {
-                    { runtime_picker(options) }
-                }
+                <span class="pickers">
+                    { version_picker(options) }
+                    if options.value.cgroup == CgroupVersion::V2 || cgroups.is_systemd {
+                        { runtime_picker(options) }
+                    }
+                </span>
             </div>
+            <section class="simulation cgroup-shares">
+                <p class="aside">{ sentence(&cgroups.shares.lead) }</p>
+                { figures(&cgroups.shares) }
+            </section>
             <div class="tree">{ branches(&cgroups.levels) }</div>
             <div class="offers">
                 if !has_nodes {
@@ -34,6 +43,11 @@ pub fn view(cgroups: &Cgroups, has_nodes: bool, options: &Binding<Options>, on_a
             { footer(&cgroups.footer) }
         </>
     }
+}
+
+fn version_picker(options: &Binding<Options>) -> Html {
+    let on_choose = options.update(|options, version| options.cgroup = version);
+    value_picker("Cgroup version", VERSIONS, options.value.cgroup, on_choose)
 }
 
 fn runtime_picker(options: &Binding<Options>) -> Html {
@@ -65,7 +79,7 @@ fn level(level: &CgroupLevel) -> Html {
             { for major.into_iter().map(file) }
             if !minor.is_empty() {
                 <details class="minor">
-                    <summary>{ format!("{} more, unchanged by this input", minor.len()) }</summary>
+                    <summary>{ format!("{} more that your YAML does not change", minor.len()) }</summary>
                     { for minor.into_iter().map(file) }
                 </details>
             }

@@ -1,7 +1,7 @@
-//! Every node as bars filled by workload, and what happens without a node or a zone.
+//! Every node as bars filled by workload, in its zone or pool, and what happens without a node or a zone.
 
 use podcalc_core::{Options, Scenario};
-use podcalc_view::{Cluster, ClusterNode, Phrase, WorkloadId};
+use podcalc_view::{Cluster, ClusterNode, NodeBar, NodeGroup, Phrase, WorkloadId};
 use yew::prelude::*;
 
 use crate::bars::{stacked_bar, swatch};
@@ -11,7 +11,7 @@ use crate::offers::{Offers, node_offers};
 use crate::tab::Tab;
 use crate::widgets::{aside, footer, inline_aside, lines, plain_text, prose, reference, tone_class};
 
-/// What a scenario can take away.
+/// What a scenario can remove.
 #[derive(Clone, Copy)]
 enum Loss {
     Node,
@@ -51,16 +51,19 @@ pub fn view(
                     { pending(*workload, reason, on_open) }
                 }
             </ul>
-            { aside(&cluster.remarks.join(" ")) }
+            <ul class="remarks">{ for cluster.remarks.iter().map(|remark| html! { <li>{ remark }</li> }) }</ul>
             { loss_buttons(cluster, options) }
             <ul class="legend">
                 for (colour, name) in &cluster.legend {
                     <li data-lines={lines(&name.lines)}>{ swatch(Some(*colour)) }{ plain_text(&name.text) }</li>
                 }
             </ul>
-            <ul class="cluster">{ for cluster.nodes.iter().map(|each| node(each, options)) }</ul>
+            <div class="node-groups">{ for cluster.groups.iter().map(|each| group(each, cluster, options)) }</div>
+            if !cluster.pools.is_empty() {
+                <div class="node-groups">{ for cluster.pools.iter().map(|each| group(each, cluster, options)) }</div>
+            }
             if cluster.unlisted_nodes > 0 {
-                { aside(&format!("{} more nodes are not drawn.", cluster.unlisted_nodes)) }
+                { aside(&format!("Nodes that are counted but not drawn: {}.", cluster.unlisted_nodes)) }
             }
             { footer(&cluster.footer) }
         </>
@@ -70,7 +73,7 @@ pub fn view(
 fn without_nodes(offers: &Offers) -> Html {
     html! {
         <div class="empty">
-            <p>{ "Paste your nodes to see where every pod goes, and what stays Pending." }</p>
+            <p>{ "Paste your nodes to see where each pod runs, and which pods stay Pending." }</p>
             { command("kubectl describe nodes") }
             { node_offers(offers) }
         </div>
@@ -86,7 +89,7 @@ fn pending(workload: WorkloadId, reason: &Phrase, on_open: &Callback<(WorkloadId
     }
 }
 
-/// A button for each zone, and for each node that was taken away by name.
+/// A button for each zone, and for each node that was removed by name.
 fn loss_buttons(cluster: &Cluster, options: &Binding<Options>) -> Html {
     let scenario = &options.value.scenario;
     let zones = cluster.zones.iter().filter(|zone| cluster.zones.len() > 1 || scenario.lost_zones.contains(zone));
@@ -101,10 +104,10 @@ fn loss_buttons(cluster: &Cluster, options: &Binding<Options>) -> Html {
     }
 }
 
-/// Takes a node or a zone away, or brings it back. `shown_name` is empty where the name stands beside the button.
+/// Removes a node or a zone, or restores it. `shown_name` is empty where the name stands beside the button.
 fn loss_button(loss: Loss, name: String, shown_name: &str, options: &Binding<Options>) -> Html {
     let is_lost = loss.names(&options.value.scenario).contains(&name);
-    let verb = if is_lost { "Bring back" } else { "Take away" };
+    let verb = if is_lost { "Restore" } else { "Remove" };
     let label = format!("{verb} {name}");
     let onclick = options.update(move |options, _| {
         let lost = loss.names_mut(&mut options.scenario);
@@ -121,6 +124,25 @@ fn loss_button(loss: Loss, name: String, shown_name: &str, options: &Binding<Opt
     }
 }
 
+fn group(group: &NodeGroup, cluster: &Cluster, options: &Binding<Options>) -> Html {
+    let nodes = cluster.nodes.get(group.listed.clone()).unwrap_or_default();
+    // The subtotals of a lone node would only repeat its bars.
+    let shows_subtotals = group.has_several_nodes || nodes.is_empty();
+    html! {
+        <section class={classes!("node-group", (!group.title.is_empty()).then_some("named"))}>
+            if !group.title.is_empty() {
+                <header>
+                    <h3>{ &group.title }{ " " }{ inline_aside(&group.about) }</h3>
+                    if shows_subtotals {
+                        { for group.subtotals.iter().map(usage_bar) }
+                    }
+                </header>
+            }
+            <ul class="cluster">{ for nodes.iter().map(|each| node(each, options)) }</ul>
+        </section>
+    }
+}
+
 fn node(node: &ClusterNode, options: &Binding<Options>) -> Html {
     html! {
         <li>
@@ -128,13 +150,17 @@ fn node(node: &ClusterNode, options: &Binding<Options>) -> Html {
                 <span><strong>{ reference(&node.name) }</strong>{ " " }{ inline_aside(&node.about) }</span>
                 { loss_button(Loss::Node, plain_text(&node.name.text), "", options) }
             </p>
-            for bar in &node.bars {
-                <div class="load">
-                    <span class="label" title={bar.title.clone()}>{ &bar.title }</span>
-                    { stacked_bar(&bar.segments) }
-                    <small>{ &bar.caption }</small>
-                </div>
-            }
+            { for node.bars.iter().map(usage_bar) }
         </li>
+    }
+}
+
+fn usage_bar(bar: &NodeBar) -> Html {
+    html! {
+        <div class="load">
+            <span class="label">{ &bar.title }</span>
+            <small>{ &bar.caption }</small>
+            { stacked_bar(&bar.segments) }
+        </div>
     }
 }

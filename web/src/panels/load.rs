@@ -1,14 +1,15 @@
-//! The simulations: sliders, bars and tables.
+//! The simulations: sliders, pictures and tables.
 
 use podcalc_core::Options;
-use podcalc_view::{Bar, Id, Knob, LoadView, NodeId, Offer, Paint, Section};
+use podcalc_view::{Bar, Id, Knob, LoadView, NodeId, Offer, Picture, Section};
 use yew::prelude::*;
 
-use crate::bars::{bound, span_of_bar};
+use crate::bars::{bound, paint_class, span_of_bar};
 use crate::controls::{Binding, button, filter_map, input_of, picker};
 use crate::copyable::command;
 use crate::offers::{Offers, append_button, fix_button, node_offers};
 use crate::widgets::{footer, lines, plain_text, prose, sentence, sentences, tone_class};
+use crate::{boxes, chart};
 
 /// `on_show_node` takes one of `node_names`.
 pub fn view(
@@ -22,7 +23,7 @@ pub fn view(
     html! {
         <>
             if view.node.is_some() && node_names.len() > 1 {
-                <div class="offers">{ "On the node" }{ node_picker(node_names, view.node, on_show_node) }</div>
+                <div class="offers">{ "Show the node" }{ node_picker(node_names, view.node, on_show_node) }</div>
             }
             { for view.sections.iter().map(|each| section(each, options, offers)) }
             <p class="offers">
@@ -64,6 +65,21 @@ fn section(section: &Section, options: &Binding<Options>, offers: &Offers) -> Ht
             // The sliders come before the lead, because its length changes as they move.
             <div class="knobs">{ for section.knobs.iter().map(|knob| slider(knob, options)) }</div>
             <p class={format!("outcome is-{}", tone_class(section.tone))}>{ sentence(&section.lead) }</p>
+            { figures(section) }
+            { for section.offers.iter().map(|each| offer(each, offers)) }
+        </section>
+    }
+}
+
+/// A section's picture, its table and its notes.
+pub fn figures(section: &Section) -> Html {
+    let picture = match &section.picture {
+        Some(Picture::Chart(chart)) => chart::view(chart, description(section)),
+        Some(Picture::Boxes) => boxes::view(&section.bars),
+        None => section.bars.iter().map(bar).collect(),
+    };
+    html! {
+        <>
             if !section.legend.is_empty() {
                 <ul class="legend">
                     for (paint, name) in &section.legend {
@@ -71,12 +87,20 @@ fn section(section: &Section, options: &Binding<Options>, offers: &Offers) -> Ht
                     }
                 </ul>
             }
-            { for section.bars.iter().map(bar) }
+            { picture }
             { table(section) }
             { sentences("remarks", &section.notes) }
-            { for section.offers.iter().map(|each| offer(each, offers)) }
-        </section>
+        </>
     }
+}
+
+/// A chart in words, for a screen reader.
+fn description(section: &Section) -> String {
+    let mut words = format!("Chart: {}.", plain_text(&section.title));
+    for bar in &section.bars {
+        words += &format!(" {}: {}.", plain_text(&bar.label.text), bar.caption);
+    }
+    words
 }
 
 fn offer(offer: &Offer, offers: &Offers) -> Html {
@@ -123,15 +147,6 @@ fn with_unit(value: u32, unit: &str) -> String {
     }
 }
 
-fn paint_class(paint: Paint) -> &'static str {
-    match paint {
-        Paint::Active => "this-pod",
-        Paint::Waiting => "colour-1",
-        Paint::Over => "waits",
-        Paint::Plain => "held",
-    }
-}
-
 fn bar(bar: &Bar) -> Html {
     let mut spans = Vec::new();
     let mut start = 0.0;
@@ -141,9 +156,7 @@ fn bar(bar: &Bar) -> Html {
     }
     html! {
         <div class="measure" data-lines={lines(&bar.label.lines)}>
-            <span class={format!("label depth-{}", bar.depth)} title={plain_text(&bar.label.text)}>
-                { prose(&bar.label.text) }
-            </span>
+            <span class="label">{ prose(&bar.label.text) }</span>
             <svg class="bar" aria-hidden="true">
                 { spans }
                 { for bar.marks.iter().copied().map(bound) }
@@ -156,17 +169,29 @@ fn bar(bar: &Bar) -> Html {
 fn table(section: &Section) -> Html {
     let Some((heading, rows)) = section.table.split_first() else { return Html::default() };
     html! {
-        <div class="scroller" role="group" aria-label={plain_text(&section.title)} tabindex="0">
-            <table class="ranking">
-                <thead>
-                    <tr>{ for heading.iter().map(|title| html! { <th scope="col">{ title }</th> }) }</tr>
-                </thead>
-                <tbody>
-                    for row in rows {
-                        <tr>{ for row.iter().map(|cell| html! { <td>{ cell }</td> }) }</tr>
-                    }
-                </tbody>
-            </table>
-        </div>
+        <table class={classes!("ranking", is_wide(heading, rows).then_some("stacks"))} aria-label={plain_text(&section.title)}>
+            <thead>
+                <tr>{ for heading.iter().map(|title| html! { <th scope="col">{ title }</th> }) }</tr>
+            </thead>
+            <tbody>
+                for row in rows {
+                    <tr>
+                        for (cell, title) in row.iter().zip(heading) {
+                            <td data-title={title.clone()}>{ cell }</td>
+                        }
+                    </tr>
+                }
+            </tbody>
+        </table>
     }
+}
+
+/// Whether the columns of figures would crowd out the first column on a phone.
+fn is_wide(heading: &[String], rows: &[Vec<String>]) -> bool {
+    const MOST_LETTERS: usize = 22;
+    let mut letters = 0;
+    for (column, title) in heading.iter().enumerate().skip(1) {
+        letters += rows.iter().filter_map(|row| row.get(column)).map(String::len).fold(title.len(), usize::max);
+    }
+    letters > MOST_LETTERS
 }

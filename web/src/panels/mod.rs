@@ -3,7 +3,7 @@
 mod capacity;
 mod cluster;
 mod compare;
-mod load;
+pub mod load;
 mod node_form;
 mod quota;
 

@@ -7,7 +7,7 @@ use super::node_usage::requested_by;
 use super::{Facts, NodeUsage};
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::order::{Order, distinct};
-use crate::quantity::{CPU, MEMORY, Quantity};
+use crate::quantity::{CPU, MEMORY, PODS, Quantity};
 use crate::scheduler::{FitError, PlacementCounts};
 
 pub struct ClusterUsage {
@@ -28,6 +28,8 @@ pub struct ClusterResource {
     pub limits: Quantity,
     /// Free, but on nodes that are full of another resource.
     pub stranded: Quantity,
+    /// Some of that is on a node that has reached its maximum number of pods.
+    pub is_stranded_by_pod_count: bool,
 }
 
 impl ClusterUsage {
@@ -50,12 +52,13 @@ impl ClusterUsage {
                 unplaced.push(workload);
             }
         }
+        let nodes: Vec<_> = NodeId::all(facts.nodes.len()).collect();
         Self {
             pods,
             unplaced,
             unchecked,
-            cpu: ClusterResource::of(facts, CPU),
-            memory: ClusterResource::of(facts, MEMORY),
+            cpu: ClusterResource::of_nodes(facts, &nodes, CPU),
+            memory: ClusterResource::of_nodes(facts, &nodes, MEMORY),
         }
     }
 
@@ -69,14 +72,16 @@ impl ClusterUsage {
 }
 
 impl ClusterResource {
-    fn of(facts: &Facts, resource: &str) -> Self {
+    pub fn of_nodes(facts: &Facts, nodes: &[NodeId], resource: &str) -> Self {
         let mut sum = Self::default();
-        for node in NodeId::all(facts.nodes.len()) {
+        for &node in nodes {
             let usage = NodeUsage::of(facts, node);
             sum.allocatable = sum.allocatable + usage.node.allocatable(resource);
             sum.requested = sum.requested + usage.requested(resource);
             sum.limits = sum.limits + usage.limits(resource);
-            sum.stranded = sum.stranded + usage.stranded(resource);
+            let stranded = usage.stranded(resource);
+            sum.stranded = sum.stranded + stranded;
+            sum.is_stranded_by_pod_count |= stranded.is_positive() && usage.is_full(PODS);
         }
         sum
     }

@@ -10,6 +10,7 @@ mod cluster;
 mod fit;
 mod guarantee;
 mod kubelet_refusals;
+mod node_sets;
 mod node_usage;
 mod notices;
 mod pod_change;
@@ -28,6 +29,7 @@ pub use fit::{
 pub use guarantee::{RequestChange, WayToGuaranteed};
 pub use kubelet_refusals::KubeletRefusal;
 pub(crate) use kubelet_refusals::kubelet_refusals;
+pub use node_sets::{Grouping, NodeSet};
 pub use node_usage::{BoundPods, NodeUsage, ResourceHolder, WorkloadOnNode, resource_holders};
 pub use notices::{NoticeFact, listed_diagnostics, notices, shown_findings};
 pub use pod_change::PodChange;

@@ -93,7 +93,7 @@ impl<'a> NodeUsage<'a> {
         ResourceFit::new(resource, Quantity::ZERO, self.node, self.info).free()
     }
 
-    fn is_full(self, resource: &str) -> bool {
+    pub(super) fn is_full(self, resource: &str) -> bool {
         let allocatable = self.node.allocatable(resource);
         let threshold = if resource == PODS { 1.0 } else { NEARLY_FULL };
         allocatable.is_positive() && self.requested(resource).share_of(allocatable) >= threshold

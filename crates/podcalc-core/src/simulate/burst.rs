@@ -33,16 +33,18 @@ impl<'a> Burst<'a> {
         let host = simulation.host(Some(node));
         let allocatable = simulation.scheduler.nodes[node].allocatable(MEMORY);
         let mut growths = Vec::new();
+        let mut has_pod_without_limit = false;
         for pod in pods {
             let request = get_resource_request_quantity(&pod.pod.spec, MEMORY, simulation.scheduler.features);
-            let limit = cgroup::enforcement(&host, pod.pod, MEMORY).limit.unwrap_or(allocatable);
-            growths.push(Growth { pod, request, limit: limit.max(request) });
+            let limit = cgroup::enforcement(&host, pod.pod, MEMORY).limit;
+            has_pod_without_limit |= limit.is_none();
+            growths.push(Growth { pod, request, limit: limit.unwrap_or(allocatable).max(request) });
         }
         let mut burst = Self {
             allocatable,
             requests: growths.iter().map(|growth| growth.request.times(growth.pod.copies)).sum(),
             limits: growths.iter().map(|growth| growth.limit.times(growth.pod.copies)).sum(),
-            has_pod_without_limit: pods.iter().any(|pod| !pod.pod.limits.contains(MEMORY)),
+            has_pod_without_limit,
             percent: None,
             victim: None,
         };

@@ -14,6 +14,9 @@ use crate::release::Features;
 pub struct NodePressure {
     /// What the node's pods use together.
     pub used: Quantity,
+    /// The part of that which belongs to pods that are never evicted.
+    pub used_by_critical_pods: Quantity,
+    pub capacity: Quantity,
     /// `None` if the node states none of this resource.
     pub allocatable: Option<Quantity>,
 }
@@ -21,11 +24,20 @@ pub struct NodePressure {
 impl NodePressure {
     pub fn of_node(simulation: Simulation<'_>, node: NodeId, resource: &str) -> Self {
         let allocatable = simulation.scheduler.nodes[node].allocatable(resource);
-        let pods = PodUsage::on_node(simulation, node);
-        Self {
-            used: pods.iter().map(|pod| pod.total(resource).times(pod.copies)).sum(),
+        let mut pressure = Self {
+            used: Quantity::ZERO,
+            used_by_critical_pods: Quantity::ZERO,
+            capacity: simulation.scheduler.nodes[node].capacity(resource),
             allocatable: allocatable.is_positive().then_some(allocatable),
+        };
+        for pod in PodUsage::on_node(simulation, node) {
+            let used = pod.total(resource).times(pod.copies);
+            pressure.used = pressure.used + used;
+            if pod.pod.is_critical() {
+                pressure.used_by_critical_pods = pressure.used_by_critical_pods + used;
+            }
         }
+        pressure
     }
 
     /// Eviction begins when the pods together use more than is allocatable.

@@ -12,6 +12,7 @@ pub mod usage;
 // CPU.
 pub mod contention;
 pub mod throttling;
+pub mod weights;
 
 // Memory and disk.
 pub mod burst;

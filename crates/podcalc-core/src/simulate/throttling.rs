@@ -16,6 +16,8 @@ const MILLICORES_PER_CPU: i128 = 1000;
 
 pub struct Throttling<'a> {
     pub container: &'a Container,
+    /// Its index in the spec.
+    pub container_index: usize,
     /// Where the limit is written, on the container or else on the pod.
     pub limit_span: Option<Span>,
     pub bandwidth: CfsBandwidth,
@@ -45,19 +47,21 @@ impl<'a> Throttling<'a> {
             threads = threads.min(node.capacity(CPU).value());
         }
         let mut throttlings = Vec::new();
-        for (_, container) in running_containers(pod) {
+        for (index, container) in running_containers(pod) {
             if let Some(bandwidth) = cgroup::cpu_bandwidth(&cgroup::container(&host, pod, container)) {
-                throttlings.push(Self::new(pod, container, bandwidth, work_micros, threads));
+                throttlings.push(Self::new(pod, index, bandwidth, work_micros, threads));
             }
         }
         throttlings
     }
 
-    fn new(pod: &Pod, container: &'a Container, bandwidth: CfsBandwidth, work_micros: i128, threads: i128) -> Self {
+    fn new(pod: &'a Pod, container_index: usize, bandwidth: CfsBandwidth, work_micros: i128, threads: i128) -> Self {
+        let container = &pod.spec.containers[container_index];
         let throttled_periods = throttled_periods(bandwidth, work_micros, threads);
         let last_run_micros = (work_micros - throttled_periods * bandwidth.quota_micros) / threads;
         Self {
             container,
+            container_index,
             limit_span: limit_span(pod, container),
             bandwidth,
             work_micros,

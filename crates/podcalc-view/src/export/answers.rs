@@ -108,6 +108,7 @@ fn qos_row(row: &QosRow) -> [String; 5] {
 pub(super) fn cgroups(cgroups: &Cgroups) -> Vec<String> {
     let mut blocks = vec!["### Cgroups".into(), prose(&cgroups.basis)];
     blocks.extend(cgroups.levels.iter().flat_map(cgroup));
+    blocks.extend(super::panels::section(&cgroups.shares));
     blocks.push(notes(&cgroups.footer));
     blocks
 }

@@ -5,8 +5,8 @@ use podcalc_yaml::count;
 use super::comparison;
 use super::markdown::{Align, code, fenced, list, notes, prose, segments, table, table_of_rows, text};
 use crate::{
-    CapacityView, Cluster, ClusterNode, Id, Knob, LoadTopic, LoadView, Overview, Panel, PlanView, QuotaKey, QuotaView,
-    Quotas, RolloutRow, Section,
+    CapacityView, Cluster, ClusterNode, Id, Knob, LoadTopic, LoadView, NodeGroup, Overview, Panel, PlanView, QuotaKey,
+    QuotaView, Quotas, RolloutRow, Section,
 };
 
 pub(super) fn panel(panel: &Panel, overview: &Overview) -> Vec<String> {
@@ -81,14 +81,26 @@ fn cluster(view: &Cluster) -> Vec<String> {
         blocks.push(format!("These figures are with {} taken away: {}.", count(names.len(), "node"), names.join(", ")));
     }
     if !view.nodes.is_empty() {
-        let columns =
-            [("Node", Align::Left), ("Resource", Align::Left), ("Requested", Align::Left), ("By", Align::Left)];
-        blocks.push(table(columns, view.nodes.iter().flat_map(node_rows)));
+        blocks.extend(view.groups.iter().chain(&view.pools).flat_map(|group| node_group(group, view)));
     }
     if view.unlisted_nodes > 0 {
         blocks.push(format!("{} more nodes are not listed.", view.unlisted_nodes));
     }
     blocks.push(notes(&view.footer));
+    blocks
+}
+
+fn node_group(group: &NodeGroup, view: &Cluster) -> Vec<String> {
+    let mut blocks = Vec::new();
+    if !group.title.is_empty() {
+        blocks.push(format!("#### {} ({})", text(&group.title), group.about));
+        blocks.push(list(group.subtotals.iter().map(|bar| format!("{}: {}", text(&bar.title), text(&bar.caption)))));
+    }
+    if !group.listed.is_empty() {
+        let columns =
+            [("Node", Align::Left), ("Resource", Align::Left), ("Requested", Align::Left), ("By", Align::Left)];
+        blocks.push(table(columns, view.nodes[group.listed.clone()].iter().flat_map(node_rows)));
+    }
     blocks
 }
 
@@ -157,7 +169,7 @@ fn load(topic: LoadTopic, view: &LoadView, overview: &Overview) -> Vec<String> {
     blocks
 }
 
-fn section(section: &Section) -> Vec<String> {
+pub(super) fn section(section: &Section) -> Vec<String> {
     let mut blocks = Vec::new();
     if !section.title.is_empty() {
         blocks.push(format!("#### {}", prose(&section.title)));

@@ -16,8 +16,8 @@ use super::vertical::vertical_section;
 use super::{LoadView, Offer, Section};
 use crate::{Context, Tone};
 
-const MODEL: &str = "These are models of the controllers with their default flags. Load is spread evenly over \
-    ready pods, and new nodes copy the planned node or else the first that fits.";
+const MODEL: &str = "The autoscalers are simulated with their default settings. Load is spread evenly over the ready \
+    pods. A new node is a copy of the node chosen under Capacity, or else of the first node that the pod fits.";
 
 pub(super) fn autoscalers_view(context: Context<'_>, focus: Focus) -> LoadView {
     let mut view = LoadView::default();
@@ -66,7 +66,7 @@ fn judge(context: Context<'_>, workload: WorkloadId) -> Tone {
 }
 
 fn no_autoscaler_section(context: Context<'_>, focus: Focus) -> Section {
-    let lead = "Paste a HorizontalPodAutoscaler or a VerticalPodAutoscaler with its workload, to see what it would do.";
+    let lead = "Paste a HorizontalPodAutoscaler or a VerticalPodAutoscaler with its workload, to see how it scales.";
     let mut section = Section::new("", lead);
     section.offers.push(Offer::Command("kubectl get deployment,hpa -o yaml".into()));
     if let Some(pod) = first_scalable(&context, focus) {

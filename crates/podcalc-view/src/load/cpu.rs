@@ -13,10 +13,11 @@ use super::throttling::{throttling_section, throttling_tone};
 use super::{Knob, LoadView, Section, Setting};
 use crate::{Context, Tone, confirm};
 
-const THROTTLING_MODEL: &str = "This is a model. A request starts with a period, its threads share the work evenly, \
-    and nothing else runs in the container. Real runs differ by the kernel's 5 ms slices.";
-const CONTENTION_MODEL: &str = "The shares are a model. Every container is busy, system daemons are idle, \
-    and no CPU is set aside for one container.";
+const THROTTLING_MODEL: &str = "Throttling is simulated. The call arrives at the start of a period, its threads share \
+    the work evenly, and nothing else runs in the container. Real timings differ a little, because the kernel hands \
+    out CPU time in slices of 5 ms.";
+const CONTENTION_MODEL: &str = "The CPU shares are simulated. They assume that every container is busy, that system \
+    daemons are idle, and that no container has CPUs reserved for itself.";
 
 pub(super) fn cpu_view(context: Context<'_>, focus: Focus) -> LoadView {
     let mut view = LoadView { node: focus.node, ..LoadView::default() };
@@ -25,7 +26,10 @@ pub(super) fn cpu_view(context: Context<'_>, focus: Focus) -> LoadView {
         view.sections.push(contention_section(context, node));
         view.caveat(CONTENTION_MODEL);
     } else {
-        view.sections.push(Section::needing_node("On a saturated node", "who gets how much CPU when all are busy"));
+        view.sections.push(Section::needing_node(
+            "CPU shares on a busy node",
+            "how much CPU each pod gets when all pods are busy",
+        ));
     }
     let pod = focus.workload.map(|workload| &context.pods()[workload]);
     view.confirm(confirm::cpu_stat(pod, context.options.cgroup == CgroupVersion::V2));
@@ -45,12 +49,13 @@ fn add_throttling(context: Context<'_>, focus: Focus, view: &mut LoadView) {
     view.sections.order_by_key(|section| section.tone < Tone::Caution);
 
     let Some(first) = view.sections.first_mut() else {
-        let lead = "No container has a CPU quota, so none is throttled. Add a CPU limit to see what one does.";
+        let lead =
+            "No container is throttled, because none has an enforced CPU limit. Add a CPU limit to see its effect.";
         view.sections.push(Section::new("Throttling", lead));
         return;
     };
     let load = context.simulation().load();
-    first.knobs.push(Knob::new("Work in a request", Setting::Work, load));
+    first.knobs.push(Knob::new("CPU time per call", Setting::Work, load));
     first.knobs.push(Knob::new("Threads", Setting::Threads, load));
     view.caveat(THROTTLING_MODEL);
 }

@@ -21,7 +21,7 @@ pub(super) fn horizontal_section(context: Context<'_>, horizontal: &Horizontal<'
         add_metric(context, horizontal, metric, &mut section);
     }
     let max_replicas = &horizontal.autoscaler.max_replicas;
-    for (subject, room) in [("The quota holds", room.in_quota), ("The nodes hold", room.on_nodes)] {
+    for (subject, room) in [("The quota has room for", room.in_quota), ("The nodes have room for", room.on_nodes)] {
         if let Some(room) = room {
             section.notes.push(context.phrase([max_replicas.span], room_note(subject, room, max_replicas.value)));
         }
@@ -34,39 +34,42 @@ pub(super) fn horizontal_verdict(horizontal: &Horizontal<'_>) -> Verdict {
     match horizontal.verdict() {
         HorizontalVerdict::ScaledToZero if horizontal.autoscaler.kind == "ScaledObject" => Verdict::new(
             Tone::Plain,
-            "It has no replicas until one of its triggers is active, which podcalc cannot see.",
+            "The workload has no replicas until one of its KEDA triggers is active. podcalc cannot see the triggers.",
         ),
         HorizontalVerdict::OutOfRange { bound } => {
-            let side = if bound < horizontal.current_replicas { "above its maximum" } else { "below its minimum" };
-            let text = format!("The count of {replicas} is {side}, so it goes to {bound} at once, whatever the usage.");
+            let side =
+                if bound < horizontal.current_replicas { "above the HPA's maximum" } else { "below the HPA's minimum" };
+            let text = format!(
+                "The workload has {replicas}, which is {side}. The HPA sets {bound} at once, whatever the usage."
+            );
             Verdict::new(Tone::Caution, text)
         }
         HorizontalVerdict::ScaledToZero => {
-            Verdict::new(Tone::Plain, "An HPA leaves a workload with no replicas alone.")
+            Verdict::new(Tone::Plain, "The HPA does nothing while the workload has 0 replicas.")
         }
         HorizontalVerdict::MetricFails => {
-            Verdict::new(Tone::Bad, "It cannot work out its metric, so it does not scale.")
+            Verdict::new(Tone::Bad, "The HPA cannot calculate its metric, so it does not scale the workload.")
         }
         HorizontalVerdict::NoResourceMetric => {
-            Verdict::new(Tone::Plain, "It has no CPU or memory metric, and podcalc models no other.")
+            Verdict::new(Tone::Plain, "This HPA has no CPU or memory metric, and podcalc can simulate only those.")
         }
         HorizontalVerdict::NoUsage => {
-            let text = format!("There are {replicas}. Move a slider, or paste usage, to see what it wants.");
+            let text = format!("The workload has {replicas}. Move a slider or paste usage to see what the HPA does.");
             Verdict::new(Tone::Plain, text)
         }
-        HorizontalVerdict::Stays => Verdict::new(Tone::Good, format!("It stays at {replicas}.")),
+        HorizontalVerdict::Stays => Verdict::new(Tone::Good, format!("The HPA keeps {replicas}.")),
         HorizontalVerdict::StaysByKnownMetrics { known } => {
             let metrics = horizontal.autoscaler.metrics.len();
             let text = format!(
-                "podcalc can work out only {known} of its {metrics} metrics, and finds no need for more than its \
-                {replicas}. It scales down only when every metric agrees."
+                "podcalc can calculate only {known} of the HPA's {metrics} metrics, and finds no need for more than \
+                {replicas}. The HPA scales down only when every metric agrees."
             );
             Verdict::new(Tone::Plain, text)
         }
         HorizontalVerdict::Scales { decision, window_seconds } => {
             let mut text = scaling(horizontal.current_replicas, decision, window_seconds);
             if horizontal.has_unknown_metric() {
-                text += " A metric that podcalc cannot work out may ask for more.";
+                text += " A metric that podcalc cannot calculate may ask for more replicas.";
             }
             Verdict::new(Tone::Caution, text)
         }
@@ -74,24 +77,24 @@ pub(super) fn horizontal_verdict(horizontal: &Horizontal<'_>) -> Verdict {
 }
 
 fn scaling(current_replicas: u64, decision: Decision, window_seconds: u32) -> String {
-    let mut text = format!("It goes from {current_replicas} to {}", count(decision.desired_replicas, "replica"));
+    let mut text = format!("The HPA scales from {current_replicas} to {}", count(decision.desired_replicas, "replica"));
     if window_seconds > 0 {
-        text += &format!(", once that has held for {window_seconds} s");
+        text += &format!(", once usage has stayed at this level for {window_seconds} s");
     }
     text.push('.');
     if decision.next_replicas != decision.desired_replicas {
-        text += &format!(" One step takes it to {}.", decision.next_replicas);
+        text += &format!(" Its first step is to {}.", decision.next_replicas);
     }
     text
 }
 
 fn room_note(subject: &str, room: Room, max_replicas: u32) -> Markup {
     let how_many = match room {
-        Room::All(replicas) => format!("all {replicas} of"),
-        Room::Only(replicas) => format!("only {replicas} of the {max_replicas} in"),
-        Room::AtLeast(replicas) => format!("at least {replicas} of the {max_replicas} in"),
+        Room::All(replicas) => format!("all {replicas}"),
+        Room::Only(replicas) => format!("only {replicas} of the {max_replicas}"),
+        Room::AtLeast(replicas) => format!("at least {replicas} of the {max_replicas}"),
     };
-    markup![subject, " ", how_many, " ", code("maxReplicas"), "."]
+    markup![subject, " ", how_many, " replicas that ", code("maxReplicas"), " allows."]
 }
 
 fn add_metric(context: Context<'_>, horizontal: &Horizontal<'_>, metric: &ResourceMetric<'_>, section: &mut Section) {
@@ -99,7 +102,7 @@ fn add_metric(context: Context<'_>, horizontal: &Horizontal<'_>, metric: &Resour
         Ok(status) => status,
         Err(errors) => {
             for error in errors {
-                let text = markup!["The metric fails: ", quoted(&error.message), "."];
+                let text = markup!["The HPA reports this error: ", quoted(&error.message), "."];
                 section.notes.push(context.phrase([error.span], text));
             }
             return;
@@ -132,12 +135,14 @@ fn target(metric: &Metric, status: &MetricStatus) -> Markup {
 
 fn thresholds(resource: &str, status: &MetricStatus) -> String {
     let Some(down_below) = status.scales_down_below else {
-        return "No real usage comes near it, so it only ever scales down.".into();
+        return "No real usage can reach this target, so the HPA only ever scales down.".into();
     };
     let down_below = say(resource, down_below);
     match status.scales_up_from.map(|usage| say(resource, usage)) {
-        Some(up_from) => format!("With its tolerance, it scales up from {up_from} each, and down below {down_below}."),
-        None => format!("With its tolerance, no real usage makes it scale up. It scales down below {down_below}."),
+        Some(up_from) => {
+            format!("The HPA adds pods when average usage reaches {up_from}, and removes pods below {down_below}.")
+        }
+        None => format!("No real usage is high enough for the HPA to add pods. It removes pods below {down_below}."),
     }
 }
 
@@ -146,21 +151,30 @@ fn usage_note(resource: &str, current: CurrentUsage) -> String {
         Level::Utilization(percent) => format!("{}%", number(percent)),
         Level::AverageValue(usage) => say(resource, usage),
     };
-    format!("Usage is {level}: {} times the target, {}.", two_decimals(current.usage.ratio), proposal(current))
+    format!("Usage is {level}, which is {} times the target. {}", two_decimals(current.usage.ratio), proposal(current))
 }
 
 fn proposal(current: CurrentUsage) -> String {
     if current.is_within_tolerance {
-        return "which is within tolerance".into();
+        return "That is within the HPA's tolerance, so this metric asks for no change.".into();
     }
     let replicas = number(current.proposal.into());
     if current.pods.missing > 0 {
-        return format!("and with {} unread it asks for {replicas}", count(current.pods.missing, "pod"));
+        return format!(
+            "Allowing for {} with no metrics, the HPA calculates a replica count of {replicas}.",
+            count(current.pods.missing, "pod")
+        );
     }
     if current.pods.unready > 0 {
-        return format!("and with {} Pending it asks for {replicas}", count(current.pods.unready, "pod"));
+        return format!(
+            "Allowing for {} Pending, the HPA calculates a replica count of {replicas}.",
+            count(current.pods.unready, "pod")
+        );
     }
-    format!("so {} × that, rounded up, is {replicas}", count(current.pods.ready, "pod"))
+    format!(
+        "Multiplied by {} and rounded up, that gives a replica count of {replicas}.",
+        count(current.pods.ready, "pod")
+    )
 }
 
 fn two_decimals(ratio: f64) -> String {

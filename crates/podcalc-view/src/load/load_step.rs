@@ -9,16 +9,13 @@ use podcalc_core::stages::simulate::node_group::NodeGroup;
 use podcalc_core::stages::simulate::replica_room::ReplicaRoom;
 use podcalc_yaml::{Markup, count, markup, quoted};
 
-use super::section::{MOST_ROWS, Verdict};
+use super::replica_chart::{POD_STATES, pods_by_state, replica_chart};
+use super::section::Verdict;
 use super::words::amount_of;
-use super::{Bar, Knob, Paint, Section, Setting};
-use crate::bar::share_of_count;
+use super::{Knob, Picture, Section, Setting};
 use crate::{Context, Tone};
 
-const TITLE: &str = "After a step in load";
-/// The states of a pod, in the order in which a bar shows them.
-const POD_STATES: [(Paint, &str); 3] =
-    [(Paint::Active, "ready"), (Paint::Waiting, "starting"), (Paint::Over, "Pending")];
+const TITLE: &str = "After a sudden rise in load";
 
 /// `None` if the HPA would not scale under any load.
 pub(super) fn load_step_section(
@@ -37,16 +34,13 @@ pub(super) fn load_step_section(
     let mut section = Section::judged(TITLE, verdict(&step));
     section.knobs = vec![
         Knob::new("Load rises to", Setting::Step, load),
-        Knob::new("Metrics lag", Setting::MetricsDelay, load),
+        Knob::new("Metrics arrive after", Setting::MetricsDelay, load),
         Knob::new("A node starts in", Setting::NodeDelay, load),
         Knob::new("A pod starts in", Setting::StartDelay, load),
     ];
     section.legend = POD_STATES.map(|(paint, state)| (paint, state.into())).into();
-    let scale = step.peak_pods().max(1);
-    section.bars = step.moments.iter().take(MOST_ROWS).map(|moment| moment_bar(moment, scale)).collect();
-    if step.moments.len() > MOST_ROWS {
-        section.note(format!("{} later events are not listed.", step.moments.len() - MOST_ROWS));
-    }
+    section.picture = Some(Picture::Chart(replica_chart(&step)));
+    section.tabulate(&["Event", "Ready", "Starting", "Pending"], &mut step.moments.iter().map(moment_row));
     if step.headroom_pods > 0 {
         section.note(node_group_note(step.node_group.as_ref()));
         section.note(headroom_note(&step));
@@ -56,64 +50,65 @@ pub(super) fn load_step_section(
 
 fn verdict(step: &LoadStep) -> Verdict {
     match step.verdict {
-        StepVerdict::NoNewPods => Verdict::new(Tone::Plain, "The HPA adds no pod."),
+        StepVerdict::NoNewPods => Verdict::new(Tone::Plain, "The HPA adds no pods for this load."),
         StepVerdict::AllReady { pods, seconds } => {
             let ready = format!("All {} are ready after {seconds} s", count(pods, "pod"));
             if step.new_nodes == 0 {
-                return Verdict::new(Tone::Good, format!("{ready}, on the nodes that are there."));
+                return Verdict::new(Tone::Good, format!("{ready}. The existing nodes have room for them."));
             }
-            Verdict::new(Tone::Caution, format!("{ready}, with {}.", count(step.new_nodes, "new node")))
+            Verdict::new(
+                Tone::Caution,
+                format!("{ready}. Some have to wait for {}.", count(step.new_nodes, "new node")),
+            )
         }
-        StepVerdict::OutOfQuota { wanted, admitted } => {
-            Verdict::new(Tone::Bad, format!("The HPA wants {}, and the quota admits {admitted}.", count(wanted, "pod")))
-        }
-        StepVerdict::StayPending { pods } => {
-            Verdict::new(Tone::Bad, format!("{} would stay Pending.", count(pods, "pod")))
-        }
+        StepVerdict::OutOfQuota { wanted, admitted } => Verdict::new(
+            Tone::Bad,
+            format!("The HPA wants {}, but the quota allows only {admitted}.", count(wanted, "pod")),
+        ),
+        StepVerdict::StayPending { pods } => Verdict::new(
+            Tone::Bad,
+            format!("{} would stay Pending, because no node has room and none is added.", count(pods, "pod")),
+        ),
         StepVerdict::Unfinished { ready } => {
-            let text = format!("After an hour it is still scaling up, with {} ready.", count(ready, "pod"));
+            let text = format!("After an hour, the workload is still scaling up, with {} ready.", count(ready, "pod"));
             Verdict::new(Tone::Caution, text)
         }
     }
 }
 
-/// `scale` is the number of pods that fills the bar.
-fn moment_bar(moment: &Moment, scale: u64) -> Bar {
-    let mut parts = Vec::new();
-    let mut captions = Vec::new();
-    for ((paint, state), pods) in POD_STATES.into_iter().zip([moment.ready, moment.starting, moment.pending]) {
-        parts.push((paint, share_of_count(pods.into(), scale.into())));
-        if pods > 0 {
-            captions.push(format!("{pods} {state}"));
-        }
-    }
-    let label = format!("{} s: {}", moment.seconds, event(moment));
-    Bar { label: label.into(), parts, caption: captions.join(", "), ..Bar::default() }
+fn moment_row(moment: &Moment) -> Vec<String> {
+    let mut row = vec![format!("{} s: {}", moment.seconds, event(moment))];
+    row.extend(pods_by_state(moment).map(|pods| pods.to_string()));
+    row
 }
 
 fn event(moment: &Moment) -> String {
     match moment.event {
-        StepEvent::LoadRises => "load rises".into(),
-        StepEvent::Scales => format!("HPA wants {}", moment.count),
-        StepEvent::NodesOrdered => format!("{} ordered", count(moment.count, "node")),
-        StepEvent::NodesReady => format!("{} up", count(moment.count, "node")),
+        StepEvent::LoadRises => "the load rises".into(),
+        StepEvent::Scales => format!("the HPA scales to {}", count(moment.count, "replica")),
+        StepEvent::NodesOrdered => format!("the Cluster Autoscaler asks for {}", count(moment.count, "node")),
+        StepEvent::NodesReady => format!("{} ready", count(moment.count, "new node")),
         // This is `PodsReady`. The enum is `non_exhaustive`, so Rust wants a wildcard.
-        _ => format!("{} up", count(moment.count, "pod")),
+        _ => format!("{} ready", count(moment.count, "new pod")),
     }
 }
 
 fn node_group_note(node_group: Option<&NodeGroup>) -> Markup {
     let Some(group) = node_group else {
         let cutoff = EXPENDABLE_PODS_PRIORITY_CUTOFF;
-        return markup!["No node is added: none would take this pod, or its priority is below ", cutoff, "."];
+        return markup![
+            "The Cluster Autoscaler adds no node. Either the pod would not fit a new node, or its priority is below ",
+            cutoff,
+            "."
+        ];
     };
     let replicas = count(group.replicas_per_node, "replica");
-    markup!["A new node like ", quoted(&group.template_name), " holds ", replicas, " beside its DaemonSets."]
+    markup!["A new node like ", quoted(&group.template_name), " has room for ", replicas, ", after its DaemonSet pods."]
 }
 
 fn headroom_note(step: &LoadStep) -> String {
     let pods = count(step.headroom_pods, "pod");
     let cpu = amount_of(CPU, step.headroom.cpu);
     let memory = amount_of(MEMORY, step.headroom.memory);
-    format!("Spare room for {pods}, or {cpu} and {memory}, would have covered the step without a wait.")
+    format!("To avoid waiting for nodes, keep spare room for {pods}: {cpu} and {memory}.")
 }

@@ -14,8 +14,9 @@ use super::shortlist::Shortlist;
 use super::{Knob, LoadView, Offer, Section};
 use crate::{Context, Tone, confirm};
 
-const MODEL: &str = "This is a model. A container without a reading uses its request, each is one process, \
-    and none of its memory can be reclaimed. The system stays within its reservations.";
+const MODEL: &str = "This view is simulated. It assumes that a container with no known usage uses exactly its request, \
+    that each container is one process, that the kernel can reclaim none of its memory, and that system daemons stay \
+    within their reservations.";
 
 pub(super) fn memory_view(context: Context<'_>, focus: Focus) -> LoadView {
     let simulation = context.simulation();
@@ -51,9 +52,9 @@ fn shortlist(context: Context<'_>, focus: Focus, pods_on_node: &[PodUsage<'_>], 
 }
 
 fn usage_section(context: Context<'_>, shown: &[WorkloadId]) -> Section {
-    let mut section = Section { knobs: knobs(context, shown, MEMORY), ..Section::new("Usage", "") };
+    let mut section = Section { knobs: knobs(context, shown, MEMORY), ..Section::new("Memory in use", "") };
     if context.usage.is_empty() {
-        section.note("Move the sliders, or paste what pods really use:");
+        section.note("Move the sliders, or paste the output of this command to use real figures:");
         section.offers.push(Offer::Command(confirm::TOP.into()));
     }
     section
@@ -65,8 +66,8 @@ fn knobs(context: Context<'_>, shown: &[WorkloadId], resource: &str) -> Vec<Knob
 
 fn node_sections(context: Context<'_>, focus: Focus, pods_on_node: &[PodUsage<'_>]) -> Vec<Section> {
     let Some(node) = focus.node else {
-        let what = "whom the kubelet evicts, and whom the kernel kills";
-        return vec![Section::needing_node("When the node runs short", what)];
+        let what = "which pod is evicted first when the node runs low on memory";
+        return vec![Section::needing_node("Node memory", what)];
     };
     let short_nodes = focus.nodes_short_of(context.simulation(), MEMORY);
     if pods_on_node.is_empty() {

@@ -1,4 +1,4 @@
-//! The core's simulations in words and shapes. Only the lengths of bars are worked out here.
+//! The core's simulations in words and shapes. Only the geometry of pictures is worked out here.
 
 // What the views are made of.
 mod knob;
@@ -10,16 +10,19 @@ mod words;
 mod contention;
 mod cpu;
 mod throttling;
+mod throttling_chart;
 
 // The memory view, and its sections.
 mod limits;
 mod memory;
+mod node_chart;
 mod node_pressure;
 
 // The autoscalers' view, and its sections.
 mod autoscalers;
 mod horizontal;
 mod load_step;
+mod replica_chart;
 mod vertical;
 
 // The right-sizing view.
@@ -32,7 +35,7 @@ use serde::{Deserialize, Serialize};
 
 pub use knob::{Knob, Setting};
 pub(crate) use right_size::right_size_fix;
-pub use section::{Bar, Offer, Paint, Section};
+pub use section::{Bar, Offer, Paint, Picture, Section};
 
 use crate::{Context, Footer, Phrase, Question};
 
@@ -78,5 +81,8 @@ fn unmatched_usage(context: Context<'_>) -> Option<Phrase> {
     let unmatched = &context.usage.unmatched;
     let first = unmatched.first()?;
     let names = listed(unmatched.iter().map(|pod| quoted(&pod.name)));
-    Some(context.phrase([first.span], markup!["No workload accounts for the usage of ", names, "."]))
+    Some(context.phrase(
+        [first.span],
+        markup!["The usage of ", names, " is ignored, because no workload in your YAML has such a pod."],
+    ))
 }

@@ -6,42 +6,64 @@ use podcalc_core::stages::simulate::burst::Burst;
 use podcalc_core::stages::simulate::eviction::{EvictionCandidate, NodePressure, exceed_memory_requests};
 use podcalc_core::stages::simulate::oom::OomCandidate;
 use podcalc_core::stages::simulate::pod_usage::PodUsage;
-use podcalc_yaml::{code, listed, markup, number, quoted};
+use podcalc_yaml::{Markup, code, listed, markup, number, quoted};
 
-use super::Section;
-use super::limits::{gauge, gauge_on_scale};
+use super::limits::gauge;
+use super::node_chart::{burst_chart, usage_chart};
 use super::section::Verdict;
 use super::words::with_copies;
+use super::{Paint, Picture, Section};
 use crate::{Context, Tone};
 
-const EVICTION_RULE: &str = "Pods over their request go first, then those of lower priority, \
-    then those more bytes over. The QoS class plays no part.";
+const EVICTION_RULE: &str = "The kubelet first evicts pods that use more than they request. Among those, it starts \
+    with the lowest priority, and then with the pod that is furthest above its request. It does not look at the QoS class.";
 
 pub(super) fn eviction_section(context: Context<'_>, node: NodeId, pods: &[PodUsage<'_>], resource: &str) -> Section {
     let pressure = NodePressure::of_node(context.simulation(), node, resource);
     let candidates = EvictionCandidate::ranked(context.simulation(), pods, resource);
-    let title = if resource == MEMORY { "2. Evicted by the kubelet" } else { "Disk: evicted when the node runs short" };
-    let mut section = Section::judged(title, eviction_verdict(pressure, candidates.first()));
+    let (title, noun) = if resource == MEMORY { ("Node memory", "memory") } else { ("Node disk", "disk space") };
+    let mut section = Section::judged(title, eviction_verdict(pressure, candidates.first(), noun));
     if let Some(allocatable) = pressure.allocatable {
-        section.bars.push(gauge(context.node_name(node), pressure.used, allocatable));
+        section.bars.push(gauge(context.node_name(node), Paint::Plain, pressure.used, allocatable));
+        section.picture = Some(Picture::Chart(usage_chart(pressure, allocatable, &candidates)));
+        section.legend = usage_legend(pressure, &candidates);
     }
     section.note(EVICTION_RULE);
     let mut rows = candidates.iter().map(|candidate| eviction_row(candidate, resource));
-    section.tabulate(&["First to go", "Usage", "Request", "Over by", "Priority", "QoS"], &mut rows);
+    section.tabulate(&["Eviction order", "Usage", "Request", "Above request", "Priority", "QoS"], &mut rows);
     section
 }
 
-fn eviction_verdict(pressure: NodePressure, first: Option<&EvictionCandidate<'_>>) -> Verdict {
-    let tone = if pressure.is_short() { Tone::Bad } else { Tone::Plain };
-    let Some(first) = first else {
-        return Verdict::new(tone, "Every pod here is critical, so none is evicted.");
-    };
-    let name = quoted(&first.pod.name());
-    if pressure.is_short() {
-        let text = markup!["The pods use more than is allocatable, so the kubelet evicts ", name, " first."];
-        return Verdict::new(tone, text);
+fn usage_legend(pressure: NodePressure, candidates: &[EvictionCandidate<'_>]) -> Vec<(Paint, String)> {
+    let mut legend = Vec::new();
+    if let Some(first) = candidates.first() {
+        legend.push((Paint::Active, format!("{}, evicted first", first.pod.name())));
     }
-    Verdict::new(tone, markup!["If the node ran short now, ", name, " would go first."])
+    if candidates.len() > 1 || pressure.used_by_critical_pods.is_positive() {
+        legend.push((Paint::Plain, "other pods".into()));
+    }
+    if candidates.iter().any(exceed_memory_requests) {
+        legend.push((Paint::Over, "usage above the request".into()));
+    }
+    if Some(pressure.capacity) > pressure.allocatable {
+        legend.push((Paint::Reserved, "reserved, not for pods".into()));
+    }
+    legend
+}
+
+fn eviction_verdict(pressure: NodePressure, first: Option<&EvictionCandidate<'_>>, noun: &str) -> Verdict {
+    let tone = if pressure.is_short() { Tone::Bad } else { Tone::Plain };
+    let mut text = Markup::default();
+    if let Some(allocatable) = pressure.allocatable {
+        let (used, allocatable) = (say(MEMORY, pressure.used), say(MEMORY, allocatable));
+        text.push(format!("The pods use {used} of {noun}, and eviction starts at {allocatable}. "));
+    }
+    text.push(match first.map(|first| quoted(&first.pod.name())) {
+        None => "The kubelet evicts none of these pods, because they are all critical.".into(),
+        Some(name) if pressure.is_short() => markup!["The kubelet evicts ", name, " first."],
+        Some(name) => markup!["If the node runs low, the kubelet evicts ", name, " first."],
+    });
+    Verdict::new(tone, text)
 }
 
 fn eviction_row(candidate: &EvictionCandidate<'_>, resource: &str) -> Vec<String> {
@@ -68,24 +90,28 @@ pub(super) fn note_other_short_nodes(
     let others = short_nodes.iter().filter(|node| **node != shown);
     let names = listed(others.map(|node| quoted(context.nodes[*node].name())));
     if !names.is_empty() {
-        section.note(markup!["On ", names, ", the pods use more ", noun(resource), " than is allocatable."]);
+        section.note(markup!["Eviction starts on ", names, ", where the pods use too much ", noun(resource), "."]);
     }
 }
 
 pub(super) fn oom_section(context: Context<'_>, node: NodeId, pods: &[PodUsage<'_>]) -> Section {
     let candidates = OomCandidate::ranked(context.simulation(), node, pods);
-    let mut section = Section::new("3. Killed when the node runs out", "");
+    let mut section = Section::new("If the node runs out of memory", "");
     if let Some(first) = candidates.first() {
         let name = quoted(&oom_label(first));
-        section.lead.text =
-            markup!["If memory runs out between the kubelet's checks, 10 s apart, the kernel kills ", name, "."];
+        section.lead.text = markup![
+            "The kubelet checks memory only every 10 s. If memory runs out before it can evict a pod, the kernel kills ",
+            name,
+            "."
+        ];
     }
     section.note(markup![
-        "Badness is the pages in use, plus ",
+        "The kernel kills the container with the highest score, and ignores pod priority. The score is the number of \
+        memory pages in use, plus ",
         code("oom_score_adj"),
-        " thousandths of the node's pages. Priority plays no part."
+        " × 0.1% of the node's pages."
     ]);
-    section.tabulate(&["First to die", "Usage", "oom_score_adj", "Badness"], &mut candidates.iter().map(oom_row));
+    section.tabulate(&["Kill order", "Usage", "oom_score_adj", "Score"], &mut candidates.iter().map(oom_row));
     section
 }
 
@@ -100,21 +126,36 @@ fn oom_row(candidate: &OomCandidate<'_>) -> Vec<String> {
 
 pub(super) fn burst_section(context: Context<'_>, node: NodeId, pods: &[PodUsage<'_>]) -> Section {
     let burst = Burst::new(context.simulation(), node, pods);
-    let mut section = Section::judged("If all burst together", burst_verdict(&burst));
-    let scale = burst.limits.max(burst.allocatable);
-    section.bars.push(gauge_on_scale("Requests".into(), burst.requests, burst.allocatable, scale));
-    section.bars.push(gauge_on_scale("Limits".into(), burst.limits, burst.allocatable, scale));
+    let mut section = Section::judged("If all pods grow at once", burst_verdict(&burst));
+    section.picture = Some(Picture::Chart(burst_chart(&burst)));
+    section.bars.push(gauge("Requests".into(), Paint::Plain, burst.requests, burst.allocatable));
+    section.bars.push(gauge("Limits".into(), Paint::Plain, burst.limits, burst.allocatable));
+    if let Some(percent) = burst.percent {
+        section.note(format!(
+            "Before eviction starts, each pod can use its request plus {percent}% of the gap up to its limit."
+        ));
+    }
     if burst.has_pod_without_limit {
-        section.note("A pod without a limit counts as all of allocatable.");
+        let allocatable = say(MEMORY, burst.allocatable);
+        section
+            .note(format!("A pod with no memory limit is counted as {allocatable}, all that the node has for pods."));
     }
     section
 }
 
 fn burst_verdict(burst: &Burst<'_>) -> Verdict {
-    let Some(percent) = burst.percent else {
-        return Verdict::new(Tone::Good, "Every pod can reach its limit at once.");
-    };
-    let victim = burst.victim.map(|pod| markup![", with ", quoted(&pod.name())]);
-    let text = markup!["They get ", percent, "% of the way from requests to limits. Then eviction begins", victim, "."];
+    if burst.percent.is_none() && !burst.has_pod_without_limit {
+        return Verdict::new(
+            Tone::Good,
+            "The node has enough memory for every pod to reach its limit at the same time.",
+        );
+    }
+    let mut text = markup!["Eviction starts when these pods together use ", say(MEMORY, burst.allocatable), ". "];
+    if burst.has_pod_without_limit {
+        text.push("They can reach that, because not every pod has a memory limit.");
+    } else {
+        text.push(format!("Their limits allow {}.", say(MEMORY, burst.limits)));
+    }
+    text.push(burst.victim.map(|pod| markup![" The kubelet would evict ", quoted(&pod.name()), " first."]));
     Verdict::new(Tone::Caution, text)
 }

@@ -23,7 +23,8 @@ use crate::{Context, FixRequest, Tone, confirm};
 pub(super) fn right_size_view(context: Context<'_>, focus: Focus) -> LoadView {
     let mut view = LoadView::default();
     if context.usage.is_empty() {
-        let lead = "Paste what the pods use, or move the sliders, to get requests and limits that match.";
+        let lead =
+            "To get requests and limits that match real usage, paste the output of this command or move the sliders.";
         view.sections.push(Section { offers: vec![Offer::Command(confirm::TOP.into())], ..Section::new("", lead) });
     }
     let shortlist = shortlist(context, focus.at_top_controller(context.simulation()));
@@ -32,8 +33,8 @@ pub(super) fn right_size_view(context: Context<'_>, focus: Focus) -> LoadView {
     }
     view.footer.caveats.extend(shortlist.caveat("with requests that are too small"));
     view.caveat(format!(
-        "This is a model. Requests follow the busiest replica, and a memory limit is {HEADROOM_PERCENT}% above its \
-        request. A reading is of one moment, so take it at peak load."
+        "Each suggested request is the usage of the busiest replica, and each memory limit is {HEADROOM_PERCENT}% above \
+        its request. Pasted usage shows only one moment, so measure it at peak load."
     ));
     view.confirm("max_over_time(container_memory_working_set_bytes[7d])");
     view.confirm("quantile_over_time(0.9, rate(container_cpu_usage_seconds_total[5m])[7d:])");
@@ -72,7 +73,7 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
     }
     let Some(right_size) = RightSize::new(context.simulation(), workload) else {
         if lacks_container_readings(context.simulation(), workload) {
-            let need = "The usage that was pasted does not say what each of its containers uses. Paste the output of ";
+            let need = "The pasted usage is for the whole pod, not for each container. Paste the output of ";
             section.lead.text = markup![need, code(confirm::TOP), "."];
         }
         return section;
@@ -90,7 +91,8 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
     section.note(verdict.text);
     if pod.count.autoscaler.is_some() {
         section.note(
-            "Its HPA divides by the request, so it scales up sooner with a lower one, and later with a higher one.",
+            "The HPA measures usage as a percentage of the request. It adds pods sooner with a lower request, and later \
+            with a higher one.",
         );
     }
     let mut rows = right_size.suggestions.iter().map(|suggestion| row(pod, &right_size.pod, suggestion));
@@ -101,7 +103,7 @@ fn workload_section(context: Context<'_>, workload: WorkloadId) -> Section {
         && let Some(fix) = Fix::resize(&pod.workload.spec, &right_size.amounts)
         && fix.applies(&context.map)
     {
-        section.offers.push(Offer::Fix("Write these amounts".into(), FixRequest::RightSize(workload)));
+        section.offers.push(Offer::Fix("Write these amounts into your YAML".into(), FixRequest::RightSize(workload)));
     }
     section
 }
@@ -113,14 +115,20 @@ fn shortage_note(shortage: &ReplicaShortage) -> Markup {
             markup![
                 "The quota would admit ",
                 *admitted,
-                " of its ",
+                " of the ",
                 pods,
-                ", so raise that first: ",
+                " with these amounts. Raise the quota first: ",
                 code(&error.message)
             ]
         }
         ReplicaShortage::Nodes { placed, of } => {
-            markup!["The nodes would hold ", *placed, " of its ", count(*of, "pod"), ", so add a node first."]
+            markup![
+                "The nodes would hold ",
+                *placed,
+                " of the ",
+                count(*of, "pod"),
+                " with these amounts. Add a node first."
+            ]
         }
     }
 }
@@ -131,16 +139,16 @@ fn lead(right_size: &RightSize) -> String {
         effects.push(format!("frees {freed}"));
     }
     if let Some(needed) = positive_amounts(right_size.extra_needed()) {
-        effects.push(format!("takes another {needed}"));
+        effects.push(format!("needs another {needed}"));
     }
     if effects.is_empty() {
-        return "The requests match the usage.".into();
+        return "The requests already match the usage.".into();
     }
     let effects = effects.join(", and ");
     if right_size.replicas == 1 {
-        return format!("This {effects}.");
+        return format!("Matching the requests to the usage {effects}.");
     }
-    format!("Over {}, this {effects}.", count(right_size.replicas, "pod"))
+    format!("Across {}, matching the requests to the usage {effects}.", count(right_size.replicas, "pod"))
 }
 
 /// `2 CPUs and 1 GiB of memory`, with only the amounts that are above 0.

@@ -4,7 +4,7 @@ use podcalc_yaml::Markup;
 use serde::{Deserialize, Serialize};
 
 use super::Knob;
-use crate::{FixRequest, Phrase, Tone};
+use crate::{Chart, FixRequest, Phrase, Tone};
 
 /// Beyond this many rows, a section says how many are left out.
 pub(super) const MOST_ROWS: usize = 30;
@@ -17,11 +17,20 @@ pub struct Section {
     pub tone: Tone,
     pub knobs: Vec<Knob>,
     pub legend: Vec<(Paint, String)>,
+    /// The page draws it in place of the bars. The bars and the table say the same in words.
+    pub picture: Option<Picture>,
     pub bars: Vec<Bar>,
     /// The first row is the heading.
     pub table: Vec<Vec<String>>,
     pub notes: Vec<Phrase>,
     pub offers: Vec<Offer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Picture {
+    Chart(Chart),
+    /// Each bar is a box, inside the last bar before it that is less deep.
+    Boxes,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +51,10 @@ pub enum Paint {
     Waiting,
     Over,
     Plain,
+    Reserved,
+    Free,
+    /// By its index in the spec, which gives it the same colour in every view.
+    Container(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +88,7 @@ impl Section {
     /// Says how many of `rows` a section that lists only `most` of them leaves out, if any.
     pub(super) fn note_left_out(&mut self, rows: usize, most: usize) {
         if rows > most {
-            self.note(format!("{} more are not listed.", rows - most));
+            self.note(format!("Only the first {most} of {rows} are shown."));
         }
     }
 

@@ -61,7 +61,7 @@ impl Shortlist {
         if self.left_out_with_warning > 0 {
             text += &format!(", including {} {warning}", self.left_out_with_warning);
         }
-        text += ". Open one from the table to see its own.";
+        text += ". Open a workload to see its results.";
         Some(text.into())
     }
 }

@@ -18,12 +18,13 @@ pub(super) fn vertical_section(context: Context<'_>, workload: WorkloadId) -> Op
     let vertical = Vertical::new(context.scheduler(), &context.admission.policies, pod)?;
     let title = markup!["VPA of ", quoted(&pod.workload.name())];
     let Some(resized) = &vertical.pod else {
-        let lead = markup!["It has no recommendation for these containers. Paste it with its ", code("status"), "."];
+        let lead =
+            markup!["The VPA has no recommendation for these containers. Paste the VPA with its ", code("status"), "."];
         let offers = vec![Offer::Command("kubectl get vpa -o yaml".into())];
         return Some(Section { offers, ..Section::new(title, lead) });
     };
     let verdict = resize_verdict(context, &ResizeVerdict::new(context.simulation(), workload, resized));
-    let mut section = Section::new(title, markup!["The recommendation makes this pod. ", verdict.text]);
+    let mut section = Section::new(title, markup!["The VPA recommends the amounts below. ", verdict.text]);
     section.tone = verdict.tone;
     let mut rows = vertical.recommendations.iter().map(|recommendation| row(pod, recommendation));
     section.tabulate(&["Container", "Recommended", "Request", "Limit"], &mut rows);
@@ -53,20 +54,23 @@ fn cap_note(context: Context<'_>, pod: &Pod, recommendation: &Recommendation) ->
         CapKind::LimitRangeMin => "the LimitRange's min",
         CapKind::MinAllowed => "minAllowed",
         CapKind::MaxAllowed => "maxAllowed",
-        CapKind::ContainerLimit => "the limit, under RequestsOnly",
+        CapKind::ContainerLimit => "the container's limit, which RequestsOnly leaves unchanged",
     };
     let NewResources { container_index, resource, .. } = recommendation.new;
     let name = quoted(&pod.spec.containers[container_index].name);
-    Some(context.phrase([cap.span], markup!["The ", noun(resource), " of ", name, " is bound by ", bound, "."]))
+    Some(context.phrase(
+        [cap.span],
+        markup!["The ", noun(resource), " recommendation for ", name, " is adjusted to respect ", bound, "."],
+    ))
 }
 
 fn mode_note(context: Context<'_>, autoscaler: &VerticalAutoscaler) -> Phrase {
     let mode = &autoscaler.update_mode;
     let effect = match &*mode.value {
-        "Off" => "it only recommends, and changes no pod",
+        "Off" => "the VPA only recommends, and changes no pod",
         "Initial" => "only new pods get these amounts",
-        "InPlace" | "InPlaceOrRecreate" => "it resizes running pods where it can",
-        _ => "it evicts pods to give them these amounts",
+        "InPlace" | "InPlaceOrRecreate" => "the VPA resizes running pods where it can",
+        _ => "the VPA evicts pods, and their replacements get these amounts",
     };
     context.phrase([mode.span], markup!["In mode ", quoted(&mode.value), ", ", effect, "."])
 }

@@ -7,6 +7,7 @@ use podcalc_core::stages::simulate::resize::ResizeVerdict;
 use podcalc_core::stages::simulate::running_containers;
 use podcalc_yaml::{code, count, markup};
 
+use super::Paint;
 use super::section::Verdict;
 use crate::{Context, Tone};
 
@@ -20,6 +21,17 @@ pub(super) fn container_label(context: Context<'_>, workload: WorkloadId, contai
         return pod.workload.name();
     }
     format!("{}/{}", pod.workload.name(), container.name)
+}
+
+pub(super) fn container_paint(context: Context<'_>, workload: WorkloadId, container: &Container) -> Paint {
+    let containers = &context.pods()[workload].spec.containers;
+    Paint::Container(containers.iter().position(|each| each.name == container.name).unwrap_or(0))
+}
+
+/// `312.5 ms`, from microseconds.
+pub(super) fn milliseconds(micros: i128) -> String {
+    let fraction = format!(".{:03}", micros % 1000);
+    format!("{}{} ms", micros / 1000, fraction.trim_end_matches('0').trim_end_matches('.'))
 }
 
 /// `web`, or `web ×3` for several alike pods.
@@ -58,17 +70,17 @@ pub(super) fn resize_verdict(context: Context<'_>, resize: &ResizeVerdict<'_>) -
     if let Some(refusal) = resize.refusal {
         // In plain text, a backtick in the message would seem to end the code.
         let message = code(refusal.message.replace('`', "'"));
-        return Verdict::new(tone, markup!["The API server would refuse it: ", message]);
+        return Verdict::new(tone, markup!["The API server would refuse the resized pod: ", message]);
     }
     let class = if resize.qos_before == resize.qos_after {
-        format!("It stays {}", resize.qos_before)
+        format!("The pod's QoS class stays {}", resize.qos_before)
     } else {
-        format!("It goes from {} to {}", resize.qos_before, resize.qos_after)
+        format!("The pod's QoS class changes from {} to {}", resize.qos_before, resize.qos_after)
     };
     let text = match resize.feasible.as_ref().map(Vec::len) {
         None => format!("{class}."),
-        Some(0) => format!("{class}, and fits no node."),
-        Some(nodes) => format!("{class}, and fits {nodes} of {}.", count(context.nodes.len(), "node")),
+        Some(0) => format!("{class}. The resized pod fits no node."),
+        Some(nodes) => format!("{class}. The resized pod fits {nodes} of {}.", count(context.nodes.len(), "node")),
     };
     Verdict::new(tone, text)
 }

@@ -110,6 +110,10 @@ fn write_cgroups(screen: &mut Screen, cgroups: &Cgroups, with_working: bool) {
         let files = level.files.iter().filter(|file| !file.is_minor || with_working);
         screen.annotated_table(indent + 2, files.map(|file| cgroup_file_row(file, with_working)).collect());
     }
+    if with_working {
+        screen.line(2, &cgroups.shares.lead.text);
+        screen.table(4, cgroups.shares.bars.iter().map(super::panels::load_bar_row));
+    }
 }
 
 fn cgroup_file_row(file: &CgroupFile, with_working: bool) -> AnnotatedRow {

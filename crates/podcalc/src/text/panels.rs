@@ -1,6 +1,6 @@
 //! The views of the whole input.
 
-use podcalc_view::{Bar, CapacityView, Cluster, ClusterNode, LoadView, Panel, PlanView, QuotaKey, Quotas};
+use podcalc_view::{Bar, CapacityView, Cluster, LoadView, NodeBar, Panel, PlanView, QuotaKey, Quotas};
 
 use super::{comparison, write_caveats, write_phrases, write_unlisted};
 use crate::row;
@@ -51,13 +51,23 @@ fn write_cluster(screen: &mut Screen, view: &Cluster) {
     screen.line(0, &view.headline);
     screen.lines(2, view.pending.iter().map(|(_, why)| &why.text));
     screen.lines(2, &view.remarks);
-    screen.table(2, view.nodes.iter().map(node_row));
+    let mut rows = Vec::new();
+    for group in view.groups.iter().chain(&view.pools) {
+        let indent = if group.title.is_empty() { "" } else { "  " };
+        if !group.title.is_empty() {
+            rows.push(usage_row(&group.title, &group.about, &group.subtotals));
+        }
+        for node in &view.nodes[group.listed.clone()] {
+            rows.push(usage_row(&format!("{indent}{}", node.name.text), &node.about, &node.bars));
+        }
+    }
+    screen.table(2, rows);
     write_unlisted(screen, view.unlisted_nodes);
 }
 
-fn node_row(node: &ClusterNode) -> Vec<String> {
-    let mut cells = row![node.name.text, node.about];
-    for bar in &node.bars {
+fn usage_row(name: &str, about: &str, bars: &[NodeBar]) -> Vec<String> {
+    let mut cells = row![name, about];
+    for bar in bars {
         cells.push(format!("{} {}", bar.title, bar.caption));
     }
     cells
@@ -90,7 +100,7 @@ fn write_load(screen: &mut Screen, view: &LoadView) {
     write_caveats(screen, &view.footer);
 }
 
-fn load_bar_row(bar: &Bar) -> Vec<String> {
+pub fn load_bar_row(bar: &Bar) -> Vec<String> {
     let indent = "  ".repeat(bar.depth.into());
     row![format!("{indent}{}", bar.label.text), bar.caption]
 }
