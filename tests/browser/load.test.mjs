@@ -11,10 +11,10 @@ test("a simulation follows its slider, and a link carries it", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, "limits: {cpu: 100m}");
   await more(page, "CPU under load");
-  await shows(page, ".outcome", "25 ms of work takes 205 ms");
+  await shows(page, ".outcome", "25 ms of CPU time takes 205 ms");
   await page.getByRole("slider", { name: "Threads" }).press("ArrowRight");
-  await shows(page, ".outcome", "25 ms of work takes 202.5 ms");
-  await shows(await open(t, browser, await share(page)), ".outcome", "25 ms of work takes 202.5 ms");
+  await shows(page, ".outcome", "25 ms of CPU time takes 202.5 ms");
+  await shows(await open(t, browser, await share(page)), ".outcome", "25 ms of CPU time takes 202.5 ms");
 });
 
 test("the slider of an amount edits the text", async (t) => {

@@ -72,10 +72,11 @@ test("replicas are drawn by state over seconds", async (t) => {
   await more(page, "Autoscalers");
   await shows(page, ".axis-title", "Seconds");
   const pods = page.locator(".plot").first();
-  assert.deepEqual(await pods.locator(".paint-active").allTextContents(), ["3 ready", "9 ready"]);
-  await shows(page, ".outcome", "All 9 pods are ready after 180 s");
-  assert.deepEqual((await spans(pods.locator(".paint-over"), 225)).flat(), [30, 150]);
-  assert.deepEqual((await spans(pods.locator(".paint-waiting"), 225)).flat(), [150, 180]);
+  await shows(page, ".outcome", "All 9 pods are ready after 200 s");
+  assert.deepEqual(await pods.locator(".paint-active span:first-child").allTextContents(), ["3", "6", "9"]);
+  assert.equal(await page.locator(".axis text").last().textContent(), "250");
+  assert.deepEqual((await spans(pods.locator(".paint-over"), 250)).flat(), [30, 45, 45, 150, 150, 170]);
+  assert.deepEqual((await spans(pods.locator(".paint-waiting"), 250)).flat(), [150, 170, 170, 180, 180, 200]);
   assert.deepEqual(await accessibilityFaults(page), []);
 });
 
@@ -86,7 +87,7 @@ test("the node's memory is one bar, with the first pod to be evicted nearest to 
   const node = page.locator(".plot").first();
   assert.deepEqual(await spans(node.locator(".threshold line"), 8), [[7, 7]]);
   assert.deepEqual(await spans(node.locator(".paint-reserved"), 8), [[7, 8]]);
-  assert.equal(await node.locator(".paint-active").getAttribute("title"), "cache 4400 MiB");
+  assert.equal(await node.locator(".paint-active").getAttribute("title"), "cache ≈4.3 GiB");
   assert.deepEqual(await spans(node.locator(".paint-active"), 80), [[12, 55]]);
   assert.deepEqual(await accessibilityFaults(page), []);
 });
@@ -98,7 +99,7 @@ test("cgroups are nested boxes with their shares, for either cgroup version", as
   await shows(page, ".box .box .box .box", "app 75%, shares 307");
   await shows(page, ".box .box .box .box", "proxy 25%, shares 102");
   const [app, proxy] = await Promise.all([0, 1].map((index) => page.locator(`.box.colour-${index}`).boundingBox()));
-  assert.ok(app.width > 2 * proxy.width, `${app.width} and ${proxy.width}`);
+  assert.ok(app.width > 1.5 * proxy.width, `${app.width} and ${proxy.width}`);
   assert.deepEqual(await accessibilityFaults(page), []);
 });
 

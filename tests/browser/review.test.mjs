@@ -49,9 +49,9 @@ test("an update is drawn step by step, and its button frees it", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, `${live(deployment(3, "500m"), 3)}---\n${deployment(3, "600m")}${QUOTA}${NODE}`);
   await more(page, "Rollouts");
-  await shows(page, "#panel", "It stalls at step 1, with 0 of 3 pods updated");
+  await shows(page, "#panel", "The rollout stalls at step 1, with 0 of 3 pods updated");
   await page.locator("#panel").getByRole("button", { name: "Set maxUnavailable: 1" }).click();
-  await shows(page, "#panel", "It completes");
+  await shows(page, "#panel", "The rollout completes");
 });
 
 test("Compare opens with what the change does to the running pods", async (t) => {
@@ -91,17 +91,17 @@ test("an edit is compared with the pinned text", async (t) => {
   await shows(page, "#panel tr", /500m750m/);
 });
 
-test("a zone can be taken away and brought back", async (t) => {
+test("a zone can be removed and restored", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, await example("zones"));
   await shows(page, ".status", "3 nodes");
   await tab(page, "Nodes");
   await shows(page, "#panel .lead", "3 nodes");
   const before = await page.locator("#panel .lead").textContent();
-  await press(page, "Take away");
+  await press(page, "Remove zone-a");
   await shows(page, "#panel .lead", "8 of 10 pods fit on 2 nodes");
   assert.match(before, /^Everything fits/);
-  await press(page, "Bring back");
+  await press(page, "Restore zone-a");
   await shows(page, "#panel .lead", before);
 });
 

@@ -12,19 +12,16 @@ const WIDTHS: f64 = 10.0;
 /// `bars` starts with the first of some siblings, each followed by all that is inside it.
 pub fn view(bars: &[Bar]) -> Html {
     let Some(first) = bars.first() else { return Html::default() };
-    let siblings = bars.iter().filter(|bar| bar.depth == first.depth);
+    let depth = first.depth;
+    let siblings = bars.iter().filter(|bar| bar.depth == depth);
     let largest = siblings.map(|bar| paint_and_share(bar).1).fold(0.0, f64::max);
     html! {
         <ul class="boxes">
-            for branch in bars.chunk_by(nests_in(first.depth)) {
+            for branch in bars.chunk_by(|_, next| next.depth > depth) {
                 { nested_box(&branch[0], &branch[1..], largest) }
             }
         </ul>
     }
-}
-
-fn nests_in(depth: u8) -> impl Fn(&Bar, &Bar) -> bool {
-    move |_, next| next.depth > depth
 }
 
 fn nested_box(bar: &Bar, inside: &[Bar], largest_share: f64) -> Html {
@@ -33,7 +30,11 @@ fn nested_box(bar: &Bar, inside: &[Bar], largest_share: f64) -> Html {
     html! {
         <li class={classes!("box", paint_class(paint), format!("grow-{width}"))}>
             <p data-lines={lines(&bar.label.lines)}>
-                <strong>{ prose(&bar.label.text) }</strong>{ " " }<span>{ &bar.caption }</span>
+                <strong>{ prose(&bar.label.text) }</strong>{ " " }
+                // A line breaks between clauses, and not between a word and its number.
+                for clause in bar.caption.split_inclusive(", ") {
+                    <span>{ clause }</span>
+                }
             </p>
             if share > 0.0 {
                 <svg class="meter" aria-hidden="true">{ span_of_bar("", 0.0, share) }</svg>

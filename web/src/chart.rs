@@ -30,12 +30,13 @@ pub fn view(chart: &Chart, description: String) -> Html {
 }
 
 fn plot(plot: &Plot) -> Html {
+    let class = classes!("plot", plot.threshold.is_some().then_some("has-threshold"));
     html! {
         <>
             if !plot.title.is_empty() {
-                <p class="plot-title"><strong>{ &plot.title }</strong>{ " " }{ &plot.caption }</p>
+                <p class="plot-title"><strong>{ &plot.title }</strong>{ " " }<span>{ &plot.caption }</span></p>
             }
-            <svg class={classes!("plot", plot.threshold.is_some().then_some("has-threshold"))} height={plot.height.to_string()}>
+            <svg {class} height={plot.height.to_string()}>
                 { for plot.levels.iter().map(|each| level(each, plot.has_grid)) }
                 { for plot.dividers.iter().map(|at| upright("divider", *at, "0", "100%")) }
                 { for plot.areas.iter().map(|each| area(each, plot.height)) }
@@ -49,10 +50,11 @@ fn plot(plot: &Plot) -> Html {
 fn area(area: &Area, plot_height: u16) -> Html {
     let ((left, right), (bottom, top)) = (area.across, area.up);
     let Some((x, width)) = extent(left, right - left) else { return Html::default() };
+    let title = format!("{} {}", area.label, area.detail);
     let has_room = (top - bottom) * f64::from(plot_height) >= LINE_HEIGHT;
     html! {
         <foreignObject x={percent(x)} y={percent(1.0 - top)} width={percent(width)} height={percent(top - bottom)}>
-            <div xmlns={XHTML} class={classes!("area", paint_class(area.paint))} title={format!("{} {}", area.label, area.detail)}>
+            <div xmlns={XHTML} class={classes!("area", paint_class(area.paint))} {title}>
                 if has_room {
                     { fitted_label(&area.label, &area.detail) }
                 }
@@ -74,11 +76,16 @@ fn level(level: &Tick, has_line: bool) -> Html {
 }
 
 fn threshold(threshold: &Tick) -> Html {
-    let (anchor, gap) = if threshold.at > 0.5 { ("end", "-6") } else { ("start", "6") };
+    // The label is long, so it runs away from the nearer edge.
+    let anchor = match threshold.at {
+        ..0.3 => "start",
+        0.62.. => "end",
+        _ => "middle",
+    };
     html! {
         <g class="threshold">
-            { upright("", threshold.at, "-20", "100%") }
-            <text x={percent(threshold.at)} dx={gap} y="-8" text-anchor={anchor}>{ &threshold.label }</text>
+            { upright("", threshold.at, "-6", "100%") }
+            <text x={percent(threshold.at)} y="-10" text-anchor={anchor}>{ &threshold.label }</text>
         </g>
     }
 }

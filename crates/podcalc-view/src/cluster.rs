@@ -162,9 +162,14 @@ fn remarks(usage: &ClusterUsage) -> Vec<String> {
     let (of_cpu, of_memory) = (number(cpu.requested_percent()), number(memory.requested_percent()));
     let mut remarks = vec![format!("The pods request {of_cpu}% of the nodes' CPU and {of_memory}% of their memory.")];
 
-    if cpu.limits_percent() > 0 || memory.limits_percent() > 0 {
-        let (of_cpu, of_memory) = (number(cpu.limits_percent()), number(memory.limits_percent()));
-        let mut remark = format!("Their limits add up to {of_cpu}% of the CPU and {of_memory}% of the memory.");
+    let mut limits = Vec::new();
+    for (percent, noun) in [(cpu.limits_percent(), "CPU"), (memory.limits_percent(), "memory")] {
+        if percent > 0 {
+            limits.push(format!("{}% of the {noun}", number(percent)));
+        }
+    }
+    if !limits.is_empty() {
+        let mut remark = format!("Their limits add up to {}.", limits.join(" and "));
         if memory.is_overcommitted() {
             remark += " If all pods reach their memory limits at the same time, some will be evicted.";
         }

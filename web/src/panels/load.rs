@@ -168,8 +168,9 @@ fn bar(bar: &Bar) -> Html {
 
 fn table(section: &Section) -> Html {
     let Some((heading, rows)) = section.table.split_first() else { return Html::default() };
+    let class = classes!("ranking", is_wide(heading, rows).then_some("stacks"));
     html! {
-        <table class={classes!("ranking", is_wide(heading, rows).then_some("stacks"))} aria-label={plain_text(&section.title)}>
+        <table {class} aria-label={plain_text(&section.title)}>
             <thead>
                 <tr>{ for heading.iter().map(|title| html! { <th scope="col">{ title }</th> }) }</tr>
             </thead>

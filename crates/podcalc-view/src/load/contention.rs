@@ -24,7 +24,7 @@ pub(super) fn contention_section(context: Context<'_>, node: NodeId) -> Section 
     let mut section = Section::new(title, lead(&contention));
     let busy_threads = contention.busy_threads.try_into().unwrap_or(u32::MAX);
     section.knobs.push(Knob {
-        label: "Busy threads per container".into(),
+        label: "Threads per container".into(),
         setting: Setting::BusyThreads,
         value: busy_threads,
     });

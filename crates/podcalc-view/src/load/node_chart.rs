@@ -1,11 +1,11 @@
 //! A node's memory or disk as one bar, with the line at which eviction starts.
 
-use podcalc_core::stages::quantity::{MEMORY, Quantity, say};
+use podcalc_core::stages::quantity::Quantity;
 use podcalc_core::stages::simulate::burst::Burst;
 use podcalc_core::stages::simulate::eviction::{EvictionCandidate, NodePressure};
 
 use super::Paint;
-use super::words::with_copies;
+use super::words::{node_bytes, with_copies};
 use crate::bar::share;
 use crate::chart::{Area, Chart, Plot, Tick, byte_ticks};
 
@@ -50,7 +50,7 @@ pub(super) fn burst_chart(burst: &Burst<'_>) -> Chart {
     for (lane, (title, amount)) in lanes.into_iter().enumerate() {
         plot.levels.push(Tick::of_lane(title.into(), lane, lanes.len()));
         let within = (0.0, share(amount.min(burst.allocatable), scale));
-        plot.areas.push(Area::new(Paint::Plain, within, &say(MEMORY, amount), "in all").in_lane(lane, lanes.len()));
+        plot.areas.push(Area::new(Paint::Plain, within, &node_bytes(amount), "in all").in_lane(lane, lanes.len()));
         if let Some(over) = area(Paint::Over, "over by", (burst.allocatable, amount), scale) {
             plot.areas.push(over.in_lane(lane, lanes.len()));
         }
@@ -59,7 +59,7 @@ pub(super) fn burst_chart(burst: &Burst<'_>) -> Chart {
 }
 
 fn plot_with_threshold(allocatable: Quantity, scale: Quantity) -> Plot {
-    let label = format!("Eviction starts at {}", say(MEMORY, allocatable));
+    let label = format!("Eviction starts at {}", node_bytes(allocatable));
     Plot { height: HEIGHT, threshold: Some(Tick { at: share(allocatable, scale), label }), ..Plot::default() }
 }
 
@@ -68,5 +68,5 @@ fn area(paint: Paint, label: &str, (start, end): (Quantity, Quantity), scale: Qu
     if end <= start {
         return None;
     }
-    Some(Area::new(paint, (share(start, scale), share(end, scale)), label, &say(MEMORY, end - start)))
+    Some(Area::new(paint, (share(start, scale), share(end, scale)), label, &node_bytes(end - start)))
 }

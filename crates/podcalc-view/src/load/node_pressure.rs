@@ -11,7 +11,7 @@ use podcalc_yaml::{Markup, code, listed, markup, number, quoted};
 use super::limits::gauge;
 use super::node_chart::{burst_chart, usage_chart};
 use super::section::Verdict;
-use super::words::with_copies;
+use super::words::{node_bytes, with_copies};
 use super::{Paint, Picture, Section};
 use crate::{Context, Tone};
 
@@ -55,7 +55,7 @@ fn eviction_verdict(pressure: NodePressure, first: Option<&EvictionCandidate<'_>
     let tone = if pressure.is_short() { Tone::Bad } else { Tone::Plain };
     let mut text = Markup::default();
     if let Some(allocatable) = pressure.allocatable {
-        let (used, allocatable) = (say(MEMORY, pressure.used), say(MEMORY, allocatable));
+        let (used, allocatable) = (node_bytes(pressure.used), node_bytes(allocatable));
         text.push(format!("The pods use {used} of {noun}, and eviction starts at {allocatable}. "));
     }
     text.push(match first.map(|first| quoted(&first.pod.name())) {
@@ -136,7 +136,7 @@ pub(super) fn burst_section(context: Context<'_>, node: NodeId, pods: &[PodUsage
         ));
     }
     if burst.has_pod_without_limit {
-        let allocatable = say(MEMORY, burst.allocatable);
+        let allocatable = node_bytes(burst.allocatable);
         section
             .note(format!("A pod with no memory limit is counted as {allocatable}, all that the node has for pods."));
     }
@@ -150,11 +150,11 @@ fn burst_verdict(burst: &Burst<'_>) -> Verdict {
             "The node has enough memory for every pod to reach its limit at the same time.",
         );
     }
-    let mut text = markup!["Eviction starts when these pods together use ", say(MEMORY, burst.allocatable), ". "];
+    let mut text = markup!["Eviction starts when these pods together use ", node_bytes(burst.allocatable), ". "];
     if burst.has_pod_without_limit {
         text.push("They can reach that, because not every pod has a memory limit.");
     } else {
-        text.push(format!("Their limits allow {}.", say(MEMORY, burst.limits)));
+        text.push(format!("Their limits allow {}.", node_bytes(burst.limits)));
     }
     text.push(burst.victim.map(|pod| markup![" The kubelet would evict ", quoted(&pod.name()), " first."]));
     Verdict::new(Tone::Caution, text)

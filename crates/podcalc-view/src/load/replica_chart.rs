@@ -56,7 +56,7 @@ fn areas_of_state(moments: &[Moment], state: usize, end: u64, most: u64) -> Vec<
         let (across, up) = (stretch(moment.seconds, until, end), stretch(below, below + pods[state], most));
         match areas.last_mut() {
             Some(last) if last.up == up && last.across.1 == across.0 => last.across.1 = across.1,
-            _ => areas.push(Area { up, ..Area::new(paint, across, &format!("{} {name}", pods[state]), "") }),
+            _ => areas.push(Area { up, ..Area::new(paint, across, &pods[state].to_string(), name) }),
         }
     }
     areas

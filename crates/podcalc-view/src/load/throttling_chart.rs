@@ -23,11 +23,13 @@ pub(super) fn throttling_chart(throttling: &Throttling<'_>) -> Chart {
     if all_periods > MOST_PERIODS {
         axis_title += &format!(". Only the first {MOST_PERIODS} of {all_periods} periods are drawn.");
     }
-    Chart {
-        plots: vec![timeline.with_limit(), timeline.without_limit(), timeline.period_ruler()],
-        ticks: round_ticks(timeline.end_micros(), MICROS_PER_MILLISECOND),
-        axis_title,
-    }
+    let mut plots = if throttling.is_throttled() {
+        vec![timeline.with_limit(), timeline.without_limit("Without the limit")]
+    } else {
+        vec![timeline.without_limit("With or without the limit")]
+    };
+    plots.push(timeline.period_ruler());
+    Chart { plots, ticks: round_ticks(timeline.end_micros(), MICROS_PER_MILLISECOND), axis_title }
 }
 
 /// The whole periods that all plots are drawn on.
@@ -53,9 +55,9 @@ impl Timeline<'_> {
         plot
     }
 
-    fn without_limit(&self) -> Plot {
+    fn without_limit(&self, title: &str) -> Plot {
         let latency_micros = self.throttling.unlimited_latency_micros;
-        let mut plot = self.plot("Without the limit", latency_micros);
+        let mut plot = self.plot(title, latency_micros);
         self.add_run(&mut plot, 0, latency_micros);
         plot
     }

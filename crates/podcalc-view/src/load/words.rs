@@ -2,7 +2,7 @@
 
 use podcalc_core::stages::ids::WorkloadId;
 use podcalc_core::stages::model::{Container, Side};
-use podcalc_core::stages::quantity::{CPU, Quantity, exact, noun, say};
+use podcalc_core::stages::quantity::{CPU, MEMORY, Quantity, exact, noun, say};
 use podcalc_core::stages::simulate::resize::ResizeVerdict;
 use podcalc_core::stages::simulate::running_containers;
 use podcalc_yaml::{code, count, markup};
@@ -26,6 +26,19 @@ pub(super) fn container_label(context: Context<'_>, workload: WorkloadId, contai
 pub(super) fn container_paint(context: Context<'_>, workload: WorkloadId, container: &Container) -> Paint {
     let containers = &context.pods()[workload].spec.containers;
     Paint::Container(containers.iter().position(|each| each.name == container.name).unwrap_or(0))
+}
+
+/// Amounts on the scale of a node are compared with each other, so from 1 GiB up they are all in GiB.
+pub(super) fn node_bytes(amount: Quantity) -> String {
+    const GIB: i128 = 1 << 30;
+    let bytes = amount.value();
+    if !(GIB..1024 * GIB).contains(&bytes) {
+        return say(MEMORY, amount);
+    }
+    let hundredths = (bytes * 100 + GIB / 2) / GIB;
+    let about = if bytes * 100 % GIB == 0 { "" } else { "≈" };
+    let fraction = format!(".{:02}", hundredths % 100);
+    format!("{about}{}{} GiB", hundredths / 100, fraction.trim_end_matches('0').trim_end_matches('.'))
 }
 
 /// `312.5 ms`, from microseconds.

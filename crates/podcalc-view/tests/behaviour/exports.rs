@@ -17,8 +17,8 @@ const VIEWS: [(&str, &str); 11] = [
     ("quota", "| `requests.cpu` | 5 | steady 4600m, rollout peak 6100m (**over**)"),
     ("nodes", "3 of 4 pods fit on 1 node."),
     ("capacity", "The input needs 2 nodes of `m5.xlarge`."),
-    ("cpu", "Settings: Work in a request 25 ms; Threads 1."),
-    ("memory", "| First to die | Usage | oom\\_score\\_adj | Badness |"),
+    ("cpu", "Settings: CPU time per call 25 ms; Threads 1."),
+    ("memory", "| Kill order | Usage | oom\\_score\\_adj | Score |"),
     ("autoscalers", "The CPU target is 80% of the 1500m that a pod requests."),
     ("right-size", "| app CPU | 300m | 1500m → 300m |"),
 ];
@@ -135,5 +135,8 @@ fn an_hpa_threshold_that_no_usage_reaches_is_no_number() {
     let metric = &report["workloads"][1]["autoscaling"]["horizontal"]["metrics"][0];
     assert_eq!((&metric["scalesUpFrom"], &metric["scalesDownBelow"]), (&json!(null), &json!("810m")));
     let markdown = export::markdown(&analysis, &question("autoscalers", None), None);
-    assert!(markdown.contains("no real usage makes it scale up. It scales down below 810m."), "{markdown}");
+    assert!(
+        markdown.contains("No real usage is high enough for the HPA to add pods. It removes pods below 810m."),
+        "{markdown}"
+    );
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::{containers, deployment, node, options, pod, top};
 
-const LIMITS: &str = "1. Killed at its own limit";
-const EVICTION: &str = "2. Evicted by the kubelet";
+const LIMITS: &str = "Container limits";
+const EVICTION: &str = "Node memory";
 const SMALL: &str = "requests: {cpu: 100m, memory: 50Mi}, limits: {memory: 100Mi}";
 const CPU_METRIC: &str = "{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}";
 
@@ -42,8 +42,9 @@ fn bars(section: &Section) -> Vec<String> {
 }
 
 fn killed(names: &str) -> (String, Tone) {
-    let outcome = "The kernel kills it, however empty the node is, and it restarts in place as `OOMKilled`.";
-    (format!("Over the limit: {names}. {outcome}"), Tone::Bad)
+    let outcome = "The kernel kills a container that passes its limit, even if the node has free memory. The container \
+        restarts with the reason `OOMKilled`.";
+    (format!("Usage is over the limit for {names}. {outcome}"), Tone::Bad)
 }
 
 /// The pods `p0`, `p1` and so on, all with the same resources.
@@ -83,7 +84,7 @@ fn the_tenth_workload_is_judged_and_shown_first_if_it_is_over_its_limit() {
 #[test]
 fn nothing_is_over_its_limit_if_all_ten_are_within_theirs() {
     let view = memory(&(pods(10, SMALL) + &usage(&[100; 10])));
-    assert_eq!(lead(section(&view, LIMITS)), ("Nothing is over its limit.".into(), Tone::Good));
+    assert_eq!(lead(section(&view, LIMITS)), ("No container is using more memory than its limit.".into(), Tone::Good));
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn workloads_that_are_over_and_not_shown_are_counted() {
     assert_eq!(lead(section(&view, LIMITS)), killed("`p1`, `p2`, `p3`, `p4`, `p5` and 5 more"));
     assert_eq!(
         view.footer.caveats[0].text.to_string(),
-        "Not shown: 3 more workloads, including 2 over a memory limit. Open one from the table to see its own."
+        "Not shown: 3 more workloads, including 2 over a memory limit. Open a workload to see its results."
     );
 }
 
@@ -134,7 +135,7 @@ fn the_limit_of_an_old_replica_set_binds_only_while_it_has_pods() {
 fn the_only_workload_with_a_disk_limit_is_judged_wherever_it_stands() {
     let text = pods(9, SMALL) + &pod("logs", &containers("limits: {ephemeral-storage: 1Gi}"));
     let view = view(&text, LoadTopic::Memory, json!({"usage": {"default/logs/app": {"storageMib": 2048}}}), None);
-    let limits = section(&view, "Disk: evicted at its own limit");
+    let limits = section(&view, "Disk limits");
     assert_eq!((bars(limits), limits.tone), (vec!["logs: 2 GiB of 1 GiB".into()], Tone::Bad));
 }
 
@@ -147,7 +148,7 @@ fn sliders_keep_their_places_as_one_is_dragged_past_a_limit() {
         json!({"usage": {"default/p3/app": {"memoryMib": 128}}}),
     ] {
         let view = view(&text, LoadTopic::Memory, load, None);
-        let labels: Vec<_> = section(&view, "Usage").knobs.iter().map(|knob| knob.label.clone()).collect();
+        let labels: Vec<_> = section(&view, "Memory in use").knobs.iter().map(|knob| knob.label.clone()).collect();
         assert_eq!(labels, [0, 1, 2, 3, 4, 5, 6, 9].map(|index| format!("p{index} memory")));
     }
 }
@@ -155,11 +156,19 @@ fn sliders_keep_their_places_as_one_is_dragged_past_a_limit() {
 #[test]
 fn a_node_that_is_short_of_memory_is_shown_first_or_else_named() {
     let text = on_node("p0", "a", "") + &on_node("p1", "b", "") + &two_nodes() + &usage(&[60, 2048]);
-    let evicts = "The pods use more than is allocatable, so the kubelet evicts `p1` first.";
+    let evicts = "The pods use 2 GiB of memory, and eviction starts at 1 GiB. The kubelet evicts `p1` first.";
     assert_eq!(lead(section(&memory(&text), EVICTION)), (evicts.into(), Tone::Bad));
 
     let on_a = view(&text, LoadTopic::Memory, json!({}), Some("a"));
-    assert_eq!(notes(section(&on_a, EVICTION))[1], "On `b`, the pods use more memory than is allocatable.");
+    assert_eq!(notes(section(&on_a, EVICTION))[1], "Eviction starts on `b`, where the pods use too much memory.");
+}
+
+#[test]
+fn a_lone_pod_without_a_limit_is_not_said_to_be_safe_from_eviction() {
+    for (resources, tone) in [("limits: {memory: 1Gi}", Tone::Good), ("requests: {memory: 100Mi}", Tone::Caution)] {
+        let view = memory(&(on_node("p0", "a", resources) + &two_nodes()));
+        assert_eq!(section(&view, "If all pods grow at once").tone, tone, "{resources}");
+    }
 }
 
 #[test]
@@ -167,7 +176,13 @@ fn a_throttled_container_is_shown_before_nine_that_are_not() {
     let text = pods(9, "limits: {cpu: 1}") + &pod("slow", &containers("limits: {cpu: 100m}"));
     let first = &view(&text, LoadTopic::Cpu, json!({}), None).sections[0];
     assert_eq!(first.title.to_string(), "Throttling of `slow`");
-    assert_eq!(lead(first), ("25 ms of work takes 205 ms. Without the limit it takes 25 ms.".into(), Tone::Caution));
+    assert_eq!(
+        lead(first),
+        (
+            "A call that needs 25 ms of CPU time takes 205 ms. Without the CPU limit, it takes 25 ms.".into(),
+            Tone::Caution
+        )
+    );
 }
 
 #[test]
@@ -186,7 +201,10 @@ fn a_failing_hpa_is_shown_before_nine_that_work() {
 fn right_sizing_shows_the_workload_that_requests_too_little() {
     let text = pods(10, SMALL) + &usage(&[40, 40, 40, 40, 40, 40, 40, 40, 40, 90]);
     let view = view(&text, LoadTopic::RightSize, json!({}), None);
-    assert_eq!(lead(section(&view, "`p9`")).0, "This frees 90m of CPU, and takes another 40 MiB of memory.");
+    assert_eq!(
+        lead(section(&view, "`p9`")).0,
+        "Matching the requests to the usage frees 90m of CPU, and needs another 40 MiB of memory."
+    );
 }
 
 #[test]
@@ -194,11 +212,11 @@ fn an_hpa_is_not_green_while_one_of_its_metrics_is_unknown() {
     let external = "{type: External, external: {metric: {name: queue}, target: {type: Value, value: 5}}}";
     let load = json!({"usage": {"default/web/app": {"millicores": 50}}});
     for (metrics, text, tone) in [
-        (CPU_METRIC.to_string(), "It stays at 2 replicas.", Tone::Good),
+        (CPU_METRIC.to_string(), "The HPA keeps 2 replicas.", Tone::Good),
         (
             format!("{CPU_METRIC}, {external}"),
-            "podcalc can work out only 1 of its 2 metrics, and finds no need for more than its 2 replicas. It scales \
-            down only when every metric agrees.",
+            "podcalc can calculate only 1 of the HPA's 2 metrics, and finds no need for more than 2 replicas. The HPA \
+            scales down only when every metric agrees.",
             Tone::Plain,
         ),
     ] {
@@ -217,8 +235,8 @@ fn a_scale_up_that_outlasts_the_simulated_hour_is_not_called_done() {
         + &hpa("web", &format!("maxReplicas: 50, metrics: [{CPU_METRIC}], {behavior}"))
         + &node("a", "z", "cpu: 16, memory: 64Gi");
     let view = view(&text, LoadTopic::Autoscalers, json!({}), None);
-    let expected = ("After an hour it is still scaling up, with 12 pods ready.".into(), Tone::Caution);
-    assert_eq!(lead(section(&view, "After a step in load")), expected);
+    let expected = ("After an hour, the workload is still scaling up, with 12 pods ready.".into(), Tone::Caution);
+    assert_eq!(lead(section(&view, "After a sudden rise in load")), expected);
 }
 
 #[test]
@@ -227,5 +245,8 @@ fn replicas_that_were_not_tried_are_not_said_to_lack_room() {
         + &hpa("web", "maxReplicas: 6000")
         + &node("a", "z", "cpu: 16, memory: 64Gi, pods: 9000");
     let view = view(&text, LoadTopic::Autoscalers, json!({}), None);
-    assert_eq!(notes(section(&view, "HPA of `web`"))[1], "The nodes hold at least 5001 of the 6000 in `maxReplicas`.");
+    assert_eq!(
+        notes(section(&view, "HPA of `web`"))[1],
+        "The nodes have room for at least 5001 of the 6000 replicas that `maxReplicas` allows."
+    );
 }

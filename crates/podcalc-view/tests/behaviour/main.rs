@@ -4,6 +4,7 @@ mod advice;
 mod exports;
 mod load;
 mod panels;
+mod pictures;
 mod quota_headroom;
 mod right_size;
 mod table;

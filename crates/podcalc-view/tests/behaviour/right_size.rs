@@ -25,10 +25,10 @@ fn the_button_is_offered_only_if_every_replica_keeps_its_room() {
     assert!(with(nodes(3, "cpu: 1, memory: 8Gi") + &quota("requests.cpu: 3")).0);
     assert_eq!(
         with(nodes(2, "cpu: 1, memory: 8Gi")),
-        (false, "The nodes would hold 2 of its 3 pods, so add a node first.".into())
+        (false, "The nodes would hold 2 of the 3 pods with these amounts. Add a node first.".into())
     );
     let (is_offered, note) = with(quota("requests.cpu: 2500m"));
-    assert!(!is_offered && note.starts_with("The quota would admit 2 of its 3 pods"), "{note}");
+    assert!(!is_offered && note.starts_with("The quota would admit 2 of the 3 pods"), "{note}");
 }
 
 #[test]

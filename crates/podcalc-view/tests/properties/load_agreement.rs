@@ -11,7 +11,7 @@ use podcalc_core::report::{Horizontal, LoadStep, NodeUnderLoad, Resized, Simulat
 use podcalc_core::stages::order::{Order, distinct};
 use podcalc_core::stages::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity, exact, noun, parse_quantity, say};
 use podcalc_core::{Analysis, Analyzer, ContainerUsage, Load, Options, Report, Source};
-use podcalc_view::{Id, LoadTopic, LoadView, Panel, PanelKind, Question, Section, Tone, WorkloadId};
+use podcalc_view::{Id, LoadTopic, LoadView, Panel, PanelKind, Picture, Question, Section, Tone, WorkloadId};
 use serde::Deserialize;
 
 use crate::pick;
@@ -184,19 +184,19 @@ fn check_throttling(comparison: &mut Comparison, view: &LoadView, load: &Simulat
     for (section, it) in sections.into_iter().zip(reported) {
         let latencies = [it.latency_ms, it.unlimited_latency_ms].map(|latency| format!("{latency} ms"));
         comparison.equal("throttling", &captions(section), &latencies);
-        let quota = format!("is {} ms of CPU time in each {} ms.", it.quota_ms, it.period_ms);
+        let quota = format!("allows {} ms of CPU time in each period of {} ms.", it.quota_ms, it.period_ms);
         comparison.says("throttling", section, &quota);
         if it.throttled_periods > 0 {
-            let stall = format!("stalls for {} ms over {} period", it.stall_ms, it.throttled_periods);
+            let stall = format!("paused for {} ms in all, over {} period", it.stall_ms, it.throttled_periods);
             comparison.says("throttling", section, &stall);
-            comparison.says("throttling", section, &format!("counts {} ms.", it.counted_ms));
+            comparison.says("throttling", section, &format!("reports {} ms of throttling", it.counted_ms));
         }
     }
 }
 
 /// The report lists containers, which are the bars with no bar beneath them.
 fn check_contention(comparison: &mut Comparison, view: &LoadView, node: &NodeUnderLoad) {
-    let section = sections(view, "When `").next().unwrap();
+    let section = sections(view, "CPU shares when").next().unwrap();
     if !section.notes.is_empty() {
         // The note says that the tree was cut short.
         return;
@@ -212,7 +212,7 @@ fn check_contention(comparison: &mut Comparison, view: &LoadView, node: &NodeUnd
 }
 
 fn check_limits(comparison: &mut Comparison, view: &LoadView, load: &Simulations) {
-    for (resource, title) in [(MEMORY, "1. Killed"), (EPHEMERAL_STORAGE, "Disk: evicted at its own limit")] {
+    for (resource, title) in [(MEMORY, "Container limits"), (EPHEMERAL_STORAGE, "Disk limits")] {
         let over = load.over_limit.iter().filter(|over| over.resource == resource);
         let reported: Vec<_> =
             over.map(|over| format!("{} of {}", said(resource, &over.usage), said(resource, &over.limit))).collect();
@@ -229,7 +229,7 @@ fn check_limits(comparison: &mut Comparison, view: &LoadView, load: &Simulations
 }
 
 fn check_node_pressure(comparison: &mut Comparison, view: &LoadView, node: &NodeUnderLoad, eviction_order: &[String]) {
-    let Some(oom) = sections(view, "3. Killed").next() else {
+    let Some(oom) = sections(view, "If the node runs out").next() else {
         assert_eq!(node.oom_order, [], "{}", comparison.case);
         return;
     };
@@ -239,20 +239,20 @@ fn check_node_pressure(comparison: &mut Comparison, view: &LoadView, node: &Node
     let shown: Vec<_> = oom.table[1..].iter().map(|row| format!("{} {}", row[0], row[3])).collect();
     comparison.equal("oom order", &shown, &reported);
 
-    for (title, order) in [("2. Evicted", eviction_order), ("Disk: evicted when", &node.storage_eviction_order)] {
+    for (title, order) in [("Node memory", eviction_order), ("Node disk", &node.storage_eviction_order)] {
         let Some(section) = sections(view, title).next() else { continue };
         let shown: Vec<_> = section.table[1..].iter().map(|row| row[0].split(" ×").next().unwrap()).collect();
         let reported: Vec<_> = order.iter().take(MOST_ROWS).map(|pod| bare_name(pod)).collect();
         comparison.equal("eviction order", &shown, &reported);
     }
 
-    let burst = sections(view, "If all burst").next().unwrap();
+    let burst = sections(view, "If all pods grow").next().unwrap();
     match node.burst_percent {
-        Some(percent) => comparison.says("burst", burst, &format!("They get {percent}% of the way")),
-        None => comparison.says("burst", burst, "Every pod can reach its limit"),
+        Some(percent) => comparison.says("burst", burst, &format!("its request plus {percent}% of the gap")),
+        None => comparison.holds("burst", burst.notes.iter().all(|note| !note.text.to_string().contains('%')), burst),
     }
     if let Some(victim) = &node.burst_victim {
-        comparison.says("burst", burst, &format!("with `{}`.", bare_name(victim)));
+        comparison.says("burst", burst, &format!("would evict `{}` first.", bare_name(victim)));
     }
 }
 
@@ -261,7 +261,7 @@ fn check_autoscalers(comparison: &mut Comparison, view: &LoadView, workload: &Wo
     if let Some(hpa) = &autoscaling.horizontal {
         check_hpa(comparison, sections(view, "HPA of").next().unwrap(), hpa);
         if let Some(step) = &hpa.load_step {
-            check_load_step(comparison, sections(view, "After a step").next().unwrap(), step);
+            check_load_step(comparison, sections(view, "After a sudden rise").next().unwrap(), step);
         }
     }
     if let Some(vpa) = &autoscaling.vertical
@@ -280,10 +280,10 @@ fn check_autoscalers(comparison: &mut Comparison, view: &LoadView, workload: &Wo
 fn check_hpa(comparison: &mut Comparison, section: &Section, hpa: &Horizontal) {
     let current = hpa.current_replicas;
     if let (Some(desired), Some(next)) = (hpa.desired_replicas, hpa.next_replicas) {
-        let verb = if desired == current { "stays at".into() } else { format!("goes from {current} to") };
-        comparison.says("hpa", section, &format!("It {verb} {desired} replica"));
+        let verb = if desired == current { "keeps".into() } else { format!("scales from {current} to") };
+        comparison.says("hpa", section, &format!("The HPA {verb} {desired} replica"));
         if desired != current && next != desired {
-            comparison.says("hpa", section, &format!("One step takes it to {next}."));
+            comparison.says("hpa", section, &format!("Its first step is to {next}."));
         }
     }
     for metric in &hpa.metrics {
@@ -292,10 +292,10 @@ fn check_hpa(comparison: &mut Comparison, section: &Section, hpa: &Horizontal) {
             comparison.says("hpa", section, error);
         }
         if let Some(usage) = &metric.scales_up_from {
-            comparison.says("hpa", section, &format!("up from {} each", said(resource, usage)));
+            comparison.says("hpa", section, &format!("average usage reaches {},", said(resource, usage)));
         }
         if let Some(usage) = &metric.scales_down_below {
-            comparison.says("hpa", section, &format!("down below {}.", said(resource, usage)));
+            comparison.says("hpa", section, &format!("removes pods below {}.", said(resource, usage)));
         }
         if let Some(percent) = metric.utilization {
             comparison.says("hpa", section, &format!("Usage is {percent}%"));
@@ -304,27 +304,26 @@ fn check_hpa(comparison: &mut Comparison, section: &Section, hpa: &Horizontal) {
     for (resource, request) in hpa.request_per_pod.iter() {
         comparison.says("hpa", section, &format!("% of the {} that", said(resource, request)));
     }
-    for (subject, replicas) in [("quota holds", hpa.quota_holds), ("nodes hold", hpa.nodes_hold)] {
+    for (subject, replicas) in [("quota has room for", hpa.quota_holds), ("nodes have room for", hpa.nodes_hold)] {
         let Some(replicas) = replicas else { continue };
         let extent = if replicas == u64::from(hpa.max_replicas) { "all" } else { "only" };
-        comparison.says("hpa", section, &format!("The {subject} {extent} {replicas} of"));
+        comparison.says("hpa", section, &format!("The {subject} {extent} {replicas} "));
     }
 }
 
 fn check_load_step(comparison: &mut Comparison, section: &Section, step: &LoadStep) {
     let mut reported = Vec::new();
     for moment in step.timeline.iter().take(MOST_ROWS) {
-        let states = [(moment.ready, "ready"), (moment.starting, "starting"), (moment.pending, "Pending")];
-        let states = states.iter().filter(|(pods, _)| *pods > 0).map(|(pods, state)| format!("{pods} {state}"));
-        reported.push((format!("{} s", moment.seconds), states.collect::<Vec<_>>().join(", ")));
+        let pods = [moment.ready, moment.starting, moment.pending].map(|pods| pods.to_string());
+        reported.push((format!("{} s", moment.seconds), pods.to_vec()));
     }
     let mut shown = Vec::new();
-    for bar in &section.bars {
-        shown.push((bar.label.text.to_string().split(':').next().unwrap().to_string(), bar.caption.clone()));
+    for row in &section.table[1..] {
+        shown.push((row[0].split(':').next().unwrap().to_string(), row[1..].to_vec()));
     }
     comparison.equal("load step", &shown, &reported);
     if step.new_nodes > 0 {
-        comparison.says("load step", section, &format!("with {} new node", step.new_nodes));
+        comparison.says("load step", section, &format!("wait for {} new node", step.new_nodes));
     }
     if step.headroom_pods > 0 {
         comparison.says("load step", section, &format!("room for {} pod", step.headroom_pods));
@@ -339,7 +338,7 @@ fn check_right_size(comparison: &mut Comparison, view: &LoadView, load: &Simulat
     let section = view.sections.last().unwrap();
     check_resized(comparison, "right size", section, &reported.result);
     let lead = section.lead.text.to_string();
-    let (frees, takes) = lead.split_once("takes another").unwrap_or((&lead, ""));
+    let (frees, takes) = lead.split_once("needs another").unwrap_or((&lead, ""));
     for (resource, freed) in reported.freed.iter() {
         let freed = quantity(freed);
         if freed.is_zero() {
@@ -378,7 +377,19 @@ fn view(analysis: &Analysis, topic: LoadTopic, workload: Option<WorkloadId>, nod
     let node = node.map(String::from);
     let question = Question { panel: Some(PanelKind::Load(topic)), workload, node, ..Question::default() };
     let Some(Panel::Load(_, view)) = podcalc_view::panel(analysis, &question, None) else { panic!("no load view") };
+    view.sections.iter().for_each(check_shapes);
     view
+}
+
+/// Every shape lies inside its plot, and every axis has few enough labels for a phone.
+fn check_shapes(section: &Section) {
+    let Some(Picture::Chart(chart)) = &section.picture else { return };
+    assert!((1..=7).contains(&chart.ticks.len()), "{chart:#?}");
+    for area in chart.plots.iter().flat_map(|plot| &plot.areas) {
+        for (from, to) in [area.across, area.up] {
+            assert!(0.0 <= from && from <= to && to <= 1.0, "{area:?}");
+        }
+    }
 }
 
 fn sections<'a>(view: &'a LoadView, start_of_title: &'a str) -> impl Iterator<Item = &'a Section> {

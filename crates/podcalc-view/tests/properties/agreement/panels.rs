@@ -82,7 +82,7 @@ fn check_rollouts(checker: &Checker<'_>, report: &Report) {
         };
         checker.has_typed_markup(&view);
         let verdict = view.sections[0].lead.text.to_string();
-        checker.same("whether the rollout completes", verdict.starts_with("It completes"), rollout.completes);
+        checker.same("whether the rollout completes", verdict.starts_with("The rollout completes"), rollout.completes);
     }
 }
 
@@ -98,7 +98,8 @@ fn check_cluster(checker: &Checker<'_>, cluster: &Cluster, report: &Report) {
         checker.same(&format!("whether \"{}\" has {all_pods}s", cluster.headline), rest.starts_with(&all_pods), true);
     }
     checker.same("the number of nodes", cluster.nodes.len() + cluster.unlisted_nodes, report.nodes.len());
-    for (shown, node) in cluster.nodes.iter().zip(&report.nodes) {
+    for shown in &cluster.nodes {
+        let node = report.nodes.iter().find(|node| node.name == shown.name.text.to_string()).unwrap();
         for resource in [CPU, MEMORY] {
             let Some(bar) = shown.bars.iter().find(|bar| bar.title == quantity::title(resource)) else { continue };
             let (_, allocatable) = bar.caption.split(", limits").next().unwrap().split_once(" of ").unwrap();
