@@ -66,7 +66,7 @@ test("Markdown follows the table's filter and the open view", async (t) => {
   await tab(page, "Quota");
   assert.match(await copied(), /ResourceQuota/);
   await tab(page, "Pod");
-  await press(page, "=cmd()");
+  await press(page.locator(".workloads"), "=cmd()");
   await tab(page, "Cgroups");
   assert.match(await copied(), /cpu\.weight/);
 });

@@ -176,7 +176,7 @@ test("several workloads open on a table, problems first, and names stay text", a
   await shows(page, "tbody tr:first-child", /over.*Refused/);
   await page.getByRole("button", { name: "CPU request" }).click();
   await shows(page, "tbody tr:first-child", odd);
-  await page.getByRole("button", { name: odd }).click();
+  await page.locator(".workloads").getByRole("button", { name: odd }).click();
   await request(page, "3", "none");
   assert.equal(await page.locator(".output img").count(), 0);
   await tab(page, "Node fit");

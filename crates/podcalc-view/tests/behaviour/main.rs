@@ -6,6 +6,7 @@ mod exports;
 mod load;
 mod page;
 mod panels;
+mod pictures;
 mod qos;
 mod quota_headroom;
 mod right_size;
