@@ -11,6 +11,8 @@ after(() => Promise.all([site.close(), browser.close()]));
 function brokenWords(output) {
   const [texts, range, broken] = [document.createTreeWalker(output, NodeFilter.SHOW_TEXT), new Range(), []];
   while (texts.nextNode()) {
+    // What is folded away is laid out with no width.
+    if (!texts.currentNode.parentElement.checkVisibility()) continue;
     for (const { 0: word, index } of texts.currentNode.data.matchAll(/(?<!\S)[\w.]{2,16}(?!\S)/g)) {
       range.setStart(texts.currentNode, index);
       range.setEnd(texts.currentNode, index + word.length);

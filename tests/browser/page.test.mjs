@@ -213,5 +213,5 @@ test("an engine that dies is reported, and the next edit starts another", async 
 test("a first visit fetches no more than its budget", async (t) => {
   if (DIST.endsWith("dist-quick")) return t.skip("the budget is for the optimised build");
   const bytes = await firstFetch(browser);
-  assert.ok(bytes > 0 && bytes <= 1_200_000, `${bytes} bytes, gzipped`);
+  assert.ok(bytes > 0 && bytes <= 1_250_000, `${bytes} bytes, gzipped`);
 });

@@ -121,7 +121,7 @@ test("they carry a release as the baseline", async (t) => {
 test("while an edit has broken an earlier document, the link still opens the same workload", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, THREE);
-  await press(page, "web-b");
+  await press(page.getByRole("table"), "web-b");
   await shows(page, "h2", "Pod web-b");
   await page.locator(".cm-content").press("ControlOrMeta+Home");
   await page.keyboard.type("[");
