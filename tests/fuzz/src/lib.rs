@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use podcalc_core::{Analysis, Analyzer, Options, Source};
-use podcalc_view::{Change, FixRequest, Id, LoadTopic, PanelKind, Question, WorkloadId};
+use podcalc_view::{Change, Id, LoadTopic, PanelKind, Question, WorkloadId};
 
 const MOST_EXPLAINED_WORKLOADS: usize = 3;
 const PANELS: [PanelKind; 7] = [
@@ -29,13 +29,14 @@ fn check_places(analysis: &Analysis, text: &str) {
     let widths: Vec<usize> = text.split(['\n', '\r']).map(|line| line.encode_utf16().count()).collect();
     for notice in podcalc_view::notices(analysis, usize::MAX) {
         assert!((1..=widths.len()).contains(&(notice.location.line as usize)), "{notice:?}");
-        let Some((finding, _)) = notice.fix else { continue };
-        let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, FixRequest::Finding(finding)) else {
-            panic!("a fix is offered and has no edits: {notice:?}");
-        };
-        for edit in edits {
-            let end_of_line = widths[edit.line as usize - 1] + 1;
-            assert!(edit.end_column as usize <= end_of_line, "{edit:?}");
+        for (request, _) in &notice.fixes {
+            let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, *request) else {
+                panic!("a fix is offered and has no edits: {notice:?}");
+            };
+            for edit in edits {
+                let end_of_line = widths[edit.line as usize - 1] + 1;
+                assert!(edit.end_column as usize <= end_of_line, "{edit:?}");
+            }
         }
     }
 }
