@@ -1,4 +1,4 @@
-# Take a zone away, and see what no longer fits.
+# Remove a zone, and see what no longer fits.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
