@@ -52,6 +52,14 @@ const isInView = (page, selector) =>
     return isOnTop(left + 10, top + 4) && isOnTop(right - 10, bottom - 4);
   });
 
+test("a lesson's task can be done by pasting the whole text", async (t) => {
+  const page = await open(t, browser, site.url);
+  await page.goto(`${site.url}#lesson=units`);
+  await choose(page, "Half a byte");
+  await paste(page, "requests: {cpu: 500m, memory: 500Mi}");
+  await shows(page, ".guide", "Done");
+});
+
 test("a lesson hides the answers until a guess, and leaves the draft alone", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, "requests: {cpu: 42m}");

@@ -176,8 +176,44 @@ test("?cluster= loads a file of this site, and of no other", async (t) => {
   );
 });
 
+test("the opening example's node is not counted with a real cluster", async (t) => {
+  const published = await open(t, browser, `${site.url}?cluster=cluster.yaml`);
+  const typed = await open(t, browser, site.url);
+  await fileTab(typed, "Cluster").click();
+  await paste(typed, NODE);
+  for (const page of [published, typed]) {
+    await page.locator(".files button", { hasText: "+" }).click();
+    await paste(page, pod("big", "3"));
+    await shows(page, ".status", "Read 2 workloads, 1 node");
+    await shows(page, ".notices", "Pending");
+  }
+});
+
+test("a cluster that does not load is not stood in for by an earlier one", async (t) => {
+  const page = await open(t, browser, `${site.url}?cluster=cluster.yaml`);
+  await paste(page, pod("web", "1"));
+  await shows(page, ".status", "Read 1 workload and 1 node.");
+  await page.goto(`${site.url}?cluster=http://localhost/cluster.yaml`);
+  await shows(page, ".notices.plain", "Paste a Node");
+  await shows(page, ".link-bar.bad", "The cluster was not loaded");
+});
+
+test("a file that replaces its namesake says so, and the old text outlasts a reload", async (t) => {
+  const page = await open(t, browser, site.url);
+  await page.getByLabel("Open").setInputFiles([file("d.yaml", pod("api", "100m"))]);
+  await request(page, "100m", "none");
+  await page.getByLabel("Open").setInputFiles([file("d.yaml", pod("web", "200m"))]);
+  await shows(page, "[role=status]", "had the same name");
+  await request(page, "200m", "none");
+  await page.reload();
+  await fromExamples(page, "d.yaml");
+  await request(page, "100m", "none");
+});
+
 test("in an element, a paste leaves the company's nodes, and Reset brings the pod back", async (t) => {
   const page = await open(t, browser, `${site.url}docs.html`);
+  await shows(page, ".status", "1 node");
+  assert.equal(await page.getByRole("button", { name: "Reset" }).count(), 0);
   await paste(page, pod("mine", "3"));
   await shows(page, ".notices", "Pending");
   await press(page, "Reset");
@@ -193,6 +229,8 @@ test("a compact element is under 400px tall, wide and narrow", async (t) => {
     await request(page, "850m", "704 MiB");
     const { height } = await page.locator(".element").boundingBox();
     assert.ok(height < 400, `${height} at ${width}`);
+    const cut = await page.locator(".output").evaluate((output) => output.scrollHeight - output.clientHeight);
+    if (width > 360) assert.equal(cut, 0, `the cards are cut off at ${width}`);
   }
 });
 

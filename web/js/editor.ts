@@ -23,7 +23,7 @@ import { diagnosticOf, fixKey, type Mark, type OnFix } from "./editing/marks";
 import { slider } from "./editing/slider";
 import { splitter } from "./editing/splitter";
 import { LINES_PER_FILE, SEPARATOR, split, type Texts } from "./files";
-import { type OpenFile, OpenFiles, type Snapshot } from "./open-files";
+import { alone, type OpenFile, OpenFiles, type Snapshot } from "./open-files";
 import { whole } from "./text";
 
 export interface Setting {
@@ -251,8 +251,12 @@ export class Editor {
     if (!file) return undefined;
     if (file === this.active) this.show(workloads[index] ?? this.firstFile);
     this.changed(false);
-    const { doc } = file.state;
-    return { text: doc.toString(), files: [{ name: file.name, lines: doc.lines, cluster: false }] };
+    return alone(file);
+  }
+
+  fileNamed(name: string): Texts | undefined {
+    const file = this.files.workloads.find((file) => file.name === name);
+    return file && alone(file);
   }
 
   /** Adds `text` to the open file, as a further document. */

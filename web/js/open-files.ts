@@ -1,7 +1,7 @@
 // The files behind the editor's tabs. Each keeps its own state, so its undo history and its cursor outlast a switch.
 
 import type { EditorState, Text } from "@codemirror/state";
-import { CLUSTER_NAME, type FileEntry, type NamedText, needsIndex, SEPARATOR } from "./files";
+import { CLUSTER_NAME, type FileEntry, type NamedText, needsIndex, SEPARATOR, type Texts } from "./files";
 
 export interface OpenFile {
   name: string;
@@ -13,6 +13,10 @@ export interface Snapshot {
   length: number;
   files: FileEntry[] | undefined;
   toString(): string;
+}
+
+export function alone({ name, state: { doc } }: OpenFile): Texts {
+  return { text: doc.toString(), files: [{ name, lines: doc.lines, cluster: false }] };
 }
 
 export class OpenFiles {

@@ -49,7 +49,8 @@ async function publishedCluster(address: string | null): Promise<{ text?: string
     if (url.origin !== location.origin) throw new Error(`${address} is not on this site`);
     return { text: await fetchText(url.href, "same-origin") };
   } catch (error) {
-    return { error: `The cluster was not loaded: ${error instanceof Error ? error.message : error}.` };
+    // Empty, or the cluster of an earlier visit would answer in its place.
+    return { text: "", error: `The cluster was not loaded: ${error instanceof Error ? error.message : error}.` };
   }
 }
 

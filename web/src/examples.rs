@@ -46,7 +46,13 @@ pub const SAMPLE_KUBELET: &str = include_str!("../samples/kubelet.yaml");
 
 /// Whether replacing this text would lose nothing of the visitor's.
 pub fn is_disposable(text: &str) -> bool {
-    text.trim().is_empty() || EXAMPLES.iter().any(|example| example.text == text)
+    text.trim().is_empty() || text == first_without_node() || EXAMPLES.iter().any(|example| example.text == text)
+}
+
+/// The first example ends with its Node.
+pub fn first_without_node() -> &'static str {
+    let text = EXAMPLES[0].text;
+    text.rsplit_once("---\n").map_or(text, |(before, _)| before)
 }
 
 #[cfg(test)]

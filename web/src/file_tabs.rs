@@ -14,7 +14,7 @@ const ABOUT_THE_CLUSTER: &str = "Put your nodes, quotas, classes or a live dump 
 pub struct FileTab {
     name: String,
     is_open: bool,
-    is_empty: bool,
+    pub is_empty: bool,
 }
 
 pub struct Props {

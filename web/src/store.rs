@@ -66,6 +66,9 @@ extern "C" {
     pub fn replace_files(this: &Store, text: &str, settings: &str, files: &str) -> Option<Durability>;
     #[wasm_bindgen(method, js_name = closeFile)]
     pub fn close_file(this: &Store, index: usize);
+
+    #[wasm_bindgen(method, js_name = keepFile)]
+    pub fn keep_file(this: &Store, name: &str) -> bool;
     /// What the editor started with, as a draft in JSON.
     #[wasm_bindgen(method)]
     pub fn opening(this: &Store) -> Option<String>;

@@ -81,6 +81,13 @@ export class Store {
     if (closed) this.targets.drafts?.earlier.add(closed);
   }
 
+  /** Puts the file of that name in the list of replaced texts. Gives whether there is one. */
+  keepFile(name: string): boolean {
+    const file = this.editor?.fileNamed(name);
+    if (file) this.targets.drafts?.earlier.add(file);
+    return file !== undefined;
+  }
+
   textChanged(): void {
     this.keeper.saveSoon(this.editor?.document.length ?? 0);
   }

@@ -118,6 +118,8 @@ pub struct App {
     button_edit: ButtonEdit,
     /// The app made the latest edit itself, so its toast and the open workload stay.
     is_own_edit: bool,
+    /// The latest edit put the published cluster in place. It is part of opening, so an opening error stays.
+    is_opening_edit: bool,
     /// The visitor has changed the text since it was opened, or since Reset.
     is_edited: bool,
     toast: Option<Toast>,
@@ -172,6 +174,7 @@ impl Component for App {
             slow_timer: None,
             button_edit: ButtonEdit::Idle,
             is_own_edit: false,
+            is_opening_edit: false,
             is_edited: false,
             toast: cleared.map(|cleared| Toast::cleared(&cleared, source)),
             saved: Saved { open_text: Durability::Stored, earlier_texts: Durability::Stored },
@@ -193,8 +196,13 @@ impl Component for App {
         let texts = std::mem::take(&mut self.opening_texts);
         let editor = self.host.create_editor(&parent, &texts, self.is_read_only, &self.listeners.on_change);
         editor.send_fixes_to(&self.listeners.on_fix);
+        let given_text = editor.text();
         self.start_saving(&editor);
         self.editor = Some(editor);
+        if self.source == Source::Draft {
+            self.drop_example_node();
+        }
+        self.is_opening_edit = self.editor.as_ref().is_some_and(|editor| editor.text() != given_text);
         self.host.print_into(&sheet, &self.listeners.on_print);
         self.host.follow_history(&self.listeners.on_view);
         self.ask();

@@ -6,7 +6,7 @@ use podcalc_view::{Id, WorkloadId};
 use super::App;
 use super::toast::{Toast, Undo};
 use crate::draft;
-use crate::examples::{Example, is_disposable};
+use crate::examples::{EXAMPLES, Example, first_without_node, is_disposable};
 use crate::examples_menu::Choice;
 use crate::file_tabs::{self, FileTab};
 use crate::files::ReadFile;
@@ -28,6 +28,29 @@ impl App {
         link.open.view = example.tab.name().into();
         link.open.workload = example.workload.map(WorkloadId::from_index);
         self.replace(link, "The example replaced your text.");
+        self.drop_example_node();
+    }
+
+    /// Beside a real cluster, the first example's node would give pods room that does not exist.
+    pub(super) fn drop_example_node(&mut self) {
+        let Some(editor) = &self.editor else { return };
+        let has_cluster = self.file_tabs().last().is_some_and(|cluster| !cluster.is_empty);
+        if has_cluster && editor.workloads_text() == EXAMPLES[0].text {
+            editor.replace(first_without_node());
+            self.is_own_edit = true;
+        }
+    }
+
+    pub(super) fn show_file(&mut self, index: usize) {
+        self.drop_example_node();
+        let Some(editor) = &self.editor else { return };
+        editor.show_tab(index);
+    }
+
+    pub(super) fn new_file(&mut self) {
+        self.drop_example_node();
+        let Some(editor) = &self.editor else { return };
+        editor.add_file("", "");
     }
 
     /// Each file gets a tab. They take the place of an example, and of nothing else.
@@ -44,12 +67,16 @@ impl App {
                 "The file replaced your text.",
             );
             files = others;
+        } else if is_for_cluster {
+            self.toast = Some(Toast::with_undo("Added to the cluster.", Undo::Edit));
         } else {
-            self.toast = Some(if is_for_cluster {
-                Toast::with_undo("Added to the cluster.", Undo::Edit)
-            } else {
-                Toast::with_undo("Opened in a tab.", Undo::Replacement(self.current_link().into()))
-            });
+            let mut what_happened = "Opened in a tab.";
+            for file in files {
+                if self.store.keep_file(&file.name) {
+                    what_happened = "The file replaced the tab that had the same name.";
+                }
+            }
+            self.toast = Some(Toast::with_undo(what_happened, Undo::Replacement(self.current_link().into())));
         }
         let Some(editor) = &self.editor else { return };
         for file in files {

@@ -2,7 +2,7 @@
 
 use super::{App, Source};
 use crate::editor::Editor;
-use crate::examples::EXAMPLES;
+use crate::examples::{EXAMPLES, first_without_node};
 use crate::json::to_json;
 use crate::link::Link;
 
@@ -15,6 +15,7 @@ impl App {
     /// The texts that need no saving. Otherwise a run through the lessons would push the visitor's own off the list.
     fn built_in_texts(&self) -> Vec<String> {
         let mut texts: Vec<String> = EXAMPLES.iter().map(|example| example.text.into()).collect();
+        texts.push(first_without_node().into());
         if let Some(open) = &self.lesson {
             texts.push(open.lesson.manifest.clone());
             texts.extend(open.lesson.changed_manifest());

@@ -8,6 +8,7 @@ use super::{Action, App, ButtonEdit};
 use crate::export::{self, Delivery, Format};
 use crate::files;
 use crate::json::to_json;
+use crate::lessons::Step;
 
 impl App {
     /// Whether the page must be drawn again.
@@ -50,9 +51,9 @@ impl App {
 
             Action::Returned(view) => self.returned(*view),
 
-            Action::ShowFile(index) => editor.show_tab(index),
+            Action::ShowFile(index) => self.show_file(index),
             Action::CloseFile(index) => self.close_file(index),
-            Action::NewFile => editor.add_file("", ""),
+            Action::NewFile => self.new_file(),
             Action::Reset => self.reset(),
 
             Action::Choose(choice) => self.choose(choice),
@@ -109,10 +110,15 @@ impl App {
     fn edited(&mut self, replaced: bool) -> bool {
         let is_by_visitor = !std::mem::take(&mut self.is_own_edit);
         self.is_shown_obsolete |= replaced;
+        if std::mem::take(&mut self.is_opening_edit) {
+            self.ask();
+            return true;
+        }
         if replaced && is_by_visitor {
             self.text_replaced();
             self.node = None;
-            self.lesson = None;
+            // Once the task is on screen, a paste may be the answer to it.
+            self.lesson.take_if(|open| open.step == Step::Question);
             self.lesson_list = None;
             self.save_settings_later();
         }
