@@ -1,6 +1,6 @@
 //! Moving between views and workloads, so that Back returns, and so that an edit does not switch the workload.
 
-use podcalc_view::{Answer, Id, WorkloadId};
+use podcalc_view::{Answer, Id, Row, WorkloadId};
 
 use super::App;
 use crate::json::to_json;
@@ -15,6 +15,13 @@ pub struct Identity {
     pub among: usize,
 }
 
+impl Identity {
+    fn of(workload: Option<WorkloadId>, rows: &[Row]) -> Option<Self> {
+        let row = rows.get(workload?.index())?;
+        Some(Self { name: workload_name::full(row), among: rows.len() })
+    }
+}
+
 impl App {
     pub(super) fn show_tab(&mut self, tab: Tab) {
         let before = self.view_for_history();
@@ -27,9 +34,7 @@ impl App {
         if self.offered_tabs.contains(&tab) {
             self.tab = tab;
         }
-        let rows = self.latest_rows();
-        let row = workload.and_then(|workload| rows.get(workload.index()));
-        self.identity = row.map(|row| Identity { name: workload_name::full(row), among: rows.len() });
+        self.identity = Identity::of(workload, self.latest_rows());
         self.workload = workload;
         self.is_shown_obsolete = true;
         self.navigated(before);
@@ -67,9 +72,7 @@ impl App {
 
     /// `answer` is to the latest question.
     pub(super) fn follow_workload(&mut self, answer: &Answer) {
-        let rows = &answer.overview.rows;
         self.workload = answer.explanation.as_ref().map(|explanation| explanation.index);
-        let row = self.workload.and_then(|workload| rows.get(workload.index()));
-        self.identity = row.map(|row| Identity { name: workload_name::full(row), among: rows.len() });
+        self.identity = Identity::of(self.workload, &answer.overview.rows);
     }
 }
