@@ -40,7 +40,6 @@ mod tabs;
 mod toolbar;
 mod what_ifs;
 mod widgets;
-mod workload_name;
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 

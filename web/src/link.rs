@@ -2,10 +2,8 @@
 
 use podcalc_core::{Options, Release};
 use podcalc_view::files::File;
-use podcalc_view::{Baseline, WorkloadId};
+use podcalc_view::{Baseline, TableSettings, WorkloadId};
 use serde::{Deserialize, Serialize};
-
-use crate::table::TableSettings;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {

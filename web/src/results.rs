@@ -31,7 +31,7 @@ pub enum Content {
 }
 
 pub fn view(Props { overview, summary, reported, tabs, content, on_back, on_example, on_fix }: Props) -> Html {
-    let has_workloads = !overview.rows.is_empty();
+    let has_workloads = overview.workloads > 0;
     let body = match content {
         Content::Workload(workload) => with_back_button(workload, overview, on_back),
         _ if !has_workloads && overview.objects == 0 && overview.notices.iter().any(|it| it.is_reported) => {
@@ -60,13 +60,13 @@ pub fn view(Props { overview, summary, reported, tabs, content, on_back, on_exam
 }
 
 fn with_back_button(workload: Html, overview: &Overview, on_back: Callback<MouseEvent>) -> Html {
-    let label = match overview.groups("").len() {
+    let label = match overview.groups {
         0 | 1 => "← The workload and its pods".into(),
         workloads => format!("← All {workloads} workloads"),
     };
     html! {
         <>
-            if overview.rows.len() > 1 {
+            if overview.workloads > 1 {
                 { button("back", &label, on_back) }
             }
             { workload }
@@ -77,7 +77,7 @@ fn with_back_button(workload: Html, overview: &Overview, on_back: Callback<Mouse
 fn with_summary(summary: Option<&Summary>, overview: &Overview, tabs: &Tabs, content: Html) -> Html {
     html! {
         <>
-            { summary.map(|summary| summary::cards(summary, overview.groups("").len(), tabs)) }
+            { summary.map(|summary| summary::cards(summary, overview.groups, tabs)) }
             { under_tabs(tabs, content) }
         </>
     }

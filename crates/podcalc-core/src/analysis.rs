@@ -13,7 +13,7 @@ use crate::pools::PoolPlan;
 use crate::release::Release;
 use crate::review::{self, Finding, ReviewMemo};
 use crate::rollout;
-use crate::scheduler::{ClusterState, FeasibilityCache, PlacementCounts, Scheduler, Topologies};
+use crate::scheduler::{BoundPodsMemo, ClusterState, FeasibilityCache, PlacementCounts, Scheduler, Topologies};
 use crate::simulate::usage::Usage;
 use crate::source::Source;
 use crate::symptoms::Complaints;
@@ -24,6 +24,7 @@ use crate::symptoms::Complaints;
 pub struct Analyzer {
     documents: Documents,
     admission: AdmissionMemo,
+    bound_pods: BoundPodsMemo,
     review: ReviewMemo,
 }
 
@@ -50,13 +51,17 @@ impl Analyzer {
     }
 
     fn finish(&mut self, inventory: Inventory, map: SourceMap, options: &Options) -> Analysis {
-        let facts = run_stages(inventory, map, options, &mut self.admission);
+        let facts = run_stages(inventory, map, options, &mut self.admission, &mut self.bound_pods);
         let findings = review::review(&facts, &mut self.review);
         Analysis { facts, findings }
     }
 }
 
-/// An input that has been read for a single analysis. It borrows no text, so a caller can free a large one before that.
+/// Reads inputs apart from analysing them, so that a caller can free large texts in between.
+#[cfg(feature = "facts")]
+pub struct Reader(Documents);
+
+/// An input that has been read. It borrows no text.
 #[cfg(feature = "facts")]
 pub struct Reading {
     inventory: Inventory,
@@ -64,26 +69,38 @@ pub struct Reading {
 }
 
 #[cfg(feature = "facts")]
-impl Reading {
-    /// Without `offers_fixes`, it keeps no copy of the text either. The report and the findings are the same.
-    pub fn new(sources: &[Source<'_>], options: &Options, offers_fixes: bool) -> Self {
-        let mut documents = if offers_fixes { Documents::default() } else { Documents::keeping_nothing() };
-        let (inventory, map) = documents.read(sources, &[], options.namespace.as_deref());
-        Self { inventory, map }
+impl Reader {
+    /// Whatever it keeps, the report and the findings are the same.
+    pub fn new(keeps: model::Keeps) -> Self {
+        Self(Documents::new(keeps))
     }
 
-    /// How many objects were read from each source, in the order of the sources.
-    pub fn objects_by_source(&self) -> &[usize] {
-        &self.inventory.objects_by_source
-    }
-
-    /// `options` are those that it was read with.
-    pub fn analyze(self, options: &Options) -> Analysis {
-        Analyzer::default().finish(self.inventory, self.map, options)
+    /// The controllers in `assumed_live` are taken to be running.
+    pub fn read(&mut self, sources: &[Source<'_>], assumed_live: &[Source<'_>], options: &Options) -> Reading {
+        let (inventory, map) = self.0.read(sources, assumed_live, options.namespace.as_deref());
+        Reading { inventory, map }
     }
 }
 
-fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo: &mut AdmissionMemo) -> Facts {
+#[cfg(feature = "facts")]
+impl Reading {
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
+    /// `options` are those that it was read with.
+    pub fn analyze(self, analyzer: &mut Analyzer, options: &Options) -> Analysis {
+        analyzer.finish(self.inventory, self.map, options)
+    }
+}
+
+fn run_stages(
+    mut inventory: Inventory,
+    map: SourceMap,
+    options: &Options,
+    memo: &mut AdmissionMemo,
+    bound_pods: &mut BoundPodsMemo,
+) -> Facts {
     let features = release(&mut inventory, options).features();
     let node_template = node_template(options.scenario.new_node.as_ref(), &mut inventory.diagnostics);
     let kubelet = Kubelet::new(inventory.kubelet.as_ref(), features);
@@ -106,7 +123,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
             pods,
             features: &features,
         };
-        let earlier = scheduler.place(&[], &earlier_state);
+        let earlier = scheduler.place(&[], &earlier_state, &mut BoundPodsMemo::default());
         (assignments, earlier_state) = (earlier.assignments(scheduler), earlier.after.cluster_state);
         remove_lost_nodes(&mut inventory, &options.scenario);
     }
@@ -122,7 +139,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memo:
         features: &features,
     };
     let mut admission = admission::admit(&inventory, &features, memo);
-    let mut placement = Scheduler { pods: &admission.pods, ..cluster }.place(&assignments, &earlier_state);
+    let mut placement = Scheduler { pods: &admission.pods, ..cluster }.place(&assignments, &earlier_state, bound_pods);
     let updates = rollout::play_updates(cluster, &mut admission, &mut placement);
     admission.measure_headroom();
     for (pod, counts) in admission.pods.iter_mut().zip(&placement.placement_counts) {

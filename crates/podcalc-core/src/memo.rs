@@ -3,9 +3,10 @@
 //! A cache is only right if its key holds everything that the cached code can see. [`Memo::map`] therefore takes a
 //! function pointer, which cannot capture anything. The function sees the object and a context, and both are the key.
 
-use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 /// The values `V` that one function gave for shared objects `K`, all in one context `C`.
 ///

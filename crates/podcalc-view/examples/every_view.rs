@@ -51,8 +51,9 @@ fn print_case(out: &mut impl Write, case: &Case) -> std::io::Result<()> {
     let analysis = Analyzer::default().analyze(&[Source::new(&case.input)], &case.options);
     let overview = podcalc_view::overview(&analysis);
     write!(out, "=== {}\nreport{}overview{}", case.name, outline(&analysis.report()), outline(&overview))?;
-    let skipped = overview.rows.len().saturating_sub(MOST_EXPLAINED_WORKLOADS);
-    for workload in WorkloadId::all(overview.rows.len()).skip(skipped) {
+    write!(out, "rows{}", outline(&podcalc_view::rows(&analysis)))?;
+    let skipped = overview.workloads.saturating_sub(MOST_EXPLAINED_WORKLOADS);
+    for workload in WorkloadId::all(overview.workloads).skip(skipped) {
         write!(out, "workload{}", outline(&podcalc_view::explain(&analysis, workload, None)))?;
     }
     let capacity = case.options.scenario.new_node.as_ref().map(|_| PanelKind::Capacity);

@@ -71,7 +71,7 @@ pub(crate) fn cluster(context: Context<'_>) -> Cluster {
         headline,
         tone,
         pending: listed_pending.map(|workload| (*workload, why_pending(context, *workload))).collect(),
-        remarks: remarks(&usage),
+        remarks: remarks(context, &usage),
         legend: coloured.iter().map(|workload| context.workload_name(*workload)).enumerate().collect(),
         groups,
         pools: if grouping == Some(Grouping::Zone) { pool_subtotals(context) } else { Vec::new() },
@@ -197,8 +197,8 @@ fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
     context.phrase([workload.meta.span], text)
 }
 
-fn remarks(usage: &ClusterUsage) -> Vec<String> {
-    let ClusterUsage { cpu, memory, .. } = usage;
+fn remarks(context: Context<'_>, usage: &ClusterUsage) -> Vec<String> {
+    let [cpu, memory] = &[CPU, MEMORY].map(|resource| ClusterResource::of_all_nodes(&context, resource));
     let (of_cpu, of_memory) = (number(cpu.requested_percent()), number(memory.requested_percent()));
     let mut remarks = vec![format!("The pods request {of_cpu}% of the nodes' CPU and {of_memory}% of their memory.")];
 

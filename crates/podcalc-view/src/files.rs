@@ -52,7 +52,9 @@ pub fn all_sources<'a>(text: &'a str, files: &'a [File]) -> Vec<Source<'a>> {
 /// The page's input as the engine holds it. The cluster's text stands apart, so that an edit does not go through it.
 #[derive(Default)]
 pub struct Input {
-    pub cluster: String,
+    cluster: String,
+    /// How often the cluster's text has been set.
+    cluster_revision: u64,
     /// The files after the cluster's.
     pub text: String,
     /// The index of all files, the cluster's included.
@@ -60,12 +62,18 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn set_cluster(&mut self, text: String) {
+        self.cluster = text;
+        self.cluster_revision += 1;
+    }
+
     /// The cluster's source, if there is one, and then the others.
     pub fn sources(&self) -> (Vec<Source<'_>>, Vec<Source<'_>>) {
         match self.files.split_first() {
-            Some((first, others)) if first.cluster => {
-                (vec![first.source(&self.cluster)], all_sources(&self.text, others))
-            }
+            Some((first, others)) if first.cluster => (
+                vec![first.source(&self.cluster).with_revision(self.cluster_revision)],
+                all_sources(&self.text, others),
+            ),
             _ => (Vec::new(), all_sources(&self.text, &self.files)),
         }
     }

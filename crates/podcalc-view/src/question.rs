@@ -1,6 +1,6 @@
 //! What the page asks of an analysis, and what it gets.
 
-use podcalc_core::facts::{Advice, Facts, InputTotals, WayToGuaranteed, corrections};
+use podcalc_core::facts::{Advice, InputTotals, WayToGuaranteed, corrections};
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::{Analysis, Options, Release};
 use serde::{Deserialize, Serialize};
@@ -9,10 +9,12 @@ use crate::capacity::{CapacityView, capacity};
 use crate::cluster::{Cluster, cluster};
 use crate::compare::{Comparison, Earlier};
 use crate::load::{self, LoadTopic, LoadView};
+use crate::open_workload::{OpenWorkload, Wanted, asked_about};
 use crate::overview::overview_with;
 use crate::quota::{Quotas, quotas};
 use crate::rollouts::rollouts;
 use crate::summary::{Summary, summary};
+use crate::table::{Table, TableSettings, table};
 use crate::what_if::{WhatIf, what_ifs};
 use crate::{Context, Explanation, Overview, Starter, TextEdit, explain};
 
@@ -26,13 +28,16 @@ pub struct Question {
     pub workload_name: Option<String>,
     /// How many workloads there were. If there still are, and none has that name, the open one is being renamed.
     pub workload_count: usize,
+    /// What a link or an element opens with. It outranks `workload_name`.
+    pub wanted: Option<Wanted>,
     pub node: Option<String>,
     pub panel: Option<PanelKind>,
     pub baseline: Option<Baseline>,
     /// The name of the open tab, such as `qos`. Only an export reads it.
     pub view: Option<String>,
-    /// What is typed in the table's filter. See [`Row::matches`](super::Row::matches).
-    pub filter: String,
+    pub table: TableSettings,
+    /// How many of the table's groups are on screen.
+    pub shown_groups: usize,
 }
 
 /// What the input is compared with.
@@ -70,11 +75,15 @@ pub enum Panel {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     pub overview: Overview,
+    pub open_workload: Option<OpenWorkload>,
+    /// Says that the question's `wanted` names no workload.
+    pub opening_error: Option<String>,
     pub explanation: Option<Explanation>,
     pub panel: Option<Panel>,
     pub reported: Vec<crate::Reported>,
-    /// Only while no workload is open.
+    /// These two come only while no workload is open.
     pub summary: Option<Summary>,
+    pub table: Option<Table>,
     pub what_ifs: Vec<WhatIf>,
 }
 
@@ -109,7 +118,8 @@ pub enum Change {
 
 /// `baseline` is the analysis of the question's baseline.
 pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> Answer {
-    let question = &Question { workload: open_workload(analysis.facts(), question), ..question.clone() };
+    let asked_about = asked_about(analysis.facts(), question);
+    let question = &Question { workload: asked_about.clone().unwrap_or(None), ..question.clone() };
     let is_lone = analysis.facts().listed_pods().len() == 1;
     let workload = if is_lone { Some(WorkloadId::from_index(0)) } else { question.workload };
     let explanation = workload.and_then(|workload| explain(analysis, workload, question.node.as_deref()));
@@ -118,23 +128,14 @@ pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Earlie
     Answer {
         overview: overview_with(analysis, &totals),
         summary: if explanation.is_none() { summary(context, &totals) } else { None },
+        table: explanation.is_none().then(|| table(analysis, &question.table, question.shown_groups)),
+        open_workload: explanation.as_ref().map(|it| OpenWorkload::new(analysis.facts(), it.index)),
+        opening_error: asked_about.err(),
         reported: crate::reported(analysis, workload.as_slice()),
         explanation,
         panel: panel(analysis, question, baseline),
         what_ifs: what_ifs(context),
     }
-}
-
-fn open_workload(facts: &Facts, question: &Question) -> Option<WorkloadId> {
-    let Some(name) = &question.workload_name else { return question.workload };
-    let pods = facts.listed_pods();
-    let has_name = |workload: &WorkloadId| {
-        let Some(pod) = pods.get(workload.index()) else { return false };
-        *name == format!("{}/{}", pod.workload.kind_name, facts.qualified_name(*workload))
-    };
-    // The index comes first, because it tells apart workloads that have no name.
-    let named = question.workload.into_iter().chain(WorkloadId::all(pods.len())).find(has_name);
-    named.or(question.workload.filter(|_| pods.len() == question.workload_count))
 }
 
 pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Earlier>) -> Option<Panel> {

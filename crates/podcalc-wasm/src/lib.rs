@@ -82,7 +82,7 @@ impl Analyzer {
     /// The cluster's text, for each later `update` whose index starts with the cluster. Not public API.
     #[wasm_bindgen(js_name = setCluster)]
     pub fn set_cluster(&mut self, text: Vec<u8>) -> Result<(), JsError> {
-        self.input.cluster = String::from_utf8(text)?;
+        self.input.set_cluster(String::from_utf8(text)?);
         Ok(())
     }
 

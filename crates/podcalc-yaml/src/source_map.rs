@@ -10,11 +10,15 @@ use crate::{DocumentId, Span};
 
 const LINES_IN_A_BLOCK: usize = 32;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceMap {
     files: Vec<File>,
-    documents: HashMap<DocumentId, PlacedDocument, BuildHasherDefault<IdHasher>>,
+    documents: PlacedDocuments,
+    /// More of them, which clones do not copy.
+    shared_documents: Arc<PlacedDocuments>,
 }
+
+type PlacedDocuments = HashMap<DocumentId, PlacedDocument, BuildHasherDefault<IdHasher>>;
 
 /// podcalc numbers the documents itself, so no input can choose ids that collide, and one multiplication is enough.
 #[derive(Default)]
@@ -59,7 +63,7 @@ impl FileRange {
 }
 
 /// Where a document starts in the present input. An edit above it moves it, and leaves its spans as they are.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct PlacedDocument {
     file_index: usize,
     offset: u32,
@@ -67,7 +71,7 @@ struct PlacedDocument {
     text: Option<Arc<str>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct File {
     name: Option<String>,
     lines: Arc<LineIndex>,
@@ -149,9 +153,19 @@ impl SourceMap {
         self.documents.insert(document, PlacedDocument { file_index, offset: offset as u32, text });
     }
 
+    /// The same map, whose clones share the documents that it has so far.
+    pub fn into_shared(mut self) -> Self {
+        Arc::make_mut(&mut self.shared_documents).extend(std::mem::take(&mut self.documents));
+        self
+    }
+
+    fn placed(&self, document: DocumentId) -> Option<&PlacedDocument> {
+        self.documents.get(&document).or_else(|| self.shared_documents.get(&document))
+    }
+
     /// The text of a document that a fix may edit.
     pub fn editable_text(&self, document: DocumentId) -> Option<&str> {
-        self.documents.get(&document)?.text.as_deref()
+        self.placed(document)?.text.as_deref()
     }
 
     pub fn file_name(&self, file_index: usize) -> Option<&str> {
@@ -160,7 +174,7 @@ impl SourceMap {
 
     /// A sort key that puts spans in input order.
     pub fn offset(&self, span: Span) -> Option<FileRange> {
-        let PlacedDocument { file_index, offset, .. } = *self.documents.get(&span.document)?;
+        let PlacedDocument { file_index, offset, .. } = *self.placed(span.document)?;
         Some(FileRange { file_index, start: offset + span.start, end: offset + span.end })
     }
 

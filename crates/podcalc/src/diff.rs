@@ -3,8 +3,9 @@
 use std::mem::ManuallyDrop;
 use std::slice;
 
+use podcalc_core::facts::{Keeps, Reader, Reading};
 use podcalc_core::report::Severity;
-use podcalc_core::{Analysis, Analyzer};
+use podcalc_core::{Analysis, Analyzer, Options};
 use podcalc_view::compare::{Comparison, Sides};
 use podcalc_view::{Notice, Tone, export};
 
@@ -12,33 +13,65 @@ use crate::args::{DiffArgs, DiffOutput};
 use crate::inputs::Inputs;
 use crate::{ExitStatus, gate, terminal, text};
 
+/// Both sides once they are read. The texts, which can be large, are gone by then.
+struct Readings {
+    old: Reading,
+    new: Reading,
+    /// NEW, with OLD's manifests taken as running. A dump of a cluster has none, so it need not be read again.
+    applied: Option<Reading>,
+    /// For each side, a message for each file that could not be read.
+    unread_files: [Vec<String>; 2],
+    is_new_empty: bool,
+    /// A message for each argument from which `--fail-on` got no object.
+    empty_arguments: Vec<String>,
+}
+
+fn read(args: &DiffArgs, old_options: &Options, new_options: &Options) -> Result<Readings, String> {
+    let own_paths: Vec<_> = [&args.old].into_iter().chain(&args.new).cloned().collect();
+    let cluster = Inputs::read_cluster(&args.settings, &own_paths)?;
+    // With one reader, the sides share each object that they have in common.
+    let mut reader = Reader::new(Keeps { for_next_reading: true, for_fixes: false });
+
+    let old_inputs = Inputs::read(slice::from_ref(&args.old), &args.settings)?;
+    let old = reader.read(&old_inputs.sources_after(&cluster), &[], old_options);
+    let unread_of_old = old_inputs.unread_files_with(&cluster);
+    let (new_inputs, running) = match &args.new {
+        None => (old_inputs, None),
+        Some(path) => {
+            let running = old.inventory().has_workload_manifest.then_some(old_inputs);
+            (Inputs::read(slice::from_ref(path), &args.settings)?, running)
+        }
+    };
+
+    let sources = new_inputs.sources_after(&cluster);
+    let new = reader.read(&sources, &[], new_options);
+    let applied = running.map(|running| reader.read(&sources, &running.sources(), new_options));
+    let counts = &new.inventory().objects_by_source;
+    let is_new_empty = counts.iter().skip(cluster.files.len()).all(|count| *count == 0);
+    // OLD may be empty, as it is for a new chart.
+    let empty_arguments =
+        if args.fail_on.is_some() { gate::empty_arguments(&cluster, &new_inputs, counts) } else { Vec::new() };
+    let unread_files = [unread_of_old, new_inputs.unread_files_with(&cluster)];
+    Ok(Readings { old, new, applied, unread_files, is_new_empty, empty_arguments })
+}
+
 pub fn run(args: &DiffArgs) -> Result<ExitStatus, String> {
     let new_options = args.settings.options()?;
     let mut old_options = new_options.clone();
     old_options.kubernetes = args.from.or(new_options.kubernetes);
+    let Readings { old, new, applied, unread_files, is_new_empty, empty_arguments } =
+        read(args, &old_options, &new_options)?;
 
-    let own_paths: Vec<_> = [&args.old].into_iter().chain(&args.new).cloned().collect();
-    let cluster = Inputs::read_cluster(&args.settings, &own_paths)?;
-    let old_inputs = Inputs::read(slice::from_ref(&args.old), &args.settings)?;
-    let new_inputs = match &args.new {
-        Some(path) => &Inputs::read(slice::from_ref(path), &args.settings)?,
-        None => &old_inputs,
-    };
-    // With one analyzer, the sides share each object that they have in common. Freeing it would only delay the exit.
+    // Freeing these piece by piece would only delay the exit.
     let mut analyzer = ManuallyDrop::new(Analyzer::default());
-    let old = ManuallyDrop::new(analyzer.analyze(&old_inputs.sources_after(&cluster), &old_options));
-    let new = ManuallyDrop::new(analyzer.analyze(&new_inputs.sources_after(&cluster), &new_options));
-    // The change takes OLD's manifests as running. A dump of a cluster has none, so it need not be read again.
-    let applied = (args.new.is_some() && old.facts().inventory.has_workload_manifest).then(|| {
-        let [before, after, shared] = [&old_inputs, new_inputs, &cluster].map(Inputs::sources);
-        ManuallyDrop::new(analyzer.analyze_change(&before, &after, &shared, &new_options))
-    });
+    let old = ManuallyDrop::new(old.analyze(&mut analyzer, &old_options));
+    let new = ManuallyDrop::new(new.analyze(&mut analyzer, &new_options));
+    let applied = ManuallyDrop::new(applied.map(|applied| applied.analyze(&mut analyzer, &new_options)));
 
-    let unread_files = [&old_inputs, new_inputs].map(|inputs| inputs.unread_files_with(&cluster));
     let sides = Sides {
-        applied: applied.as_deref().unwrap_or(&new),
+        applied: applied.as_ref().unwrap_or(&new),
         unread_files: [&unread_files[0], &unread_files[1]],
-        is_after_empty: new.facts().objects_by_source().iter().skip(cluster.files.len()).all(|count| *count == 0),
+        is_after_empty: is_new_empty,
         ..Sides::new(&old, &new)
     };
     let comparison = Comparison::new(&sides);
@@ -49,10 +82,6 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus, String> {
     if !errors.is_empty() {
         return Ok(ExitStatus::Unreadable);
     }
-    // OLD may be empty, as it is for a new chart.
-    let counts = new.facts().objects_by_source();
-    let empty_arguments =
-        if args.fail_on.is_some() { gate::empty_arguments(&cluster, new_inputs, counts) } else { Vec::new() };
     for message in &empty_arguments {
         terminal::print_error(message);
     }

@@ -108,7 +108,7 @@ fn check(text: &str, rng: &mut Rng) {
     let args = Args::parse_from(["podcalc", "--explain", "--load"].into_iter().chain(plan));
     let options = args.options().unwrap();
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &options);
-    let workload = WorkloadId::from_index(rng.usize(..podcalc_view::overview(&analysis).rows.len().max(1)));
+    let workload = WorkloadId::from_index(rng.usize(..podcalc_view::overview(&analysis).workloads.max(1)));
 
     check_bars(&analysis, workload);
     assert_readable(&text::render(&analysis, &podcalc_view::notices(&analysis, usize::MAX), &args).unwrap());

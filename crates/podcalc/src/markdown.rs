@@ -8,7 +8,7 @@ use crate::selection::Selection;
 
 pub fn render(analysis: &Analysis, args: &Args, unread_files: &[String]) -> Result<String, String> {
     let overview = podcalc_view::overview(analysis);
-    let selection = Selection::new(analysis, &overview, args)?;
+    let selection = Selection::new(analysis, args)?;
     let explanations: Vec<_> = selection.explanations().collect();
     let panels = selection.requested_panels();
     let summary =

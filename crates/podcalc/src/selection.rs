@@ -1,7 +1,7 @@
 //! The workloads and panels that the flags ask for. The terminal's tables and the Markdown show the same ones.
 
 use podcalc_core::Analysis;
-use podcalc_view::{Explanation, Id, LoadTopic, Offer, Overview, Panel, PanelKind, Question, Section, WorkloadId};
+use podcalc_view::{Explanation, Id, LoadTopic, Offer, Panel, PanelKind, Question, Section, WorkloadId};
 
 use crate::args::Args;
 
@@ -16,15 +16,15 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     /// Fails if `--workload` names none of the input's workloads.
-    pub fn new(analysis: &'a Analysis, overview: &Overview, args: &'a Args) -> Result<Self, String> {
-        let rows = &overview.rows;
-        let mut explained: Vec<WorkloadId> = WorkloadId::all(rows.len()).collect();
+    pub fn new(analysis: &'a Analysis, args: &'a Args) -> Result<Self, String> {
+        let pods = analysis.facts().listed_pods();
+        let mut explained: Vec<WorkloadId> = WorkloadId::all(pods.len()).collect();
         if let Some(name) = &args.workload {
-            explained.retain(|workload| rows[*workload].name == *name);
+            explained.retain(|workload| pods[*workload].workload.name() == *name);
             if explained.is_empty() {
                 return Err(format!("your YAML has no workload named {name:?}. Leave out --workload to list them"));
             }
-        } else if rows.len() > 1 && !args.explain {
+        } else if pods.len() > 1 && !args.explain {
             explained.clear();
         }
         Ok(Self { analysis, args, explained })

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
-use podcalc_core::Analysis;
-use podcalc_core::facts::Reading;
+use podcalc_core::facts::{Keeps, Reader};
 use podcalc_core::report::Severity;
+use podcalc_core::{Analysis, Analyzer};
 use podcalc_view::{Notice, export};
 
 use crate::args::{Args, Level, Output};
@@ -17,16 +17,16 @@ pub fn run(args: &Args) -> Result<ExitStatus, String> {
     let cluster = Inputs::read_cluster(&args.settings, &args.paths)?;
     let inputs = Inputs::read(&args.paths, &args.settings)?;
     // Programs are offered no fixes.
-    let offers_fixes = !matches!(args.output, Output::Json | Output::Csv);
-    let reading = Reading::new(&inputs.sources_after(&cluster), &options, offers_fixes);
+    let keeps = Keeps { for_next_reading: false, for_fixes: !matches!(args.output, Output::Json | Output::Csv) };
+    let reading = Reader::new(keeps).read(&inputs.sources_after(&cluster), &[], &options);
     let unread_files = inputs.unread_files_with(&cluster);
-    let counts = reading.objects_by_source();
+    let counts = &reading.inventory().objects_by_source;
     let empty_arguments =
         if args.fail_on.is_some() { gate::empty_arguments(&cluster, &inputs, counts) } else { Vec::new() };
     // The texts can be large, and the analysis does not need them.
     drop((cluster, inputs));
     // Freeing a large analysis piece by piece would only delay the exit.
-    let analysis = ManuallyDrop::new(reading.analyze(&options));
+    let analysis = ManuallyDrop::new(reading.analyze(&mut Analyzer::default(), &options));
 
     let notices = podcalc_view::notices(&analysis, usize::MAX);
     match args.output {

@@ -53,7 +53,7 @@ fn check_cache(fresh: &Analysis, text: &str, options: &Options) {
 /// The views only have to be made without a panic.
 fn make_every_view(analysis: &Analysis) {
     let overview = podcalc_view::overview(analysis);
-    for workload in WorkloadId::all(overview.rows.len()).take(MOST_EXPLAINED_WORKLOADS) {
+    for workload in WorkloadId::all(overview.workloads).take(MOST_EXPLAINED_WORKLOADS) {
         black_box(podcalc_view::explain(analysis, workload, None));
     }
     for kind in PANELS {

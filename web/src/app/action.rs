@@ -2,7 +2,7 @@
 
 use gloo::file::FileList;
 use podcalc_core::Options;
-use podcalc_view::{Answer, Baseline, FixRequest, WorkloadId};
+use podcalc_view::{Answer, Baseline, FixRequest, TableSettings, WorkloadId};
 use yew::AttrValue;
 
 use super::lesson::LessonAction;
@@ -14,7 +14,6 @@ use crate::lessons::LessonList;
 use crate::link::OpenView;
 use crate::store::Saved;
 use crate::tab::Tab;
-use crate::table::TableSettings;
 
 pub enum Action {
     Edited {
@@ -31,6 +30,7 @@ pub enum Action {
     PinBaseline,
     SetBaseline(Option<Baseline>),
     SetTable(TableSettings),
+    ShowMoreRows,
     ShowTab(Tab),
     /// `None` shows the table of all workloads.
     ShowWorkload(Option<WorkloadId>),

@@ -8,7 +8,7 @@ use crate::lessons::LessonList;
 use crate::link_bar::{self, Opened};
 use crate::share::ShareDialog;
 use crate::widgets::lines_at;
-use crate::{file_tabs, paper, status, toolbar, workload_name};
+use crate::{file_tabs, paper, status, toolbar};
 
 impl App {
     pub(super) fn layout(&self) -> Html {
@@ -124,7 +124,7 @@ impl App {
 
     fn share_dialog(&self) -> Html {
         let view = self.shared_view();
-        let workload = view.workload.and_then(|workload| workload_name::shortest(self.latest_rows(), workload));
+        let workload = view.workload.and_then(|_| self.open_in_latest()?.shortest_name.clone());
         html! {
             <ShareDialog
                 host={self.host.clone()}

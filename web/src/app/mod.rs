@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use podcalc_core::Options;
-use podcalc_view::{Answer, Baseline, PanelKind, WorkloadId};
+use podcalc_view::{Answer, Baseline, Id, PanelKind, TableSettings, Wanted, WorkloadId};
 use wasm_bindgen::closure::Closure;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -29,14 +29,13 @@ use crate::editor::Editor;
 use crate::host::{Failure, Host, OnPrint};
 use crate::json::to_json;
 use crate::lessons::{LessonList, OpenLesson};
-use crate::link::Link;
+use crate::link::{Link, OpenView};
 use crate::offers::Offers;
 use crate::paper::Problems;
 use crate::setup::Setup;
 use crate::store::{Durability, Saved, Store};
 use crate::tab::Tab;
-use crate::table::TableSettings;
-use crate::workload_name::Wanted;
+use crate::table::PAGE_OF_ROWS;
 use action::Action;
 use listeners::Listeners;
 use navigating::Identity;
@@ -94,6 +93,8 @@ pub struct App {
     identity: Option<Identity>,
     node: Option<String>,
     table: TableSettings,
+    /// How many of the table's groups have been asked for.
+    shown_groups: usize,
     baseline: Option<Baseline>,
     lesson: Option<OpenLesson>,
     /// Shown in place of the answers.
@@ -153,13 +154,14 @@ impl Component for App {
             has_manual: setup.has_manual,
             opening_texts: to_json(&Link { text: link.text, files: link.files, ..Link::default() }),
             opening_error: error,
-            wanted_workload: Wanted::new(setup.workload.as_deref(), &link.open),
+            wanted_workload: wanted(setup.workload.as_deref(), &link.open),
             options: link.options,
             tab: Tab::Breakdown,
             workload: None,
             identity: None,
             node: None,
             table: TableSettings::default(),
+            shown_groups: PAGE_OF_ROWS,
             baseline: None,
             lesson: lesson.map(OpenLesson::new),
             lesson_list,
@@ -214,6 +216,14 @@ impl Component for App {
 
     fn view(&self, _: &Context<Self>) -> Html {
         self.layout()
+    }
+}
+
+/// The element's attribute outranks a link.
+fn wanted(attribute: Option<&str>, open: &OpenView) -> Option<Wanted> {
+    match attribute.or(open.workload_name.as_deref()) {
+        Some(name) => Some(Wanted::Named(name.into())),
+        None => Some(Wanted::AtPosition(open.workload?.index())),
     }
 }
 

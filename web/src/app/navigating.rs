@@ -1,25 +1,18 @@
 //! Moving between views and workloads, so that Back returns, and so that an edit does not switch the workload.
 
-use podcalc_view::{Answer, Id, Row, WorkloadId};
+use podcalc_view::{Answer, WorkloadId};
 
 use super::App;
 use crate::json::to_json;
 use crate::link::OpenView;
 use crate::tab::Tab;
-use crate::workload_name;
+use crate::table::PAGE_OF_ROWS;
 
 pub struct Identity {
     /// `kind/namespace/name`.
     pub name: String,
     /// How many workloads the text had. It is 0 if the text has been replaced since.
     pub among: usize,
-}
-
-impl Identity {
-    fn of(workload: Option<WorkloadId>, rows: &[Row]) -> Option<Self> {
-        let row = rows.get(workload?.index())?;
-        Some(Self { name: workload_name::full(row), among: rows.len() })
-    }
 }
 
 impl App {
@@ -34,7 +27,8 @@ impl App {
         if self.offered_tabs.contains(&tab) {
             self.tab = tab;
         }
-        self.identity = Identity::of(workload, self.latest_rows());
+        // The answer brings its name.
+        self.identity = None;
         self.workload = workload;
         self.is_shown_obsolete = true;
         self.navigated(before);
@@ -42,6 +36,7 @@ impl App {
 
     fn navigated(&mut self, before: String) {
         self.host.remember_view(&self.view_for_history(), Some(before));
+        self.shown_groups = PAGE_OF_ROWS;
         self.view_changed();
     }
 
@@ -72,7 +67,13 @@ impl App {
 
     /// `answer` is to the latest question.
     pub(super) fn follow_workload(&mut self, answer: &Answer) {
-        self.workload = answer.explanation.as_ref().map(|explanation| explanation.index);
-        self.identity = Identity::of(self.workload, &answer.overview.rows);
+        let is_newly_chosen = self.workload.is_some() && self.identity.is_none();
+        let open = answer.open_workload.as_ref();
+        self.workload = open.map(|open| open.index);
+        self.identity = open.map(|open| Identity { name: open.full_name.clone(), among: answer.overview.workloads });
+        if is_newly_chosen {
+            self.remember_view();
+            self.save_settings_later();
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! The output pane: a lesson or the list of lessons, and the answers.
 
-use std::rc::Rc;
-
 use podcalc_view::{Answer, Explanation, PanelKind};
 use yew::prelude::*;
 
@@ -11,9 +9,8 @@ use crate::examples::EXAMPLES;
 use crate::examples_menu::Choice;
 use crate::host::Failure;
 use crate::results::{self, Content};
-use crate::table::Table;
 use crate::tabs::Tabs;
-use crate::{answers, notices, panels, what_ifs};
+use crate::{answers, notices, panels, table, what_ifs};
 
 impl App {
     pub(super) fn output_pane(&self) -> Html {
@@ -101,15 +98,15 @@ impl App {
         })
     }
 
-    fn table(&self, answer: &Rc<Answer>) -> Html {
-        html! {
-            <Table
-                answer={answer.clone()}
-                settings={self.table.clone()}
-                on_change={self.dispatch.reform(Action::SetTable)}
-                on_open={&self.on_open_row}
-            />
-        }
+    fn table(&self, answer: &Answer) -> Html {
+        let Some(table) = &answer.table else { return Html::default() };
+        table::view(table::Props {
+            table,
+            overview: &answer.overview,
+            settings: Binding { value: &self.table, on_change: &self.dispatch.reform(Action::SetTable) },
+            on_more: self.on_click(|| Action::ShowMoreRows),
+            on_open: &self.on_open_row,
+        })
     }
 }
 

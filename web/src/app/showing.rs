@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use podcalc_view::{Answer, Id, Overview, PanelKind, Question, Row, WorkloadId};
+use podcalc_view::{Answer, OpenWorkload, Overview, PanelKind, Question, WorkloadId};
 
 use super::navigating::Identity;
 use super::{Action, App, ButtonEdit};
@@ -11,8 +11,7 @@ use crate::host::Failure;
 use crate::json::to_json;
 use crate::link::OpenView;
 use crate::tab::Tab;
-use crate::workload_name::Wanted;
-use crate::{notices, what_ifs, workload_name};
+use crate::{notices, what_ifs};
 
 /// The page says that it is working only after this long, so that it does not flicker.
 const SLOW_MS: u32 = 200;
@@ -40,10 +39,6 @@ impl App {
         }
     }
 
-    fn open_row(&self) -> Option<&Row> {
-        self.shown.as_ref()?.overview.rows.get(self.workload?.index())
-    }
-
     /// For a link. A baseline that is not on screen stays behind.
     pub(super) fn shared_view(&self) -> OpenView {
         let Question { workload, baseline, .. } = self.exported_question();
@@ -53,12 +48,7 @@ impl App {
     }
 
     pub(super) fn exported_question(&self) -> Question {
-        Question {
-            workload: self.workload_in_latest(),
-            view: Some(self.tab.name().into()),
-            filter: self.table.filter.clone(),
-            ..self.question()
-        }
+        Question { workload: self.workload_in_latest(), view: Some(self.tab.name().into()), ..self.question() }
     }
 
     fn question(&self) -> Question {
@@ -71,6 +61,9 @@ impl App {
             node: self.node.clone(),
             panel,
             baseline,
+            wanted: self.wanted_workload.clone(),
+            table: self.table.clone(),
+            shown_groups: self.shown_groups,
             ..Question::default()
         }
     }
@@ -92,17 +85,19 @@ impl App {
         if self.awaits_guess() { None } else { self.latest_overview() }
     }
 
-    pub(super) fn latest_rows(&self) -> &[Row] {
-        self.latest_overview().map_or(&[], |overview| &overview.rows)
-    }
-
     /// The open workload is found again by name, because a document that an edit broke shifts those after it.
     fn workload_in_latest(&self) -> Option<WorkloadId> {
         let workload = self.workload?;
         if !self.is_stale() {
             return Some(workload);
         }
-        workload_name::find(self.latest_rows(), &workload_name::full(self.open_row()?))
+        Some(self.open_in_latest()?.index)
+    }
+
+    /// `None` if the text as it is now does not have the workload that is on screen.
+    pub(super) fn open_in_latest(&self) -> Option<&OpenWorkload> {
+        let name = &self.identity.as_ref()?.name;
+        self.latest.as_ref()?.open_workload.as_ref().filter(|open| open.full_name == *name)
     }
 
     pub(super) fn ask(&mut self) {
@@ -127,11 +122,11 @@ impl App {
             Ok(answer) => answer,
             Err(failure) => return self.failed(failure),
         };
-        let asked_about = self.workload;
-        if let Some(wanted) = self.wanted_workload.take() {
-            self.open_wanted_workload(&wanted, &answer.overview);
+        if self.wanted_workload.take().is_some() {
+            self.opening_error = answer.opening_error.clone().or(self.opening_error.take());
+            self.follow_workload(&answer);
         }
-        if self.workload == asked_about { self.answered(answer.into()) } else { self.view_changed() }
+        self.answered(answer.into());
     }
 
     fn stop_waiting(&mut self) {
@@ -140,13 +135,6 @@ impl App {
         self.slow_timer = None;
         if self.button_edit == ButtonEdit::AwaitsAnswer {
             self.button_edit = ButtonEdit::Idle;
-        }
-    }
-
-    fn open_wanted_workload(&mut self, wanted: &Wanted, overview: &Overview) {
-        match wanted.find(overview) {
-            Ok(workload) => self.workload = workload,
-            Err(message) => (self.workload, self.opening_error) = (None, Some(message)),
         }
     }
 

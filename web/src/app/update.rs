@@ -9,6 +9,7 @@ use crate::export::{self, Delivery, Format};
 use crate::files;
 use crate::json::to_json;
 use crate::lessons::Step;
+use crate::table::PAGE_OF_ROWS;
 
 impl App {
     /// Whether the page must be drawn again.
@@ -39,7 +40,11 @@ impl App {
             Action::SetTable(table) => {
                 self.table = table;
                 self.remember_view();
-                self.save_settings_later();
+                self.view_changed();
+            }
+            Action::ShowMoreRows => {
+                self.shown_groups += PAGE_OF_ROWS;
+                self.ask();
             }
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::ShowWorkload(workload) => self.show_workload(workload, self.tab),

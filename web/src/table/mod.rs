@@ -2,53 +2,42 @@
 
 mod columns;
 mod rows;
-mod settings;
 
-use std::rc::Rc;
-
-use podcalc_view::{Answer, Group, Id, Overview, Total, WorkloadId};
+use podcalc_view::{Column, Id, Overview, Table, TableSettings, Total, WorkloadId};
 use yew::prelude::*;
 
 use crate::controls::{Binding, button, input_of, value_picker};
 use crate::widgets::aside;
-use columns::{COLUMNS, is_ascending, is_number, matching_groups};
+use columns::{COLUMNS, is_number};
 use rows::{GroupRows, amount, gpus};
-use settings::Column;
-pub use settings::TableSettings;
 
 /// More rows than this come when asked for, so that typing stays quick.
-const PAGE_OF_ROWS: usize = 50;
+pub const PAGE_OF_ROWS: usize = 50;
 
 /// Each is a value of `TableSettings::all_replicas`.
 const FIGURES: &[(bool, &str)] = &[(false, "Figures for one pod"), (true, "Figures for all replicas")];
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub answer: Rc<Answer>,
-    pub settings: TableSettings,
-    pub on_change: Callback<TableSettings>,
+pub struct Props<'a> {
+    pub table: &'a Table,
+    pub overview: &'a Overview,
+    pub settings: Binding<'a, TableSettings>,
+    pub on_more: Callback<MouseEvent>,
     /// Every row is drawn again when this is another callback.
-    pub on_open: Callback<WorkloadId>,
+    pub on_open: &'a Callback<WorkloadId>,
 }
 
-#[component]
-pub fn Table(Props { answer, settings, on_change, on_open }: &Props) -> Html {
-    let limit = use_state(|| PAGE_OF_ROWS);
-    let overview = &answer.overview;
-    let matching = matching_groups(overview, settings);
-    let shown = &matching[..matching.len().min(*limit)];
-    let hidden = matching.len() - shown.len();
-    let on_more = Callback::from(move |_| limit.set(*limit + PAGE_OF_ROWS));
-    let binding = Binding { value: settings, on_change };
+pub fn view(Props { table, overview, settings, on_more, on_open }: Props) -> Html {
+    let filter = settings.value.filter.trim();
+    let hidden = table.matching - table.groups.len();
     html! {
         <>
-            { controls(&binding) }
-            { left_off_paper(settings.filter.trim(), overview.groups("").len(), matching.len(), shown.len()) }
-            <div class="scroller">{ table(overview, shown, &binding, on_open) }</div>
-            if settings.filter.trim().is_empty() {
+            { controls(&settings) }
+            { left_off_paper(filter, overview.groups, table.matching, table.groups.len()) }
+            <div class="scroller">{ rows(table, overview, &settings, on_open) }</div>
+            if filter.is_empty() {
                 { overview.limits_note.as_deref().map(aside) }
             }
-            if matching.is_empty() {
+            if table.matching == 0 {
                 { aside("No workload matches the filter.") }
             } else if hidden > 0 {
                 { button("on-screen", &format!("Show more of the {hidden} left"), on_more) }
@@ -90,15 +79,10 @@ fn left_off_paper(filter: &str, all: usize, matching: usize, shown: usize) -> Ht
     }
 }
 
-fn table(
-    overview: &Overview,
-    groups: &[Group],
-    settings: &Binding<TableSettings>,
-    on_open: &Callback<WorkloadId>,
-) -> Html {
+fn rows(table: &Table, overview: &Overview, settings: &Binding<TableSettings>, on_open: &Callback<WorkloadId>) -> Html {
     let all_replicas = settings.value.all_replicas;
     let has_namespaces = overview.totals.len() > 1;
-    let has_gpus = overview.rows.iter().any(|row| row.gpus > 0);
+    let has_gpus = table.has_gpus;
     let columns = COLUMNS.iter().filter(|(column, _)| has_gpus || *column != Column::Gpus);
     html! {
         <table class="workloads">
@@ -106,12 +90,10 @@ fn table(
                 <tr>{ for columns.map(|&(column, title)| heading(column, title, settings)) }</tr>
             </thead>
             <tbody>
-                for group in groups {
+                for group in &table.groups {
                     <GroupRows
                         key={group.workload.index()}
-                        head={(group.workload, group.row.clone())}
-                        members={Vec::from_iter(group.members.iter().map(|(id, row)| (*id, (*row).clone())))}
-                        is_found_by_members={group.is_found_by_members}
+                        group={group.clone()}
                         {all_replicas}
                         {has_namespaces}
                         {has_gpus}
@@ -129,7 +111,7 @@ fn table(
 /// A click sorts by the column, and a second click reverses the order.
 fn heading(column: Column, title: &'static str, settings: &Binding<TableSettings>) -> Html {
     let is_sorted = column == settings.value.sort;
-    let direction = if is_ascending(settings.value) { "ascending" } else { "descending" };
+    let direction = if settings.value.is_ascending() { "ascending" } else { "descending" };
     let onclick = settings.update(move |settings, _| {
         settings.sort = column;
         settings.reversed = is_sorted && !settings.reversed;

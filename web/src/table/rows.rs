@@ -1,19 +1,16 @@
 //! The rows of one top-level workload: its own, and on request those of its pods.
 
-use podcalc_view::{Cell, Row, WorkloadId};
+use podcalc_view::{Cell, Group, Row, WorkloadId};
 use yew::prelude::*;
 
 use super::PAGE_OF_ROWS;
-use super::columns::{COLUMNS, amounts, gpus_of};
+use super::columns::COLUMNS;
 use crate::controls::{button, send};
 use crate::widgets::{lines, tone_class};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub head: (WorkloadId, Row),
-    pub members: Vec<(WorkloadId, Row)>,
-    /// The filter matches only its members, so they are shown without being asked for.
-    pub is_found_by_members: bool,
+    pub group: Group,
     pub all_replicas: bool,
     pub has_namespaces: bool,
     pub has_gpus: bool,
@@ -23,10 +20,11 @@ pub struct Props {
 /// A component, so that an edit draws again only the rows that it changed.
 #[component]
 pub fn GroupRows(props: &Props) -> Html {
+    let Group { workload, row, members, is_found_by_members } = &props.group;
     let asked_for = use_state(|| 0);
-    let least = if props.is_found_by_members { PAGE_OF_ROWS } else { 0 };
-    let shown = &props.members[..props.members.len().min(least.max(*asked_for))];
-    let hidden = props.members.len() - shown.len();
+    let least = if *is_found_by_members { PAGE_OF_ROWS } else { 0 };
+    let shown = &members[..members.len().min(least.max(*asked_for))];
+    let hidden = members.len() - shown.len();
     let show = |rows: usize| {
         let asked_for = asked_for.clone();
         Callback::from(move |event: MouseEvent| {
@@ -35,13 +33,13 @@ pub fn GroupRows(props: &Props) -> Html {
             asked_for.set(rows);
         })
     };
-    let can_fold = !props.members.is_empty() && !props.is_found_by_members;
+    let can_fold = !members.is_empty() && !is_found_by_members;
     let on_toggle = show(if shown.is_empty() { PAGE_OF_ROWS } else { 0 });
-    let toggle = if can_fold { fold_button(&props.members, !shown.is_empty(), on_toggle) } else { Html::default() };
+    let toggle = if can_fold { fold_button(members, !shown.is_empty(), on_toggle) } else { Html::default() };
     html! {
         <>
-            { table_row(&props.head, toggle, props) }
-            { for shown.iter().map(|member| table_row(member, Html::default(), props)) }
+            { table_row(*workload, row, toggle, props) }
+            { for shown.iter().map(|(workload, row)| table_row(*workload, row, Html::default(), props)) }
             if !shown.is_empty() && hidden > 0 {
                 <tr class="member">
                     <td colspan={COLUMNS.len().to_string()}>
@@ -59,11 +57,11 @@ fn fold_button(members: &[(WorkloadId, Row)], is_open: bool, onclick: Callback<M
     html! { <button type="button" class="link fold on-screen" aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
 }
 
-fn table_row((workload, row): &(WorkloadId, Row), toggle: Html, props: &Props) -> Html {
-    let is_member = row.top_controller.is_some();
+fn table_row(workload: WorkloadId, row: &Row, toggle: Html, props: &Props) -> Html {
+    let is_member = row.is_member;
     let namespace = if props.has_namespaces && !is_member { format!(" in {}", row.namespace) } else { String::new() };
     html! {
-        <tr class={is_member.then_some("member")} data-lines={lines(&[row.line])} onclick={send(&props.on_open, *workload)}>
+        <tr class={is_member.then_some("member")} data-lines={lines(&[row.line])} onclick={send(&props.on_open, workload)}>
             <th scope="row">
                 <button type="button" class="link">{ &row.name }</button>
                 if !is_member || row.kind != "Pod" {
@@ -72,9 +70,9 @@ fn table_row((workload, row): &(WorkloadId, Row), toggle: Html, props: &Props) -
             </th>
             <td class={classes!("status-cell", tone_class(row.tone))}>{ &row.status }</td>
             <td class="number">{ row.replicas }</td>
-            { for amounts(row, props.all_replicas).iter().map(amount) }
+            { for row.amounts_for(props.all_replicas).iter().map(amount) }
             if props.has_gpus {
-                { gpus(gpus_of(row, props.all_replicas)) }
+                { gpus(row.gpus_for(props.all_replicas)) }
             }
             <td>{ row.qos.to_string() }</td>
         </tr>

@@ -20,8 +20,6 @@ pub struct ClusterUsage {
     pub unchecked: u64,
     /// How many of those get a node from Autopilot or Fargate.
     pub hosted: u64,
-    pub cpu: ClusterResource,
-    pub memory: ClusterResource,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,15 +61,7 @@ impl ClusterUsage {
                 unplaced.push(workload);
             }
         }
-        let nodes: Vec<_> = NodeId::all(facts.nodes.len()).collect();
-        Self {
-            pods,
-            unplaced,
-            unchecked,
-            hosted,
-            cpu: ClusterResource::of_nodes(facts, &nodes, CPU),
-            memory: ClusterResource::of_nodes(facts, &nodes, MEMORY),
-        }
+        Self { pods, unplaced, unchecked, hosted }
     }
 
     pub fn all_pods(&self) -> u64 {
@@ -84,6 +74,10 @@ impl ClusterUsage {
 }
 
 impl ClusterResource {
+    pub fn of_all_nodes(facts: &Facts, resource: &str) -> Self {
+        Self::of_nodes(facts, &Vec::from_iter(NodeId::all(facts.nodes.len())), resource)
+    }
+
     pub fn of_nodes(facts: &Facts, nodes: &[NodeId], resource: &str) -> Self {
         let mut sum = Self::default();
         for &node in nodes {

@@ -56,7 +56,9 @@ pub use unknowns::{Unknowns, Verdict};
 pub use volumes::VolumeHold;
 
 #[cfg(feature = "facts")]
-pub use crate::analysis::Reading;
+pub use crate::analysis::{Reader, Reading};
+#[cfg(feature = "facts")]
+pub use crate::model::Keeps;
 pub use crate::report::build::workloads as report_workloads;
 pub use crate::report::streamed::streamed_report;
 
@@ -120,11 +122,6 @@ impl Facts {
         let Some(at) = self.map.position(span) else { return Location::default() };
         let file = self.map.file_name(at.file).map(String::from);
         Location { file, line: at.line, column: at.column, end_column: at.end_column }
-    }
-
-    /// How many objects were read from each source, in the order of the sources.
-    pub fn objects_by_source(&self) -> &[usize] {
-        &self.inventory.objects_by_source
     }
 
     /// One for each workload. Index it with a [`WorkloadId`].

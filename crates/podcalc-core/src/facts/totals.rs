@@ -42,6 +42,14 @@ impl PodTotals {
             }
         }
     }
+
+    fn add_all(&mut self, other: &Self) {
+        self.pods += other.pods;
+        self.requests.add(&other.requests, 1);
+        self.limits.add(&other.limits, 1);
+        self.without_cpu_limit += other.without_cpu_limit;
+        self.without_memory_limit += other.without_memory_limit;
+    }
 }
 
 /// Whether everything that keeps running in the pod is under a limit.
@@ -58,12 +66,13 @@ impl<'a> InputTotals<'a> {
         let mut by_namespace: BTreeMap<&str, PodTotals> = BTreeMap::new();
         let mut assumes_classes = false;
         for neighbours in facts.pods().chunk_by(|a, b| a.workload.namespace() == b.workload.namespace()) {
-            let in_namespace = by_namespace.entry(neighbours[0].workload.namespace()).or_default();
+            let mut of_neighbours = PodTotals::default();
             for pod in neighbours.iter().filter(|pod| pod.own_pods() > 0) {
-                in_namespace.add(pod);
-                all.add(pod);
+                of_neighbours.add(pod);
                 assumes_classes |= !pod.errors.is_empty() && pod.admitted > 0;
             }
+            by_namespace.entry(neighbours[0].workload.namespace()).or_default().add_all(&of_neighbours);
+            all.add_all(&of_neighbours);
         }
         let is_complete = facts.unknowns.doubt(Verdict::Totals).is_none();
         Self { all, by_namespace, pending: pending_pods(facts), assumes_classes, is_complete }

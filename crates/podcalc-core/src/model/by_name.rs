@@ -47,7 +47,9 @@ impl<V> ByName<V> {
     }
 
     pub fn get_or_insert(&mut self, name: &Name, value: impl FnOnce() -> V) -> &mut V {
-        let at = self.search(name).unwrap_or_else(|at| {
+        // Most names are shared, so their addresses find them without a look at the letters.
+        let shared = self.0.iter().take(MOST_SCANNED).position(|(key, _)| Arc::ptr_eq(key, name));
+        let at = shared.map_or_else(|| self.search(name), Ok).unwrap_or_else(|at| {
             self.0.insert(at, (name.clone(), value()));
             at
         });

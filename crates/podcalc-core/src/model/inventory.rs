@@ -1,9 +1,10 @@
 //! Everything in the input, by kind and in input order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::{HashMap, HashMapExt};
 use podcalc_yaml::{Diagnostic, Span};
 
 use super::{
@@ -86,7 +87,7 @@ pub struct Inventory {
     pub counted: Vec<(usize, Arc<Counted>)>,
     /// How many objects were read.
     pub objects: usize,
-    /// How many objects were read from each source, before repeated pods are merged.
+    /// How many objects were read from each source, in their order, and before repeated pods are merged.
     pub objects_by_source: Vec<usize>,
     /// Some workload that was read is not live, even if it has since been merged or dropped.
     pub has_workload_manifest: bool,
@@ -208,7 +209,12 @@ impl Inventory {
     }
 
     /// Keeps one of each live pod that was pasted more than once: the most detailed, and of those the last.
-    pub(super) fn merge_repeated_pods(&mut self) {
+    ///
+    /// The first `merged_already` workloads have no repeats among themselves.
+    pub(super) fn merge_repeated_pods(&mut self, merged_already: usize) {
+        if !self.workloads[merged_already..].iter().any(|workload| is_live_pod(workload)) {
+            return;
+        }
         let pods: Vec<_> = self.workloads.iter().filter(|workload| is_live_pod(workload)).collect();
         let mut best: HashMap<(&str, &str), &Meta> = HashMap::with_capacity(pods.len());
         for pod in &pods {

@@ -85,7 +85,7 @@ pub use devices::{
     Attribute, Device, DeviceAmount, DeviceGap, DeviceName, DeviceObjects, DeviceRequest, DeviceSelector, PodClaim,
     Reach, ResourceClaim, ResourceSlice,
 };
-pub use documents::Documents;
+pub use documents::{Documents, Keeps};
 pub use estimate::Estimate;
 pub use eviction::Threshold;
 pub use gap::{Bearing, Cause, Gap, Subject};

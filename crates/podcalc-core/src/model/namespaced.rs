@@ -1,7 +1,8 @@
 //! What each namespace holds, so that a question about one does not walk through the whole cluster.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::label_index::LabelIndex;
 use super::{Detail, Inventory, LabelSelector, Labels, Name, Workload};

@@ -1,6 +1,8 @@
 //! Finds the workloads in the input that an owner reference, an autoscaler's target or a pod's name points to.
 
-use std::collections::HashMap;
+use std::iter::successors;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::generated_names::{SHORTEST_CUT_NAME, could_have_made_pod, cron_job_of, deployment_of, possible_makers};
 use super::operated::OperatedWorkloads;
@@ -10,7 +12,10 @@ use crate::model::{Detail, Inventory, Twin, Workload, WorkloadKind};
 /// Every workload but the Pods, by its name.
 pub struct Controllers<'a> {
     inventory: &'a Inventory,
-    by_name: HashMap<(&'a str, &'a str), Vec<WorkloadId>>,
+    /// The first of each namespace and name.
+    by_name: HashMap<(&'a str, &'a str), WorkloadId>,
+    /// For each workload, the next of its namespace and name.
+    next_namesakes: Vec<Option<WorkloadId>>,
     /// Those whose pods' names may hold only a part of their own.
     with_long_names: Vec<WorkloadId>,
     operated: OperatedWorkloads<'a>,
@@ -18,18 +23,22 @@ pub struct Controllers<'a> {
 
 impl<'a> Controllers<'a> {
     pub fn new(inventory: &'a Inventory) -> Self {
-        let mut by_name: HashMap<_, Vec<_>> = HashMap::with_capacity(inventory.workloads.len() / 2);
+        let count = inventory.workloads.len();
+        let mut by_name = HashMap::with_capacity(count);
+        let mut next_namesakes = vec![None; count];
         let mut with_long_names = Vec::new();
-        for (id, workload) in WorkloadId::enumerate(&inventory.workloads) {
+        for (index, workload) in inventory.workloads.iter().enumerate().rev() {
             if workload.kind == WorkloadKind::Pod {
                 continue;
             }
-            by_name.entry((workload.namespace(), &*workload.meta.name)).or_default().push(id);
+            let id = WorkloadId::from_index(index);
+            next_namesakes[id] = by_name.insert((workload.namespace(), &*workload.meta.name), id);
             if workload.meta.name.len() >= SHORTEST_CUT_NAME {
                 with_long_names.push(id);
             }
         }
-        Self { inventory, by_name, with_long_names, operated: OperatedWorkloads::new(inventory) }
+        with_long_names.reverse();
+        Self { inventory, by_name, next_namesakes, with_long_names, operated: OperatedWorkloads::new(inventory) }
     }
 
     /// The workloads of one object. A custom resource has one for each of its pod templates.
@@ -103,8 +112,9 @@ impl<'a> Controllers<'a> {
     }
 
     fn namesakes<'s>(&'s self, namespace: &'s str, name: &'s str) -> impl Iterator<Item = (WorkloadId, &'s Workload)> {
-        let by_name: &HashMap<(&str, &str), Vec<WorkloadId>> = &self.by_name;
-        by_name.get(&(namespace, name)).into_iter().flatten().map(|id| (*id, &*self.inventory.workloads[*id]))
+        let by_name: &HashMap<(&str, &str), WorkloadId> = &self.by_name;
+        let first = by_name.get(&(namespace, name)).copied();
+        successors(first, |id| self.next_namesakes[*id]).map(|id| (id, &*self.inventory.workloads[id]))
     }
 }
 

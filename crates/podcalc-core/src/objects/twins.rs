@@ -2,11 +2,10 @@
 //!
 //! A manifest replaces its live object wherever the two stand. Of two manifests, or two live copies, the later counts.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{Hash, Hasher};
 use std::mem;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashMapExt, HashSet};
 use podcalc_yaml::{Diagnostic, code, markup, quoted};
 
 use super::immutable::changed_immutable_field;
@@ -14,22 +13,13 @@ use super::patch;
 use crate::ids::{Id, WorkloadId};
 use crate::model::{Inventory, Meta, Twin, Workload, WorkloadKind, replaced_by_later};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Identity<'a> {
     kind: &'a str,
     namespace: &'a str,
     name: &'a str,
     /// Which of a custom resource's pod templates it is.
     role: Option<&'a str>,
-}
-
-/// Every object is hashed at each edit. The derived code would also mark the end of each string, at twice the cost.
-impl Hash for Identity<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        for part in [self.kind, self.namespace, self.name].into_iter().chain(self.role) {
-            state.write(part.as_bytes());
-        }
-    }
 }
 
 impl<'a> Identity<'a> {
@@ -175,19 +165,24 @@ fn keep_running_pods(manifest: &mut Workload, live: &Workload) {
 
 /// A rendered chart often names no namespace, and would then count beside its own live objects.
 fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], inventory: &mut Inventory) {
-    let mut live_namespaces = HashMap::new();
+    let mut without_namespace: Vec<_> = all.iter().zip(survivors).collect();
+    without_namespace.retain(|(workload, _)| workload.meta.namespace.is_none());
+    if without_namespace.is_empty() {
+        return;
+    }
+    let mut live_namespaces: HashMap<_, Option<&str>> =
+        without_namespace.iter().map(|(it, _)| ((&*it.kind_name, &*it.meta.name), None)).collect();
     let mut has_live_twin = vec![false; all.len()];
     for (workload, survivor) in all.iter().zip(survivors) {
         if workload.meta.live && workload.kind.has_replica_controller() && workload.twin != Twin::AssumedLive {
-            live_namespaces.insert((&*workload.kind_name, &*workload.meta.name), workload.namespace());
+            if let Some(namespace) = live_namespaces.get_mut(&(&*workload.kind_name, &*workload.meta.name)) {
+                *namespace = Some(workload.namespace());
+            }
             has_live_twin[*survivor] = true;
         }
     }
-    for (workload, survivor) in all.iter().zip(survivors) {
-        if workload.meta.namespace.is_some() || has_live_twin[*survivor] {
-            continue;
-        }
-        let Some(&namespace) = live_namespaces.get(&(&*workload.kind_name, &*workload.meta.name)) else { continue };
+    for (workload, _) in without_namespace.into_iter().filter(|(_, survivor)| !has_live_twin[**survivor]) {
+        let Some(namespace) = live_namespaces[&(&*workload.kind_name, &*workload.meta.name)] else { continue };
         let (kind, name) = (&workload.kind_name, quoted(&workload.meta.name));
         let message = markup![
             name,

@@ -11,7 +11,7 @@ use crate::node::{Kubelet, Node, ResourceKey};
 use crate::order::distinct;
 use crate::quantity::{PODS, Quantity};
 use crate::rollout;
-use crate::scheduler::{Assignment, ClusterState, Placement, Scheduler, Topologies};
+use crate::scheduler::{Assignment, BoundPodsMemo, ClusterState, Placement, Scheduler, Topologies};
 use crate::workload::daemon_set;
 
 /// For one sizing. A unit is about what it takes to try one pod on one node.
@@ -64,8 +64,10 @@ impl<'a> Trials<'a> {
         let cluster = self.scheduler(&nodes, &topologies, &[]);
         let scheduler = Scheduler { pods: &admission.pods, ..cluster };
         let mut placement = match earlier {
-            Some(earlier) => scheduler.place(&earlier.assignments, &earlier.state_before_updates),
-            None => scheduler.place(&[], &ClusterState::default()),
+            Some(earlier) => {
+                scheduler.place(&earlier.assignments, &earlier.state_before_updates, &mut BoundPodsMemo::default())
+            }
+            None => scheduler.place(&[], &ClusterState::default(), &mut BoundPodsMemo::default()),
         };
         let state_before_updates = placement.after.cluster_state.clone();
         let assignments = if earlier.is_none() { placement.assignments(scheduler) } else { Vec::new() };

@@ -72,6 +72,11 @@ impl Quantity {
     ///
     /// Upstream: `Value` in `k8s.io/apimachinery/pkg/api/resource/quantity.go`.
     pub const fn value(self) -> i128 {
+        // Dividing 128 bits is slow, and nearly every amount fits in 64.
+        let narrow = self.milli as i64;
+        if narrow as i128 == self.milli {
+            return (narrow / 1000 + (narrow % 1000).signum()) as i128;
+        }
         self.milli / 1000 + (self.milli % 1000).signum()
     }
 

@@ -77,9 +77,12 @@ pub fn review(facts: &Facts, memo: &mut ReviewMemo) -> Vec<Finding> {
     let settings = NodeSettings { kubelet: facts.kubelet.clone(), cpu_weight: facts.options.cpu_weight };
     let mut cached = memo.map(editable, settings, check_pod).into_iter();
 
+    let for_any = rules_where(|check| matches!(check, Check::Workload(_)));
+    let for_editable =
+        rules_where(|check| matches!(check, Check::Workload(_) | Check::EditableWorkload(_) | Check::Rollout(_)));
     let mut findings = Vec::new();
     for (id, pod) in WorkloadId::enumerate(facts.listed_pods()) {
-        let mut of_workload = check_workload(id, facts);
+        let mut of_workload = check_workload(id, facts, if is_editable(pod) { &for_editable } else { &for_any });
         if is_editable(pod) {
             of_workload.extend(cached.next().unwrap_or_default());
         }
@@ -104,31 +107,29 @@ fn is_editable(pod: &Pod) -> bool {
 }
 
 fn check_pod(pod: &Arc<DefaultedPod>, settings: &NodeSettings) -> Vec<Finding> {
-    run_rules(&|check, findings| {
+    run_rules(0..RULES.len(), &|check, findings| {
         if let Check::Pod(check) = check {
             check(pod, settings, findings);
         }
     })
 }
 
-fn check_workload(workload: WorkloadId, facts: &Facts) -> Vec<Finding> {
+/// Their places in [`RULES`]. Most rules are not for a cluster's pods, so it pays to sort them out once.
+fn rules_where(is_wanted: fn(&Check) -> bool) -> Vec<usize> {
+    (0..RULES.len()).filter(|rule_order| is_wanted(&RULES[*rule_order].check)).collect()
+}
+
+fn check_workload(workload: WorkloadId, facts: &Facts, rules: &[usize]) -> Vec<Finding> {
     let pod = &facts.pods()[workload];
-    let rollout = facts.rollout(workload);
-    let is_editable = is_editable(pod);
-    run_rules(&|check, findings| match check {
-        Check::Workload(check) => check(pod, facts, findings),
-        Check::EditableWorkload(check) if is_editable => check(pod, facts, findings),
-        Check::Rollout(check) if is_editable => {
-            if let Some(rollout) = rollout {
-                check(pod, rollout, findings);
-            }
-        }
+    run_rules(rules.iter().copied(), &|check, findings| match check {
+        Check::Workload(check) | Check::EditableWorkload(check) => check(pod, facts, findings),
+        Check::Rollout(check) if let Some(rollout) = facts.rollout(workload) => check(pod, rollout, findings),
         _ => {}
     })
 }
 
 fn check_input(facts: &Facts) -> Vec<Finding> {
-    run_rules(&|check, findings| {
+    run_rules(0..RULES.len(), &|check, findings| {
         if let Check::Input(check) = check {
             check(facts, findings);
         } else if let Check::Reported(fault) = check {
@@ -137,9 +138,10 @@ fn check_input(facts: &Facts) -> Vec<Finding> {
     })
 }
 
-fn run_rules(run: &dyn Fn(&Check, &mut Findings<'_>)) -> Vec<Finding> {
+fn run_rules(rules: impl Iterator<Item = usize>, run: &dyn Fn(&Check, &mut Findings<'_>)) -> Vec<Finding> {
     let mut list = Vec::new();
-    for (rule_order, rule) in RULES.iter().enumerate() {
+    for rule_order in rules {
+        let rule = &RULES[rule_order];
         run(&rule.check, &mut Findings { rule, rule_order, list: &mut list });
     }
     list

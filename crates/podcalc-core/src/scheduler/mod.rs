@@ -4,6 +4,7 @@
 //! against a [`Snapshot`] of the nodes, `placement` places the whole input, and [`capacity`] finds how many nodes
 //! that takes. Upstream paths in these files are in kubernetes/kubernetes, unless they start with `k8s.io`.
 
+mod bound_pods;
 pub mod capacity;
 mod device_ledger;
 mod device_reasons;
@@ -26,6 +27,7 @@ pub mod volumes;
 
 use std::sync::LazyLock;
 
+pub use bound_pods::BoundPodsMemo;
 pub use diagnose::NodeDiagnoser;
 pub use feasibility::{Feasibility, FeasibilityCache};
 pub use fit_error::FitError;

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::bound_pods::{Binding, BoundPodsMemo};
 use super::host_ports::get_host_ports;
 use super::replicas::Placer;
 use super::{ClusterState, NodeInfo, PlacedBy, PodsOnNode, ResourceFit, Scheduler, Snapshot, resource_fits};
@@ -83,11 +84,11 @@ impl Placement {
 impl<'a> Scheduler<'a> {
     /// The pods of `earlier` stay where they are, if their node is still there. The volumes that `earlier_state` has
     /// bound stay in any case.
-    pub fn place(self, earlier: &[Assignment], earlier_state: &ClusterState) -> Placement {
-        let mut snapshot = Snapshot::of_empty_nodes(self.nodes.len());
-        self.keep_volumes(earlier_state, &mut snapshot.cluster_state);
+    pub fn place(self, earlier: &[Assignment], earlier_state: &ClusterState, memo: &mut BoundPodsMemo) -> Placement {
         let mut counts = vec![PlacementCounts::default(); self.pods.len()];
-        let queue = self.add_bound_pods(&mut snapshot, &mut counts);
+        let (bindings, queue) = self.bindings_and_queue(&mut counts);
+        let mut snapshot = memo.snapshot(bindings, self);
+        self.keep_volumes(earlier_state, &mut snapshot.cluster_state);
         for node in NodeId::all(self.nodes.len()) {
             let requests = self.unattributed(node, &snapshot[node], Side::Requests);
             let limits = self.unattributed(node, &snapshot[node], Side::Limits);
@@ -182,9 +183,9 @@ impl<'a> Scheduler<'a> {
         placement.is_cut_short |= pods_left == 0;
     }
 
-    /// Puts each pod that is bound already on its node, and queues all others.
-    fn add_bound_pods(self, snapshot: &mut Snapshot, counts: &mut [PlacementCounts]) -> Queue {
-        let mut queue = Queue::default();
+    /// Finds the node of each pod that is bound already, and queues all others.
+    fn bindings_and_queue(self, counts: &mut [PlacementCounts]) -> (Vec<Binding>, Queue) {
+        let (mut bindings, mut queue) = (Vec::new(), Queue::default());
         let on_every_node = self.makers_with_one_pod_on_each_node();
         for (workload, pod) in WorkloadId::enumerate(self.pods) {
             let mut count = pod.own_pods();
@@ -202,7 +203,7 @@ impl<'a> Scheduler<'a> {
                     }
                     counts[workload].placed = count;
                     if let Some(node) = self.inventory.node_named(&name.value).filter(|_| count > 0) {
-                        snapshot.add_pod(node, PodsOnNode { pod: workload, count, placed_by: PlacedBy::Bound }, self);
+                        bindings.push(Binding { workload, node, count });
                     }
                 }
                 // The pod goes with its lost node, and is not missed.
@@ -220,7 +221,7 @@ impl<'a> Scheduler<'a> {
                 Some(_) => counts[workload].lost = count,
             }
         }
-        queue
+        (bindings, queue)
     }
 
     /// Binds as many pods of a template with a `nodeName` as that node's kubelet admits, and returns how many.

@@ -38,7 +38,7 @@ impl Earlier {
         match baseline {
             Baseline::Pinned { text: pinned, options: pinned_options } => {
                 let before = [Source::new(pinned)];
-                let applied = Analyzer::default().analyze_change(&before, after, cluster, options);
+                let applied = analyzer.analyze_change(&before, after, cluster, options);
                 Self {
                     analysis: analyzer.analyze(&[cluster, &before].concat(), pinned_options),
                     applied: Some(applied),

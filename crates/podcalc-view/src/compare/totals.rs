@@ -1,6 +1,6 @@
 //! How a change moves the totals, and the room that is left in each quota and on the nodes.
 
-use podcalc_core::facts::{ClusterUsage, DemandKind, Facts, InputTotals, KeyDemand, QuotaUsage};
+use podcalc_core::facts::{ClusterResource, DemandKind, Facts, InputTotals, KeyDemand, QuotaUsage};
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, PODS, Quantity, say};
 use podcalc_yaml::{Markup, code, markup, quoted};
@@ -107,8 +107,8 @@ fn totals(facts: &Facts) -> Vec<Total> {
         }
     }
     if !facts.nodes.is_empty() {
-        let usage = ClusterUsage::of(facts);
-        for (resource, sum) in [(CPU, usage.cpu), (MEMORY, usage.memory)] {
+        for resource in [CPU, MEMORY] {
+            let sum = ClusterResource::of_all_nodes(facts, resource);
             let label = markup!["Free ", quantity::noun(resource), " on the nodes"];
             totals.push(Total::new(label, resource, sum.allocatable - sum.requested, TotalKind::Room));
         }

@@ -14,7 +14,7 @@ use podcalc_yaml::{FileRange, Markup, Span, code, markup};
 use serde::Serialize;
 
 use crate::files::{line_in, line_number};
-use crate::overview::status_words;
+use crate::row::status_words;
 use crate::{Context, qos};
 
 /// A minified dump is one line with thousands of fields.

@@ -67,12 +67,12 @@ fn open_view(analysis: &Analysis, question: &Question, view: View) -> String {
         blocks.extend(answers::heading(explanation));
         blocks.push(answers::cards(explanation));
     }
-    blocks.extend(body(&answer, view, &question.filter));
+    blocks.extend(body(analysis, &answer, view, &question.table.filter));
     blocks.extend(summary::closing(&answer.overview));
     document(blocks)
 }
 
-fn body(answer: &Answer, view: View, filter: &str) -> Vec<String> {
+fn body(analysis: &Analysis, answer: &Answer, view: View, filter: &str) -> Vec<String> {
     if let Some(panel) = &answer.panel {
         return panels::panel(panel, &answer.overview);
     }
@@ -80,7 +80,7 @@ fn body(answer: &Answer, view: View, filter: &str) -> Vec<String> {
         (View::Panel(_), _) => {
             vec!["### Compare".into(), "There is nothing to compare yet. Pin a baseline, or choose a release.".into()]
         }
-        (_, None) => summary::filtered_table(&answer.overview, filter),
+        (_, None) => summary::filtered_table(analysis, &answer.overview, filter),
         (View::Breakdown, Some(Explanation { breakdown, .. })) => answers::breakdown(breakdown),
         (View::Qos, Some(Explanation { qos, .. })) => answers::qos(qos),
         (View::Cgroups, Some(Explanation { cgroups, .. })) => answers::cgroups(cgroups),

@@ -1,13 +1,12 @@
 //! The answers as Markdown, short enough for a comment on a pull request.
 
 use podcalc_core::Analysis;
-use podcalc_core::stages::order::Order;
 use podcalc_yaml::{Severity, count};
 
 use super::answers::{formula, heading};
 use super::markdown::{Align, code, document, list, prose, table, text};
 use super::{left_out, panels, reported};
-use crate::{Breakdown, Cell, Cgroups, Explanation, Group, Notice, Overview, Panel, Row, Total};
+use crate::{Breakdown, Cell, Cgroups, Explanation, Group, Notice, Overview, Panel, Row, TableSettings, Total};
 
 const MAX_NOTICES: usize = 50;
 const ROWS_ARE_FOR_ONE_POD: &str = "The figures in each row are for one pod.";
@@ -25,8 +24,8 @@ pub struct Summary<'a> {
 pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'_>) -> String {
     let mut blocks = vec![left_out::in_markdown(analysis, "your YAML", summary.unread_files)];
     blocks.extend(reported::in_markdown(analysis, summary.explanations));
-    if summary.with_table && overview.rows.len() > 1 {
-        blocks.extend(whole_table(overview, &overview.groups("")));
+    if summary.with_table && overview.workloads > 1 {
+        blocks.extend(whole_table(overview, &crate::groups(analysis)));
     }
     blocks.extend(summary.explanations.iter().flat_map(answers));
     blocks.extend(summary.panels.iter().flat_map(|panel| panels::panel(panel, overview)));
@@ -35,16 +34,16 @@ pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'
 }
 
 /// The table as the page opens it: the worst first, and with totals unless it is filtered.
-pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
-    if overview.rows.is_empty() {
+pub(super) fn filtered_table(analysis: &Analysis, overview: &Overview, filter: &str) -> Vec<String> {
+    if overview.workloads == 0 {
         return Vec::new();
     }
-    let mut groups = overview.groups(filter);
-    groups.order_by_key(|group| std::cmp::Reverse(group.row.tone));
+    let settings = TableSettings { filter: filter.into(), ..TableSettings::default() };
+    let groups = crate::table(analysis, &settings, usize::MAX).groups;
     if filter.trim().is_empty() {
         return whole_table(overview, &groups);
     }
-    let all = count(overview.groups("").len(), "workload");
+    let all = count(overview.groups, "workload");
     let title = format!("### {} of {all}, filtered by {}", groups.len(), code(filter.trim()));
     if groups.is_empty() {
         return vec![title, "No workload matches the filter.".into()];
@@ -52,7 +51,7 @@ pub(super) fn filtered_table(overview: &Overview, filter: &str) -> Vec<String> {
     vec![title, workloads(&groups, &[]), ROWS_ARE_FOR_ONE_POD.into()]
 }
 
-fn whole_table(overview: &Overview, groups: &[Group<'_>]) -> Vec<String> {
+fn whole_table(overview: &Overview, groups: &[Group]) -> Vec<String> {
     let title = format!("### {}", count(groups.len(), "workload"));
     let mut blocks = vec![title, workloads(groups, &overview.totals), ROWS_ARE_FOR_ONE_POD.into()];
     blocks.extend(overview.limits_note.as_deref().map(text));
@@ -77,7 +76,7 @@ pub(super) fn closing(overview: &Overview) -> Vec<String> {
     blocks
 }
 
-fn workloads(groups: &[Group<'_>], totals: &[Total]) -> String {
+fn workloads(groups: &[Group], totals: &[Total]) -> String {
     let columns = [
         ("Workload", Align::Left),
         ("Namespace", Align::Left),
@@ -91,7 +90,7 @@ fn workloads(groups: &[Group<'_>], totals: &[Total]) -> String {
     ];
     let mut rows = Vec::new();
     for group in groups {
-        rows.push(workload_row(group.row));
+        rows.push(workload_row(&group.row));
         rows.extend(group.members.iter().map(|(_, member)| workload_row(member)));
     }
     table(columns, rows.into_iter().chain(totals.iter().map(total_row)))
@@ -99,7 +98,7 @@ fn workloads(groups: &[Group<'_>], totals: &[Total]) -> String {
 
 fn workload_row(row: &Row) -> [String; 9] {
     let [cpu_request, cpu_limit, memory_request, memory_limit] = row.amounts.each_ref().map(amount);
-    let indent = if row.top_controller.is_some() { "↳ " } else { "" };
+    let indent = if row.is_member { "↳ " } else { "" };
     [
         format!("{indent}{} {}", text(&row.kind), code(&row.name)),
         code(&row.namespace),

@@ -69,7 +69,14 @@ fn markdown_of_compare_has_the_changes_or_says_that_there_is_no_baseline() {
 fn markdown_of_the_table_has_the_rows_that_match_the_filter() {
     let analysis = analysis(&shop("web"));
     let table = |filter: &str| {
-        let markdown = export::markdown(&analysis, &Question { filter: filter.into(), ..question("qos", None) }, None);
+        let markdown = export::markdown(
+            &analysis,
+            &Question {
+                table: podcalc_view::TableSettings { filter: filter.into(), ..Default::default() },
+                ..question("qos", None)
+            },
+            None,
+        );
         let first_cells = markdown.lines().filter_map(|line| line.strip_prefix("| ")?.split(" |").next());
         markdown.lines().take(1).chain(first_cells.skip(2)).map(String::from).collect::<Vec<_>>()
     };

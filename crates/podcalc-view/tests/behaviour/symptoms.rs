@@ -12,9 +12,13 @@ const KILLED: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: db-0, resource
     status: {containerStatuses: [{name: app, restartCount: 14, lastState: {terminated: {reason: OOMKilled}}}]}\n";
 const NO_CPU: &str = "0/3 nodes are available: 3 Insufficient cpu.";
 
+fn rows(text: &str) -> Vec<podcalc_view::Row> {
+    podcalc_view::rows(&Analyzer::default().analyze(&[Source::new(text)], &Default::default()))
+}
+
 fn answer(text: &str, panel: Option<PanelKind>) -> Answer {
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &Options::default());
-    podcalc_view::answer(&analysis, &Question { panel, ..Question::default() }, None)
+    podcalc_view::answer(&analysis, &Question { panel, shown_groups: 50, ..Question::default() }, None)
 }
 
 fn headline(text: &str) -> String {
@@ -70,8 +74,8 @@ fn a_killed_container_is_never_cleared_or_given_less_memory() {
 
 #[test]
 fn sick_pods_come_first() {
-    let overview = answer(&format!("{}---\n{KILLED}", pod("well", &containers("{}"))), None).overview;
-    assert_eq!(overview.groups("")[0].row.status, "OOMKilled");
+    let table = answer(&format!("{}---\n{KILLED}", pod("well", &containers("{}"))), None).table.unwrap();
+    assert_eq!(table.groups[0].row.status, "OOMKilled");
 }
 
 #[test]
@@ -80,7 +84,7 @@ fn the_schedulers_word_outranks_a_node_with_room() {
     8, memory: 32Gi}}";
     let answer = answer(&format!("{PENDING}---\n{node}"), None);
     assert_eq!(answer.explanation.unwrap().fit.verdict, "Reported Pending");
-    assert_eq!(answer.overview.rows[0].status, "Pending, though podcalc finds room");
+    assert_eq!(rows(&format!("{PENDING}---\n{node}"))[0].status, "Pending, though podcalc finds room");
 }
 
 #[test]
@@ -104,7 +108,7 @@ fn thousands_of_events_of_one_workload_are_one_finding() {
 fn a_row_of_pods_is_no_workload_and_no_all_clear() {
     let table = "NAME   READY   STATUS   RESTARTS   AGE\nother-0   1/1   Running   0   9m\n";
     let overview = answer(&format!("{table}---\nlimits: {{cpu: 1, memory: 1Gi}}"), None).overview;
-    assert_eq!((overview.rows.len(), overview.all_clear), (1, None));
+    assert_eq!((overview.workloads, overview.all_clear), (1, None));
 }
 
 #[test]
@@ -129,7 +133,7 @@ fn a_message_without_a_name_leaves_no_workload_sure_to_fit() {
         format!("---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{containers: [{container}]}}}}\n")
     };
     let text = format!("{node}{}{}", pod("web"), pod("db"));
-    let tones = |text: &str| answer(text, None).overview.rows.iter().map(|row| row.tone).collect::<Vec<_>>();
+    let tones = |text: &str| rows(text).iter().map(|row| row.tone).collect::<Vec<_>>();
     assert_eq!(tones(&text), [Tone::Good; 2]);
     assert!(!tones(&format!("{text}---\n{NO_CPU}\n")).contains(&Tone::Good));
 }

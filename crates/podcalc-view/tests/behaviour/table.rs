@@ -1,12 +1,27 @@
 //! The table of workloads, by top-level controller.
 
-use podcalc_core::{Analyzer, Source};
-use podcalc_view::{Id, Overview};
+use podcalc_core::{Analysis, Analyzer, Source};
+use podcalc_view::{Column, Overview, Question, TableSettings, Wanted};
 
 use crate::{containers, deployment, live, live_pod, pod};
 
+fn analysis(text: &str) -> Analysis {
+    Analyzer::default().analyze(&[Source::new(text)], &Default::default())
+}
+
 fn overview(text: &str) -> Overview {
-    podcalc_view::overview(&Analyzer::default().analyze(&[Source::new(text)], &Default::default()))
+    podcalc_view::overview(&analysis(text))
+}
+
+/// Each group's name with its number of members, and how many groups match.
+fn shown(text: &str, settings: TableSettings, most_groups: usize) -> (Vec<String>, usize) {
+    let table = podcalc_view::table(&analysis(text), &settings, most_groups);
+    (table.groups.iter().map(|group| format!("{} {}", group.row.name, group.members.len())).collect(), table.matching)
+}
+
+fn opened(text: &str, wanted: Wanted) -> Result<Option<String>, String> {
+    let answer = podcalc_view::answer(&analysis(text), &Question { wanted: Some(wanted), ..Question::default() }, None);
+    answer.opening_error.map_or(Ok(answer.open_workload.and_then(|open| open.shortest_name)), Err)
 }
 
 fn replica_set(hash: &str, replicas: u32) -> String {
@@ -26,22 +41,40 @@ fn live_web() -> String {
 
 #[test]
 fn pods_are_one_level_down_and_replica_sets_are_left_out() {
-    let overview = overview(&(live_web() + &pod("cache", &containers(""))));
-    let shown = |filter| {
-        let groups = overview.groups(filter);
-        groups.iter().map(|group| format!("{} {}", group.row.name, group.members.len())).collect::<Vec<_>>()
-    };
-    assert_eq!(shown(""), ["web 2", "cache 0"]);
-    assert_eq!(shown("hjklm"), ["web 1"]);
-    assert_eq!(shown("cache"), ["cache 0"]);
+    let text = live_web() + &pod("cache", &containers(""));
+    let filtered = |filter: &str| shown(&text, TableSettings { filter: filter.into(), ..Default::default() }, 9).0;
+    assert_eq!(filtered(" "), ["cache 0", "web 2"]);
+    assert_eq!(filtered("hjklm"), ["web 1"]);
+    assert_eq!(filtered("cache"), ["cache 0"]);
+    assert_eq!((overview(&text).workloads, overview(&text).groups), (6, 2));
+}
+
+#[test]
+fn the_whole_table_is_sorted_before_it_is_cut() {
+    let text: String = [("a", 2), ("b", 1), ("c", 3)]
+        .map(|(name, cpu)| pod(name, &containers(&format!("requests: {{cpu: {cpu}}}"))))
+        .concat();
+    let by_cpu = |reversed| shown(&text, TableSettings { sort: Column::CpuRequest, reversed, ..Default::default() }, 1);
+    assert_eq!(by_cpu(false), (vec!["c 0".into()], 3));
+    assert_eq!(by_cpu(true), (vec!["b 0".into()], 3));
+}
+
+#[test]
+fn a_wanted_name_may_be_short_or_full() {
+    let text = deployment("web", "replicas: 1", &containers("")) + &pod("web", &containers(""));
+    let named = |name: &str| opened(&text, Wanted::Named(name.into()));
+    assert_eq!(named("web"), Ok(Some("web".into())));
+    assert_eq!(named("pod/default/web"), Ok(Some("Pod/default/web".into())));
+    assert_eq!(named("éb"), Err("The text has no workload named éb.".into()));
 }
 
 #[test]
 fn a_position_counts_a_live_object_and_its_manifest_as_two() {
     let web = deployment("web", "replicas: 1", &containers(""));
-    let overview = overview(&(live(&web, 1) + &pod("a", &containers("")) + &web + &pod("b", &containers(""))));
-    let name_at = |position| Some(&*overview.rows[overview.workload_at_position(position)?.index()].name);
-    assert_eq!([0, 1, 2, 3, 4].map(name_at), [Some("web"), Some("a"), Some("web"), Some("b"), None]);
+    let text = live(&web, 1) + &pod("a", &containers("")) + &web + &pod("b", &containers(""));
+    let names =
+        [0, 1, 2, 3, 4].map(|position| opened(&text, Wanted::AtPosition(position)).unwrap().unwrap_or_default());
+    assert_eq!(names, ["web", "a", "web", "b", ""]);
 }
 
 #[test]

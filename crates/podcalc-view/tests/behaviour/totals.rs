@@ -56,6 +56,6 @@ fn with_a_class_that_was_not_pasted_no_view_says_that_the_pods_are_admitted() {
     );
 
     let overview = podcalc_view::overview(&analysis);
-    assert_eq!(overview.rows[0].status, "Paste its PriorityClass");
+    assert_eq!(podcalc_view::rows(&analysis)[0].status, "Paste its PriorityClass");
     assert_eq!(overview.totals[0].label, "All pods, if their classes exist");
 }

@@ -23,7 +23,7 @@ fn verdicts(text: &str) -> (String, String, Tone, bool) {
     let question = Question { panel: Some(PanelKind::Quota), ..Question::default() };
     let Some(Panel::Quota(quotas)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no quota view") };
     let fit = podcalc_view::explain(&analysis, Default::default(), None).unwrap().fit;
-    let status = podcalc_view::overview(&analysis).rows.remove(0).status;
+    let status = podcalc_view::rows(&analysis).remove(0).status;
     (fit.verdict, status, quotas.quotas[0].tone, analysis.report().totals.complete)
 }
 

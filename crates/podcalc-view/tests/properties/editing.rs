@@ -1,7 +1,7 @@
 //! What an `Analyzer` remembers never shows in its answers.
 
 use fastrand::Rng;
-use podcalc_core::facts::Reading;
+use podcalc_core::facts::{Keeps, Reader};
 use podcalc_core::{Analyzer, Options, Source};
 use serde_json::{Value, json};
 
@@ -60,6 +60,7 @@ fn an_edited_input_gets_the_report_of_a_fresh_one() {
 fn several_sources_get_the_report_of_fresh_ones_whichever_of_them_changes() {
     for_seeds(20, |rng| {
         let mut analyzer = Analyzer::default();
+        let (mut of_revisions, mut revisions) = (Analyzer::default(), Vec::new());
         let cluster = placement::Cluster::random(rng).documents();
         let mut texts = vec![styles::write(rng, &cluster), String::new()];
         for _ in 0..15 {
@@ -80,10 +81,25 @@ fn several_sources_get_the_report_of_fresh_ones_whichever_of_them_changes() {
             options.namespace = (rng.u8(..6) == 0).then(|| "x".into());
 
             let reused = analyzer.analyze(&sources, &options);
+            let mut with_revision = sources.clone();
+            if rng.u8(..8) > 0 {
+                let revision = revisions.iter().position(|text| *text == texts[0]).unwrap_or_else(|| {
+                    revisions.push(texts[0].clone());
+                    revisions.len() - 1
+                });
+                with_revision[0] = sources[0].with_revision(revision as u64);
+            }
+            let on_base = of_revisions.analyze(&with_revision, &options);
+            assert_eq!(on_base.report(), reused.report(), "{texts:?}");
+            assert_eq!(podcalc_view::overview(&on_base), podcalc_view::overview(&reused), "{texts:?}");
+
             let fresh = Analyzer::default().analyze(&sources, &options);
             assert_eq!(reused.report(), fresh.report(), "{texts:?}");
             assert_eq!(podcalc_view::overview(&reused), podcalc_view::overview(&fresh), "{texts:?}");
-            assert_eq!(Reading::new(&sources, &options, false).analyze(&options).report(), fresh.report());
+            assert_eq!(podcalc_view::rows(&reused), podcalc_view::rows(&fresh), "{texts:?}");
+            let reading =
+                Reader::new(Keeps { for_next_reading: false, for_fixes: false }).read(&sources, &[], &options);
+            assert_eq!(reading.analyze(&mut Analyzer::default(), &options).report(), fresh.report());
         }
     });
 }

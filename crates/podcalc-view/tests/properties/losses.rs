@@ -48,7 +48,7 @@ fn figures(analysis: &Analysis) -> Value {
 fn green_verdicts(analysis: &Analysis) -> BTreeSet<String> {
     let overview = podcalc_view::overview(analysis);
     let mut verdicts: Vec<(String, Tone)> = overview.all_clear.into_iter().collect();
-    for (workload, row) in WorkloadId::enumerate(&overview.rows) {
+    for (workload, row) in WorkloadId::enumerate(podcalc_view::rows(analysis)) {
         verdicts.push((format!("the status of {}", row.name), row.tone));
         let fit = podcalc_view::explain(analysis, workload, None).unwrap().fit;
         verdicts.push((format!("the fit of {}", row.name), fit.tone));

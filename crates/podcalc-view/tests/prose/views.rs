@@ -73,9 +73,9 @@ fn every_view(text: &str, options: &Options) -> String {
     options.kubernetes = Some("1.30".parse().unwrap());
     let baseline = analyze(text, &options).into();
 
-    let overview = podcalc_view::overview(&analysis);
-    let mut snapshot = section("overview", &overview);
-    for (workload, row) in WorkloadId::enumerate(&overview.rows) {
+    let rows = podcalc_view::rows(&analysis);
+    let mut snapshot = section("overview", &podcalc_view::overview(&analysis)) + &section("rows", &rows);
+    for (workload, row) in WorkloadId::enumerate(&rows) {
         snapshot += &section(&format!("{} {}", row.kind, row.name), &podcalc_view::explain(&analysis, workload, None));
     }
     for (name, kind) in PANELS {

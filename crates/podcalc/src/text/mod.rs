@@ -17,7 +17,7 @@ use crate::terminal::Screen;
 
 pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<String, String> {
     let overview = podcalc_view::overview(analysis);
-    let selection = Selection::new(analysis, &overview, args)?;
+    let selection = Selection::new(analysis, args)?;
     let mut screen = Screen::default();
 
     let (leading, notices) = reported::leading_and_rest(notices);
@@ -26,8 +26,8 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     }
     reported::write(&mut screen, &podcalc_view::reported(analysis, &selection.explained));
 
-    if overview.rows.len() > 1 && args.workload.is_none() {
-        write_workloads(&mut screen, &overview);
+    if overview.workloads > 1 && args.workload.is_none() {
+        write_workloads(&mut screen, analysis, &overview);
     }
     for explanation in selection.explanations() {
         answers::write(&mut screen, &explanation, args.explain);
@@ -51,7 +51,7 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     let summary =
         if overview.summary.is_empty() { "podcalc found no workload or node in your YAML." } else { &overview.summary };
     screen.line(0, format!("Kubernetes {}. {summary}", overview.release));
-    if selection.explained.is_empty() && !overview.rows.is_empty() {
+    if selection.explained.is_empty() && overview.workloads > 0 {
         screen.line(0, "To see one workload in detail, add --workload NAME.");
     }
     if analysis.facts().simulation().has_load() && !args.load {
@@ -92,11 +92,11 @@ fn default_panels(overview: &Overview, args: &Args) -> Vec<PanelKind> {
     vec![PanelKind::Quota, PanelKind::Cluster]
 }
 
-fn write_workloads(screen: &mut Screen, overview: &Overview) {
+fn write_workloads(screen: &mut Screen, analysis: &Analysis, overview: &Overview) {
     let mut rows =
         vec![row!["NAMESPACE", "KIND", "NAME", "PODS", "CPU REQ", "CPU LIM", "MEM REQ", "MEM LIM", "QOS", "STATUS"]];
-    for group in overview.groups("") {
-        rows.push(workload_cells(group.row));
+    for group in podcalc_view::groups(analysis) {
+        rows.push(workload_cells(&group.row));
         rows.extend(group.members.iter().map(|(_, member)| workload_cells(member)));
     }
     for total in &overview.totals {
@@ -109,7 +109,7 @@ fn write_workloads(screen: &mut Screen, overview: &Overview) {
 }
 
 fn workload_cells(row: &Row) -> Vec<String> {
-    let indent = if row.top_controller.is_some() { "└ " } else { "" };
+    let indent = if row.is_member { "└ " } else { "" };
     let mut cells = row![row.namespace, format!("{indent}{}", row.kind), row.name, row.replicas];
     cells.extend(row.amounts.iter().map(Cell::text));
     cells.extend(row![row.qos, row.status]);

@@ -44,13 +44,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
-    let span = pod.workload.meta.span;
-    let name = quoted(&pod.workload.name());
     // `refused`, `quota-exceeded` or `pending` reports replicas that are missing anyway.
     let is_reported = rollout.occasion == Occasion::Next && matches!(rollout.obstacle, Some(Obstacle::ReplicasMissing));
     if rollout.completes() || is_reported {
         return;
     }
+    let span = pod.workload.meta.span;
+    let name = quoted(&pod.workload.name());
     let cause = rollout.cause();
     let step = rollout.last_step();
     let progress = markup!["with ", step.new_running, " of ", count(pod.count.desired, "pod"), " updated"];

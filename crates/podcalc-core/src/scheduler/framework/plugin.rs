@@ -193,7 +193,7 @@ pub trait Plugin {
     /// Adds each node's [`score`](Self::score) times the weight to its total.
     fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
         for total in totals {
-            total.score = total.score.saturating_add(self.score(all.get(total.node)).saturating_mul(weight));
+            total.add(self.score(all.get(total.node)), weight);
         }
     }
 }

@@ -23,6 +23,13 @@ pub struct NodeScore {
     pub score: i64,
 }
 
+impl NodeScore {
+    #[inline]
+    pub fn add(&mut self, score: i64, weight: i64) {
+        self.score = self.score.saturating_add(score.saturating_mul(weight));
+    }
+}
+
 #[doc(alias = "NodePluginScores")]
 #[derive(Clone, Copy, Debug)]
 pub struct Score {

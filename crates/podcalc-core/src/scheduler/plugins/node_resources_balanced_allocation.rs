@@ -47,15 +47,25 @@ impl Plugin for BalancedAllocation<'_> {
         true
     }
 
-    #[inline]
     fn score(&self, node: NodeRef<'_>) -> i64 {
-        const HALF: i64 = MAX_NODE_SCORE / 2;
-        let with_pod = self.balance(node, 1);
-        if !self.scores_change {
-            return with_pod;
+        self.score_of(|new_pods| {
+            standard_deviation(self.requests.iter().filter_map(|request| Demand::on(node, request)).map(|demand| demand.share(new_pods)))
+        })
+    }
+
+    /// Nearly every profile balances two resources, which need no list.
+    fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
+        for total in totals {
+            let node = all.get(total.node);
+            let score = if let [first, second] = &self.requests[..]
+                && let (Some(first), Some(second)) = (Demand::on(node, first), Demand::on(node, second))
+            {
+                self.score_of(|new_pods| deviation_of_two(first.share(new_pods), second.share(new_pods)))
+            } else {
+                self.score(node)
+            };
+            total.add(score, weight);
         }
-        let without_pod = self.balance(node, 0);
-        HALF + (HALF + with_pod - without_pod) / 2
     }
 
     fn fast_path(&self) -> FastPath {
@@ -73,32 +83,38 @@ impl Plugin for BalancedAllocation<'_> {
 }
 
 impl BalancedAllocation<'_> {
-    /// The node's balance with this many new pods on it.
+    /// `deviation` is that of the node's shares, with so many new pods on it.
     #[doc(alias = "balancedResourceScorer")]
     #[inline(always)]
-    fn balance(&self, node: NodeRef<'_>, new_pods: i64) -> i64 {
-        // Nearly every profile balances two resources, which need no list.
-        let deviation = if let [first, second] = &self.requests[..]
-            && let Some(first) = requested_share(first, node, new_pods)
-            && let Some(second) = requested_share(second, node, new_pods)
-        {
-            deviation_of_two(first, second)
-        } else {
-            standard_deviation(self.requests.iter().filter_map(|request| requested_share(request, node, new_pods)))
-        };
-        ((1.0 - deviation) * MAX_NODE_SCORE as f64) as i64
+    fn score_of(&self, deviation: impl Fn(i64) -> f64) -> i64 {
+        const HALF: i64 = MAX_NODE_SCORE / 2;
+        let balance = |new_pods| ((1.0 - deviation(new_pods)) * MAX_NODE_SCORE as f64) as i64;
+        if self.scores_change { HALF + (HALF + balance(1) - balance(0)) / 2 } else { balance(1) }
     }
 }
 
-/// The share of a resource that would be requested with this many new pods. `None` if the node has none of it.
-#[inline(always)]
-fn requested_share(request: &Request<'_>, node: NodeRef<'_>, new_pods: i64) -> Option<f64> {
-    let allocatable = node.node.allocatable_units.get(request.resource);
-    if allocatable <= 0 {
-        return None;
+/// One resource of one node, in the scheduler's units.
+#[derive(Clone, Copy)]
+struct Demand {
+    of_new_pod: i64,
+    requested: i64,
+    allocatable: i64,
+}
+
+impl Demand {
+    /// `None` if the node has none of the resource.
+    #[inline(always)]
+    fn on(NodeRef { node, info, .. }: NodeRef<'_>, request: &Request<'_>) -> Option<Self> {
+        let (requested, allocatable) = (info.requested.get(request.resource), node.allocatable_units.get(request.resource));
+        (allocatable > 0).then_some(Self { of_new_pod: request.amount, requested, allocatable })
     }
-    let requested = node.info.requested.get(request.resource).saturating_add(request.amount * new_pods);
-    Some(requested.min(allocatable) as f64 / allocatable as f64)
+
+    /// The share that would be requested with this many new pods.
+    #[inline(always)]
+    fn share(self, new_pods: i64) -> f64 {
+        let requested = self.requested.saturating_add(self.of_new_pod * new_pods);
+        requested.min(self.allocatable) as f64 / self.allocatable as f64
+    }
 }
 
 /// Upstream has a formula of its own for two resources, which rounds differently.

@@ -39,7 +39,7 @@ fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
     filtered.retain(|request| !is_ignored(args, request.resource.name));
 
     let mut scored = Vec::new();
-    for resource in &args.resources {
+    for resource in args.resources.iter().filter(|_| !handle.only_filters) {
         let amount = calculate_pod_resource_request(handle.pod, &resource.name, handle.scheduler.features);
         let request = Request::new(&resource.name, amount);
         if request.is_scored() {
@@ -90,7 +90,7 @@ impl Plugin for NodeResourcesFit<'_> {
     }
 
     #[doc(alias = "leastResourceScorer", alias = "mostResourceScorer", alias = "requestedToCapacityRatioScorer")]
-    #[inline]
+    #[inline(always)]
     fn score(&self, NodeRef { node, info, .. }: NodeRef<'_>) -> i64 {
         let follows_shape = matches!(self.strategy, ScoringStrategy::RequestedToCapacityRatio(_));
         let mut sum: i64 = 0;
@@ -110,7 +110,9 @@ impl Plugin for NodeResourcesFit<'_> {
             weights += weight;
         }
         let rounding = if follows_shape { weights / 2 } else { 0 };
-        sum.saturating_add(rounding).checked_div(weights).unwrap_or(0)
+        let sum = sum.saturating_add(rounding);
+        // The default profile's weights need no slow division.
+        if weights == 2 { sum / 2 } else { sum.checked_div(weights).unwrap_or(0) }
     }
 
     fn fast_path(&self) -> FastPath {
@@ -136,6 +138,7 @@ fn fits_request(request: &Request<'_>, NodeRef { node, info, .. }: NodeRef<'_>) 
 }
 
 /// `requested` is between zero and `capacity`.
+#[inline(always)]
 fn resource_score(strategy: &ScoringStrategy, requested: i64, capacity: i64) -> i64 {
     match strategy {
         ScoringStrategy::LeastAllocated => least_requested_score(requested, capacity),

@@ -10,8 +10,8 @@ pub fn check(checker: &Checker<'_>, report: &Report) {
     let overview = podcalc_view::overview(checker.analysis);
     checker.has_typed_markup(&overview);
     checker.same("the release", overview.release, report.kubernetes);
-    checker.same("the number of workloads", overview.rows.len(), report.workloads.len());
-    for (row, workload) in overview.rows.iter().zip(&report.workloads) {
+    checker.same("the number of workloads", overview.workloads, report.workloads.len());
+    for (row, workload) in podcalc_view::rows(checker.analysis).iter().zip(&report.workloads) {
         check_row(checker, row, workload);
         check_status(checker, row, workload, !report.nodes.is_empty());
     }

@@ -1,0 +1,179 @@
+//! The table of workloads: which rows it shows, and in what order.
+
+use std::cmp::Ordering;
+
+use podcalc_core::Analysis;
+use podcalc_core::facts::Facts;
+use podcalc_core::stages::admission::Pod;
+use podcalc_core::stages::ids::{Id, WorkloadId};
+use podcalc_core::stages::model::WorkloadKind;
+use podcalc_core::stages::order::Order;
+use serde::{Deserialize, Serialize};
+
+use crate::row::RowMaker;
+use crate::{Row, Tone};
+
+/// How the table is filtered and sorted. A link holds this, and `docs/formats.md` gives the format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TableSettings {
+    pub filter: String,
+    pub sort: Column,
+    pub reversed: bool,
+    pub all_replicas: bool,
+}
+
+impl TableSettings {
+    pub fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Names and classes start from A, and everything else from the largest or the worst.
+    pub fn is_ascending(&self) -> bool {
+        matches!(self.sort, Column::Name | Column::Qos) != self.reversed
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Column {
+    Name,
+    Pods,
+    CpuRequest,
+    CpuLimit,
+    MemoryRequest,
+    MemoryLimit,
+    Gpus,
+    Qos,
+    /// It also stands for a column that only a later release has.
+    #[default]
+    #[serde(other)]
+    Status,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// The first of those that pass the filter.
+    pub groups: Vec<Group>,
+    /// How many pass it.
+    pub matching: usize,
+    /// Some workload requests a GPU, though perhaps none of `groups`.
+    pub has_gpus: bool,
+}
+
+/// A top-level controller or a lone pod, with the pods under it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub workload: WorkloadId,
+    pub row: Row,
+    /// The sick ones first.
+    pub members: Vec<(WorkloadId, Row)>,
+    /// Only some members match the filter, and the row itself does not.
+    pub is_found_by_members: bool,
+}
+
+/// A group before any of it is put into words.
+pub(crate) struct Family {
+    top: WorkloadId,
+    members: Vec<WorkloadId>,
+}
+
+/// The whole table for a reader who cannot sort it: the sick groups and then the rest, each in input order.
+pub fn groups(analysis: &Analysis) -> Vec<Group> {
+    let maker = RowMaker::new(analysis);
+    let mut groups = Vec::new();
+    for Family { top, members } in families(analysis.facts()) {
+        let members = rows_of(&members, &maker);
+        groups.push(Group { workload: top, row: maker.row(top), members, is_found_by_members: false });
+    }
+    groups.order_by_key(|group| !group.row.is_sick);
+    groups
+}
+
+/// Members get their rows only if the filter needs them, or if their group is among the first `most_groups`.
+pub fn table(analysis: &Analysis, settings: &TableSettings, most_groups: usize) -> Table {
+    let (facts, maker) = (analysis.facts(), RowMaker::new(analysis));
+    let filter = settings.filter.trim();
+    let mut matching = Vec::new();
+    let mut has_gpus = false;
+    for Family { top, mut members } in families(facts) {
+        let row = maker.row(top);
+        has_gpus |= row.gpus > 0;
+        let is_found_by_members = !filter.is_empty() && !row.matches(filter);
+        if is_found_by_members {
+            members.retain(|member| maker.row(*member).matches(filter));
+        }
+        if !is_found_by_members || !members.is_empty() {
+            matching.push((Group { workload: top, row, members: Vec::new(), is_found_by_members }, members));
+        }
+    }
+    matching.order_by(|(a, _), (b, _)| {
+        let ascending = compare(a, b, settings, facts);
+        let chosen = if settings.is_ascending() { ascending } else { ascending.reverse() };
+        chosen.then(b.row.is_sick.cmp(&a.row.is_sick))
+    });
+
+    let mut table = Table { groups: Vec::new(), matching: matching.len(), has_gpus };
+    for (group, members) in matching.into_iter().take(most_groups) {
+        let members = rows_of(&members, &maker);
+        table.has_gpus |= members.iter().any(|(_, row)| row.gpus > 0);
+        table.groups.push(Group { members, ..group });
+    }
+    table
+}
+
+/// In input order.
+pub(crate) fn families(facts: &Facts) -> Vec<Family> {
+    let pods = facts.listed_pods();
+    let mut members = vec![Vec::new(); pods.len()];
+    for (workload, pod) in WorkloadId::enumerate(pods) {
+        if pod.count.controller.is_some() && !adds_nothing(pod) {
+            members[facts.top_controller(workload)].push(workload);
+        }
+    }
+    let mut families = Vec::new();
+    for ((top, pod), members) in WorkloadId::enumerate(pods).zip(members) {
+        if pod.count.controller.is_none() && (!members.is_empty() || !adds_nothing(pod)) {
+            families.push(Family { top, members });
+        }
+    }
+    families
+}
+
+/// An old ReplicaSet, or a controller between another and its pasted pods.
+fn adds_nothing(pod: &Pod) -> bool {
+    if pod.workload.kind == WorkloadKind::Pod || pod.own_pods() > 0 {
+        return false;
+    }
+    let is_old_replica_set =
+        pod.workload.kind == WorkloadKind::ReplicaSet && pod.workload.meta.live && pod.count.desired == 0;
+    is_old_replica_set || (pod.count.controller.is_some() && pod.count.new_pods() == 0)
+}
+
+fn rows_of(members: &[WorkloadId], maker: &RowMaker<'_>) -> Vec<(WorkloadId, Row)> {
+    let mut rows: Vec<_> = members.iter().map(|member| (*member, maker.row(*member))).collect();
+    rows.order_by_key(|(_, row)| !row.is_sick);
+    rows
+}
+
+fn compare(first: &Group, second: &Group, settings: &TableSettings, facts: &Facts) -> Ordering {
+    let (a, b, all_replicas) = (&first.row, &second.row, settings.all_replicas);
+    let amount = match settings.sort {
+        Column::Name => return (&a.name, &a.namespace).cmp(&(&b.name, &b.namespace)),
+        Column::Status => return urgency(first, facts).cmp(&urgency(second, facts)),
+        Column::Pods => return a.replicas.cmp(&b.replicas),
+        Column::Qos => return a.qos.cmp(&b.qos),
+        Column::Gpus => return a.gpus_for(all_replicas).cmp(&b.gpus_for(all_replicas)),
+        Column::CpuRequest => 0,
+        Column::CpuLimit => 1,
+        Column::MemoryRequest => 2,
+        Column::MemoryLimit => 3,
+    };
+    a.amounts_for(all_replicas)[amount].cmp(&b.amounts_for(all_replicas)[amount])
+}
+
+/// After what is broken come the manifests, which would otherwise be lost among the rows of a live cluster.
+fn urgency(Group { workload, row, .. }: &Group, facts: &Facts) -> (bool, bool, bool, Tone) {
+    let is_manifest = !facts.pods()[*workload].workload.meta.live;
+    (row.is_sick, row.tone == Tone::Bad, is_manifest, row.tone)
+}
