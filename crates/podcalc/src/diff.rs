@@ -33,7 +33,7 @@ fn read(args: &DiffArgs, old_options: &Options, new_options: &Options) -> Result
     let mut reader = Reader::new(Keeps { for_next_reading: true, for_fixes: false });
 
     let old_inputs = Inputs::read(slice::from_ref(&args.old), &args.settings)?;
-    let old = reader.read(&old_inputs.sources_after(&cluster), &[], old_options);
+    let old = old_inputs.parse(&mut reader, &cluster, &[], old_options);
     let unread_of_old = old_inputs.unread_files_with(&cluster);
     let (new_inputs, running) = match &args.new {
         None => (old_inputs, None),
@@ -43,9 +43,8 @@ fn read(args: &DiffArgs, old_options: &Options, new_options: &Options) -> Result
         }
     };
 
-    let sources = new_inputs.sources_after(&cluster);
-    let new = reader.read(&sources, &[], new_options);
-    let applied = running.map(|running| reader.read(&sources, &running.sources(), new_options));
+    let new = new_inputs.parse(&mut reader, &cluster, &[], new_options);
+    let applied = running.map(|running| new_inputs.parse(&mut reader, &cluster, &running.files, new_options));
     let counts = &new.inventory().objects_by_source;
     let is_new_empty = counts.iter().skip(cluster.files.len()).all(|count| *count == 0);
     // OLD may be empty, as it is for a new chart.

@@ -1,5 +1,6 @@
 //! Reads the files, directories and standard input that the call names.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -20,7 +21,7 @@ pub struct Input {
     pub argument: PathBuf,
     /// `None` for standard input.
     name: Option<String>,
-    pub text: String,
+    bytes: Vec<u8>,
 }
 
 impl Input {
@@ -28,10 +29,15 @@ impl Input {
         if self.name.is_none() { "standard input".into() } else { self.argument.display().to_string() }
     }
 
-    pub fn source(&self) -> Source<'_> {
+    /// It borrows the bytes if they are UTF-8, so that a dump of a cluster is not held twice.
+    pub fn text(&self) -> Cow<'_, str> {
+        podcalc_core::decode(&self.bytes)
+    }
+
+    pub fn source<'a>(&'a self, text: &'a str) -> Source<'a> {
         match &self.name {
-            Some(name) => Source::named(name, &self.text),
-            None => Source::new(&self.text),
+            Some(name) => Source::named(name, text),
+            None => Source::new(text),
         }
     }
 }
@@ -88,7 +94,7 @@ impl Reader {
             self.seen.insert(canonical(&file));
             let inputs = self.inputs.len();
             self.add_file(&file, path);
-            if self.inputs.get(inputs).is_some_and(|input| is_for_another_program(&file, &input.text)) {
+            if self.inputs.get(inputs).is_some_and(|input| is_for_another_program(&file, &input.text())) {
                 self.inputs.pop();
             }
         }
@@ -108,8 +114,7 @@ impl Reader {
                 match package.render(namespace) {
                     Ok(bytes) => {
                         let name = Some(format!("{} (rendered)", package.directory.display()));
-                        let text = podcalc_core::decode(&bytes).into_owned();
-                        self.inputs.push(Input { argument: argument.into(), name, text });
+                        self.inputs.push(Input { argument: argument.into(), name, bytes });
                         continue;
                     }
                     Err(message) => self.failures.push(message),
@@ -135,7 +140,7 @@ impl Reader {
             Ok(bytes) => self.inputs.push(Input {
                 argument: argument.into(),
                 name: if is_standard_input { None } else { Some(path.display().to_string()) },
-                text: podcalc_core::decode(&bytes).into_owned(),
+                bytes,
             }),
             Err(error) => self.failures.push(format!("{}: {error}", path.display())),
         }

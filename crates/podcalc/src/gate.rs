@@ -1,5 +1,7 @@
 //! `--fail-on` must not pass an input that holds nothing, as it would after a failed `helm template`.
 
+use std::borrow::Cow;
+
 use crate::files::Input;
 use crate::inputs::Inputs;
 
@@ -13,14 +15,14 @@ pub fn empty_arguments(cluster: &Inputs, own: &Inputs, objects_by_source: &[usiz
         if files.iter().any(|(_, objects)| **objects > 0) {
             continue;
         }
-        let texts: Vec<&str> = files.iter().map(|(input, _)| input.text.as_str()).collect();
+        let texts: Vec<_> = files.iter().map(|(input, _)| input.text()).collect();
         let subject = files[0].0.argument_name();
         messages.push(format!("--fail-on has nothing to check in {subject}. {}", likely_cause(&texts)));
     }
     messages
 }
 
-fn likely_cause(texts: &[&str]) -> &'static str {
+fn likely_cause(texts: &[Cow<'_, str>]) -> &'static str {
     let lines = || texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(|line| !line.is_empty());
     if lines().next().is_none() {
         return "It is empty. The command that writes it, such as `helm template`, has probably failed.";

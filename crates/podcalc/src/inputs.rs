@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use podcalc_core::Source;
+use podcalc_core::Options;
+use podcalc_core::facts::{Reader, Reading};
 
 use crate::args::Settings;
 use crate::files::{self, Input};
@@ -44,16 +45,17 @@ impl Inputs {
         Self::read(paths, settings)
     }
 
-    pub fn sources(&self) -> Vec<Source<'_>> {
-        self.files.iter().map(Input::source).collect()
-    }
-
     pub fn unread_files_with(&self, cluster: &Self) -> Vec<String> {
         [cluster.unread_files.as_slice(), &self.unread_files].concat()
     }
 
-    /// The cluster comes first, so that a manifest replaces its object of the same name.
-    pub fn sources_after<'a>(&'a self, cluster: &'a Self) -> Vec<Source<'a>> {
-        [cluster.sources(), self.sources()].concat()
+    /// The cluster comes first, so that a manifest replaces its object of the same name. The controllers of `running`
+    /// are taken to be live.
+    pub fn parse(&self, reader: &mut Reader, cluster: &Self, running: &[Input], options: &Options) -> Reading {
+        let files: Vec<_> = cluster.files.iter().chain(&self.files).chain(running).collect();
+        let texts: Vec<_> = files.iter().map(|file| file.text()).collect();
+        let sources: Vec<_> = files.iter().zip(&texts).map(|(file, text)| file.source(text)).collect();
+        let (sources, running) = sources.split_at(sources.len() - running.len());
+        reader.read(sources, running, options)
     }
 }

@@ -18,7 +18,7 @@ pub fn run(args: &Args) -> Result<ExitStatus, String> {
     let inputs = Inputs::read(&args.paths, &args.settings)?;
     // Programs are offered no fixes.
     let keeps = Keeps { for_next_reading: false, for_fixes: !matches!(args.output, Output::Json | Output::Csv) };
-    let reading = Reader::new(keeps).read(&inputs.sources_after(&cluster), &[], &options);
+    let reading = inputs.parse(&mut Reader::new(keeps), &cluster, &[], &options);
     let unread_files = inputs.unread_files_with(&cluster);
     let counts = &reading.inventory().objects_by_source;
     let empty_arguments =

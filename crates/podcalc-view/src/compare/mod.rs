@@ -157,7 +157,7 @@ impl Comparison {
             comparison.verdict.details.push(sentence);
         }
 
-        let mut old_objects = objects(before);
+        let mut old_objects: Vec<_> = objects(before).collect();
         old_objects.order_by(|a, b| a.key.cmp(&b.key));
         let mut is_removed = vec![true; old_objects.len()];
         for new in objects(after) {

@@ -89,28 +89,21 @@ impl Object {
     }
 }
 
-pub(super) fn objects(facts: &Facts) -> Vec<Object> {
-    let mut objects = Vec::new();
-    for id in WorkloadId::all(facts.listed_pods().len()) {
-        // A live controller's pods and ReplicaSets come and go with every rollout.
-        if facts.pods()[id].count.controller.is_none() {
-            objects.push(workload(facts, id));
-        }
-    }
-    for status in &facts.admission.quotas.all {
-        objects.push(quota(status));
-    }
-    for id in NodeId::all(facts.nodes.len()) {
-        objects.push(node(facts, id));
-    }
+/// Each is made when it is asked for, so that a comparison holds only one side's.
+pub(super) fn objects(facts: &Facts) -> impl Iterator<Item = Object> {
+    // A live controller's pods and ReplicaSets come and go with every rollout.
+    let top_level = WorkloadId::enumerate(facts.listed_pods()).filter(|(_, pod)| pod.count.controller.is_none());
+    let workloads = top_level.map(|(id, _)| workload(facts, id));
+    let quotas = facts.admission.quotas.all.iter().map(quota);
+    let nodes = NodeId::all(facts.nodes.len()).map(|id| node(facts, id));
 
     let mut occurrences = HashMap::new();
-    for Object { key, .. } in &mut objects {
-        let seen = occurrences.entry((key.kind.clone(), key.name.clone())).or_insert(0);
-        key.occurrence = *seen;
+    workloads.chain(quotas).chain(nodes).map(move |mut object| {
+        let seen = occurrences.entry((object.key.kind.clone(), object.key.name.clone())).or_insert(0);
+        object.key.occurrence = *seen;
         *seen += 1;
-    }
-    objects
+        object
+    })
 }
 
 fn workload(facts: &Facts, id: WorkloadId) -> Object {
