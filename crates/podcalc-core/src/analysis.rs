@@ -7,7 +7,7 @@ use crate::devices::Devices;
 use crate::facts::{Facts, Unknowns, device_gaps, kubelet_refusals, pool_gaps};
 use crate::model::{self, ByName, Documents, Inventory};
 use crate::node::{Kubelet, Node, NodeTemplate};
-use crate::objects;
+use crate::objects::{self, IdentityMemo};
 use crate::options::{NewNode, Options, Scenario};
 use crate::pools::PoolPlan;
 use crate::release::Release;
@@ -23,9 +23,15 @@ use crate::symptoms::Complaints;
 #[derive(Debug, Default)]
 pub struct Analyzer {
     documents: Documents,
+    stages: StageMemos,
+    review: ReviewMemo,
+}
+
+#[derive(Debug, Default)]
+struct StageMemos {
+    identities: IdentityMemo,
     admission: AdmissionMemo,
     bound_pods: BoundPodsMemo,
-    review: ReviewMemo,
 }
 
 impl Analyzer {
@@ -51,7 +57,7 @@ impl Analyzer {
     }
 
     fn finish(&mut self, inventory: Inventory, map: SourceMap, options: &Options) -> Analysis {
-        let facts = run_stages(inventory, map, options, &mut self.admission, &mut self.bound_pods);
+        let facts = run_stages(inventory, map, options, &mut self.stages);
         let findings = review::review(&facts, &mut self.review);
         Analysis { facts, findings }
     }
@@ -94,19 +100,14 @@ impl Reading {
     }
 }
 
-fn run_stages(
-    mut inventory: Inventory,
-    map: SourceMap,
-    options: &Options,
-    memo: &mut AdmissionMemo,
-    bound_pods: &mut BoundPodsMemo,
-) -> Facts {
+fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memos: &mut StageMemos) -> Facts {
+    let StageMemos { identities, admission: memo, bound_pods } = memos;
     let features = release(&mut inventory, options).features();
     let node_template = node_template(options.scenario.new_node.as_ref(), &mut inventory.diagnostics);
     let kubelet = Kubelet::new(inventory.kubelet.as_ref(), features);
     inventory.diagnostics.extend(kubelet.diagnostics());
     admission::decode(&mut inventory, &features);
-    objects::resolve(&mut inventory);
+    objects::resolve(&mut inventory, identities);
     let pools = PoolPlan::add_nodes(&mut inventory, &kubelet, memo);
 
     // A loss of nodes moves only the pods that were on them, so it is first worked out where those were.
@@ -259,7 +260,7 @@ fn time_sliced_resources(nodes: &[Node]) -> ByName<Span> {
 fn with_controlled_pods(pods: &[Pod], own_counts: &[PlacementCounts]) -> Vec<PlacementCounts> {
     let mut totals = own_counts.to_vec();
     for (pod, own) in pods.iter().zip(own_counts) {
-        if pod.workload.meta.terminating {
+        if own.placed + own.pending == 0 || pod.workload.meta.terminating {
             continue;
         }
         let mut above = pod.count.controller;

@@ -66,8 +66,9 @@ fn first_named(facts: &Facts, name: &str) -> Option<WorkloadId> {
 /// Rules out most of a cluster without spelling each name. Either form ends with the role, if there is one, and
 /// otherwise with the object's name.
 fn possibly_named(facts: &Facts, name: &str) -> impl Iterator<Item = WorkloadId> {
-    WorkloadId::enumerate(facts.listed_pods()).filter_map(move |(id, pod)| {
-        let last = pod.workload.role.as_ref().unwrap_or(&pod.workload.meta.name);
+    let listed = &facts.inventory.workloads[..facts.listed_pods().len()];
+    WorkloadId::enumerate(listed).filter_map(move |(id, workload)| {
+        let last = workload.role.as_ref().unwrap_or(&workload.meta.name);
         let ending = name.get(name.len().checked_sub(last.len())?..)?;
         ending.eq_ignore_ascii_case(last).then_some(id)
     })

@@ -142,11 +142,11 @@ pub(crate) fn families(facts: &Facts) -> Vec<Family> {
 
 /// An old ReplicaSet, or a controller between another and its pasted pods.
 fn adds_nothing(pod: &Pod) -> bool {
-    if pod.workload.kind == WorkloadKind::Pod || pod.own_pods() > 0 {
+    if pod.glance.kind == WorkloadKind::Pod || pod.own_pods() > 0 {
         return false;
     }
     let is_old_replica_set =
-        pod.workload.kind == WorkloadKind::ReplicaSet && pod.workload.meta.live && pod.count.desired == 0;
+        pod.glance.kind == WorkloadKind::ReplicaSet && pod.glance.is_live && pod.count.desired == 0;
     is_old_replica_set || (pod.count.controller.is_some() && pod.count.new_pods() == 0)
 }
 
@@ -174,6 +174,6 @@ fn compare(first: &Group, second: &Group, settings: &TableSettings, facts: &Fact
 
 /// After what is broken come the manifests, which would otherwise be lost among the rows of a live cluster.
 fn urgency(Group { workload, row, .. }: &Group, facts: &Facts) -> (bool, bool, bool, Tone) {
-    let is_manifest = !facts.pods()[*workload].workload.meta.live;
+    let is_manifest = !facts.pods()[*workload].glance.is_live;
     (row.is_sick, row.tone == Tone::Bad, is_manifest, row.tone)
 }

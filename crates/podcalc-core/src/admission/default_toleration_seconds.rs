@@ -2,7 +2,7 @@
 //!
 //! Upstream: `plugin/pkg/admission/defaulttolerationseconds/admission.go`.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use crate::model::{Effect, PodSpec, Toleration};
 
@@ -13,10 +13,9 @@ pub fn admit(spec: &mut PodSpec) {
     static DEFAULTS: LazyLock<[Toleration; 2]> =
         LazyLock::new(|| ["not-ready", "unreachable"].map(|it| Toleration::of_condition(it, Effect::NoExecute)));
     for default in &*DEFAULTS {
-        if !spec.placement.tolerations.iter().any(|own| overrides(own, default)) {
-            let tolerations = &mut Arc::make_mut(&mut spec.placement).tolerations;
-            tolerations.reserve_exact(1);
-            tolerations.push(default.clone());
+        if !spec.tolerations.iter().any(|own| overrides(own, default)) {
+            spec.tolerations.reserve_exact(1);
+            spec.tolerations.push(default.clone());
         }
     }
 }

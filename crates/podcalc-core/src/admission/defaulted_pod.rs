@@ -193,7 +193,7 @@ impl<'a> CreateRequest<'a> {
 
     fn set_defaults(&mut self) {
         if self.workload.kind == WorkloadKind::DaemonSet {
-            daemon_set::add_or_update_daemon_pod_tolerations(Arc::make_mut(&mut self.spec.placement));
+            daemon_set::add_or_update_daemon_pod_tolerations(&mut self.spec.tolerations, &self.spec.placement);
         }
         defaults::set_defaults_pod(&mut self.spec, self.features);
         let ranges = self.limit_ranges();

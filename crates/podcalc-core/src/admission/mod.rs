@@ -7,6 +7,7 @@ mod decode;
 mod default_toleration_seconds;
 mod defaulted_pod;
 mod defaults;
+mod glance;
 mod injection;
 mod limit_ranger;
 mod platform;
@@ -23,6 +24,7 @@ mod written_spec;
 
 pub use decode::decode;
 pub use defaulted_pod::DefaultedPod;
+pub use glance::Glance;
 pub use platform::nodes::is_made_for_pods;
 pub use platform::{FargateSize, Hosting, RaisedRequest};
 pub use pod::Pod;
@@ -53,18 +55,20 @@ pub struct Admission {
 }
 
 /// Keeps each workload's defaulted pod between analyses. It empties itself when a policy or the release changes.
-pub type AdmissionMemo = Memo<Workload, Arc<DefaultedPod>, (Arc<Policies>, Features)>;
+pub type AdmissionMemo = Memo<Workload, (Arc<DefaultedPod>, Glance), (Arc<Policies>, Features)>;
 
 /// Admits every object in input order, each against the quota that those before it have left.
 pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMemo) -> Admission {
     let ValidatedPolicies { policies, quotas, invalid } = ValidatedPolicies::new(inventory, features);
     let policies = Arc::new(policies);
     let defaulted = memo.map(&inventory.workloads, (policies.clone(), *features), |workload, (policies, features)| {
-        Arc::new(DefaultedPod::new(workload, policies, features))
+        let defaulted = DefaultedPod::new(workload, policies, features);
+        let glance = Glance::of(&defaulted);
+        (Arc::new(defaulted), glance)
     });
     let mut pods = Vec::with_capacity(defaulted.len());
-    for (defaulted, count) in defaulted.into_iter().zip(workload::counts(inventory)) {
-        pods.push(Pod::new(defaulted, count, inventory));
+    for ((defaulted, glance), count) in defaulted.into_iter().zip(workload::counts(inventory)) {
+        pods.push(Pod::with_glance(defaulted, glance, count, inventory));
     }
 
     let mut quotas = QuotaStatuses::new(&quotas, *features);
@@ -82,8 +86,7 @@ impl Admission {
     pub fn retry_refused_pods(&mut self, inventory: &Inventory) {
         let claims = PastedClaims::new(inventory);
         for pod in &mut self.pods {
-            let is_refused_by_quota =
-                pod.is_valid && pod.defaulted.errors.is_empty() && pod.admitted < pod.count.new_pods();
+            let is_refused_by_quota = pod.is_valid && !pod.glance.has_errors && pod.admitted < pod.count.new_pods();
             if is_refused_by_quota && pod.count.replaced.is_none() {
                 pod.errors.clear();
                 self.quotas.admit_pods(pod, &claims);
@@ -145,7 +148,7 @@ fn admit_new(
         // A controller is itself an object that a quota counts. If it was just refused, it makes no pods.
         match refused.pop_if(|object| object.meta.span == pod.workload.meta.span) {
             Some(controller) => pod.refuse(controller.causes),
-            None if pod.workload.meta.live => {}
+            None if pod.glance.is_live => {}
             None => quotas.admit_pods(pod, claims),
         }
     }

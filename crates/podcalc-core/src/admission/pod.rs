@@ -3,16 +3,17 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{DefaultedPod, StatusCause};
-use crate::model::{Detail, Idle, Inventory, Labels, Workload, WorkloadKind};
+use super::{DefaultedPod, Glance, StatusCause};
+use crate::model::{Idle, Inventory, Labels, Workload, WorkloadKind};
 use crate::workload::ReplicaCounts;
 
 /// A [`DefaultedPod`] with everything about it that depends on the rest of the input.
 #[derive(Debug)]
 pub struct Pod {
     pub defaulted: Arc<DefaultedPod>,
-    /// The workload whose labels the pod has. A row of `kubectl describe node` shows none, so it takes its controller's.
-    labels_from: Arc<Workload>,
+    pub glance: Glance,
+    /// A row of `kubectl describe node` shows no labels, so it takes those of this controller.
+    labels_from: Option<Arc<Workload>>,
     pub count: ReplicaCounts,
     /// Why even the first replica is refused.
     pub errors: Vec<StatusCause>,
@@ -47,20 +48,26 @@ impl Deref for Pod {
 impl Pod {
     /// The pod before any quota has seen it.
     pub fn new(defaulted: Arc<DefaultedPod>, count: ReplicaCounts, inventory: &Inventory) -> Self {
-        let workload = &defaulted.workload;
-        let labels_from = match count.controller {
-            Some(controller) if workload.meta.detail == Detail::Totals && workload.labels.is_empty() => {
-                &inventory.workloads[controller]
-            }
-            _ => &defaulted.workload,
-        };
+        let glance = Glance::of(&defaulted);
+        Self::with_glance(defaulted, glance, count, inventory)
+    }
+
+    pub(super) fn with_glance(
+        defaulted: Arc<DefaultedPod>,
+        glance: Glance,
+        count: ReplicaCounts,
+        inventory: &Inventory,
+    ) -> Self {
+        let labels_from = count.controller.filter(|_| glance.lacks_labels);
         // Only the object itself is validated until it makes a pod.
-        let has_errors = defaulted.is_template_refused || makes_pods(&defaulted.workload, &count, inventory);
+        let has_errors =
+            glance.has_errors && (defaulted.is_template_refused || makes_pods(&defaulted.workload, &count, inventory));
         Self {
-            labels_from: labels_from.clone(),
+            glance,
+            labels_from: labels_from.map(|controller| inventory.workloads[controller].clone()),
             count,
             errors: if has_errors { defaulted.errors.clone() } else { Vec::new() },
-            is_valid: defaulted.is_valid_given_classes,
+            is_valid: glance.is_valid_given_classes,
             admitted: 0,
             deleted: 0,
             is_outdated: false,
@@ -82,12 +89,11 @@ impl Pod {
     ///
     /// Summed over all workloads, this counts each unfinished pod once.
     pub fn own_pods(&self) -> u64 {
-        let pods = (self.count.running + self.admitted).saturating_sub(self.deleted);
-        if pods > 0 && self.workload.status.finished { 0 } else { pods }
+        if self.glance.is_finished { 0 } else { (self.count.running + self.admitted).saturating_sub(self.deleted) }
     }
 
     pub fn labels(&self) -> &Labels {
-        &self.labels_from.labels
+        &self.labels_from.as_ref().unwrap_or(&self.workload).labels
     }
 
     /// How many of the desired replicas exist or are admitted.

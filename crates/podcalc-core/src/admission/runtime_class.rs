@@ -50,12 +50,12 @@ fn set_overhead(spec: &mut PodSpec, class: &RuntimeClass) -> Option<StatusCause>
 /// Adds the class's tolerations and node selector to the pod's. The two selectors must not contradict each other.
 #[doc(alias = "setScheduling")]
 fn set_scheduling(spec: &mut PodSpec, class: &RuntimeClass) -> Option<StatusCause> {
+    spec.tolerations.extend(class.tolerations.iter().cloned());
     // The placement is shared with the workload, and this avoids copying it for nothing.
-    if class.node_selector.is_empty() && class.tolerations.is_empty() {
+    if class.node_selector.is_empty() {
         return None;
     }
     let placement = Arc::make_mut(&mut spec.placement);
-    placement.tolerations.extend(class.tolerations.iter().cloned());
     for (key, of_class) in class.node_selector.iter() {
         let of_pod = placement.node_selector.get_or_insert(key, || of_class.clone());
         if of_pod.value != of_class.value {

@@ -15,7 +15,7 @@ const IMPLICIT_RESOURCE_PREFIX: &str = "deviceclass.resource.kubernetes.io/";
 
 pub(crate) fn device_gaps(scheduler: Scheduler<'_>, placement: &Placement) -> Vec<Gap> {
     let mut gaps = Vec::new();
-    for (id, pod) in WorkloadId::enumerate(scheduler.pods) {
+    for (id, pod) in WorkloadId::enumerate(scheduler.pods).filter(|(_, pod)| pod.glance.may_need_devices) {
         let mut add = |Spanned { value, span }, bearing| {
             let meta = &pod.workload.meta;
             let subject = Subject { namespace: None, workload: Some((meta.span, meta.name.clone())) };

@@ -58,5 +58,5 @@ fn add_refused_pod_manifests(
 }
 
 fn is_pod_manifest(pod: &Pod) -> bool {
-    pod.workload.kind == WorkloadKind::Pod && pod.admitted > 0
+    pod.glance.kind == WorkloadKind::Pod && pod.admitted > 0
 }

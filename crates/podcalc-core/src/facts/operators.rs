@@ -33,8 +33,11 @@ fn has_operator_default(container: &Container) -> bool {
 
 /// What the custom resource leaves open. Pods that were pasted show it, so then nothing is unknown.
 pub(crate) fn gaps_of_operated(pod: &Pod) -> Vec<Gap> {
-    let workload = &pod.workload;
     let mut gaps = Vec::new();
+    if !pod.glance.is_operated {
+        return gaps;
+    }
+    let workload = &pod.workload;
     let has_unseen_pods = pod.count.pasted < pod.count.desired || workload.occasional_pods > 0;
     let Some(operated) = workload.operated.as_ref().filter(|_| has_unseen_pods) else { return gaps };
     for note in &operated.notes {

@@ -7,7 +7,7 @@ use podcalc_yaml::{InsertionPoint, SourceMap, Step, Yaml, entry_beside};
 use super::Facts;
 use super::shrink::Cut;
 use crate::admission::{DefaultedPod, Pod};
-use crate::model::{Placement, PodSpec, Taint, Toleration};
+use crate::model::{PodSpec, Taint, Toleration};
 use crate::review::Fix;
 use crate::scheduler::Relaxation;
 
@@ -26,7 +26,7 @@ impl PodChange {
         }
         let mut workload = pod.workload_with(spec);
         for relaxation in &self.relaxations {
-            relax(Arc::make_mut(&mut workload.spec.placement), relaxation);
+            relax(&mut workload.spec, relaxation);
         }
         let defaulted = DefaultedPod::new(&Arc::new(workload), &facts.admission.policies, &facts.features);
         let changed = Pod::new(Arc::new(defaulted), pod.count, &facts.inventory);
@@ -56,11 +56,12 @@ impl PodChange {
     }
 }
 
-fn relax(placement: &mut Placement, relaxation: &Relaxation) {
+fn relax(spec: &mut PodSpec, relaxation: &Relaxation) {
+    let placement = Arc::make_mut(&mut spec.placement);
     match relaxation {
         Relaxation::Tolerate(Taint { key, value, effect, .. }) => {
             let value = if value.is_empty() { None } else { Some(value.clone()) };
-            placement.tolerations.push(Toleration { key: key.clone(), value, effect: Some(*effect) });
+            spec.tolerations.push(Toleration { key: key.clone(), value, effect: Some(*effect) });
         }
         Relaxation::Select { key, from, to } => {
             placement.node_selector.get_or_insert(key, || from.clone()).value = to.clone();

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Facts, Verdict};
 use crate::admission::Pod;
-use crate::model::{Requirements, Role};
 use crate::pod::Totals;
-use crate::quantity::{CPU, MEMORY};
 
 /// Of the unfinished pods that were pasted, and those that would be admitted.
 #[derive(Debug, Default)]
@@ -33,14 +31,12 @@ pub struct InputTotals<'a> {
 
 impl PodTotals {
     fn add(&mut self, pod: &Pod) {
-        self.pods += pod.own_pods();
-        self.requests.add(&pod.requests, pod.own_pods());
-        self.limits.add(&pod.limits, pod.own_pods());
-        for (resource, count) in [(CPU, &mut self.without_cpu_limit), (MEMORY, &mut self.without_memory_limit)] {
-            if !has_limit(pod, resource) {
-                *count += pod.own_pods();
-            }
-        }
+        let pods = pod.own_pods();
+        self.pods += pods;
+        self.requests.add(&pod.requests, pods);
+        self.limits.add(&pod.limits, pods);
+        self.without_cpu_limit += if pod.glance.has_cpu_limit { 0 } else { pods };
+        self.without_memory_limit += if pod.glance.has_memory_limit { 0 } else { pods };
     }
 
     fn add_all(&mut self, other: &Self) {
@@ -52,26 +48,19 @@ impl PodTotals {
     }
 }
 
-/// Whether everything that keeps running in the pod is under a limit.
-fn has_limit(pod: &Pod, resource: &str) -> bool {
-    let is_limited =
-        |resources: &Requirements| resources.limits.get(resource).is_some_and(|limit| limit.quantity.is_positive());
-    let mut running = pod.spec.containers.iter().filter(|container| container.role != Role::Init);
-    pod.spec.resources.as_deref().is_some_and(is_limited) || running.all(|container| is_limited(&container.resources))
-}
-
 impl<'a> InputTotals<'a> {
     pub fn of(facts: &'a Facts) -> Self {
         let mut all = PodTotals::default();
         let mut by_namespace: BTreeMap<&str, PodTotals> = BTreeMap::new();
         let mut assumes_classes = false;
-        for neighbours in facts.pods().chunk_by(|a, b| a.workload.namespace() == b.workload.namespace()) {
+        let mut rest = facts.pods();
+        for neighbours in facts.inventory.workloads.chunk_by(|a, b| a.meta.is_in_namespace_of(&b.meta)) {
             let mut of_neighbours = PodTotals::default();
-            for pod in neighbours.iter().filter(|pod| pod.own_pods() > 0) {
+            for pod in rest.split_off(..neighbours.len()).unwrap_or_default().iter().filter(|pod| pod.own_pods() > 0) {
                 of_neighbours.add(pod);
                 assumes_classes |= !pod.errors.is_empty() && pod.admitted > 0;
             }
-            by_namespace.entry(neighbours[0].workload.namespace()).or_default().add_all(&of_neighbours);
+            by_namespace.entry(neighbours[0].namespace()).or_default().add_all(&of_neighbours);
             all.add_all(&of_neighbours);
         }
         let is_complete = facts.unknowns.doubt(Verdict::Totals).is_none();

@@ -63,7 +63,7 @@ impl Unknowns {
         gaps.extend(objects_with_unseen_pods(inventory).into_iter().map(unseen_pods));
         gaps.extend(pods.iter().flat_map(super::gaps_of_operated));
         let mut unknowns = Self { has_nodes: !inventory.nodes.is_empty(), ..Self::default() };
-        for pod in pods.iter().filter(|pod| pod.workload.kind == WorkloadKind::DaemonSet) {
+        for pod in pods.iter().filter(|pod| pod.glance.kind == WorkloadKind::DaemonSet) {
             unknowns.has_daemon_set = true;
             if !unknowns.has_nodes && pod.count.desired == 0 && !pod.workload.meta.live {
                 gaps.push(daemon_set_without_nodes(pod));

@@ -11,9 +11,9 @@ use crate::model::{
 pub(super) fn gaps(inventory: &Inventory, pods: &[Pod]) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for pod in pods {
-        if pod.workload.kind == WorkloadKind::Pod && pod.workload.meta.live {
+        if pod.glance.kind == WorkloadKind::Pod && pod.glance.is_live {
             gaps.extend(container_beyond_template(pod, pods));
-        } else {
+        } else if pod.glance.has_marks || !inventory.namespaces.is_empty() {
             gaps.extend(annotation_without_namespace(inventory, pod));
             gaps.extend(unmodelled_injection(inventory, pod));
         }

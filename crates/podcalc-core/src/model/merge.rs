@@ -19,6 +19,7 @@ impl PodSpec {
         let is_kept = |own: &&MemoryVolume| patch.memory_volumes.iter().all(|new| new.name != own.name);
         self.memory_volumes =
             self.memory_volumes.iter().filter(is_kept).chain(&patch.memory_volumes).cloned().collect();
+        replace_if_any(&mut self.tolerations, &patch.tolerations);
         self.ephemeral_claims.extend_from_slice(&patch.ephemeral_claims);
 
         let (placement, patch) = (Arc::make_mut(&mut self.placement), &patch.placement);
@@ -27,7 +28,6 @@ impl PodSpec {
         }
         replace_if_set(&mut placement.node_affinity, &patch.node_affinity);
         replace_if_any(&mut placement.preferred_nodes, &patch.preferred_nodes);
-        replace_if_any(&mut placement.tolerations, &patch.tolerations);
         for (terms, patch) in
             [(&mut placement.affinity, &patch.affinity), (&mut placement.anti_affinity, &patch.anti_affinity)]
         {

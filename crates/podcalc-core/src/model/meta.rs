@@ -68,6 +68,11 @@ impl Meta {
         self.namespace.as_deref().unwrap_or("default")
     }
 
+    pub fn is_in_namespace_of(&self, other: &Self) -> bool {
+        // Most names are shared, which spares a look at the letters.
+        std::ptr::eq(self.namespace(), other.namespace()) || self.namespace() == other.namespace()
+    }
+
     /// Whether this object stands in for an earlier one of its name. A live object never replaces a manifest.
     pub fn replaces(&self, earlier: &Self) -> bool {
         !self.live || earlier.live

@@ -13,11 +13,6 @@ use crate::order::distinct;
 #[derive(Clone, Debug, Default)]
 pub struct InNamespace {
     pub workloads: Vec<WorkloadId>,
-    pub counted: Vec<usize>,
-    /// The workloads that have a term of pod affinity or anti-affinity.
-    with_terms: Vec<WorkloadId>,
-    /// Those of them that have required anti-affinity, which alone can keep another pod from a node.
-    repelling: Vec<WorkloadId>,
     services: LabelIndex,
     budgets: LabelIndex,
     // These are made when they are first needed.
@@ -26,28 +21,23 @@ pub struct InNamespace {
     by_repelling_terms: OnceLock<LabelIndex>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Namespaced {
     by_name: HashMap<Name, InNamespace>,
     empty: InNamespace,
+    /// The places in the inventory's `counted`. Only quotas ask for them.
+    counted: OnceLock<HashMap<Name, Vec<usize>>>,
     /// The workloads for which [`looks_beyond_its_namespace`] holds.
     pub far_reaching: Vec<WorkloadId>,
 }
 
 impl Namespaced {
     pub(super) fn new(inventory: &Inventory) -> Self {
-        let mut all = Self { by_name: HashMap::new(), empty: InNamespace::default(), far_reaching: Vec::new() };
-        let mut far_reaching = Vec::new();
+        let mut all = Self::default();
         let mut ids = WorkloadId::all(inventory.workloads.len());
         // A dump lists the objects of one namespace together, so it is looked up once for them all.
-        for neighbours in inventory.workloads.chunk_by(|a, b| a.namespace() == b.namespace()) {
-            let namespace = all.entry(neighbours[0].namespace());
-            for (workload, id) in neighbours.iter().zip(&mut ids) {
-                namespace.add_workload(id, workload);
-                if looks_beyond_its_namespace(workload) {
-                    far_reaching.push(id);
-                }
-            }
+        for neighbours in inventory.workloads.chunk_by(|a, b| a.meta.is_in_namespace_of(&b.meta)) {
+            all.entry(neighbours[0].namespace()).workloads.extend(ids.by_ref().take(neighbours.len()));
         }
         for (index, service) in inventory.services.iter().enumerate() {
             all.entry(service.meta.namespace()).services.add_selector(index, &service.selector);
@@ -57,12 +47,9 @@ impl Namespaced {
                 all.entry(budget.meta.namespace()).budgets.add_selector(index, selector);
             }
         }
-        let mut indexes = 0..;
-        for neighbours in inventory.counted.chunk_by(|(_, a), (_, b)| a.meta.namespace() == b.meta.namespace()) {
-            let (_, first) = &neighbours[0];
-            all.entry(first.meta.namespace()).counted.extend(indexes.by_ref().take(neighbours.len()));
-        }
-        Self { far_reaching, ..all }
+        let far_reaching = WorkloadId::enumerate(&inventory.workloads).filter(|(_, it)| looks_beyond_its_namespace(it));
+        all.far_reaching.extend(far_reaching.map(|(id, _)| id));
+        all
     }
 
     fn entry(&mut self, namespace: &str) -> &mut InNamespace {
@@ -72,20 +59,23 @@ impl Namespaced {
     pub fn get(&self, namespace: &str) -> &InNamespace {
         self.by_name.get(namespace).unwrap_or(&self.empty)
     }
+
+    pub fn counted(&self, namespace: &str, inventory: &Inventory) -> &[usize] {
+        let by_namespace = self.counted.get_or_init(|| {
+            let mut by_namespace = HashMap::<Name, Vec<usize>>::new();
+            let mut indexes = 0..;
+            for neighbours in inventory.counted.chunk_by(|(_, a), (_, b)| a.meta.is_in_namespace_of(&b.meta)) {
+                let (_, first) = &neighbours[0];
+                let places = by_namespace.entry(first.meta.namespace().into()).or_default();
+                places.extend(indexes.by_ref().take(neighbours.len()));
+            }
+            by_namespace
+        });
+        by_namespace.get(namespace).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl InNamespace {
-    fn add_workload(&mut self, id: WorkloadId, workload: &Workload) {
-        self.workloads.push(id);
-        let placement = &workload.spec.placement;
-        if placement.pod_affinity_terms().next().is_some() {
-            self.with_terms.push(id);
-        }
-        if !placement.anti_affinity.required.is_empty() {
-            self.repelling.push(id);
-        }
-    }
-
     /// The Services that may select a pod with these labels, in input order.
     pub fn services_near(&self, labels: &Labels) -> Vec<usize> {
         distinct_by_labels(&self.services, labels)
@@ -106,12 +96,16 @@ impl InNamespace {
 
     /// Adds the index of each workload with a term of pod affinity or anti-affinity that may match these labels.
     pub fn find_with_terms(&self, labels: &Labels, inventory: &Inventory, found: &mut Vec<usize>) {
-        self.by_terms.get_or_init(|| index_of_terms(&self.with_terms, inventory)).find_by_labels(labels, found);
+        self.by_terms.get_or_init(|| index_of_terms(&self.workloads, inventory)).find_by_labels(labels, found);
     }
 
-    /// The same, but only among the workloads that have required anti-affinity.
+    /// The same, but only among the workloads that have required anti-affinity, which alone can keep a pod from a node.
     pub fn find_repelling(&self, labels: &Labels, inventory: &Inventory, found: &mut Vec<usize>) {
-        let index = self.by_repelling_terms.get_or_init(|| index_of_terms(&self.repelling, inventory));
+        let index = self.by_repelling_terms.get_or_init(|| {
+            let mut repelling = self.workloads.clone();
+            repelling.retain(|id| !inventory.workloads[*id].spec.placement.anti_affinity.required.is_empty());
+            index_of_terms(&repelling, inventory)
+        });
         index.find_by_labels(labels, found);
     }
 }

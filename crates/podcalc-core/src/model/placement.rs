@@ -5,7 +5,7 @@ use podcalc_yaml::Span;
 use super::field::Field;
 use super::{
     ByName, ClaimMount, ContainerList, Labels, Name, Operator, PodAffinity, PodAffinityTerm, Requirement, Role,
-    Spanned, SpreadConstraint, Toleration,
+    Spanned, SpreadConstraint,
 };
 
 pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
@@ -22,7 +22,6 @@ pub struct Placement {
     pub affinity: PodAffinity,
     pub anti_affinity: PodAffinity,
     pub spread: Vec<SpreadConstraint>,
-    pub tolerations: Vec<Toleration>,
     pub host_network: bool,
     pub host_ports: Vec<HostPort>,
     /// The image of each container.
@@ -100,7 +99,6 @@ impl Placement {
             affinity: PodAffinity::read(affinity.get("podAffinity"), labels),
             anti_affinity: PodAffinity::read(affinity.get("podAntiAffinity"), labels),
             spread: SpreadConstraint::read_all(spec.get("topologySpreadConstraints"), labels),
-            tolerations: Toleration::read_all(spec.get("tolerations")),
             host_network: spec.get("hostNetwork").is_true(),
             host_ports: Vec::new(),
             images: Vec::new(),

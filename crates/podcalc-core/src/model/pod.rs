@@ -59,6 +59,8 @@ pub struct PodSpec {
     pub resource_claims: Box<[super::PodClaim]>,
     /// The key `topologySpreadConstraints` is there, even if it is empty.
     pub has_spread_key: bool,
+    /// Apart from `placement`, because admission adds to those of nearly every pod, and shares the rest.
+    pub tolerations: Vec<super::Toleration>,
     pub placement: Arc<Placement>,
     /// Where a fix can add a key to it.
     pub site: Option<InsertionPoint>,
@@ -106,6 +108,7 @@ impl PodSpec {
             resource_claims: super::PodClaim::read_all(spec),
             has_deadline: spec.get("activeDeadlineSeconds").is_set(),
             placement: Arc::new(Placement::read(spec, labels)),
+            tolerations: super::Toleration::read_all(spec.get("tolerations")),
             site: insertion_point(spec),
             span: spec.key_span,
         }

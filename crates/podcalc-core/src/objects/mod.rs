@@ -2,6 +2,7 @@
 
 mod estimates;
 mod generated_names;
+mod identity;
 mod immutable;
 mod knative;
 mod operated;
@@ -11,20 +12,21 @@ mod twins;
 mod workload_ref;
 
 pub use generated_names::{could_have_made_pod, cron_job_of, deployment_of, direct_maker, ordinal_of, possible_makers};
+pub use identity::IdentityMemo;
 pub use owners::{Controllers, owner_rank};
 
 use std::sync::Arc;
 
 use crate::model::{Detail, Inventory, Twin, Workload};
 
-pub fn resolve(inventory: &mut Inventory) {
+pub fn resolve(inventory: &mut Inventory, memo: &mut IdentityMemo) {
     crate::model::follow_references(inventory);
     estimates::settle(inventory);
     workload_ref::drop_dangling(inventory);
-    twins::merge_workloads(inventory);
+    twins::merge_workloads(inventory, memo);
     workload_ref::copy_templates(inventory);
     knative::adopt_revisions(inventory);
-    twins::merge_other_objects(inventory);
+    twins::merge_other_objects(inventory, memo);
     complete_node_table_rows(inventory);
 }
 
@@ -49,6 +51,7 @@ fn complete_node_table_rows(inventory: &mut Inventory) {
         if !placement.host_ports.is_empty() || placement.has_required_terms() {
             let mut row = Workload::clone(row);
             row.spec.placement = placement.clone();
+            row.spec.tolerations.clone_from(&template.spec.tolerations);
             row.labels = template.labels.clone();
             completed.push((index, Arc::new(row)));
         }

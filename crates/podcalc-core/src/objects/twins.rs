@@ -2,80 +2,60 @@
 //!
 //! A manifest replaces its live object wherever the two stand. Of two manifests, or two live copies, the later counts.
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashSet};
 use podcalc_yaml::{Diagnostic, code, markup, quoted};
 
+use super::identity::{Identity, IdentityMemo, survivors, survivors_of_many};
 use super::immutable::changed_immutable_field;
 use super::patch;
 use crate::ids::{Id, WorkloadId};
 use crate::model::{Inventory, Meta, Twin, Workload, WorkloadKind, replaced_by_later};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Identity<'a> {
-    kind: &'a str,
-    namespace: &'a str,
-    name: &'a str,
-    /// Which of a custom resource's pod templates it is.
-    role: Option<&'a str>,
-}
-
-impl<'a> Identity<'a> {
-    /// `None` for an object that has no name, or whose name the API server would generate.
-    fn new(kind: &'a str, meta: &'a Meta, role: Option<&'a str>) -> Option<Self> {
-        meta.has_name.then(|| Self { kind, namespace: meta.namespace(), name: &meta.name, role })
-    }
-}
-
-/// For each object, the place of the one that stands for it: the last manifest, or else the last live copy.
-fn survivors(objects: &[(Option<Identity<'_>>, &Meta)]) -> Vec<usize> {
-    let mut firsts: HashMap<&Identity<'_>, usize> = HashMap::with_capacity(objects.len());
-    let mut first_of_each = Vec::with_capacity(objects.len());
-    let mut survivor_by_first: Vec<usize> = (0..objects.len()).collect();
-    for (index, (identity, meta)) in objects.iter().enumerate() {
-        let first = identity.as_ref().map_or(index, |identity| *firsts.entry(identity).or_insert(index));
-        if first != index && meta.replaces(objects[survivor_by_first[first]].1) {
-            survivor_by_first[first] = index;
-        }
-        first_of_each.push(first);
-    }
-    first_of_each.into_iter().map(|first| survivor_by_first[first]).collect()
-}
-
 /// A live controller that a manifest replaces goes to the end of the list, where it stands for its unpasted pods.
-pub fn merge_workloads(inventory: &mut Inventory) {
+pub fn merge_workloads(inventory: &mut Inventory, memo: &mut IdentityMemo) {
     drop_unreplaced_baseline(inventory);
-    let all = mem::take(&mut inventory.workloads);
-    let objects: Vec<_> =
-        all.iter().map(|it| (Identity::new(&it.kind_name, &it.meta, it.role.as_deref()), &it.meta)).collect();
-    let survivors = survivors(&objects);
+    let mut all = mem::take(&mut inventory.workloads);
+    let survivors = survivors_of_many(&Vec::from_iter(&all), &mut memo.workloads);
     warn_of_missing_namespaces(&all, &survivors, inventory);
-    if survivors.iter().enumerate().all(|(index, survivor)| index == *survivor) {
-        inventory.workloads = all;
+    let twins = twins_by_survivor(&survivors);
+    let mut replaced = Vec::new();
+    for (survivor, places) in &twins {
+        let copies: Vec<_> = places.iter().map(|place| &all[*place]).collect();
+        all[*survivor] = merge(&copies, &mut replaced, &mut inventory.diagnostics);
+    }
+    inventory.workloads = all;
+    if twins.is_empty() {
         return;
     }
-    inventory.workloads.clone_from(&all);
 
-    let mut copies: Vec<Vec<&Arc<Workload>>> = vec![Vec::new(); all.len()];
-    for (workload, survivor) in all.iter().zip(&survivors) {
-        copies[*survivor].push(workload);
-    }
-    let mut replaced = Vec::new();
     let mut new_ids = Vec::new();
     let mut kept = 0;
-    for (index, copies) in copies.iter().enumerate() {
+    for (index, survivor) in survivors.iter().enumerate() {
         new_ids.push(WorkloadId::from_index(kept));
-        kept += usize::from(!copies.is_empty());
-        if copies.len() > 1 {
-            inventory.workloads[index] = merge(copies, &mut replaced, &mut inventory.diagnostics);
-        }
+        kept += usize::from(index == *survivor);
     }
     inventory.workload_by_position = survivors.iter().map(|survivor| new_ids[*survivor]).collect();
     inventory.retain_workloads(|index, _| survivors[index] == index);
     inventory.replaced_workloads = replaced.len();
     inventory.workloads.extend(replaced);
+}
+
+/// The places of all copies of each object that has several, in input order.
+fn twins_by_survivor(survivors: &[usize]) -> BTreeMap<usize, Vec<usize>> {
+    let mut twins = BTreeMap::new();
+    for (_, survivor) in survivors.iter().enumerate().filter(|(place, survivor)| place != *survivor) {
+        twins.insert(*survivor, Vec::new());
+    }
+    for (place, survivor) in survivors.iter().enumerate() {
+        if let Some(places) = twins.get_mut(survivor) {
+            places.push(place);
+        }
+    }
+    twins
 }
 
 /// What only the earlier side of a comparison has is gone after the change.
@@ -204,12 +184,12 @@ fn warn_of_missing_namespaces(all: &[Arc<Workload>], survivors: &[usize], invent
     }
 }
 
-pub fn merge_other_objects(inventory: &mut Inventory) {
+pub fn merge_other_objects(inventory: &mut Inventory, memo: &mut IdentityMemo) {
     keep_survivors(&mut inventory.autoscalers, |it| (it.kind, &it.meta));
     keep_survivors(&mut inventory.vertical_autoscalers, |it| ("", &it.meta));
     keep_survivors(&mut inventory.services, |it| ("", &it.meta));
     keep_survivors(&mut inventory.budgets, |it| ("", &it.meta));
-    keep_counted_objects(inventory);
+    keep_counted_objects(inventory, memo);
     inventory.forget_namespaced();
 }
 
@@ -221,16 +201,15 @@ fn keep_survivors<T>(list: &mut Vec<Arc<T>>, identify: fn(&T) -> (&str, &Meta)) 
 }
 
 /// An object that exists is not admitted again, so here the live copy is the one that stays.
-fn keep_counted_objects(inventory: &mut Inventory) {
-    let counted = &inventory.counted;
-    let objects: Vec<_> = counted.iter().map(|(_, it)| (Identity::new(&it.kind, &it.meta, None), &it.meta)).collect();
-    let survivors = survivors(&objects);
-    let mut kept: Vec<usize> = (0..counted.len()).collect();
-    for (index, survivor) in survivors.iter().enumerate() {
-        if counted[index].1.meta.live {
-            kept[*survivor] = index;
+fn keep_counted_objects(inventory: &mut Inventory, memo: &mut IdentityMemo) {
+    let counted: Vec<_> = inventory.counted.iter().map(|(_, object)| object).collect();
+    let mut is_kept = vec![true; counted.len()];
+    for (survivor, places) in twins_by_survivor(&survivors_of_many(&counted, &mut memo.counted)) {
+        let kept = places.iter().copied().rfind(|place| counted[*place].meta.live).unwrap_or(survivor);
+        for place in places {
+            is_kept[place] = place == kept;
         }
     }
-    let mut is_kept = survivors.iter().enumerate().map(|(index, survivor)| kept[*survivor] == index);
+    let mut is_kept = is_kept.into_iter();
     inventory.counted.retain(|_| is_kept.next() == Some(true));
 }

@@ -76,7 +76,7 @@ impl Obstacle {
         if !matching::matches_node_affinity(placement, &offer.node) {
             return Some(Self::NodeAffinity);
         }
-        if let Some(taint) = matching::find_matching_untolerated_taint(&placement.tolerations, &offer.node) {
+        if let Some(taint) = matching::find_matching_untolerated_taint(&pod.spec.tolerations, &offer.node) {
             return Some(Self::Taint(taint.key.clone()));
         }
         let requests = pod.requests.iter().map(|(resource, amount)| (&**resource, *amount));

@@ -77,11 +77,12 @@ impl Spread {
     }
 
     fn domains_in(&self, trial: &Trial) -> usize {
-        let placement = &trial.pods[self.workload].spec.placement;
+        let spec = &trial.pods[self.workload].spec;
+        let placement = &spec.placement;
         let open = trial.nodes.iter().map(|node| &*node.object).filter(|node| {
             matching::unmet_node_selector(placement, node).next().is_none()
                 && matching::matches_node_affinity(placement, node)
-                && matching::find_matching_untolerated_taint(&placement.tolerations, node).is_none()
+                && matching::find_matching_untolerated_taint(&spec.tolerations, node).is_none()
         });
         distinct(open.filter_map(|node| node.meta.labels.get(&self.key))).len()
     }

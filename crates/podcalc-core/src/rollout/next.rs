@@ -41,7 +41,7 @@ pub fn next_rollouts(
     let mut context = Context { scheduler, quotas, placement, pods_by_controller: None, with_other_pods };
     let budget = Budget::new(SCHEDULING_BUDGET);
     let mut rollouts = BTreeMap::new();
-    for (workload, pod) in WorkloadId::enumerate(scheduler.pods) {
+    for (workload, pod) in WorkloadId::enumerate(scheduler.pods).filter(|(_, pod)| pod.glance.has_strategy) {
         let Some(bounds) = RolloutBounds::of(&pod.workload, pod.count.desired) else { continue };
         if updates.get(&workload).is_some_and(|update| update.rollout.is_some()) {
             continue;
@@ -65,12 +65,12 @@ pub fn next_rollouts(
 /// The manifests that came without their live object, but with live pods that request other amounts than they do.
 fn manifests_with_other_pods(pods: &[Pod]) -> BTreeSet<WorkloadId> {
     let mut manifests = BTreeSet::new();
-    for pod in pods.iter().filter(|pod| pod.workload.meta.live && pod.own_pods() > 0) {
+    for pod in pods.iter().filter(|pod| pod.glance.is_live && pod.own_pods() > 0) {
         let Some(top) = successors(pod.count.controller, |owner| pods[*owner].count.controller).last() else {
             continue;
         };
         let manifest = &pods[top];
-        if !manifest.workload.meta.live && manifest.count.replaced.is_none() && has_other_requests(pod, manifest) {
+        if !manifest.glance.is_live && manifest.count.replaced.is_none() && has_other_requests(pod, manifest) {
             manifests.insert(top);
         }
     }

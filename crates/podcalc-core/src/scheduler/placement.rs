@@ -119,6 +119,10 @@ impl<'a> Scheduler<'a> {
     pub fn retry_pending(self, placement: &mut Placement) {
         let mut queue = Vec::new();
         for (workload, pod) in WorkloadId::enumerate(self.pods) {
+            let counts = placement.placement_counts[workload];
+            if pod.own_pods() <= counts.placed && counts.pending == 0 {
+                continue;
+            }
             let is_scheduled = pod.spec.node_name.is_none() && pod.workload.kind != WorkloadKind::DaemonSet;
             if is_scheduled && pod.count.replaced.is_none() && !pod.is_outdated {
                 queue.push(workload);
@@ -197,7 +201,7 @@ impl<'a> Scheduler<'a> {
                 None => queue.replicas.push(workload),
                 Some(name) if !self.inventory.is_lost(&name.value) => {
                     // A pasted Pod counts on its node even if it overfills it.
-                    if pod.workload.kind != WorkloadKind::Pod {
+                    if pod.glance.kind != WorkloadKind::Pod {
                         count = pod.count.running;
                         queue.for_kubelet.push(workload);
                     }

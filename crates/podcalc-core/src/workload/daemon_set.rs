@@ -18,32 +18,32 @@ const TOLERATED_CONDITIONS: [(&str, Effect); 6] = [
 ///
 /// Upstream: `pkg/controller/daemon/util/daemonset_util.go`.
 #[doc(alias = "AddOrUpdateDaemonPodTolerations")]
-pub fn add_or_update_daemon_pod_tolerations(placement: &mut Placement) {
+pub fn add_or_update_daemon_pod_tolerations(tolerations: &mut Vec<Toleration>, placement: &Placement) {
     for (condition, effect) in TOLERATED_CONDITIONS {
-        placement.tolerations.push(Toleration::of_condition(condition, effect));
+        tolerations.push(Toleration::of_condition(condition, effect));
     }
     if placement.host_network {
-        placement.tolerations.push(Toleration::of_condition("network-unavailable", Effect::NoSchedule));
+        tolerations.push(Toleration::of_condition("network-unavailable", Effect::NoSchedule));
     }
 }
 
 /// The nodes for which the controller makes a pod, by their place in `nodes`.
 pub fn nodes<'a>(daemon_set: &Workload, nodes: impl Iterator<Item = &'a Node>) -> impl Iterator<Item = NodeId> {
-    let mut placement = Placement::clone(&daemon_set.spec.placement);
-    add_or_update_daemon_pod_tolerations(&mut placement);
+    let mut tolerations = daemon_set.spec.tolerations.clone();
+    add_or_update_daemon_pod_tolerations(&mut tolerations, &daemon_set.spec.placement);
     NodeId::enumerate(nodes)
-        .filter(move |(_, node)| node_should_run_daemon_pod(node, daemon_set, &placement))
+        .filter(move |(_, node)| node_should_run_daemon_pod(node, daemon_set, &tolerations))
         .map(|(id, _)| id)
 }
 
 /// The controller does not ask whether the pod fits: that is left to the scheduler.
 ///
-/// `placement` is the template's, with the controller's tolerations added.
+/// `tolerations` are the template's and the controller's.
 ///
 /// Upstream: `pkg/controller/daemon/daemon_controller.go`.
 #[doc(alias = "NodeShouldRunDaemonPod")]
-fn node_should_run_daemon_pod(node: &Node, daemon_set: &Workload, placement: &Placement) -> bool {
+fn node_should_run_daemon_pod(node: &Node, daemon_set: &Workload, tolerations: &[Toleration]) -> bool {
     daemon_set.spec.node_name.as_ref().is_none_or(|name| name.value == node.meta.name)
-        && matching::required_node_affinity_matches(placement, node)
-        && matching::find_matching_untolerated_taint(&placement.tolerations, node).is_none()
+        && matching::required_node_affinity_matches(&daemon_set.spec.placement, node)
+        && matching::find_matching_untolerated_taint(tolerations, node).is_none()
 }

@@ -7,7 +7,7 @@ use podcalc_core::facts::WorkloadStatus;
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::cgroup::{self, File, Host};
 use podcalc_core::stages::ids::{Id, WorkloadId};
-use podcalc_core::stages::model::{Container, Origin, Requirements, ResourceList, Role, Side, Workload, WorkloadKind};
+use podcalc_core::stages::model::{Container, Origin, Requirements, ResourceList, Role, Side, WorkloadKind};
 use podcalc_core::stages::node::Node;
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, say};
 use podcalc_yaml::{FileRange, Markup, Span, code, markup};
@@ -73,11 +73,10 @@ struct Notes<'a> {
 impl Notes<'_> {
     /// All that is said of a live Pod or ReplicaSet stands in its own text. A manifest can get parts from anywhere.
     fn is_in_another_file(&self, pod: &Pod) -> bool {
-        let Workload { kind, meta, .. } = &*pod.workload;
-        let Some(own) = self.context.map.offset(meta.span) else { return false };
-        meta.live
-            && matches!(kind, WorkloadKind::Pod | WorkloadKind::ReplicaSet)
-            && !(self.offsets.start.file_index()..=self.offsets.end.file_index()).contains(&own.file_index())
+        let files = self.offsets.start.file_index()..=self.offsets.end.file_index();
+        pod.glance.is_live
+            && matches!(pod.glance.kind, WorkloadKind::Pod | WorkloadKind::ReplicaSet)
+            && self.context.map.offset(pod.workload.meta.span).is_some_and(|own| !files.contains(&own.file_index()))
     }
 
     /// An empty note, if `span` is on one of the lines.

@@ -10,6 +10,8 @@ use crate::split::{fence_language, has_manifest_key, is_shell};
 const MOST_LINES_OF_A_MESSAGE: usize = 250;
 /// The search for the first lines passes over no more blank lines and cuts than this, so that it stays cheap.
 const MOST_LINES_LOOKED_AT: usize = 12;
+/// Nearly every line that is asked about starts with one of these, and no printed output does.
+const MANIFEST_KEYS: [&str; 5] = ["apiVersion: ", "kind: ", "metadata:", "spec:", "status:\n"];
 
 /// The first lines of printed output.
 pub struct Opening<'a> {
@@ -22,6 +24,9 @@ pub struct Opening<'a> {
 
 impl<'a> Opening<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
+        if MANIFEST_KEYS.iter().any(|key| text.starts_with(key)) {
+            return None;
+        }
         let mut filled = lines(text).take(MOST_LINES_LOOKED_AT).filter(|line| {
             let content = content(line.text);
             !content.is_empty() && !is_cut(content)

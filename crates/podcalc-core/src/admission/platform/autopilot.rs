@@ -131,7 +131,7 @@ fn has_anti_affinity(spec: &PodSpec) -> bool {
 /// The pod selects a label of its own, and tolerates a taint of the same key.
 fn has_workload_separation(spec: &PodSpec) -> bool {
     let is_own = |key: &str| !key.contains("kubernetes.io/") && !key.starts_with("cloud.google.com/");
-    spec.placement.tolerations.iter().any(|it| is_own(&it.key) && selected(spec, &it.key).is_some())
+    spec.tolerations.iter().any(|it| is_own(&it.key) && selected(spec, &it.key).is_some())
 }
 
 /// If only one of CPU and memory is set, the other is the least that suits the ratio.

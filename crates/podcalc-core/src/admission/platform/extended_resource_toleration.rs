@@ -2,8 +2,6 @@
 //!
 //! Upstream: `plugin/pkg/admission/extendedresourcetoleration/admission.go`.
 
-use std::sync::Arc;
-
 use podcalc_yaml::{listed, markup, quoted};
 
 use crate::caveat::{Caveat, Topic};
@@ -24,8 +22,8 @@ pub fn admit(spec: &mut PodSpec, platform: Option<Platform>) -> Option<Caveat> {
     let mut added = Vec::new();
     for resource in pod::aggregate_container_requests(spec).names().filter(|name| !quantity::is_native_resource(name)) {
         let toleration = Toleration { key: resource.clone(), value: None, effect: Some(Effect::NoSchedule) };
-        if !spec.placement.tolerations.contains(&toleration) {
-            Arc::make_mut(&mut spec.placement).tolerations.push(toleration);
+        if !spec.tolerations.contains(&toleration) {
+            spec.tolerations.push(toleration);
             added.push(quoted(resource));
         }
     }

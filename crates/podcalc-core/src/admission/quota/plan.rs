@@ -89,7 +89,7 @@ pub fn fitting_quota(
         needed.add(&claims_usage(&pod.spec.ephemeral_claims), at_peak);
         needed.add(&claims_usage(&pod.workload.claims), not_pasted);
     }
-    for index in &inventory.namespaced().get(namespace).counted {
+    for index in inventory.namespaced().counted(namespace, inventory) {
         let (_, object) = &inventory.counted[*index];
         if object.claim.is_some() {
             needed.add(&object_usage(object), 1);

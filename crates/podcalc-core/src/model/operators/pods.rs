@@ -109,7 +109,7 @@ fn read_patches(entry: &Entry, pods: &Pods, place: Place<'_>, role: &str) -> Wor
         merged.merge(&PodSpec::read_from(template, &workload.labels));
     }
     merged.merge(&workload.spec);
-    let hides_tolerations = !merged.placement.tolerations.is_empty() && !last_place.peek("tolerations").is_set();
+    let hides_tolerations = !merged.tolerations.is_empty() && !last_place.peek("tolerations").is_set();
     let own = workload.spec;
     workload.spec = PodSpec {
         containers: merged.containers,
@@ -118,6 +118,7 @@ fn read_patches(entry: &Entry, pods: &Pods, place: Place<'_>, role: &str) -> Wor
         priority_class_name: merged.priority_class_name,
         scheduler_name: merged.scheduler_name,
         placement: merged.placement,
+        tolerations: merged.tolerations,
         site: if hides_tolerations { None } else { insertion_point(last_place) },
         ..own
     };
@@ -136,6 +137,7 @@ pub(super) fn read_scheduling(field: Field<'_>, labels: &Labels) -> PodSpec {
         priority_class_name: priority_class.spanned_name(),
         scheduler_name: field.get("schedulerName").spanned_name(),
         placement: Arc::new(placement),
+        tolerations: crate::model::Toleration::read_all(field.get("tolerations")),
         ..PodSpec::default()
     }
 }

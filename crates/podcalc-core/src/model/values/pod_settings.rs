@@ -23,7 +23,7 @@ pub fn read(place: Field<'_>, workload: &mut Workload) {
     let placement = Arc::make_mut(&mut workload.spec.placement);
     placement.node_selector = read_node_selector(plain(place.peek("nodeSelector")));
     placement.node_affinity = read_required_nodes(plain(place.peek_at("affinity.nodeAffinity")));
-    placement.tolerations = Toleration::read_all(plain(place.peek("tolerations")));
+    workload.spec.tolerations = Toleration::read_all(plain(place.peek("tolerations")));
     placement.host_network = place.peek("hostNetwork").is_true();
 }
 

@@ -37,7 +37,7 @@ pub const RULE: Rule = Rule {
 type Refusal = (Markup, Markup);
 
 fn check(facts: &Facts, findings: &mut Findings<'_>) {
-    for pod in facts.listed_pods().iter().filter(|pod| !pod.workload.meta.live) {
+    for pod in facts.listed_pods().iter().filter(|pod| !pod.glance.is_live) {
         let workload = &pod.workload;
         for refusal in [selector(workload), strategy(workload), immutable_field(workload)].into_iter().flatten() {
             report(&workload.kind_name, &workload.meta, refusal, findings);

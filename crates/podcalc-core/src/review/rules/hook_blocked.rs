@@ -23,7 +23,6 @@ use podcalc_yaml::{Markup, Severity, code, markup, quoted};
 use crate::admission::quota::PodCharge;
 use crate::facts::Facts;
 use crate::ids::{Id, WorkloadId};
-use crate::model::Idle;
 use crate::review::finding::{FindingDetails, Findings};
 use crate::review::{Check, Rule};
 use crate::scheduler::Snapshot;
@@ -38,7 +37,7 @@ pub const RULE: Rule = Rule {
 fn check(facts: &Facts, findings: &mut Findings<'_>) {
     for (workload, pod) in WorkloadId::enumerate(facts.listed_pods()) {
         // `refused` reports a hook that has errors of its own.
-        if pod.workload.idle != Some(Idle::HelmHook) || pod.workload.occasional_pods == 0 || !pod.errors.is_empty() {
+        if !pod.glance.is_helm_hook || pod.workload.occasional_pods == 0 || !pod.errors.is_empty() {
             continue;
         }
         let Some((severity, outcome, hint)) = obstacle(facts, workload) else { continue };

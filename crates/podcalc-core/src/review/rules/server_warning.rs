@@ -26,6 +26,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
+    if !pod.glance.has_warnings {
+        return;
+    }
     for finding in status_causes::as_findings(Severity::Warning, &pod.warnings) {
         findings.add(finding);
     }

@@ -56,5 +56,5 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
 fn is_evicted(pod: &Pod, taint: &Taint) -> bool {
     let meta = &pod.workload.meta;
     let stays_anyway = meta.detail == Detail::Totals || meta.mirror || meta.terminating;
-    !stays_anyway && !tolerations_tolerate_taint(&pod.spec.placement.tolerations, taint)
+    !stays_anyway && !tolerations_tolerate_taint(&pod.spec.tolerations, taint)
 }

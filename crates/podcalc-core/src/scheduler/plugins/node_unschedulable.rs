@@ -24,7 +24,7 @@ fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
         effect: Effect::NoSchedule,
         span: Span::default(),
     };
-    if tolerations_tolerate_taint(&handle.pod.spec.placement.tolerations, &cordon) {
+    if tolerations_tolerate_taint(&handle.pod.spec.tolerations, &cordon) {
         return None;
     }
     Some(Box::new(NodeUnschedulable))

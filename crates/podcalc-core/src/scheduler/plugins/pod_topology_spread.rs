@@ -219,12 +219,11 @@ fn node_labels_match_spread_constraints(node: NodeId, states: &[ConstraintState<
 /// Upstream: `common.go`.
 #[doc(alias = "matchNodeInclusionPolicies")]
 fn match_node_inclusion_policies(constraint: &SpreadConstraint, pod: &Pod, node: &Node, is_selected: bool) -> bool {
-    let placement = &pod.spec.placement;
     if constraint.honors_node_affinity && !is_selected {
         return false;
     }
     !constraint.honors_taints
-        || matching::find_matching_untolerated_taint(&placement.tolerations, &node.object).is_none()
+        || matching::find_matching_untolerated_taint(&pod.spec.tolerations, &node.object).is_none()
 }
 
 impl Plugin for PodTopologySpread<'_> {

@@ -48,7 +48,7 @@ struct TaintToleration<'a> {
 
 fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
     Some(Box::new(TaintToleration {
-        tolerations: &handle.pod.spec.placement.tolerations,
+        tolerations: &handle.pod.spec.tolerations,
         is_any_node_tainted: handle.scheduler.topologies.is_any_tainted_or_cordoned(handle.scheduler.nodes),
     }))
 }

@@ -53,7 +53,9 @@ pub enum Obstacle {
 }
 
 pub fn has_claims(scheduler: Scheduler<'_>, pod: &Pod) -> bool {
-    !pod.spec.placement.claims.is_empty() || has_claims_of_its_own(scheduler, pod)
+    // A replaced StatefulSet has left its templates to its manifest.
+    let may_have_templates = pod.count.controller.is_some_and(|above| scheduler.pods[above].count.replaced.is_some());
+    pod.glance.has_volume_claims || (may_have_templates && has_claims_of_its_own(scheduler, pod))
 }
 
 impl<'a> PodClaim<'a> {
