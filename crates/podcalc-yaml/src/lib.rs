@@ -35,7 +35,7 @@ mod tokens;
 mod tree;
 
 pub use aliases::{AliasAllowance, AliasCost};
-pub use describe::{Described, Reported, is_description, tidy_description, without_wrappers};
+pub use describe::{Described, Reported, WarningEvent, is_description, tidy_description, without_wrappers};
 pub use diagnostic::{Diagnostic, Severity};
 pub use edit::{
     Correction, EntrySpans, InsertionPoint, Step, TextEdit, Yaml, entry_beside, is_editable, write_document,

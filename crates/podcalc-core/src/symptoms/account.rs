@@ -44,7 +44,7 @@ impl Account {
             Trouble::Refused(refused) => refusal::account(case, refused),
             Trouble::Throttling(throttling) => counters::throttling(case, throttling),
             Trouble::MemoryEvents(events) => counters::memory_events(events),
-            Trouble::Scheduled | Trouble::Created | Trouble::Healthy => Self::default(),
+            Trouble::Unexplained(_) | Trouble::Scheduled | Trouble::Created | Trouble::Healthy => Self::default(),
         };
         if complaint.other_pods > 0 {
             account.message.push(markup![" The same happened to ", count(complaint.other_pods, "more pod"), "."]);

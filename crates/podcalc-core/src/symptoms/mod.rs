@@ -12,7 +12,7 @@ mod scheduling;
 pub use account::{Account, Measure};
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use podcalc_yaml::{Diagnostic, Severity, Span, code, count, markup};
@@ -61,14 +61,15 @@ pub struct Complaints {
 }
 
 impl Complaints {
-    /// The diagnostic is about the rows of a table whose pods are not in the input.
-    pub fn new(symptoms: &[Arc<Symptom>], pods: &[Pod]) -> (Self, Option<Diagnostic>) {
+    /// The diagnostics are about what makes no complaint: unexplained warnings, and rows of pods that are not in the input.
+    pub fn new(symptoms: &[Arc<Symptom>], pods: &[Pod]) -> (Self, Vec<Diagnostic>) {
         let mut complaints = Self::default();
         if symptoms.is_empty() {
-            return (complaints, None);
+            return (complaints, Vec::new());
         }
         let mut joined = join::join(symptoms, pods);
-        let unknown_rows = rows_without_resources(&joined, pods);
+        let mut diagnostics = unexplained_warnings(symptoms);
+        diagnostics.extend(rows_without_resources(&joined, pods));
         history::mark(&mut joined, pods);
         complaints.note_starved(&joined, pods);
         joined.order_by_key(|it| (it.is_history, it.fault, Reverse((it.symptom.evidence, it.symptom.time))));
@@ -104,7 +105,7 @@ impl Complaints {
             places.dedup();
         }
         complaints.has_nameless_pending = complaints.all.iter().any(Complaint::is_nameless_pending);
-        (complaints, unknown_rows)
+        (complaints, diagnostics)
     }
 
     /// Those of a workload and of its pods, most pressing first.
@@ -167,7 +168,7 @@ impl Fault {
             Trouble::Killed(_) => Self::Killed,
             Trouble::Unhealthy(_) => Self::Unhealthy,
             Trouble::Throttling(_) | Trouble::MemoryEvents(_) => Self::Counters,
-            Trouble::Scheduled | Trouble::Created | Trouble::Healthy => return None,
+            Trouble::Unexplained(_) | Trouble::Scheduled | Trouble::Created | Trouble::Healthy => return None,
         })
     }
 }
@@ -205,6 +206,19 @@ fn variety(symptom: &Symptom) -> (Option<&Name>, Option<Span>) {
         _ if symptom.subject.name.is_empty() => (symptom.message.as_ref(), None),
         _ => (None, None),
     }
+}
+
+/// A cluster repeats one warning for many objects, so only the first of each is reported.
+fn unexplained_warnings(symptoms: &[Arc<Symptom>]) -> Vec<Diagnostic> {
+    let (mut diagnostics, mut said) = (Vec::new(), HashSet::new());
+    for symptom in symptoms {
+        if let Trouble::Unexplained(diagnostic) = &symptom.cause
+            && said.insert(diagnostic.message.to_string())
+        {
+            diagnostics.push(Diagnostic::clone(diagnostic));
+        }
+    }
+    diagnostics
 }
 
 /// A row of `kubectl get pods` shows that a pod exists, and not what it requests.

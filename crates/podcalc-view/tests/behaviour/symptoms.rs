@@ -166,3 +166,48 @@ fn no_all_clear_stands_over_a_warning_event_or_usage_over_a_limit() {
         Warning  ProvisioningFailed  4s  persistentvolume-controller  storageclass.storage.k8s.io \"fast\" not found\n";
     assert!(headline(claim).contains("reported `ProvisioningFailed`"), "{}", headline(claim));
 }
+
+fn event_object(event_type: &str, reason: &str, message: &str) -> String {
+    format!(
+        "---\napiVersion: v1\nkind: Event\nmetadata: {{name: web.1}}\ninvolvedObject: {{kind: Pod, name: web}}\n\
+        type: {event_type}\nreason: {reason}\nmessage: {message}\n"
+    )
+}
+
+#[test]
+fn a_warning_event_is_never_passed_over_as_an_object_or_as_a_row() {
+    let sound = node("a", "one", "cpu: 4, memory: 8Gi") + &pod("web", &containers("limits: {cpu: 1, memory: 1Gi}"));
+    let all_clear = |more: &str| answer(&format!("{sound}{more}"), None).overview.all_clear.map(|(_, tone)| tone);
+    for (reason, message, words) in [
+        ("BackOff", "Back-off restarting failed container", "reported `BackOff`"),
+        ("FailedAttachVolume", "Multi-Attach error for volume data", "attached to another node"),
+        ("FailedGetResourceMetric", "missing request for cpu", "has no request"),
+        ("OOMKilling", "words that no kernel has yet", "reported `OOMKilling`"),
+    ] {
+        let row = format!("---\nLAST SEEN  TYPE  REASON  OBJECT  MESSAGE\n1m  Warning  {reason}  pod/web  {message}\n");
+        let object = event_object("Warning", reason, message);
+        let newer = object.replace("v1", "events.k8s.io/v1").replace("involvedObject", "regarding");
+        for event in [row, object, newer.replace("message:", "note:")] {
+            assert_eq!(all_clear(&event), None, "{event}");
+            assert!(headline(&event).contains(words), "{event}");
+        }
+    }
+    assert_eq!(all_clear(&event_object("Warning", "", "no reason")), None);
+    assert_eq!(all_clear(&event_object("Normal", "Pulled", "Image is present")), Some(Tone::Good));
+    assert_eq!(all_clear(&event_object("Warning", "FailedScheduling", "skip schedule deleting pod")), Some(Tone::Good));
+}
+
+#[test]
+fn each_unexplained_reason_is_named_once_and_a_link_keeps_it_without_its_message() {
+    let text = event_object("Warning", "BackOff", "token hunter2").repeat(3)
+        + &event_object("Warning", "Unhealthy", "token hunter2")
+        + &event_object("Warning", "FailedAttachVolume", "Multi-Attach error for volume data");
+    let warnings = |text: &str| {
+        let notices = answer(text, None).overview.notices.into_iter();
+        notices.filter(|it| it.severity == Severity::Warning).map(|it| it.message).collect::<Vec<_>>()
+    };
+    assert_eq!(warnings(&text).len(), 3);
+    let shared = podcalc_view::share::prepare(&text, &Options::default(), false);
+    assert!(!shared.changes_result && !shared.text.contains("hunter2"), "{}", shared.text);
+    assert_eq!(warnings(&shared.text), warnings(&text));
+}

@@ -24,6 +24,8 @@ pub struct Event<'a> {
     pub kind: &'a str,
     pub namespace: &'a str,
     pub name: &'a str,
+    /// `Normal` or `Warning`.
+    pub event_type: &'a str,
     pub reason: &'a str,
     pub age: &'a str,
     pub count: &'a str,
@@ -54,8 +56,8 @@ pub fn is_header(line: &str) -> bool {
 pub fn row(line: &str) -> Option<Event<'_>> {
     let words: Vec<&str> = line.split_whitespace().take(2 * MOST_WORDS_BEFORE_TYPE).collect();
     let type_at = words.iter().take(MOST_WORDS_BEFORE_TYPE).position(|word| matches!(*word, "Warning" | "Normal"))?;
-    let (before, [_, reason, after @ ..]) = words.split_at(type_at) else { return None };
-    let mut event = Event { reason, ..Event::default() };
+    let (before, [event_type, reason, after @ ..]) = words.split_at(type_at) else { return None };
+    let mut event = Event { event_type, reason, ..Event::default() };
     let mut rest = after;
     if let [age, ..] = after
         && is_age(age)

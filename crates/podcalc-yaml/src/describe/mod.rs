@@ -28,6 +28,7 @@ mod storage;
 mod tidy;
 mod top;
 mod vocabulary;
+mod warning_event;
 mod wrapping;
 
 use builder::Builder;
@@ -35,6 +36,7 @@ pub use extent::Opening;
 use prompt::Prompt;
 pub use reported::{Reported, without_wrappers};
 use section::Section;
+pub use warning_event::WarningEvent;
 
 use crate::{Diagnostic, DocumentId, Span, Value, code, markup, quoted};
 

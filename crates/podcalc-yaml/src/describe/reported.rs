@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::builder::Mapping;
 use super::events::{self, Event};
-use super::{Builder, Described, Section, cgroup_stats, is_opening_line, pod_table, reported_line};
+use super::{Builder, Described, Section, WarningEvent, cgroup_stats, is_opening_line, pod_table, reported_line};
 use crate::lines::lines;
-use crate::{Data, Diagnostic, Value, code, markup, quoted};
+use crate::{Data, Diagnostic, Value, markup, quoted};
 
 /// A message is wrapped over no more lines than this.
 const MOST_WRAPPED_LINES: usize = 12;
@@ -65,11 +65,8 @@ fn is_yaml(line: &str) -> bool {
 /// Reads a document whose first line [`opens`].
 pub fn read_all<'a>(builder: Builder<'a>, lines: &[&'a str], read: Read<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let outcome = read_lines(builder, lines, Event::default(), read);
-    if let Some(event) = outcome.multi_attach {
-        return diagnostics.push(multi_attach(builder, event));
-    }
-    if let Some(event) = outcome.first_other_warning {
-        return diagnostics.push(unexplained(builder, event));
+    if let Some(event) = outcome.multi_attach.or(outcome.first_other_warning) {
+        return diagnostics.push(warning(builder, event));
     }
     let (line, message) = match outcome.first_unread {
         _ if !outcome.has_read => (lines[0], "Nothing here is about scheduling, quota, eviction or memory.".into()),
@@ -80,30 +77,8 @@ pub fn read_all<'a>(builder: Builder<'a>, lines: &[&'a str], read: Read<'_>, dia
         .push(Diagnostic { recovered: outcome.has_read, ..Diagnostic::info(builder.span(line.trim()), message) });
 }
 
-fn multi_attach(builder: Builder<'_>, event: Event<'_>) -> Diagnostic {
-    let message = "The pod got a node, but cannot start while its volume is attached to another node.";
-    let hint = markup![
-        "Stop the pod that holds the volume. For a Deployment, run one replica with ",
-        code("strategy.type: Recreate"),
-        ", or use a ",
-        code("ReadWriteMany"),
-        " volume."
-    ];
-    Diagnostic::warning(builder.span(event.reason), message).hint(hint)
-}
-
-fn unexplained(builder: Builder<'_>, event: Event<'_>) -> Diagnostic {
-    let span = builder.span(event.reason);
-    if !event.message.contains("missing request for") {
-        // A warning, because no all-clear may stand over what the cluster has complained of.
-        let message = markup!["The cluster reported ", quoted(event.reason), ", which podcalc does not explain."];
-        return Diagnostic::warning(span, message).hint(
-            "Read the event's own message. podcalc explains events about scheduling, quota, eviction and memory.",
-        );
-    }
-    let message = "The autoscaler cannot work out a percentage, because a container of its pods has no request.";
-    Diagnostic::warning(span, message)
-        .hint("Give every container one, sidecars included. Paste the HPA and its Deployment to see which lacks it.")
+fn warning(builder: Builder<'_>, event: Event<'_>) -> Diagnostic {
+    WarningEvent::of_message(event.message).diagnostic(event.reason, builder.span(event.reason))
 }
 
 /// Reads the `Events:` of any description, as events of the object that it describes.
@@ -121,12 +96,9 @@ pub fn read_events_of<'a>(builder: Builder<'a>, lines: &[&'a str], read: Read<'_
     if whole.text("Status") != Some("Pending") {
         return;
     }
-    if let Some(event) = outcome.multi_attach {
-        diagnostics.push(multi_attach(builder, event));
-    } else if let Some(event) = outcome.first_other_warning.filter(|_| subject.kind != "Pod") {
-        // A Pending pod has a finding of its own.
-        diagnostics.push(unexplained(builder, event));
-    }
+    // A Pending pod has a finding of its own.
+    let other_warning = outcome.first_other_warning.filter(|_| subject.kind != "Pod");
+    diagnostics.extend(outcome.multi_attach.or(other_warning).map(|event| warning(builder, event)));
 }
 
 #[derive(Default)]
@@ -161,11 +133,15 @@ fn read_lines<'a>(builder: Builder<'a>, lines: &[&'a str], subject: Event<'a>, r
                     event.namespace = builder.namespace.unwrap_or("");
                 }
                 let mut tree = event_tree(builder, event);
+                // In a description, the object's status says whether a warning still holds.
+                if subject.name.is_empty() {
+                    tree.text("type", event.event_type);
+                }
                 // A link keeps the lines that a tree stands on.
                 tree.text("heading", heading);
                 taken += add_message(builder, event.message, whole_line, following, &mut tree);
                 found = Some((tree.finish(), Reported::Event));
-            } else if event.message.starts_with("Multi-Attach error") {
+            } else if WarningEvent::of_message(event.message) == WarningEvent::MultiAttach {
                 outcome.multi_attach = Some(event);
             } else if line.contains("Warning ") {
                 outcome.first_other_warning.get_or_insert(event);

@@ -1,5 +1,7 @@
 //! An Event of `v1` or `events.k8s.io`, or one that was rebuilt from printed text.
 
+use podcalc_yaml::WarningEvent;
+
 use super::{
     Eviction, Evidence, Field, InvolvedObject, KernelKill, Name, Quantity, Refusal, Symptom, Trouble, Unschedulable,
     keep_message, unread_message, whole_number, word, word_after,
@@ -10,7 +12,12 @@ const COUNT_FIELDS: [&str; 3] = ["series.count", "count", "deprecatedCount"];
 
 pub fn read(event: Field<'_>) -> Option<Symptom> {
     let field = event.peek("note").if_set().unwrap_or(event.peek("message"));
-    let (cause, message) = cause(word(event.peek("reason")).unwrap_or(""), field)?;
+    // The scheduler says this of a pod that was deleted while it waited.
+    if unread_message(field).starts_with("skip schedule deleting pod") {
+        return None;
+    }
+    let reason = word(event.peek("reason")).unwrap_or("");
+    let (cause, message) = cause(reason, field).or_else(|| unexplained_warning(event, reason, field))?;
     let object = event.peek("regarding").if_set().unwrap_or(event.peek("involvedObject"));
     let subject = InvolvedObject::read(object, word(object.peek("kind")).unwrap_or(""));
     let date = TIME_FIELDS.iter().find_map(|path| date_as_number(word(event.peek_at(path))?));
@@ -24,10 +31,6 @@ pub fn read(event: Field<'_>) -> Option<Symptom> {
 
 fn cause(reason: &str, field: Field<'_>) -> Option<(Trouble, Option<Name>)> {
     let message = unread_message(field);
-    // The scheduler says this of a pod that was deleted while it waited.
-    if message.starts_with("skip schedule deleting pod") {
-        return None;
-    }
     let cause = match reason {
         "Scheduled" => return Some((Trouble::Scheduled, None)),
         "SuccessfulCreate" => return Some((Trouble::Created, None)),
@@ -37,6 +40,18 @@ fn cause(reason: &str, field: Field<'_>) -> Option<(Trouble, Option<Name>)> {
         _ => cause_by_words(message, reason.is_empty())?,
     };
     Some((cause, keep_message(field)))
+}
+
+fn unexplained_warning(event: Field<'_>, reason: &str, field: Field<'_>) -> Option<(Trouble, Option<Name>)> {
+    let event_type = event.peek("type");
+    if word(event_type) != Some("Warning") {
+        return None;
+    }
+    let warning = WarningEvent::of_message(unread_message(field));
+    // Any other message can quote anything, so it stays out of links.
+    let message = if warning == WarningEvent::Other { None } else { keep_message(field) };
+    let span = event.peek("reason").if_set().unwrap_or(event_type).span();
+    Some((Trouble::Unexplained(Box::new(warning.diagnostic(reason, span))), message))
 }
 
 /// Other events repeat the scheduler's and the kubelet's words, so those count only in a message that stands alone.

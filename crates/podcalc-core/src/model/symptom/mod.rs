@@ -14,7 +14,7 @@ pub use unschedulable::{Clause, ClauseKind, Preempting, Unschedulable};
 
 use std::sync::Arc;
 
-use podcalc_yaml::{Data, Reported, Span};
+use podcalc_yaml::{Data, Diagnostic, Reported, Span};
 
 use super::field::Field;
 use super::{Name, Object, Use};
@@ -63,6 +63,8 @@ pub enum Trouble {
     Unhealthy(Name),
     Throttling(Throttling),
     MemoryEvents(MemoryEvents),
+    /// Any other Warning event, with what is said about it.
+    Unexplained(Box<Diagnostic>),
     /// The pod got a node.
     Scheduled,
     /// The controller made a pod.
