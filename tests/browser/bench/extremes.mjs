@@ -136,7 +136,7 @@ export const CLAIMS_AND_POOLS = [
   ],
   ["2,000 Deployments with devices on 500 nodes", () => text(many(2000, 2, withGpus), gpus(500, 8, 1), nodes(500))],
   [
-    "200 claims that no 17 of 64 devices satisfy",
-    () => text(many(200, 1, withGpus), gpus(100, 64, 17, alike), nodes(100)),
+    "2,000 claims that no 17 of 64 devices satisfy",
+    () => text(many(2000, 1, withGpus), gpus(100, 64, 17, alike), nodes(100)),
   ],
 ];

@@ -137,7 +137,7 @@ impl<'a> Demand<'a> {
 }
 
 impl<'a> Need<'a> {
-    fn of(pod: &Workload, reference: &PodClaim, inventory: &'a Inventory) -> Result<Self, DeviceGap> {
+    pub(super) fn of(pod: &Workload, reference: &PodClaim, inventory: &'a Inventory) -> Result<Self, DeviceGap> {
         let namespace = pod.namespace();
         if let Some(claim) = reference.claim.as_ref().and_then(|name| inventory.devices.claim(namespace, name)) {
             // A pod that replaces one from a lost node gets a new claim with the same spec.

@@ -4,6 +4,7 @@
 //! claims, for which `allocator` searches a node. Upstream: `k8s.io/dynamic-resource-allocation/structured`.
 
 mod allocator;
+mod budget;
 mod demand;
 mod ledger;
 mod planned;
@@ -14,6 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use allocator::{Allocation, AllocationError, Failure};
+pub use budget::SearchBudget;
 pub use demand::{Demand, Verdict as DeviceVerdict};
 pub use ledger::{Holder, Ledger};
 use selector::Selections;
@@ -27,6 +29,7 @@ pub type DeviceId = usize;
 
 #[derive(Debug, Default)]
 pub struct Devices {
+    pub search_budget: SearchBudget,
     /// Those of each pool's newest generation, each with its devices.
     slices: Vec<(Arc<ResourceSlice>, Range<DeviceId>)>,
     slice_of_device: Vec<usize>,
@@ -45,7 +48,7 @@ pub struct Devices {
 
 impl Devices {
     pub fn new(inventory: &Inventory) -> Self {
-        let mut devices = Self::default();
+        let mut devices = Self { search_budget: SearchBudget::of(inventory), ..Self::default() };
         devices.gather_pools(&inventory.devices.slices);
         devices.add_to_planned_nodes(inventory);
         if let Some(span) = inventory.devices.taint_rule {

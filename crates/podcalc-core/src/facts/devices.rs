@@ -112,7 +112,8 @@ impl Facts {
         let (ledger, in_the_end) =
             (scheduler.ledger(&snapshot.cluster_state), scheduler.ledger(&self.placement.after.cluster_state));
         let demand = scheduler.demand(pod).ok().filter(|_| !self.is_bound(pod));
-        let result = demand.as_ref().map(|demand| demand.allocate(node, ledger, &mut { MOST_STEPS }));
+        let mut steps_left = MOST_STEPS.min(self.devices.search_budget.for_one_node());
+        let result = demand.as_ref().map(|demand| demand.allocate(node, ledger, &mut steps_left));
         let mut fits = Vec::new();
         for id in self.devices.on_node(node) {
             let pick = result.iter().flatten().flatten().find(|pick| pick.device == id);

@@ -18,7 +18,7 @@ pub(super) fn room(demand: &Demand<'_>, workload: WorkloadId, offer: &Offer, led
     }
     let model = demand.devices.model_of(&offer.node);
     let node = model.unwrap_or(&offer.node);
-    let (mut on_new_node, mut steps_left) = (None, MOST_STEPS);
+    let (mut on_new_node, mut steps_left) = (None, MOST_STEPS.min(demand.devices.search_budget.for_one_node()));
     for pods in 0..MOST_PODS {
         match demand.allocate(node, on_new_node.as_ref().unwrap_or(&Ledger::default()), &mut steps_left) {
             Ok(allocation) if !allocation.is_empty() => {

@@ -6,7 +6,7 @@ use super::Catalog;
 use crate::admission::{self, AdmissionMemo, Pod};
 use crate::devices::Devices;
 use crate::ids::{Id, WorkloadId};
-use crate::model::{self, Amount, Inventory, Name, Origin, WorkloadKind};
+use crate::model::{self, Amount, DeviceGap, Inventory, Name, Origin, WorkloadKind};
 use crate::node::{Kubelet, Node, ResourceKey};
 use crate::order::distinct;
 use crate::quantity::{PODS, Quantity};
@@ -22,6 +22,8 @@ const WORK_FOR_A_WORKLOAD: u64 = 10;
 const WORK_FOR_A_NODE: u64 = 30;
 const WORK_FOR_A_POD: u64 = 10;
 const WORK_FOR_A_DEVICE: u64 = 10;
+/// Steps of the search for devices.
+const STEPS_IN_A_UNIT_OF_WORK: u64 = 4;
 
 pub(super) struct Trials<'a> {
     /// A copy of the input, with the nodes of the last trial.
@@ -71,8 +73,19 @@ impl<'a> Trials<'a> {
         let assignments = if earlier.is_none() { placement.assignments(scheduler) } else { Vec::new() };
         rollout::play_updates(cluster, &mut admission, &mut placement);
         let trial = Trial { nodes, pods: admission.pods, placement, assignments, state_before_updates };
-        self.spend(trial.work(earlier.is_none()) + self.devices.count() as u64 * WORK_FOR_A_DEVICE);
+        self.spend(trial.work(earlier.is_none()) + self.work_for_devices(&trial));
         trial
+    }
+
+    /// Each trial searches again, and a search that gave up has taken all its steps.
+    fn work_for_devices(&self, trial: &Trial) -> u64 {
+        let topologies = Topologies::default();
+        let scheduler = self.scheduler(&trial.nodes, &topologies, &trial.pods);
+        let doubts = scheduler.ledger(&trial.placement.after.cluster_state).doubts.values();
+        let given_up = doubts.filter(|gap| matches!(gap.value, DeviceGap::SearchTooLong)).count() as u64;
+        let budget = self.devices.search_budget;
+        let steps = budget.spare as u64 + budget.for_each_node as u64 * trial.nodes.len() as u64;
+        self.devices.count() as u64 * WORK_FOR_A_DEVICE + given_up * steps / STEPS_IN_A_UNIT_OF_WORK
     }
 
     pub fn scheduler<'s>(&'s self, nodes: &'s [Node], topologies: &'s Topologies, pods: &'s [Pod]) -> Scheduler<'s> {

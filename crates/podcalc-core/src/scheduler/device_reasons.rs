@@ -8,9 +8,6 @@ use crate::model::{DeviceAmount, DeviceRequest};
 use crate::node::Node;
 use crate::release::Features;
 
-/// For the search that asks whether the node would do if none of its devices were held.
-const MOST_STEPS: usize = 1000;
-
 pub struct CannotAllocate<'r, 'a> {
     pub demand: &'r Demand<'a>,
     pub ledger: &'r Ledger,
@@ -93,7 +90,8 @@ impl Reason for CannotAllocate<'_, '_> {
     }
 
     fn is_permanent(&self) -> bool {
-        let on_empty_node = self.demand.allocate(&self.node.object, &Ledger::default(), &mut { MOST_STEPS });
+        let mut steps_left = self.demand.devices.search_budget.for_each_node;
+        let on_empty_node = self.demand.allocate(&self.node.object, &Ledger::default(), &mut steps_left);
         matches!(on_empty_node, Err(Failure::NoSolution | Failure::Error(_)))
     }
 

@@ -217,3 +217,23 @@ fn a_link_keeps_the_selectors_and_leaves_out_a_driver_s_parameters() {
     assert!(!shared.changes_result && !shared.text.contains("hunter2"), "{}", shared.text);
     assert_eq!(placed(&shared.text), 4);
 }
+
+#[test]
+fn workloads_share_the_search_and_what_it_does_not_reach_is_unknown() {
+    let others = |claims: &str| -> String {
+        (0..2000)
+            .map(|at| deployment(&format!("w{at}"), "replicas: 0", &format!("{claims}, {}", containers(""))))
+            .collect()
+    };
+    let unlike = |at| format!("{{cel: {{expression: \"device.attributes['gpu.io'].index != {at}\"}}}}");
+    let alone = train("replicas: 1", OWN) + &too_many_requests(7, &unlike);
+    assert_ne!(fit(&alone).tone, Tone::Caution);
+    assert_eq!(placed(&alone), 0);
+
+    let crowded = fit(&(alone.clone() + &others(OWN)));
+    assert_eq!((crowded.verdict.as_str(), crowded.tone), ("May fit", Tone::Caution));
+    assert!(crowded.summary.to_string().contains("too many combinations"), "{}", crowded.summary);
+
+    let simple = template(ONE).replace("metadata: {name: gpu}", "metadata: {name: simple}");
+    assert_eq!(placed(&(alone + &simple + &others(&OWN.replace("Name: gpu", "Name: simple")))), 0);
+}

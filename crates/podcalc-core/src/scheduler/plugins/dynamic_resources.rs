@@ -23,10 +23,6 @@ pub const PLUGIN: Registration =
 const MOST_PODS_OF_A_CLAIM: usize = 256;
 #[doc(alias = "FirstAvailableDeviceRequestMaxSize")]
 const MOST_ALTERNATIVES: i64 = 8;
-/// A search on one node may always take this many steps, which is enough for any claim that needs no second thoughts.
-const STEPS_FOR_EACH_NODE: usize = 1000;
-/// The searches for one pod share this many more.
-const SPARE_STEPS: usize = 200_000;
 
 struct DynamicResources<'a> {
     handle: Handle<'a>,
@@ -47,12 +43,12 @@ impl<'a> DynamicResources<'a> {
         let demand = handle.scheduler.demand(handle.pod).ok().filter(|demand| !demand.needs.is_empty())?;
         let ledger = handle.scheduler.ledger(&snapshot.cluster_state).clone();
         let has_given_up = ledger.doubts.keys().any(|id| std::ptr::eq(&handle.scheduler.pods[*id], handle.pod));
-        let spare_steps = Cell::new(if has_given_up { 0 } else { SPARE_STEPS });
+        let spare_steps = Cell::new(if has_given_up { 0 } else { demand.devices.search_budget.spare });
         Some(Self { handle, demand, ledger, spare_steps, doubt: OnceCell::new() })
     }
 
     fn allocate(&self, node: &Node, ledger: &Ledger) -> Result<Allocation<'a>, Failure<'a>> {
-        let mut steps_left = STEPS_FOR_EACH_NODE + self.spare_steps.get();
+        let mut steps_left = self.demand.devices.search_budget.for_each_node + self.spare_steps.get();
         let result = self.demand.allocate(&node.object, ledger, &mut steps_left);
         self.spare_steps.set(steps_left.min(self.spare_steps.get()));
         result
