@@ -1,6 +1,6 @@
 //! What the form for a node pool writes into the Cluster document, or why it cannot.
 
-use podcalc_core::stages::model::{Cluster, MOST_NODES, Survive};
+use podcalc_core::stages::model::{Cluster, MOST_NODES, MOST_USD_PER_HOUR, Survive};
 use podcalc_core::stages::node::NodeTemplate;
 use podcalc_core::{Analysis, NewNode};
 use podcalc_yaml::{Markup, Step, Yaml, markup, quoted, write_document};
@@ -169,7 +169,7 @@ fn nodes(what: &str, typed: &str) -> Result<Option<u64>, Markup> {
 
 fn price(typed: &str) -> Result<Option<f64>, Markup> {
     match typed.trim_start_matches('$').parse::<f64>() {
-        Ok(usd) if (0.0..=10_000.0).contains(&usd) => Ok(Some(usd.abs())),
+        Ok(usd) if (0.0..=MOST_USD_PER_HOUR).contains(&usd) => Ok(Some(usd.abs())),
         _ if typed.is_empty() => Ok(None),
         _ => Err(markup![
             "The price must be the dollars for one node and one hour, such as 0.4, not ",

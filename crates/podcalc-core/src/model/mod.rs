@@ -112,6 +112,7 @@ pub use pools::{
     AKS_POOL_LABELS, EKS_POOL_LABEL, FargateSelector, GKE_POOL_LABEL, KARPENTER_POOL_LABEL, MOST_NODES, NodeClass,
     NodePool, NodeSettings, PoolKind, PoolObjects, Survive,
 };
+pub use prices::MOST_USD_PER_HOUR;
 pub use process::{
     Controls, KNOWN_VARIABLES, Process, Reader, ResourceFieldRef, RuntimeName, Setting, SettingValue, Variable,
     kept_in_link,

@@ -4,7 +4,7 @@ use super::ByName;
 use super::field::Field;
 
 /// Far above any real price, and low enough for the sums to stay exact.
-const MOST_USD_PER_HOUR: f64 = 10_000.0;
+pub const MOST_USD_PER_HOUR: f64 = 10_000.0;
 
 /// By the type's name in lower case.
 pub(super) fn read_prices(prices: Field<'_>) -> ByName<f64> {
@@ -18,7 +18,10 @@ pub(super) fn read_prices(prices: Field<'_>) -> ByName<f64> {
 pub(super) fn read_usd_per_hour(field: Field<'_>) -> Option<f64> {
     let price: f64 = field.number("US dollars an hour, such as 0.096")?;
     if !(0.0..=MOST_USD_PER_HOUR).contains(&price) {
-        return field.wrong_type("between 0 and 10000", "Write the price of one node in US dollars an hour.");
+        return field.wrong_type(
+            format!("between 0 and {}", MOST_USD_PER_HOUR as u32),
+            "Write the price of one node in US dollars an hour.",
+        );
     }
     Some(price)
 }
