@@ -5,6 +5,7 @@
 //! that takes. Upstream paths in these files are in kubernetes/kubernetes, unless they start with `k8s.io`.
 
 pub mod capacity;
+mod default_spread;
 mod device_ledger;
 mod device_reasons;
 mod diagnose;

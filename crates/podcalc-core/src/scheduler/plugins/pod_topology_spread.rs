@@ -8,19 +8,20 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use podcalc_yaml::{Span, code, count, markup, quoted};
+use podcalc_yaml::{code, count, markup, quoted};
 
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::matching::{self, selector_matches};
-use crate::model::{HOSTNAME_LABEL, LabelSelector, SpreadConstraint, WorkloadKind, ZONE_LABEL};
+use crate::model::{HOSTNAME_LABEL, LabelSelector, SpreadConstraint};
 use crate::node::Node;
 use crate::release::Features;
+use crate::scheduler::Snapshot;
+use crate::scheduler::default_spread::{default_selector, system_default_constraints};
 use crate::scheduler::framework::*;
 use crate::scheduler::topology::{Topology, in_its_domain};
-use crate::scheduler::{Scheduler, Snapshot};
 
 pub const PLUGIN: Registration = Registration::named("PodTopologySpread").pre_filter(pre_filter).score_weight(2);
 
@@ -90,53 +91,6 @@ fn build_default_constraints(handle: Handle<'_>) -> PluginState<'_> {
         return None;
     }
     Some(Box::new(PodTopologySpread::new(handle, constraints, Some(&selector), configured.is_some())))
-}
-
-/// Upstream: `plugin.go`.
-#[doc(alias = "systemDefaultConstraints")]
-fn system_default_constraints() -> &'static [SpreadConstraint] {
-    static CONSTRAINTS: LazyLock<[SpreadConstraint; 2]> =
-        LazyLock::new(|| [schedule_anyway(HOSTNAME_LABEL, 3), schedule_anyway(ZONE_LABEL, 5)]);
-    &*CONSTRAINTS
-}
-
-fn schedule_anyway(topology_key: &str, max_skew: i64) -> SpreadConstraint {
-    SpreadConstraint {
-        revision_label: None,
-        max_skew,
-        topology_key: topology_key.into(),
-        is_hard: false,
-        selector: None,
-        min_domains: 1,
-        honors_node_affinity: true,
-        honors_taints: false,
-        span: Span::default(),
-    }
-}
-
-/// Upstream: `pkg/scheduler/framework/plugins/helper/spread.go`.
-#[doc(alias = "DefaultSelector")]
-fn default_selector(scheduler: Scheduler<'_>, pod: &Pod) -> LabelSelector {
-    use WorkloadKind::{Deployment, ReplicaSet, ReplicationController, StatefulSet};
-
-    let inventory = scheduler.inventory;
-    let mut requirements = Vec::new();
-    for service in inventory.namespaced().get(pod.workload.namespace()).services_near(pod.labels()) {
-        let selector = &inventory.services[service].selector;
-        if selector_matches(selector, pod.labels()) {
-            requirements.extend_from_slice(&selector.0);
-        }
-    }
-    let controller = match pod.count.controller {
-        Some(controller) if pod.workload.kind == WorkloadKind::Pod => &scheduler.pods[controller].workload,
-        _ => &pod.workload,
-    };
-    if matches!(controller.kind, Deployment | ReplicaSet | StatefulSet | ReplicationController)
-        && let Some(selector) = &controller.selector
-    {
-        requirements.extend_from_slice(&selector.0);
-    }
-    LabelSelector(requirements)
 }
 
 impl<'a> PodTopologySpread<'a> {
