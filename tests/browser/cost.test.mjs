@@ -28,9 +28,9 @@ test("the list is fetched once, and only when a view needs it", async (t) => {
   assert.doesNotMatch(await page.locator(".results").textContent(), /\$\d/);
   assert.equal(fetched.length, 0);
   await showCost(page);
-  await shows(page, ".cost", /\$70\.08 a month, at list prices \(AWS us-east-1, 2026-07-20\)/);
+  await shows(page, ".cost", /about \$70 a month, at list prices \(AWS us-east-1, 2026-07-20\)/);
   await paste(page, `${pod("web", "1")}---\n${NODE.replace("m5.large", "c5.large")}`);
-  await shows(page, ".cost", /\$62\.05 a month/);
+  await shows(page, ".cost", /about \$62 a month/);
   assert.equal(fetched.length, 1);
   assert.deepEqual(await accessibilityFaults(page), []);
 });
@@ -62,13 +62,13 @@ test("without the list, the view says so, and tries again", async (t) => {
   isWithheld = false;
   await tab(page, "Nodes");
   await tab(page, "Capacity");
-  await shows(page, ".cost", /\$70\.08/);
+  await shows(page, ".cost", /about \$70 a month/);
 });
 
 test("the single file has the list inside it", async (t) => {
   const page = await open(t, browser, pathToFileURL(join(DIST, "podcalc.html")).href);
   await showCost(page);
-  await shows(page, ".cost", /\$70\.08/);
+  await shows(page, ".cost", /about \$70 a month/);
 });
 
 test("the element fetches the list from beside its script", async (t) => {
@@ -77,5 +77,5 @@ test("the element fetches the list from beside its script", async (t) => {
   t.after(() => host.close());
   const page = await open(t, browser, host.url, { ready: ".cm-content", allowErrors: true });
   await showCost(page);
-  await shows(page, ".cost", /\$70\.08/);
+  await shows(page, ".cost", /about \$70 a month/);
 });

@@ -7,7 +7,7 @@ use podcalc_core::stages::order::Order;
 use podcalc_core::stages::pools::{Goal, Loss, PoolPlan, Sizing, Untaken};
 use podcalc_yaml::{Markup, code, count, listed, markup, quoted};
 
-use crate::cost::rounded_usd;
+use crate::cost::{about_usd, rounded_usd};
 use crate::left_out_pods::{kept_out, pods_of};
 use crate::{Context, Phrase, Section, Tone};
 
@@ -158,7 +158,7 @@ fn need(plan: &PoolPlan, rows: &[PoolRow], leaves_out: bool) -> Markup {
         ([_], Some(row)) => markup![" in ", quoted(&row.pool)],
         _ => markup![": ", listed(parts)],
     };
-    let cost = PoolRow::total_cost(rows).map(|cost| markup![" That is about ", rounded_usd(cost), " a month."]);
+    let cost = PoolRow::total_cost(rows).map(|cost| markup![" That is ", about_usd(cost), " a month."]);
     markup![subject, " need ", bound, count(nodes, "node"), split, ".", cost]
 }
 

@@ -9,7 +9,7 @@ use podcalc_yaml::{Markup, code, count, markup, quoted};
 
 use super::BestTypesView;
 use super::chart::cost_against_waste;
-use super::words::usd;
+use super::words::{about_usd, usd};
 use crate::{Context, NodeSpec, Paint, Phrase, Picture, Section, Tone};
 
 const MOST_LISTED_MISFITS: usize = 3;
@@ -68,13 +68,15 @@ fn lead(best: &BestTypes) -> Markup {
         lead = markup!["By their requests alone, ", count(best.pods, "pod"), " need ", nodes_of(plan)];
     }
     let Some(cost) = plan.cost else { return markup![lead, ", with the least CPU and memory in all."] };
-    lead.push(format!(" for about {} a month.", usd(cost)));
+    lead.push(format!(" for {} a month.", about_usd(cost)));
     match best.current.as_ref().and_then(|current| Some((current, current.cost?))) {
         Some(_) if is_current(best, plan) => lead.push(" That is the type that you have now."),
         Some((current, today)) if today > cost && current.is_tried == plan.is_tried => {
-            lead.push(markup![" That is ", usd(Cents(today.0 - cost.0)), " less than ", nodes_of(current), "."]);
+            lead.push(markup![" That is ", about_usd(Cents(today.0 - cost.0)), " less than ", nodes_of(current), "."]);
         }
-        Some((current, today)) => lead.push(markup![" Your type costs ", usd(today), ", for ", nodes_of(current), "."]),
+        Some((current, today)) => {
+            lead.push(markup![" Your type costs ", about_usd(today), ", for ", nodes_of(current), "."])
+        }
         None => {}
     }
     if !best.left_out.is_empty() {

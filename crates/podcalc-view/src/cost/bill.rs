@@ -6,7 +6,7 @@ use podcalc_core::stages::model::{Detail, INSTANCE_TYPE_LABEL};
 use podcalc_core::stages::node::instances;
 use podcalc_yaml::{Markup, code, count, listed, markup, quoted};
 
-use super::words::{price_basis, usd};
+use super::words::{about_usd, price_basis, usd};
 use crate::bar::{percent, share_of_count};
 use crate::{Bar, Context, Paint, Section, Tone};
 
@@ -71,7 +71,7 @@ fn total(context: Context<'_>, bill: &Bill) -> Section {
     };
     let (nodes, verb) =
         if bill.priced_nodes == 1 { (kind.into(), "costs") } else { (count(bill.priced_nodes, kind), "cost") };
-    let lead = format!("The {nodes} {verb} about {} a month, at {}.", usd(bill.total), price_basis(bill));
+    let lead = format!("The {nodes} {verb} {} a month, at {}.", about_usd(bill.total), price_basis(bill));
     let mut section = Section::new("Cost", lead);
     if !bill.unpriced.is_empty() {
         section.tone = Tone::Caution;
@@ -112,15 +112,14 @@ fn tabulate_pools(section: &mut Section, bill: &Bill) {
     let mut heading = vec!["Pool", "Nodes"];
     heading.extend(shown_parts(bill, &bill.parts).iter().map(|(title, ..)| title));
     heading.push("A month");
-    let row = |name: String, nodes: usize, parts: &Parts<Cents>, total| {
-        let mut row = vec![name, nodes.to_string()];
-        row.extend(shown_parts(bill, parts).iter().map(|(.., amount)| usd(*amount)));
-        row.push(usd(total));
-        row
-    };
-    let mut rows = bill.pools.iter().map(|pool| row(pool_name(pool), pool.nodes, &pool.parts, pool.total));
-    section.tabulate(&heading, &mut rows);
-    section.table.push(row("Total".into(), bill.priced_nodes, &bill.parts, bill.total));
+    section.tabulate(&heading, &mut bill.pools.iter().map(|pool| pool_row(bill, pool)));
+}
+
+fn pool_row(bill: &Bill, pool: &PoolCost) -> Vec<String> {
+    let mut row = vec![pool_name(pool), pool.nodes.to_string()];
+    row.extend(shown_parts(bill, &pool.parts).iter().map(|(.., amount)| usd(*amount)));
+    row.push(usd(pool.total));
+    row
 }
 
 /// Such as `general (m5.large, 2 spot, your price)`.
@@ -158,8 +157,8 @@ fn note_limits(context: Context<'_>, bill: &Bill, section: &mut Section) {
         ]);
     }
     if bill.pending.0 > 0 {
-        let amount = usd(bill.pending);
-        section.note(format!("Pods without a node are not counted. Their requests would cost about {amount} a month."));
+        let amount = about_usd(bill.pending);
+        section.note(format!("Pods without a node are not counted. Their requests would cost {amount} a month."));
     }
     section.note("Reserved is what the nodes keep for the system and the kubelet. Idle is room that no pod requests.");
     section.note(split(bill));
@@ -223,7 +222,6 @@ fn tabulate_shares(
             lines.push((title.into(), amount));
         }
     }
-    lines.push(("Total".into(), bill.total));
     section.table.push(vec![title.into(), "A month".into(), "Share".into()]);
     for (name, cost) in lines {
         section.table.push(vec![name, usd(cost), percent(share_of_count(cost.0.into(), bill.total.0.into()))]);

@@ -11,7 +11,7 @@ use podcalc_core::stages::order::distinct;
 use podcalc_yaml::count;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use words::{change_in_usd, price_basis, rounded_usd, usd};
+pub(crate) use words::{about_usd, change_in_usd, price_basis, rounded_usd, usd};
 
 use crate::{Context, NodeSpec, Phrase, Section};
 

@@ -15,6 +15,11 @@ pub(crate) fn rounded_usd(amount: Cents) -> String {
     whole_usd((amount.0.unsigned_abs() + 50) / 100)
 }
 
+/// Such as `about $1,121`. An estimate in a sentence has no cents.
+pub(crate) fn about_usd(amount: Cents) -> String {
+    if amount.0.unsigned_abs() < 100 { "under $1".into() } else { format!("about {}", rounded_usd(amount)) }
+}
+
 pub(super) fn whole_usd(dollars: u64) -> String {
     if dollars < 1000 { format!("${dollars}") } else { format!("{},{:03}", whole_usd(dollars / 1000), dollars % 1000) }
 }

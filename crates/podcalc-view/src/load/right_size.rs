@@ -19,7 +19,7 @@ use super::knob::usage_knobs;
 use super::shortlist::Shortlist;
 use super::words::{amount_in, amount_of, change, resize_verdict};
 use super::{LoadView, Offer, Section};
-use crate::cost::{price_basis, usd};
+use crate::cost::{about_usd, price_basis};
 use crate::{Context, FixRequest, Tone, confirm};
 
 pub(super) fn right_size_view(context: Context<'_>, focus: Focus) -> LoadView {
@@ -132,14 +132,14 @@ fn workload_section(context: Context<'_>, workload: WorkloadId, bill: &Bill) -> 
 /// `None` without prices, or if the change is worth less than a cent.
 fn worth(bill: &Bill, workload: WorkloadId, freed: CpuAndMemory) -> Option<String> {
     let saving = bill.rates_for(workload).value_of(freed.cpu, freed.memory);
-    let (amount, basis) = (usd(saving), price_basis(bill));
+    let (amount, basis) = (about_usd(saving), price_basis(bill));
     match saving.0 {
         0 => None,
         1.. => Some(format!(
-            "The new requests cost about {amount} a month less, at {basis}. You save that once the cluster runs fewer \
+            "The new requests cost {amount} a month less, at {basis}. You save that once the cluster runs fewer \
             nodes."
         )),
-        _ => Some(format!("The new requests cost about {amount} a month more, at {basis}.")),
+        _ => Some(format!("The new requests cost {amount} a month more, at {basis}.")),
     }
 }
 

@@ -120,7 +120,9 @@ fn nodes_without_a_price_are_named_and_spot_nodes_marked() {
     assert_eq!(report(&unknown).totals.usd_per_month, None);
     let text = unknown + &typed_node("a", "m5.large", "karpenter.sh/capacity-type: spot", M5_LARGE);
     let words = words(&analyze(&text, json!({})), PanelKind::Capacity);
-    for expected in ["$70.08", "us-east-1, 2026-07-20", "leaves out 1 node", "no price for `odd`", "1 spot node"] {
+    for expected in
+        ["about $70 a month", "us-east-1, 2026-07-20", "leaves out 1 node", "no price for `odd`", "1 spot node"]
+    {
         assert!(words.contains(expected), "{expected}: {words}");
     }
 }
@@ -145,7 +147,7 @@ fn right_sizing_gives_the_change_in_dollars() {
         + &app("web", 1, "cpu: 1500m, memory: 100Mi", "")
         + &top([("web-7d9c6b5f44-bcdfg", 500, 100)]);
     let words = words(&analyze(&text, json!({})), PanelKind::Load(LoadTopic::RightSize));
-    assert!(words.contains("about $23.36 a month less"), "{words}");
+    assert!(words.contains("about $23 a month less"), "{words}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the views, exports and links show, beyond their snapshots.
 
 mod advice;
+mod calm;
 mod cost;
 mod devices;
 mod editing;
