@@ -66,31 +66,40 @@ pub enum SegmentKind {
 }
 
 pub(crate) fn breakdown(context: Context<'_>, pod: &Pod, node: Option<NodeId>) -> Breakdown {
-    let mut resources =
-        vec![resource_breakdown(context, pod, node, CPU), resource_breakdown(context, pod, node, MEMORY)];
-    for resource in pod::resources(&pod.spec).iter().filter(|resource| !quantity::is_cpu_or_memory(resource)) {
-        resources.push(resource_breakdown(context, pod, node, resource));
+    let named = pod::resources(&pod.spec);
+    let others = named.iter().map(|resource| &**resource).filter(|resource| !quantity::is_cpu_or_memory(resource));
+    let (mut resources, mut set_by_running) = (Vec::new(), Vec::new());
+    for resource in [CPU, MEMORY].into_iter().chain(others) {
+        let totals = ResourceTotals::of(&context, pod, node, resource);
+        resources.push(resource_breakdown(context, pod, resource, &totals));
+        if is_set_by_running_containers(&totals.request) {
+            set_by_running.push((resource, totals));
+        }
+    }
+    if let Some((first, _)) = set_by_running.first()
+        && let Some(breakdown) = resources.iter_mut().find(|breakdown| breakdown.resource == *first)
+    {
+        breakdown.remarks.insert(0, start_up_remark(context, pod, &set_by_running));
     }
     let footer = context.footer(pod, Topic::Breakdown, confirm::breakdown(pod));
     Breakdown { resources, values: values(context, pod), footer }
 }
 
-fn resource_breakdown(context: Context<'_>, pod: &Pod, node: Option<NodeId>, resource: &str) -> ResourceBreakdown {
-    let totals = ResourceTotals::of(&context, pod, node, resource);
-    let enforced_working = enforced_working(context, resource, &totals);
+fn resource_breakdown(context: Context<'_>, pod: &Pod, resource: &str, totals: &ResourceTotals) -> ResourceBreakdown {
+    let enforced_working = enforced_working(context, resource, totals);
     let mut enforced = context.figure([], resource, totals.enforced_limit);
     if let Some(first_step) = enforced_working.first() {
         enforced.lines.clone_from(&first_step.lines);
     }
     let mut remarks = origin_remarks(context, pod, &totals.request);
-    if let Some(remark) = peak_remark(context, pod, resource, &totals) {
+    if let Some(remark) = peak_remark(context, pod, resource, totals) {
         remarks.insert(0, remark);
     }
     ResourceBreakdown {
         resource: resource.into(),
         title: quantity::title(resource).into(),
         request: context.figure(totals.request.spans(&pod.spec), resource, totals.request.quantity),
-        timeline: Timeline::new(context, pod, resource, &totals).bars(),
+        timeline: Timeline::new(context, pod, resource, totals).bars(),
         formula: formula(context, &pod.spec, &totals.request),
         remarks,
         accounted: context.figure(totals.limit.spans(&pod.spec), resource, totals.accounted_limit),
@@ -189,7 +198,7 @@ impl<'a> Timeline<'a> {
     }
 }
 
-/// What sets the request, and what that leaves unused.
+/// What sets the request, unless the running containers do, and what that leaves unused.
 fn peak_remark(context: Context<'_>, pod: &Pod, resource: &str, totals: &ResourceTotals) -> Option<Phrase> {
     let request = &totals.request;
     if !request.or_zero().is_positive() {
@@ -210,11 +219,27 @@ fn peak_remark(context: Context<'_>, pod: &Pod, resource: &str, totals: &Resourc
         ];
         return Some(context.phrase(request.terms[starter].as_ref().map(|amount| amount.span), text));
     }
-    if request.phases.len() > 1 {
-        let text = "Start-up needs no more than the running containers do, so they set the pod's request.";
-        return Some(context.phrase(request.spans(&pod.spec), text));
-    }
     None
+}
+
+/// The pod has a start-up, but that is not its peak.
+fn is_set_by_running_containers(request: &Total) -> bool {
+    let is_from_containers = request.or_zero().is_positive() && request.pod_level.is_none();
+    is_from_containers && request.phases.len() > 1 && request.peak.init_container.is_none()
+}
+
+/// One remark for all the resources that it is true of.
+fn start_up_remark(context: Context<'_>, pod: &Pod, resources: &[(&str, ResourceTotals)]) -> Phrase {
+    let nouns = listed(resources.iter().map(|(resource, _)| markup![quantity::noun(resource)]));
+    let requests = if resources.len() == 1 { "request" } else { "requests" };
+    let text = markup![
+        "The running containers set the pod's ",
+        nouns,
+        " ",
+        requests,
+        ", because start-up needs no more than they do."
+    ];
+    context.phrase(resources.iter().flat_map(|(_, totals)| totals.request.spans(&pod.spec)), text)
 }
 
 fn pod_level_remark(context: Context<'_>, resource: &str, request: &Amount, unclaimed: Quantity) -> Phrase {

@@ -16,3 +16,16 @@ fn explanation(text: &str) -> Explanation {
 fn overview(text: &str) -> Overview {
     podcalc_view::answer(&analysis(text), &Question::default(), None).overview
 }
+
+#[test]
+fn start_up_is_remarked_on_once_for_the_resources_that_it_does_not_set() {
+    let remarks = |memory: &str| -> Vec<String> {
+        let init = format!("{{name: setup, image: a, resources: {{requests: {{cpu: 1m, memory: {memory}}}}}}}");
+        let text = pod("web", &format!("initContainers: [{init}], {}", containers("requests: {cpu: 1, memory: 1Gi}")));
+        let remarks = explanation(&text).breakdown.resources.into_iter().flat_map(|it| it.remarks);
+        remarks.map(|it| it.text.to_string()).filter(|text| text.contains("needs no more")).collect()
+    };
+    let ending = ", because start-up needs no more than they do.";
+    assert_eq!(remarks("1Mi"), [format!("The running containers set the pod's CPU and memory requests{ending}")]);
+    assert_eq!(remarks("2Gi"), [format!("The running containers set the pod's CPU request{ending}")]);
+}
