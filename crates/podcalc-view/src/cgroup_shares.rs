@@ -6,6 +6,7 @@ use podcalc_core::stages::simulate::weights::{WeightedCgroup, WeightedKind};
 use podcalc_yaml::count;
 
 use crate::bar::{clamped, percent};
+use crate::origins::name_in_view;
 use crate::{Bar, Context, Paint, Phrase, Picture, Section};
 
 const LEAD: &str = "When all cgroups are busy, each gets this share of its parent's CPU time, up to its CPU limit.";
@@ -55,7 +56,7 @@ impl Boxes<'_> {
             }
             WeightedKind::Container(index) => {
                 let container = &self.pod.spec.containers[*index];
-                (self.context.phrase([container.span], &*container.name), Paint::Container(*index))
+                (self.context.phrase([container.span], name_in_view(self.pod, container)), Paint::Container(*index))
             }
         }
     }

@@ -7,10 +7,12 @@ use podcalc_core::stages::cgroup::{self, Cgroup, File, Host};
 use podcalc_core::stages::ids::{NodeId, WorkloadId};
 use podcalc_core::stages::model::{CgroupDriver, Role};
 use podcalc_core::stages::pod::QosClass;
+use podcalc_core::stages::simulate::right_size::has_known_containers;
 use podcalc_yaml::{Markup, code, markup};
 use serde::{Deserialize, Serialize};
 
 use crate::cgroup_shares::shares_section;
+use crate::origins::name_in_view;
 use crate::processes::process_sections;
 use crate::{Context, Footer, Phrase, Section, confirm};
 
@@ -141,13 +143,14 @@ impl Tree<'_> {
             is_minor: false,
         });
         let about = match container.role {
+            _ if !has_known_containers(pod) => "shown as one",
             Role::Init => "init container, while it runs",
             Role::Sidecar => "sidecar",
             Role::App => "container",
         };
         CgroupLevel {
             depth,
-            title: container.name.to_string(),
+            title: name_in_view(pod, container).into(),
             about: container.injector_title().map_or(about.into(), |by| format!("{about}, injected by {by}")),
             path: format!("…/{}", cgroup::container_directory(&self.host)),
             container: Some(container_index),

@@ -2,6 +2,7 @@
 
 use podcalc_core::stages::admission::{ClassKind, Pod};
 use podcalc_core::stages::model::WorkloadKind;
+use podcalc_core::stages::simulate::right_size::has_known_containers;
 
 /// A name as one word of a POSIX shell, which no command will take for a flag.
 fn word(text: &str) -> String {
@@ -38,7 +39,8 @@ pub fn cgroups(pod: &Pod, is_v2: bool) -> String {
         true => ["cpu.weight", "cpu.max", "memory.max"],
         false => ["cpu/cpu.shares", "cpu/cpu.cfs_quota_us", "memory/memory.limit_in_bytes"],
     };
-    let container = pod.spec.apps().next().map_or_else(String::new, |app| format!(" -c {}", word(&app.name)));
+    let app = pod.spec.apps().next().filter(|_| has_known_containers(pod));
+    let container = app.map_or_else(String::new, |app| format!(" -c {}", word(&app.name)));
     let paths = files.map(|file| format!("/sys/fs/cgroup/{file}")).join(" ");
     format!("kubectl exec {}{container} -- cat {paths} /proc/1/oom_score_adj", target(pod))
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::breakdown::{Breakdown, ResourceBreakdown, breakdown};
 use crate::cgroups::{Cgroups, cgroups};
 use crate::fit::{Fit, fit};
+use crate::origins::name_in_view;
 use crate::qos::{Qos, qos};
 use crate::{Context, Figure, Phrase, Tone, confirm};
 
@@ -150,7 +151,7 @@ fn cgroup_card(pod: &Pod, cgroups: &Cgroups) -> Option<CgroupCard> {
     for file in level.files.iter().filter(|file| LIMIT_FILES.contains(&file.name.as_str())) {
         files.push((file.name.clone(), file.value.clone()?));
     }
-    Some(CgroupCard { container: pod.spec.containers[index].name.to_string(), files })
+    Some(CgroupCard { container: name_in_view(pod, &pod.spec.containers[index]).into(), files })
 }
 
 fn resource<'a>(breakdown: &'a Breakdown, name: &str) -> Option<&'a ResourceBreakdown> {

@@ -4,6 +4,7 @@ use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::model::{Container, Origin, Requirements, Side};
 use podcalc_core::stages::order::Order;
 use podcalc_core::stages::quantity::reading_order;
+use podcalc_core::stages::simulate::right_size::has_known_containers;
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Figure, Phrase};
@@ -28,6 +29,11 @@ pub(crate) fn values(context: Context<'_>, pod: &Pod) -> Vec<Value> {
         values.extend(values_of_block(context, &label(container), Some(container_index), &container.resources));
     }
     values
+}
+
+/// A row of `kubectl describe node` is read as one container, whose name is podcalc's own and on no cluster.
+pub(crate) fn name_in_view<'a>(pod: &Pod, container: &'a Container) -> &'a str {
+    if has_known_containers(pod) { &container.name } else { "all containers" }
 }
 
 /// A container's name in a table.

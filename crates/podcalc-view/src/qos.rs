@@ -6,6 +6,7 @@ use podcalc_core::stages::caveat::Topic;
 use podcalc_core::stages::model::{Amount, PodSpec, Role, Side};
 use podcalc_core::stages::pod::{self, Change, QosClass, QosMismatch, QosMismatchKind, ResourcesLevel};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY, say};
+use podcalc_core::stages::simulate::right_size::has_known_containers;
 use podcalc_yaml::{Markup, Span, code, listed, markup};
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +114,7 @@ fn gap_in_short(kind: QosMismatchKind) -> &'static str {
 fn reason(context: Context<'_>, pod: &Pod, owners: &[ResourcesLevel], gaps: &[QosMismatch]) -> Phrase {
     let is_pod_level = owners == [ResourcesLevel::Pod];
     let mut reason = match (pod.qos, gaps.first()) {
-        (QosClass::Burstable, Some(first)) => burstable_reason(context, &pod.spec, first),
+        (QosClass::Burstable, Some(first)) => burstable_reason(context, pod, first),
         (class, _) => {
             let text = if is_pod_level { pod_level_reason(class) } else { containers_reason(class).into() };
             context.phrase(owners.iter().filter_map(|owner| block_span(&pod.spec, *owner)), text)
@@ -139,7 +140,8 @@ fn pod_level_reason(class: QosClass) -> Markup {
     markup![code("spec.resources"), " has no CPU or memory request or limit above zero."]
 }
 
-fn burstable_reason(context: Context<'_>, spec: &PodSpec, gap: &QosMismatch) -> Phrase {
+fn burstable_reason(context: Context<'_>, pod: &Pod, gap: &QosMismatch) -> Phrase {
+    let spec = &pod.spec;
     let noun = quantity::noun(gap.resource);
     let request = amount(spec, gap.level, Side::Requests, gap.resource);
     let limit = amount(spec, gap.level, Side::Limits, gap.resource);
@@ -152,7 +154,8 @@ fn burstable_reason(context: Context<'_>, spec: &PodSpec, gap: &QosMismatch) -> 
             format!("has a {noun} request of {request} and a limit of {limit}")
         }
     };
-    let text = markup![called(spec, gap.level).capitalized(), " ", what_it_has, "."];
+    let subject = if has_known_containers(pod) { called(spec, gap.level).capitalized() } else { "The pod".into() };
+    let text = markup![subject, " ", what_it_has, "."];
     if request.is_none() && limit.is_none() {
         return context.phrase(block_span(spec, gap.level), text);
     }

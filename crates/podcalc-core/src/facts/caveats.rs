@@ -67,7 +67,9 @@ fn add_workload_caveats(facts: &Facts, pod: &Pod, caveats: &mut Vec<Caveat>) {
 fn add_node_table_caveats(pod: &Pod, caveats: &mut Vec<Caveat>) {
     let message = markup![
         code("kubectl describe node"),
-        " gives only this pod's CPU and memory totals, so it is shown as one container."
+        " gives only this pod's CPU and memory totals, so it is shown as one container, called ",
+        code("total"),
+        "."
     ];
     for topic in [Topic::Breakdown, Topic::Qos, Topic::Cgroups] {
         caveats.push(Caveat::new(topic, pod.workload.meta.span, message.clone()));

@@ -7,6 +7,7 @@ use podcalc_core::stages::simulate::burst::Burst;
 use podcalc_core::stages::simulate::eviction::{EvictionCandidate, NodePressure, exceed_memory_requests};
 use podcalc_core::stages::simulate::oom::OomCandidate;
 use podcalc_core::stages::simulate::pod_usage::PodUsage;
+use podcalc_core::stages::simulate::right_size::has_known_containers;
 use podcalc_yaml::{Markup, code, listed, markup, number, quoted};
 
 use super::limits::gauge;
@@ -117,6 +118,9 @@ pub(super) fn oom_section(context: Context<'_>, node: NodeId, pods: &[PodUsage<'
 }
 
 fn oom_label(candidate: &OomCandidate<'_>) -> String {
+    if !has_known_containers(candidate.pod.pod) {
+        return candidate.pod.name();
+    }
     format!("{}/{}", candidate.pod.name(), candidate.container.name)
 }
 

@@ -4,6 +4,7 @@ use podcalc_core::stages::ids::WorkloadId;
 use podcalc_core::stages::model::{Container, Side};
 use podcalc_core::stages::quantity::{CPU, MEMORY, Quantity, exact, noun, say};
 use podcalc_core::stages::simulate::resize::ResizeVerdict;
+use podcalc_core::stages::simulate::right_size::has_known_containers;
 use podcalc_core::stages::simulate::running_containers;
 use podcalc_yaml::{code, count, markup};
 
@@ -13,10 +14,10 @@ use crate::{Context, Tone};
 
 /// `workload/container`, or as little of that as tells the container from the others.
 pub(super) fn container_label(context: Context<'_>, workload: WorkloadId, container: &Container) -> String {
-    if context.pods().len() == 1 {
+    let pod = &context.pods()[workload];
+    if context.pods().len() == 1 && has_known_containers(pod) {
         return container.name.to_string();
     }
-    let pod = &context.pods()[workload];
     if running_containers(pod).count() == 1 {
         return pod.workload.name();
     }

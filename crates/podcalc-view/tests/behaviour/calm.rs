@@ -29,3 +29,18 @@ fn start_up_is_remarked_on_once_for_the_resources_that_it_does_not_set() {
     assert_eq!(remarks("1Mi"), [format!("The running containers set the pod's CPU and memory requests{ending}")]);
     assert_eq!(remarks("2Gi"), [format!("The running containers set the pod's CPU request{ending}")]);
 }
+
+#[test]
+fn a_row_of_a_node_s_table_has_no_container_named_total() {
+    let row = explanation(
+        "Name:  a\nRoles:  <none>\nCapacity:\n  cpu:  4\n  memory:  8Gi\nAllocatable:\n  cpu:  4\n  memory:  8Gi\n\
+        Non-terminated Pods:  (1 in total)\n  \
+        Namespace  Name   CPU Requests  CPU Limits  Memory Requests  Memory Limits  Age\n  \
+        ---------  ----   ------------  ----------  ---------------  -------------  ---\n  \
+        default    web-1  100m (2%)     1 (25%)     128Mi (1%)       256Mi (3%)     3d\n",
+    );
+    assert_eq!(row.cgroup.container, "all containers");
+    assert_eq!(row.cgroups.levels.last().unwrap().title, "all containers");
+    assert!(row.cgroups.footer.confirm[0].starts_with("kubectl exec web-1 -n default -- cat"));
+    assert_eq!(row.qos.reason.text.to_string(), "The pod has a CPU request of 100m and a limit of 1.");
+}

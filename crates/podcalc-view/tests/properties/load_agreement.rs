@@ -239,6 +239,8 @@ fn check_node_pressure(comparison: &mut Comparison, view: &LoadView, node: &Node
     let victims = node.oom_order.iter().take(MOST_ROWS);
     let reported: Vec<_> =
         victims.map(|it| format!("{}/{} {}", bare_name(&it.pod), it.container, it.badness)).collect();
+    // A row of `kubectl describe node` is shown without the container that podcalc makes up for it.
+    let reported: Vec<_> = reported.iter().map(|row| row.replace("/total ", " ")).collect();
     let shown: Vec<_> = oom.table[1..].iter().map(|row| format!("{} {}", row[0], row[3])).collect();
     comparison.equal("oom order", &shown, &reported);
 
