@@ -80,7 +80,7 @@ fn line_link(line: u32, highlighted: &[u32]) -> Html {
 }
 
 pub fn sentence(phrase: &Phrase) -> Html {
-    html! { <span data-lines={lines(&phrase.lines)}>{ prose(&phrase.text) }{ line_links(&phrase.lines) }</span> }
+    html! { <span data-lines={lines(&phrase.lines)}>{ prose(&phrase.text) }{ line_links(phrase.lines_to_append()) }</span> }
 }
 
 pub fn sentences(class: &'static str, phrases: &[Phrase]) -> Html {

@@ -3,11 +3,26 @@
 use podcalc_yaml::Markup;
 use serde::{Deserialize, Serialize};
 
+use crate::files::line_number;
+
 /// Some words, and the lines of the input that they are about. A line says which file it is in: see [`crate::files`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Phrase {
     pub text: Markup,
     pub lines: Vec<u32>,
+}
+
+impl Phrase {
+    /// The lines to show after the words. There are none if the words already say where to look.
+    pub fn lines_to_append(&self) -> &[u32] {
+        let words = self.text.to_string();
+        let is_named = |line: &u32| names_line(&words, line_number(*line));
+        if self.lines.iter().any(is_named) { &[] } else { &self.lines }
+    }
+}
+
+fn names_line(words: &str, number: u32) -> bool {
+    words.split(&format!("line {number}")).skip(1).any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 impl<T: Into<Markup>> From<T> for Phrase {

@@ -1,7 +1,7 @@
 //! A view says a thing once, and names what it is about so that it cannot be mistaken.
 
 use podcalc_core::{Analysis, Analyzer, Options, Source};
-use podcalc_view::{Explanation, Overview, Question};
+use podcalc_view::{Explanation, Overview, Phrase, Question};
 
 use crate::{containers, node, pod};
 
@@ -43,4 +43,13 @@ fn a_row_of_a_node_s_table_has_no_container_named_total() {
     assert_eq!(row.cgroups.levels.last().unwrap().title, "all containers");
     assert!(row.cgroups.footer.confirm[0].starts_with("kubectl exec web-1 -n default -- cat"));
     assert_eq!(row.qos.reason.text.to_string(), "The pod has a CPU request of 100m and a limit of 1.");
+}
+
+#[test]
+fn a_sentence_that_names_its_line_is_not_followed_by_it() {
+    let phrase = |text: &str| Phrase { text: text.into(), lines: vec![17] };
+    assert!(phrase("Lower the request (line 17).").lines_to_append().is_empty());
+    assert!(phrase("Fix line 17").lines_to_append().is_empty());
+    assert_eq!(phrase("Fix line 170.").lines_to_append(), [17]);
+    assert_eq!(phrase("Lower the request.").lines_to_append(), [17]);
 }
