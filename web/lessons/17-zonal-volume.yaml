@@ -12,7 +12,7 @@ explanation: >-
   scheduler rules out `node-b`, and `node-a` is too small for the {/workloads/0/requests/memory = 6Gi} that `db` requests.
 change:
   task: >-
-    Give `db` a node without changing the pod or its volume.
+    A lower request would fit, but suppose that `db` needs all of its memory. Change a node so that `db` can run.
   goal: "{/workloads/0/requests/memory = 6Gi} {/workloads/0/fit/best/0 = node-a}"
   from: "memory: 4Gi"
   to: "memory: 8Gi"
