@@ -140,7 +140,7 @@ fn remarks(context: Context<'_>, plan: &Plan) -> Vec<Phrase> {
     // The headline gives the reason for the first.
     for (workload, reason) in plan.misfits.iter().take(MOST_LISTED_MISFITS).skip(1) {
         let workload = &context.pods()[*workload].workload;
-        let name = quoted(&workload.name());
+        let name = quoted(&context.inventory.unambiguous_name(workload));
         let text =
             markup![name, " is not counted, because it does not fit on this type of node: ", quoted(reason), "."];
         remarks.push(context.phrase([workload.meta.span], text));

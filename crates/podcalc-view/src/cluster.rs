@@ -170,7 +170,7 @@ fn headline(usage: &ClusterUsage, nodes: &str) -> String {
 
 fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
     let workload = &context.pods()[id].workload;
-    let name = quoted(&workload.name());
+    let name = quoted(&context.inventory.unambiguous_name(workload));
     let text = match PendingCause::of(&context, id) {
         PendingCause::LostWithNode => {
             markup![name, " is lost with its node, because no controller would create it again."]

@@ -212,7 +212,10 @@ fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit, advised: &A
     }
     if let Some(pending_pod) = fit.replicas.pending_pod {
         let workload = &context.pods()[pending_pod].workload;
-        let text = markup![quoted(&workload.name()), " is Pending. Open that pod's Node fit to see how to fix it."];
+        let text = markup![
+            quoted(&context.inventory.unambiguous_name(workload)),
+            " is Pending. Open that pod's Node fit to see how to fix it."
+        ];
         outlook.push(context.phrase([workload.meta.span], text));
     }
     outlook.extend(crate::volumes::hold(context, workload));
@@ -259,7 +262,12 @@ fn evictions(context: Context<'_>, pod: &Pod, preemption: &Preemption) -> Phrase
     let (mut names, mut spans) = (Vec::new(), Vec::new());
     for victim in &preemption.victims {
         let victim = &context.pods()[*victim];
-        names.push(markup![quoted(&victim.workload.name()), " (priority ", victim.priority, ")"]);
+        names.push(markup![
+            quoted(&context.inventory.unambiguous_name(&victim.workload)),
+            " (priority ",
+            victim.priority,
+            ")"
+        ]);
         spans.push(victim.workload.meta.span);
     }
     let node = quoted(context.nodes[preemption.node].name());

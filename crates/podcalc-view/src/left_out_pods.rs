@@ -12,7 +12,8 @@ use crate::Context;
 pub(crate) fn pods_of(context: Context<'_>, workloads: &[(WorkloadId, u64)]) -> Markup {
     let pods = workloads.iter().fold(0, |sum: u64, (_, pods)| sum.saturating_add(*pods));
     let owners = distinct(workloads.iter().map(|(workload, _)| context.top_controller(*workload)));
-    let names = owners.into_iter().map(|owner| quoted(&context.pods()[owner].workload.name()));
+    let names =
+        owners.into_iter().map(|owner| quoted(&context.inventory.unambiguous_name(&context.pods()[owner].workload)));
     markup![count(pods, "pod"), " of ", listed(names)]
 }
 
@@ -36,7 +37,8 @@ pub(crate) fn left_out_of(context: Context<'_>, plan: &Plan) -> Markup {
     let mut sentences = Vec::new();
     if let Some((first, reason)) = plan.misfits.first() {
         let misfits = Vec::from_iter(plan.misfits.iter().map(|(id, _)| (*id, context.pods()[*id].own_pods())));
-        let whose = (misfits.len() > 1).then(|| markup![" for ", quoted(&context.pods()[*first].workload.name())]);
+        let whose = (misfits.len() > 1)
+            .then(|| markup![" for ", quoted(&context.inventory.unambiguous_name(&context.pods()[*first].workload))]);
         let pods = pods_of(context, &misfits);
         sentences.push(markup![
             "This type of node does not take ",

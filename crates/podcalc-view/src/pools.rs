@@ -136,7 +136,11 @@ fn untaken_pods(context: Context<'_>, untaken: &[Untaken]) -> Markup {
 fn why(context: Context<'_>, plan: &PoolPlan, untaken: &Untaken, names_workload: bool) -> Markup {
     let pod = &context.pods()[untaken.workload];
     let why = untaken.why(&plan.catalog, pod);
-    if names_workload { markup!["For ", quoted(&pod.workload.name()), ": ", why] } else { why }
+    if names_workload {
+        markup!["For ", quoted(&context.inventory.unambiguous_name(&pod.workload)), ": ", why]
+    } else {
+        why
+    }
 }
 
 fn need(plan: &PoolPlan, rows: &[PoolRow], leaves_out: bool) -> Markup {

@@ -45,8 +45,9 @@ fn explain(context: Context<'_>, complaint: &Complaint) -> Option<Reported> {
     if steps.is_empty() && commands.is_empty() {
         return None;
     }
-    let name = &complaint.symptom.subject.name;
-    let title = markup![(!name.is_empty()).then(|| markup![quoted(name), ": "]), status(complaint).0];
+    let has_name = !complaint.symptom.subject.name.is_empty();
+    let title =
+        markup![has_name.then(|| markup![quoted(&complaint.subject_name(&context)), ": "]), status(complaint).0];
     let mut section = Section { title, notes: context.steps(steps), ..Section::default() };
     section.bars = measures.into_iter().map(|measure| bar(context, measure)).collect();
     section.notes.extend(own_answer(context, complaint).map(Phrase::from));

@@ -57,7 +57,7 @@ fn without_rollouts() -> Section {
 
 fn section(context: Context<'_>, workload: WorkloadId, rollout: &Rollout) -> Section {
     let pod = &context.pods()[workload];
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&context.inventory.unambiguous_name(&pod.workload));
     let title = match rollout.occasion {
         Occasion::Next => markup!["The next rollout of ", name],
         Occasion::Update => markup!["The update of ", name],

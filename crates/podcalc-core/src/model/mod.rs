@@ -40,6 +40,7 @@ mod marks;
 mod memory_volume;
 mod merge;
 mod meta;
+mod namesakes;
 mod namespaced;
 mod node;
 mod object;

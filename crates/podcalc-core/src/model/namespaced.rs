@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::label_index::LabelIndex;
+use super::namesakes::Namesakes;
 use super::{Detail, Inventory, LabelSelector, Labels, Name, Workload};
 use crate::ids::{Id, WorkloadId};
 use crate::order::distinct;
@@ -29,13 +30,19 @@ pub struct InNamespace {
 pub struct Namespaced {
     by_name: HashMap<Name, InNamespace>,
     empty: InNamespace,
+    namesakes: OnceLock<Namesakes>,
     /// The workloads for which [`looks_beyond_its_namespace`] holds.
     pub far_reaching: Vec<WorkloadId>,
 }
 
 impl Namespaced {
     pub(super) fn new(inventory: &Inventory) -> Self {
-        let mut all = Self { by_name: HashMap::new(), empty: InNamespace::default(), far_reaching: Vec::new() };
+        let mut all = Self {
+            by_name: HashMap::new(),
+            empty: InNamespace::default(),
+            namesakes: OnceLock::new(),
+            far_reaching: Vec::new(),
+        };
         let mut far_reaching = Vec::new();
         let mut ids = WorkloadId::all(inventory.workloads.len());
         // A dump lists the objects of one namespace together, so it is looked up once for them all.
@@ -66,6 +73,10 @@ impl Namespaced {
 
     fn entry(&mut self, namespace: &str) -> &mut InNamespace {
         self.by_name.entry(namespace.into()).or_default()
+    }
+
+    pub(super) fn namesakes(&self, inventory: &Inventory) -> &Namesakes {
+        self.namesakes.get_or_init(|| Namesakes::new(inventory))
     }
 
     pub fn get(&self, namespace: &str) -> &InNamespace {

@@ -50,7 +50,7 @@ enum Check {
     /// Every workload.
     Workload(fn(&Pod, &Facts, &mut Findings<'_>)),
     /// Each rollout of a workload that the user could change.
-    Rollout(fn(&Pod, &Rollout, &mut Findings<'_>)),
+    Rollout(fn(&Pod, &Rollout, &Facts, &mut Findings<'_>)),
     /// The workloads that the user could change.
     EditableWorkload(fn(&Pod, &Facts, &mut Findings<'_>)),
     /// The same workloads, each without the rest of the input. These findings are cached between edits.
@@ -120,7 +120,7 @@ fn check_workload(workload: WorkloadId, facts: &Facts) -> Vec<Finding> {
         Check::EditableWorkload(check) if is_editable => check(pod, facts, findings),
         Check::Rollout(check) if is_editable => {
             if let Some(rollout) = rollout {
-                check(pod, rollout, findings);
+                check(pod, rollout, facts, findings);
             }
         }
         _ => {}

@@ -13,7 +13,12 @@ pub(super) fn report_unknown_sizes(facts: &Facts, findings: &mut Findings<'_>) {
             let Cause::LeftToOperator(why) = gap.cause else { continue };
             let has_quota = facts.admission.quotas.of(workload.namespace()).next().is_some();
             let severity = if has_quota || facts.has_any_node() { Severity::Warning } else { Severity::Info };
-            let message = markup!["podcalc cannot tell the full size of ", quoted(&workload.name()), ". ", why];
+            let message = markup![
+                "podcalc cannot tell the full size of ",
+                quoted(&facts.inventory.unambiguous_name(workload)),
+                ". ",
+                why
+            ];
             let finding = FindingDetails::new(severity, gap.span, message);
             findings.add_for(&workload.meta, finding.with_hint("Paste the pods that the operator makes."));
         }

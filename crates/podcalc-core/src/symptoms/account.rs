@@ -82,7 +82,11 @@ pub(super) struct Case<'a> {
 impl<'a> Case<'a> {
     /// The subject's name, for the middle of a sentence.
     pub fn name(self) -> Markup {
-        if self.symptom.subject.name.is_empty() { "the pod".into() } else { quoted(&self.symptom.subject.name) }
+        if self.symptom.subject.name.is_empty() {
+            "the pod".into()
+        } else {
+            quoted(&self.complaint.subject_name(self.facts))
+        }
     }
 
     /// The container of this name, or without a name the only one.

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use podcalc_yaml::{Diagnostic, Severity, Span, code, count, markup};
 
 use crate::admission::Pod;
+use crate::facts::Facts;
 use crate::ids::WorkloadId;
 use crate::model::{Evidence, Name, Symptom, Trouble};
 use crate::order::Order;
@@ -178,6 +179,13 @@ impl Complaint {
     pub fn is_pending(&self) -> bool {
         self.fault == Fault::FailedScheduling
             || matches!(&self.symptom.cause, Trouble::Unhealthy(state) if &**state == "Pending")
+    }
+
+    /// The name of the object that it is about, with its namespace if the name alone could mean another.
+    pub fn subject_name(&self, facts: &Facts) -> String {
+        let subject = &self.symptom.subject;
+        let of_workload = self.workload.map(|id| facts.pods()[id].workload.namespace());
+        facts.inventory.unambiguous_involved_name(subject.namespace.as_deref().or(of_workload), &subject.name)
     }
 
     fn is_nameless_pending(&self) -> bool {

@@ -202,11 +202,13 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
 
 /// Fixing one container must not hide the same mistake in another.
 fn named_container<'a>(facts: &Facts, workload: WorkloadId, message: &'a Markup) -> &'a str {
-    let containers = &facts.pods()[workload].spec.containers;
+    let pod = &facts.pods()[workload];
+    let namespace = format!("{}/", pod.workload.namespace());
     for piece in message.pieces() {
-        if let Piece::Code(name) = piece
-            && containers.iter().any(|container| *container.name == **name)
-        {
+        let Piece::Code(name) = piece else { continue };
+        // A workload that is named like its container must stay the same finding when it gains a namesake.
+        let name = name.strip_prefix(&namespace).unwrap_or(name);
+        if pod.spec.containers.iter().any(|container| &*container.name == name) {
             return name;
         }
     }

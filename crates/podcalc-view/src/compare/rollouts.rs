@@ -26,11 +26,11 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
     let mut proceeding = Vec::new();
     for (workload, update) in &facts.updates {
         let pod = &facts.pods()[*workload];
-        if let Some(text) = surprise(pod, update) {
+        if let Some(text) = surprise(facts, pod, update) {
             consequences.push(Consequence { tone: Tone::Caution, text });
         }
         let Some(rollout) = &update.rollout else { continue };
-        let subject = markup!["The rollout of ", quoted(&pod.workload.name())];
+        let subject = markup!["The rollout of ", quoted(&facts.inventory.unambiguous_name(&pod.workload))];
         let (tone, outcome) = match rollout.pace {
             Pace::Stalls => (Tone::Bad, markup![" will stall: ", cause_of_stall(rollout), "."]),
             Pace::Unknown => (Tone::Caution, markup![" may not complete: ", rollout.cause(), "."]),
@@ -57,8 +57,8 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
 }
 
 /// For an update that does something else than to replace the pods.
-fn surprise(pod: &Pod, update: &Update) -> Option<Markup> {
-    let name = quoted(&pod.workload.name());
+fn surprise(facts: &Facts, pod: &Pod, update: &Update) -> Option<Markup> {
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     if pod.workload.kind == WorkloadKind::DaemonSet && pod.count.desired == 0 && update.deleted_pods() > 0 {
         return Some(markup![
             name,

@@ -157,7 +157,7 @@ fn unread_parts(sides: &Sides<'_>) -> Vec<Markup> {
 fn kept_live_objects(before: &Facts, after: &Facts) -> Option<Markup> {
     let kept: BTreeSet<_> = after.listed_pods().iter().filter(|pod| pod.workload.meta.live).map(identity).collect();
     let dropped = before.listed_pods().iter().filter(|pod| !pod.workload.meta.live && kept.contains(&identity(pod)));
-    let names = listed(dropped.map(|pod| quoted(&pod.workload.name())));
+    let names = listed(dropped.map(|pod| quoted(&before.inventory.unambiguous_name(&pod.workload))));
     if names.is_empty() {
         return None;
     }
@@ -185,7 +185,12 @@ fn unchecked_parts(facts: &Facts) -> Vec<Markup> {
     {
         let why = "They name a node or a scheduler that is not in your YAML, or depend on something such as a volume \
             claim.";
-        parts.push(markup!["podcalc cannot check where the pods of ", quoted(&pod.workload.name()), " can run. ", why]);
+        parts.push(markup![
+            "podcalc cannot check where the pods of ",
+            quoted(&facts.inventory.unambiguous_name(&pod.workload)),
+            " can run. ",
+            why
+        ]);
     }
     parts.extend(facts.unknowns.doubt(facts::Verdict::Any).map(|gap| what_is_missing(facts, gap)));
     if InputTotals::of(facts).assumes_classes {

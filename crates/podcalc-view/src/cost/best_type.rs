@@ -129,7 +129,13 @@ fn draw(best: &BestTypes, plans: &[&TypePlan], section: &mut Section) {
 fn note_left_out(context: Context<'_>, best: &BestTypes, section: &mut Section) {
     for (workload, reason) in best.left_out.iter().take(MOST_LISTED_MISFITS) {
         let workload = &context.pods()[*workload].workload;
-        let text = markup!["No type runs ", quoted(&workload.name()), ", so it is not counted: ", quoted(reason), "."];
+        let text = markup![
+            "No type runs ",
+            quoted(&context.inventory.unambiguous_name(workload)),
+            ", so it is not counted: ",
+            quoted(reason),
+            "."
+        ];
         section.notes.push(context.phrase([workload.meta.span], text));
     }
 }

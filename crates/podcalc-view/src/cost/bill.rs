@@ -193,8 +193,14 @@ fn by_workload(context: Context<'_>, bill: &Bill) -> Section {
     let dearest = &bill.workloads[0];
     let workload = &context.pods()[dearest.workload].workload;
     let verb = if bill.workloads.len() == 1 { " costs " } else { " costs most: " };
-    let lead =
-        markup![quoted(&workload.name()), verb, usd(dearest.cost), " a month for ", count(dearest.pods, "pod"), "."];
+    let lead = markup![
+        quoted(&context.inventory.unambiguous_name(workload)),
+        verb,
+        usd(dearest.cost),
+        " a month for ",
+        count(dearest.pods, "pod"),
+        "."
+    ];
     let mut section = Section::new("Cost by workload", "");
     section.lead = context.phrase([workload.meta.span], lead);
     if bill.workloads.len() > 1 {

@@ -15,7 +15,7 @@ use super::section::Verdict;
 use crate::{Context, Tone};
 
 pub(super) fn horizontal_section(context: Context<'_>, horizontal: &Horizontal<'_>, room: ReplicaRoom) -> Section {
-    let name = context.pods()[horizontal.workload].workload.name();
+    let name = context.inventory.unambiguous_name(&context.pods()[horizontal.workload].workload);
     let mut section = Section::judged(markup!["HPA of ", quoted(&name)], horizontal_verdict(horizontal));
     for metric in &horizontal.metrics {
         add_metric(context, horizontal, metric, &mut section);

@@ -69,7 +69,7 @@ fn judge(context: Context<'_>, workload: WorkloadId) -> Tone {
 
 fn workload_section(context: Context<'_>, workload: WorkloadId, bill: &Bill) -> Section {
     let pod = &context.pods()[workload];
-    let mut section = Section::new(quoted(&pod.workload.name()), "");
+    let mut section = Section::new(quoted(&context.inventory.unambiguous_name(&pod.workload)), "");
     let cpu_knobs = usage_knobs(context, workload, CPU);
     for (cpu, memory) in cpu_knobs.into_iter().zip(usage_knobs(context, workload, MEMORY)) {
         section.knobs.extend([cpu, memory]);

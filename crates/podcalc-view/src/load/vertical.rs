@@ -16,7 +16,7 @@ use crate::{Context, Phrase};
 pub(super) fn vertical_section(context: Context<'_>, workload: WorkloadId) -> Option<Section> {
     let pod = &context.pods()[workload];
     let vertical = Vertical::new(context.scheduler(), &context.admission.policies, pod)?;
-    let title = markup!["VPA of ", quoted(&pod.workload.name())];
+    let title = markup!["VPA of ", quoted(&context.inventory.unambiguous_name(&pod.workload))];
     let Some(resized) = &vertical.pod else {
         let lead =
             markup!["The VPA has no recommendation for these containers. Paste the VPA with its ", code("status"), "."];

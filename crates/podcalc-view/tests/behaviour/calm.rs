@@ -65,3 +65,22 @@ fn a_lone_kustomization_or_chart_offers_the_command_that_renders_it() {
     assert_eq!(overview(&format!("{kustomization}{}", pod("web", &containers("")))).render_command(), None);
     assert_eq!(overview("").render_command(), None);
 }
+
+#[test]
+fn a_name_comes_with_its_namespace_only_if_another_namespace_has_it_too() {
+    let too_large = |name: &str, namespace: &str| {
+        pod(&format!("{name}, namespace: {namespace}"), &containers("limits: {cpu: 9, memory: 1Gi}"))
+    };
+    let messages = |text: &str| overview(text).notices.iter().map(|it| it.message.to_string()).collect::<String>();
+    let pods = too_large("web", "prod") + &too_large("web", "test") + &too_large("db", "test");
+    let pending = messages(&(pods + &node("a", "one", "cpu: 4, memory: 8Gi")));
+    for name in ["`prod/web`", "`test/web`", "`db`"] {
+        assert!(pending.contains(name), "{pending}");
+    }
+
+    let reported = messages(
+        "NAMESPACE  NAME  READY  STATUS     RESTARTS  AGE\nprod       db-0  0/1    OOMKilled  3         5m\n\
+        test       db-0  0/1    OOMKilled  3         5m\n",
+    );
+    assert!(reported.contains("`prod/db-0`") && reported.contains("`test/db-0`"), "{reported}");
+}

@@ -50,7 +50,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         }
         let Err(errors) = calculate_pod_requests(pod, metric) else { continue };
         for error in errors {
-            let name = quoted(&pod.workload.name());
+            let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
             let message = markup!["The HPA of ", name, " cannot scale: ", quoted(&error.message), "."];
             let hint = markup![
                 "Give every container a request, or use a ",

@@ -55,7 +55,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     if extra_pods <= headroom {
         return;
     }
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     let Some(reached) = replicas_in_quota(pod) else { return };
     let message = markup![
         "The autoscaler may scale ",

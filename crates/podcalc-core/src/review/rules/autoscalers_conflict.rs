@@ -58,7 +58,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         if metric.target.is_none() || !controls(vpa, pod, metric) {
             continue;
         }
-        let name = quoted(&pod.workload.name());
+        let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
         let message = markup!["An HPA and a VPA both act on the ", noun(&metric.resource), " of ", name, "."];
         let hint = markup![
             "Remove that resource from the VPA's ",

@@ -42,7 +42,8 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
             continue;
         }
         let Some((severity, outcome, hint)) = obstacle(facts, workload) else { continue };
-        let message = markup!["The Helm hook ", quoted(&pod.workload.name()), " ", outcome, "."];
+        let message =
+            markup!["The Helm hook ", quoted(&facts.inventory.unambiguous_name(&pod.workload)), " ", outcome, "."];
         let meta = &pod.workload.meta;
         findings.add_for(meta, FindingDetails::new(severity, meta.span, message).with_hint(hint));
     }

@@ -42,7 +42,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
     for (workload, refusal) in &facts.kubelet_refusals {
         let pod = &facts.pods()[*workload];
         let Some(name) = &pod.spec.node_name else { continue };
-        let mut pods = quoted(&pod.workload.name());
+        let mut pods = quoted(&facts.inventory.unambiguous_name(&pod.workload));
         if pod.workload.kind != WorkloadKind::Pod {
             pods = markup![count(refusal.pods, "pod"), " of ", pods];
         }

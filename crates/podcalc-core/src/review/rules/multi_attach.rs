@@ -61,7 +61,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     let Some(claim) = claims.iter().find(|claim| attaches_to_one_node(claim, facts.inventory.storage())) else {
         return;
     };
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     let mounted = markup!["the ", code("ReadWriteOnce"), " claim ", quoted(&claim.name)];
     let autoscaled = pod.count.autoscaler.map_or(0, |index| facts.inventory.autoscalers[index].max_replicas.value);
     let is_on_every_node = pod.workload.kind == WorkloadKind::DaemonSet && !facts.has_any_node();

@@ -40,7 +40,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
         if counts.pending <= pod.without_claims || is_rolling || pod.is_refused_by_platform() {
             continue;
         }
-        let name = quoted(&pod.workload.name());
+        let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
         let subject = match pod.own_pods() {
             1 => name,
             pods => markup![counts.pending, " of the ", count(pods, "pod"), " of ", name],

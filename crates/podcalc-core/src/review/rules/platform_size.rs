@@ -19,22 +19,23 @@
 
 use podcalc_yaml::{Markup, listed, markup, quoted};
 
-use crate::admission::{DefaultedPod, FargateSize, RaisedRequest};
+use crate::admission::{DefaultedPod, FargateSize, Pod, RaisedRequest};
+use crate::facts::Facts;
 use crate::model::WorkloadKind;
 use crate::quantity::{CPU, MEMORY, noun, say, say_with_noun};
 use crate::review::finding::{FindingDetails, Findings, error, info, warning};
-use crate::review::{Check, NodeSettings, Rule};
+use crate::review::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     name: "platform-size",
     why: || "Autopilot and Fargate choose a size from the pod's requests, and you pay for that size.".into(),
     is_verbatim: false,
-    check: Check::Pod(check),
+    check: Check::EditableWorkload(check),
 };
 
-fn check(pod: &DefaultedPod, _: &NodeSettings, findings: &mut Findings<'_>) {
+fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     let Some(hosting) = &pod.hosting else { return };
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     if let Some(refusal) = &hosting.refusal {
         let message = markup![hosting.title, " does not run ", name, ", because ", refusal.value, "."];
         findings.add(if pod.workload.kind == WorkloadKind::DaemonSet {

@@ -34,7 +34,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
     let Some((loss, stranded)) = &plan.sizing.unsurvived else { return };
     for untaken in stranded {
         let pod = &facts.pods()[untaken.workload];
-        let (pods, name) = (count(untaken.pods, "pod"), quoted(&pod.workload.name()));
+        let (pods, name) = (count(untaken.pods, "pod"), quoted(&facts.inventory.unambiguous_name(&pod.workload)));
         let message = markup!["The loss of ", loss.in_words(), " would leave ", pods, " of ", name, " without a node."];
         let meta = &pod.workload.meta;
         findings.add_for(meta, warning(meta.span, message).with_hint(untaken.why(&plan.catalog, pod)));

@@ -37,9 +37,9 @@ pub const RULE: Rule = Rule {
     check: Check::Workload(check),
 };
 
-fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
+fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     let Some(cause) = &pod.out_of_quota else { return };
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     if pod.admitted_replicas() == pod.count.desired {
         let message = markup![
             "The quota refuses the ephemeral volumes of ",

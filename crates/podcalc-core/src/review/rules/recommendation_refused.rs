@@ -53,7 +53,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         return;
     }
     let Some(cause) = resized.errors.first() else { return };
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     let message = markup!["With the VPA's recommendation, pods of ", name, " are refused: ", cause.message, "."];
     let bounds = markup![code("minAllowed"), " and ", code("maxAllowed")];
     let hint = markup![

@@ -26,6 +26,7 @@
 use podcalc_yaml::{count, markup, quoted};
 
 use crate::admission::Pod;
+use crate::facts::Facts;
 use crate::review::finding::{Findings, info};
 use crate::review::raise_quota::RaiseQuota;
 use crate::review::{Check, Rule};
@@ -42,11 +43,11 @@ pub const RULE: Rule = Rule {
     check: Check::Rollout(check),
 };
 
-fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
+fn check(pod: &Pod, rollout: &Rollout, facts: &Facts, findings: &mut Findings<'_>) {
     if rollout.pace != Pace::Crawls {
         return;
     }
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     let subject = match rollout.occasion {
         Occasion::Next => markup!["A rollout of ", name, " would be slow: "],
         _ => markup!["The rollout of ", name, " will be slow: "],

@@ -28,6 +28,7 @@
 use podcalc_yaml::{Markup, Step, Yaml, code, count, markup, quoted};
 
 use crate::admission::Pod;
+use crate::facts::Facts;
 use crate::model::{Strategy, WorkloadKind};
 use crate::review::finding::{Findings, error, warning};
 use crate::review::raise_quota::RaiseQuota;
@@ -43,9 +44,9 @@ pub const RULE: Rule = Rule {
     check: Check::Rollout(check),
 };
 
-fn check(pod: &Pod, rollout: &Rollout, findings: &mut Findings<'_>) {
+fn check(pod: &Pod, rollout: &Rollout, facts: &Facts, findings: &mut Findings<'_>) {
     let span = pod.workload.meta.span;
-    let name = quoted(&pod.workload.name());
+    let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
     // `refused`, `quota-exceeded` or `pending` reports replicas that are missing anyway.
     let is_reported = rollout.occasion == Occasion::Next && matches!(rollout.obstacle, Some(Obstacle::ReplicasMissing));
     if rollout.completes() || is_reported {

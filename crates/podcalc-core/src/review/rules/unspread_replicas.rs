@@ -45,7 +45,7 @@ pub const RULE: Rule = Rule {
     check: Check::EditableWorkload(check),
 };
 
-fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
+fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     let workload = &pod.workload;
     let has_replicas =
         matches!(workload.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::ReplicaSet);
@@ -60,7 +60,7 @@ fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
         "No rule keeps the ",
         pod.count.desired,
         " replicas of ",
-        quoted(&workload.name()),
+        quoted(&facts.inventory.unambiguous_name(workload)),
         " on separate nodes."
     ];
     let finding = info(workload.meta.span, message).with_hint("Add a topology spread constraint.");
