@@ -150,7 +150,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memos
     let pods = &admission.pods;
     let placement_counts = with_controlled_pods(pods, &placement.placement_counts);
     let scheduler = Scheduler { pods, ..cluster };
-    let (complaints, unknown_rows) = Complaints::new(&inventory.symptoms, pods);
+    let (complaints, unexplained) = Complaints::new(&inventory.symptoms, pods);
     let gets_new_node = |pod: &Pod| pools.as_ref().is_some_and(|plan| plan.can_add_node_for(pod));
     let mut gaps = device_gaps(scheduler, &placement);
     gaps.extend(pools.iter().flat_map(|plan| pool_gaps(plan, scheduler, &placement)));
@@ -186,7 +186,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memos
         node_template,
         pools,
     };
-    facts.inventory.diagnostics.extend(unknown_rows);
+    facts.inventory.diagnostics.extend(unexplained);
     facts
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashMapExt};
 
 use super::label_index::LabelIndex;
+use super::namesakes::Namesakes;
 use super::{Detail, Inventory, LabelSelector, Labels, Name, Workload};
 use crate::ids::{Id, WorkloadId};
 use crate::order::distinct;
@@ -25,6 +26,7 @@ pub struct InNamespace {
 pub struct Namespaced {
     by_name: HashMap<Name, InNamespace>,
     empty: InNamespace,
+    pub(super) namesakes: Namesakes,
     /// The places in the inventory's `counted`. Only quotas ask for them.
     counted: OnceLock<HashMap<Name, Vec<usize>>>,
     /// The workloads for which [`looks_beyond_its_namespace`] holds.

@@ -50,7 +50,7 @@ enum Check {
     /// Every workload.
     Workload(fn(&Pod, &Facts, &mut Findings<'_>)),
     /// Each rollout of a workload that the user could change.
-    Rollout(fn(&Pod, &Rollout, &mut Findings<'_>)),
+    Rollout(fn(&Pod, &Rollout, &Facts, &mut Findings<'_>)),
     /// The workloads that the user could change.
     EditableWorkload(fn(&Pod, &Facts, &mut Findings<'_>)),
     /// The same workloads, each without the rest of the input. These findings are cached between edits.
@@ -123,7 +123,7 @@ fn check_workload(workload: WorkloadId, facts: &Facts, rules: &[usize]) -> Vec<F
     let pod = &facts.pods()[workload];
     run_rules(rules.iter().copied(), &|check, findings| match check {
         Check::Workload(check) | Check::EditableWorkload(check) => check(pod, facts, findings),
-        Check::Rollout(check) if let Some(rollout) = facts.rollout(workload) => check(pod, rollout, findings),
+        Check::Rollout(check) if let Some(rollout) = facts.rollout(workload) => check(pod, rollout, facts, findings),
         _ => {}
     })
 }

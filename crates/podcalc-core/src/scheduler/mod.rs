@@ -6,6 +6,7 @@
 
 mod bound_pods;
 pub mod capacity;
+mod default_spread;
 mod device_ledger;
 mod device_reasons;
 mod diagnose;

@@ -44,7 +44,7 @@ impl Account {
             Trouble::Refused(refused) => refusal::account(case, refused),
             Trouble::Throttling(throttling) => counters::throttling(case, throttling),
             Trouble::MemoryEvents(events) => counters::memory_events(events),
-            Trouble::Scheduled | Trouble::Created | Trouble::Healthy => Self::default(),
+            Trouble::Unexplained(_) | Trouble::Scheduled | Trouble::Created | Trouble::Healthy => Self::default(),
         };
         if complaint.other_pods > 0 {
             account.message.push(markup![" The same happened to ", count(complaint.other_pods, "more pod"), "."]);
@@ -82,7 +82,11 @@ pub(super) struct Case<'a> {
 impl<'a> Case<'a> {
     /// The subject's name, for the middle of a sentence.
     pub fn name(self) -> Markup {
-        if self.symptom.subject.name.is_empty() { "the pod".into() } else { quoted(&self.symptom.subject.name) }
+        if self.symptom.subject.name.is_empty() {
+            "the pod".into()
+        } else {
+            quoted(&self.complaint.subject_name(self.facts))
+        }
     }
 
     /// The container of this name, or without a name the only one.

@@ -187,6 +187,7 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
         location: Location::of(facts, finding.span),
         rule: Some((rule.name.into(), (rule.why)())),
         fixes: Vec::new(),
+        render_command: None,
     };
     let stalled = workload.filter(|id| rule.name == rollouts::STALLS && rollouts::is_started(facts, *id));
     Entry {
@@ -201,11 +202,13 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
 
 /// Fixing one container must not hide the same mistake in another.
 fn named_container<'a>(facts: &Facts, workload: WorkloadId, message: &'a Markup) -> &'a str {
-    let containers = &facts.pods()[workload].spec.containers;
+    let pod = &facts.pods()[workload];
+    let namespace = format!("{}/", pod.workload.namespace());
     for piece in message.pieces() {
-        if let Piece::Code(name) = piece
-            && containers.iter().any(|container| *container.name == **name)
-        {
+        let Piece::Code(name) = piece else { continue };
+        // A workload that is named like its container must stay the same finding when it gains a namesake.
+        let name = name.strip_prefix(&namespace).unwrap_or(name);
+        if pod.spec.containers.iter().any(|container| &*container.name == name) {
             return name;
         }
     }
@@ -227,6 +230,7 @@ fn add_diagnostics(entries: &mut Vec<Entry>, facts: &Facts, places: &Places<'_>)
             location: Location::of(facts, diagnostic.span),
             rule: None,
             fixes: Vec::new(),
+            render_command: None,
         };
         entries.push(Entry {
             key: format!("{} {kind} {name}", diagnostic.message),
