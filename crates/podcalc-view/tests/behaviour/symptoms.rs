@@ -74,7 +74,7 @@ fn a_killed_container_is_never_cleared_or_given_less_memory() {
 
 #[test]
 fn sick_pods_come_first() {
-    let table = answer(&format!("{}---\n{KILLED}", pod("well", &containers("{}"))), None).table.unwrap();
+    let table = answer(&format!("{}---\n{KILLED}", pod("well", &containers(""))), None).table.unwrap();
     assert_eq!(table.groups[0].row.status, "OOMKilled");
 }
 
