@@ -341,6 +341,23 @@ test("a draft that only its tab holds keeps its warning through a reload, and th
   assert.equal(await asksBeforeLeaving(page), true);
 });
 
+test("a pod outlasts a reload beside a cluster that is too large to store", async (t) => {
+  const page = await open(t, browser, site.url);
+  page.setDefaultTimeout(60_000);
+  const fileTabs = page.locator(".files [aria-pressed]");
+  await paste(page, pod("early", 1));
+  await showsPod(page, "early");
+  await fileTabs.last().click();
+  await paste(page, TOO_LARGE_TO_STORE);
+  await fileTabs.first().click();
+  await paste(page, pod("late", 1));
+  await storesDraft(page, "late");
+  await shows(page, ".status", "will not store the cluster's file, so a reload loses it");
+  assert.equal(await asksBeforeLeaving(page), true);
+  await page.reload();
+  await showsPod(page, "late");
+});
+
 test("a frame, which has no Examples menu, does not point to one for a replaced text", async (t) => {
   const node = "{apiVersion: v1, kind: Node, metadata: {name: mine}, status: {capacity: {cpu: 4, memory: 8Gi}}}";
   const page = await open(t, browser, `${site.url}?embed#yaml=${encodeURIComponent(node)}`);

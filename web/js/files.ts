@@ -29,8 +29,6 @@ export const CLUSTER_NAME = "Cluster";
 /** A line of a view holds its file's place above these bits. */
 export const LINES_PER_FILE = 2 ** 26;
 
-const lineCount = (text: string): number => text.split("\n").length;
-
 /** A text whose index is missing, or is not its own, is one file. */
 export function split({ text, files }: Texts): Parts {
   const whole = { cluster: "", workloads: [{ name: "", text }] };
@@ -53,10 +51,14 @@ export function split({ text, files }: Texts): Parts {
 
 export const needsIndex = (files: FileEntry[]): boolean => files.length > 1 || files[0]?.name !== "";
 
+/** It works from the end, because the cluster's text can be many megabytes. */
 export function withoutCluster<T extends Texts>(texts: T): T {
-  if (!texts.files?.[0]?.cluster) return texts;
-  const { workloads } = split(texts);
-  const files = workloads.map(({ name, text }) => ({ name, lines: lineCount(text), cluster: false }));
-  const text = workloads.map((file) => file.text).join(SEPARATOR);
-  return { ...texts, text, files: needsIndex(files) ? files : undefined };
+  const [first, ...files] = texts.files ?? [];
+  if (!first?.cluster) return texts;
+  // Each file has the line of a separator before it.
+  const lines = files.reduce((sum, file) => sum + file.lines + 1, 0);
+  let start = texts.text.length;
+  for (let line = 0; line < lines; line++) start = texts.text.lastIndexOf("\n", start - 1);
+  if (!texts.text.startsWith(SEPARATOR, start)) return texts;
+  return { ...texts, text: texts.text.slice(start + SEPARATOR.length), files: needsIndex(files) ? files : undefined };
 }

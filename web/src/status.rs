@@ -21,6 +21,7 @@ pub fn view(summary: &str, saved: Saved, noun: &str) -> Html {
 }
 
 fn storage_warning(noun: &str, durability: Durability) -> Option<Html> {
+    let noun = if durability == Durability::AllButCluster { "the cluster's file" } else { noun };
     let warning = format!("This browser will not store {noun}, so {} loses it.", durability.risk()?);
     Some(html! { <span class="caution">{ warning }</span> })
 }

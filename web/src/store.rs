@@ -13,6 +13,8 @@ pub enum Durability {
     Tab = "tab",
     /// Until a reload.
     Memory = "memory",
+    /// A reload loses the cluster's file, and nothing else.
+    AllButCluster = "all-but-cluster",
 }
 
 impl Durability {

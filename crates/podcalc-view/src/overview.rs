@@ -14,6 +14,7 @@ use crate::unknown::{in_plain_words, what_is_missing};
 use crate::{Cell, Notice, Tone, notices};
 
 const MOST_LISTED_FINDINGS: usize = 500;
+const MOST_LISTED_SUGGESTIONS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
@@ -57,7 +58,9 @@ pub(crate) fn overview_with(analysis: &Analysis, input_totals: &InputTotals<'_>)
     let findings = shown_findings(analysis.findings());
     let suggestions = findings.iter().filter(|(_, it)| it.severity == Severity::Info && !it.rule.is_reported()).count();
     let diagnostics = &facts.inventory.diagnostics;
-    let notices = notices(analysis, MOST_LISTED_FINDINGS);
+    let without_many_suggestions = findings.len() - suggestions.saturating_sub(MOST_LISTED_SUGGESTIONS);
+    let listed_findings = without_many_suggestions.min(MOST_LISTED_FINDINGS);
+    let notices = notices(analysis, listed_findings);
     let has_problem = notices.iter().any(|notice| notice.severity > Severity::Info);
     let is_clear = !has_problem && !facts.listed_pods().is_empty();
     Overview {
@@ -67,7 +70,7 @@ pub(crate) fn overview_with(analysis: &Analysis, input_totals: &InputTotals<'_>)
         summary: summary(facts),
         notices,
         all_clear: is_clear.then(|| all_clear(facts, input_totals)),
-        omitted: findings.len().saturating_sub(MOST_LISTED_FINDINGS),
+        omitted: findings.len() - listed_findings,
         suggestions,
         workloads: facts.listed_pods().len(),
         groups: families(facts).len(),

@@ -1,5 +1,6 @@
 // This tab's own draft, and the latest draft of any tab, on which a new tab opens.
 
+import { withoutCluster } from "../files";
 import { EarlierTexts } from "./earlier";
 import {
   type Area,
@@ -34,6 +35,7 @@ export class Drafts {
   private own = readDraft("sessionStorage", TAB_KEY);
   private isShared = true;
   private isInTab = true;
+  private lacksOnlyCluster = false;
 
   current(): Draft | undefined {
     return this.own ?? readDraft("localStorage", LATEST_KEY);
@@ -41,6 +43,7 @@ export class Drafts {
 
   get durability(): Durability {
     if (this.isShared) return "stored";
+    if (this.lacksOnlyCluster) return "all-but-cluster";
     return this.isInTab ? "tab" : "memory";
   }
 
@@ -72,7 +75,16 @@ export class Drafts {
       this.isShared = this.share(draft);
       this.storeInTab({ ...draft, writer: this.writer });
     }
+    this.lacksOnlyCluster = !this.isShared && !this.isInTab && this.storeWithoutCluster(draft);
     return this.durability;
+  }
+
+  /** A dump of a cluster is often too large to store, and it can be had again. The files beside it cannot. */
+  private storeWithoutCluster(draft: Draft): boolean {
+    const rest = withoutCluster(draft);
+    if (rest === draft || isBlank(rest) || !this.share(rest)) return false;
+    if (!write("sessionStorage", TAB_KEY, { ...rest, writer: this.writer })) remove("sessionStorage", TAB_KEY);
+    return true;
   }
 
   private storeInTab(draft: Draft): void {

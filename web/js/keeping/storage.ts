@@ -12,8 +12,11 @@ export interface Draft extends Texts {
   writer?: string;
 }
 
-/** How long a text lasts: for good, until its tab closes, or until a reload. web/src/store.rs is the other side. */
-export type Durability = "stored" | "tab" | "memory";
+/**
+ * How long a text lasts: for good, until its tab closes, or until a reload. With "all-but-cluster", a reload loses only
+ * the cluster's file. web/src/store.rs is the other side.
+ */
+export type Durability = "stored" | "tab" | "memory" | "all-but-cluster";
 
 /** No browser stores more, and trying would hold the page up. */
 export const mayFit = ({ text }: Draft): boolean => text.length <= 16 * 1024 * 1024;

@@ -4,7 +4,7 @@
 //! [`Glance`] lies in the list of pods itself, and lets such a pass skip the many that have nothing for it.
 
 use super::DefaultedPod;
-use crate::model::{Detail, Idle, Requirements, Role, WorkloadKind};
+use crate::model::{Detail, Idle, Requirements, Role, WorkloadKind, looks_beyond_its_namespace};
 use crate::quantity::{CPU, MEMORY};
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,8 @@ pub struct Glance {
     /// Everything that keeps running in it is under such a limit.
     pub has_cpu_limit: bool,
     pub has_memory_limit: bool,
+    /// One of its terms of pod affinity or anti-affinity could select a pod of another namespace.
+    pub looks_beyond_its_namespace: bool,
     pub has_warnings: bool,
     pub(super) has_errors: bool,
     pub(super) is_valid_given_classes: bool,
@@ -49,6 +51,7 @@ impl Glance {
             may_need_devices: !spec.resource_claims.is_empty() || pod.requests.names().any(|name| name.contains('/')),
             has_cpu_limit: has_limit(pod, CPU),
             has_memory_limit: has_limit(pod, MEMORY),
+            looks_beyond_its_namespace: looks_beyond_its_namespace(workload),
             has_warnings: !pod.warnings.is_empty(),
             has_errors: !pod.errors.is_empty(),
             is_valid_given_classes: pod.is_valid_given_classes,

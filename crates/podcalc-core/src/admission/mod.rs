@@ -38,7 +38,7 @@ use crate::memo::Memo;
 use crate::model::{Counted, Inventory, Workload};
 use crate::order::Order;
 use crate::release::Features;
-use crate::workload;
+use crate::workload::CountMemo;
 use policies::ValidatedPolicies;
 use quota::{PastedClaims, QuotaStatuses};
 
@@ -54,21 +54,29 @@ pub struct Admission {
     pub refused: Vec<RefusedObject>,
 }
 
-/// Keeps each workload's defaulted pod between analyses. It empties itself when a policy or the release changes.
-pub type AdmissionMemo = Memo<Workload, (Arc<DefaultedPod>, Glance), (Arc<Policies>, Features)>;
+/// It empties itself when a policy or the release changes.
+type DefaultedPodMemo = Memo<Workload, (Arc<DefaultedPod>, Glance), (Arc<Policies>, Features)>;
+
+/// What admission keeps between analyses.
+#[derive(Debug, Default)]
+pub struct AdmissionMemo {
+    pods: DefaultedPodMemo,
+    counts: CountMemo,
+}
 
 /// Admits every object in input order, each against the quota that those before it have left.
 pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMemo) -> Admission {
     let ValidatedPolicies { policies, quotas, invalid } = ValidatedPolicies::new(inventory, features);
     let policies = Arc::new(policies);
-    let defaulted = memo.map(&inventory.workloads, (policies.clone(), *features), |workload, (policies, features)| {
-        let defaulted = DefaultedPod::new(workload, policies, features);
-        let glance = Glance::of(&defaulted);
-        (Arc::new(defaulted), glance)
-    });
+    let defaulted =
+        memo.pods.map(&inventory.workloads, (policies.clone(), *features), |workload, (policies, features)| {
+            let defaulted = DefaultedPod::new(workload, policies, features);
+            let glance = Glance::of(&defaulted);
+            (Arc::new(defaulted), glance)
+        });
     let mut pods = Vec::with_capacity(defaulted.len());
-    for ((defaulted, glance), count) in defaulted.into_iter().zip(workload::counts(inventory)) {
-        pods.push(Pod::with_glance(defaulted, glance, count, inventory));
+    for ((defaulted, glance), count) in defaulted.into_iter().zip(memo.counts.counts(inventory)) {
+        pods.push(Pod::with_glance(defaulted, glance, *count, inventory));
     }
 
     let mut quotas = QuotaStatuses::new(&quotas, *features);

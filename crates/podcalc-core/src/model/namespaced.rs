@@ -29,8 +29,8 @@ pub struct Namespaced {
     pub(super) namesakes: Namesakes,
     /// The places in the inventory's `counted`. Only quotas ask for them.
     counted: OnceLock<HashMap<Name, Vec<usize>>>,
-    /// The workloads for which [`looks_beyond_its_namespace`] holds.
-    pub far_reaching: Vec<WorkloadId>,
+    /// The scheduler keeps here the workloads for which [`looks_beyond_its_namespace`] holds.
+    pub(crate) far_reaching: OnceLock<Vec<usize>>,
 }
 
 impl Namespaced {
@@ -49,8 +49,6 @@ impl Namespaced {
                 all.entry(budget.meta.namespace()).budgets.add_selector(index, selector);
             }
         }
-        let far_reaching = WorkloadId::enumerate(&inventory.workloads).filter(|(_, it)| looks_beyond_its_namespace(it));
-        all.far_reaching.extend(far_reaching.map(|(id, _)| id));
         all
     }
 

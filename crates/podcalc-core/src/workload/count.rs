@@ -41,7 +41,9 @@ impl ReplicaCounts {
 }
 
 /// The counts of each of the inventory's workloads. Every later stage takes its number of pods from here.
-pub fn counts(inventory: &Inventory) -> Vec<ReplicaCounts> {
+///
+/// `count_memo.rs` lists what this may read.
+pub(super) fn counts(inventory: &Inventory) -> Vec<ReplicaCounts> {
     let mut counts = vec![ReplicaCounts::default(); inventory.workloads.len()];
     let controllers = Controllers::new(inventory);
     link_autoscalers(inventory, &controllers, &mut counts);

@@ -54,7 +54,7 @@ fn resource(resource: &ResourceBreakdown) -> Vec<String> {
     let rows = [
         ["Request".into(), text(&resource.request.text), request_working.trim().into()],
         ["Limit for quota".into(), text(&resource.accounted.text), formula(&resource.accounted_formula)],
-        ["Enforced limit".into(), text(&resource.enforced.text), sentences(&resource.enforced_working)],
+        ["Cap on the pod".into(), text(&resource.enforced.text), sentences(&resource.enforced_working)],
     ];
     blocks.push(table([("Figure", Align::Left), ("Amount", Align::Right), ("Working", Align::Left)], rows));
     blocks

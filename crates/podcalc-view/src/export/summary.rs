@@ -147,7 +147,7 @@ fn resources_table(breakdown: &Breakdown) -> String {
         ("Resource", Align::Left),
         ("Request", Align::Right),
         ("Limit for quota", Align::Right),
-        ("Enforced limit", Align::Right),
+        ("Cap on the pod", Align::Right),
         ("Working", Align::Left),
     ];
     let rows = breakdown.resources.iter().map(|resource| {

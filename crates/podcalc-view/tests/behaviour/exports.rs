@@ -10,7 +10,7 @@ use crate::{containers, deployment, node, options, pod, quota, top};
 
 /// Each view, with words that it shows for [`shop`] and that no other does.
 const VIEWS: [(&str, &str); 11] = [
-    ("breakdown", "| Enforced limit | 1 GiB |"),
+    ("breakdown", "| Cap on the pod | 1 GiB |"),
     ("qos", "| app | CPU | 1500m | 2 | ✗ "),
     ("cgroups", "| `cpu.max` | `200000 100000` |"),
     ("fit", "| `a` | Fits | The node has room for 2 of these pods, then CPU runs out. | CPU: needs 1500m, 4 free;"),

@@ -1,5 +1,6 @@
 //! The table of workloads, by top-level controller.
 
+use podcalc_core::report::Severity;
 use podcalc_core::{Analysis, Analyzer, Source};
 use podcalc_view::{Column, Overview, Question, TableSettings, Wanted};
 
@@ -84,4 +85,16 @@ fn a_total_of_limits_says_when_some_pods_have_none() {
         .limits_note;
     assert!(note.unwrap().starts_with("2 pods have no CPU limit, so "));
     assert_eq!(overview(&limited).limits_note, None);
+}
+
+#[test]
+fn what_is_said_of_a_manifest_comes_before_what_is_said_of_a_live_cluster() {
+    let cluster: String =
+        (0..60).map(|n| live(&deployment(&format!("app-{n}"), "replicas: 2", &containers("")), 2)).collect();
+    let overview = overview(&(cluster.clone() + &pod("mine", &containers(""))));
+    let last_line_of_cluster = cluster.lines().count() as u32;
+    let first_suggestion = overview.notices.iter().find(|notice| notice.severity == Severity::Info).unwrap();
+    assert!(first_suggestion.location.line > last_line_of_cluster, "{first_suggestion:?}");
+    let listed = overview.notices.iter().filter(|notice| notice.severity == Severity::Info).count();
+    assert_eq!((listed, listed + overview.omitted), (100, overview.suggestions));
 }

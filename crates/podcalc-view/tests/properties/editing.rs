@@ -103,3 +103,51 @@ fn several_sources_get_the_report_of_fresh_ones_whichever_of_them_changes() {
         }
     });
 }
+
+/// Each pair is an edit of one of the fields that the counts of pods follow from, or of one that they do not.
+const EDITS: [(&str, &str); 12] = [
+    ("cpu: 1", "cpu: 2"),
+    ("replicas: 3", "replicas: 5"),
+    ("status: {replicas: 2}", "status: {replicas: 1}"),
+    ("{name: web, ", "{name: api, "),
+    ("namespace: a", "namespace: b"),
+    ("kind: Deployment\n", "kind: StatefulSet\n"),
+    ("name: web-5f44b6c9d7}", "name: other}"),
+    ("phase: Running", "phase: Succeeded"),
+    ("phase: Running", "phase: Pending"),
+    ("uid: x", "deletionTimestamp: x"),
+    ("resourceVersion: '1'", "generation: 1"),
+    ("disk: ssd", "disk: hdd"),
+];
+
+#[test]
+fn the_counts_of_pods_follow_each_edit() {
+    let spec = "{containers: [{name: a, image: a, resources: {requests: {cpu: 1}}}], nodeSelector: {disk: ssd}}";
+    let template =
+        format!("selector: {{matchLabels: {{a: a}}}}, template: {{metadata: {{labels: {{a: a}}}}, spec: {spec}}}");
+    let stored = "namespace: a, uid: x, resourceVersion: '1'";
+    let documents = [
+        "kind: Node\nmetadata: {name: n0, labels: {disk: ssd}}\nstatus: {allocatable: {cpu: 5, memory: 9Gi, pods: 9}}"
+            .into(),
+        format!(
+            "kind: Deployment\nmetadata: {{name: web, {stored}}}\nspec: {{replicas: 3, {template}}}\nstatus: {{replicas: 2}}"
+        ),
+        format!("kind: Deployment\nmetadata: {{name: web, namespace: a}}\nspec: {{{template}}}"),
+        format!("kind: DaemonSet\nmetadata: {{name: logs, {stored}}}\nspec: {{{template}}}"),
+        format!(
+            "kind: Pod\nmetadata: {{name: p, {stored}, ownerReferences: [{{kind: ReplicaSet, name: web-5f44b6c9d7}}]}}\n\
+            spec: {spec}\nstatus: {{phase: Running}}"
+        ),
+    ];
+    for_seeds(10, |rng| {
+        let (mut analyzer, mut texts) = (Analyzer::default(), documents.clone());
+        for _ in 0..100 {
+            let (at, (one, other)) = (rng.usize(..texts.len()), EDITS[rng.usize(..EDITS.len())]);
+            texts[at] =
+                if texts[at].contains(one) { texts[at].replace(one, other) } else { texts[at].replace(other, one) };
+            let (text, options) = (texts.join("\n---\n"), Options::default());
+            let reused = analyzer.analyze(&[Source::new(&text)], &options);
+            assert_eq!(reused.report(), podcalc_core::analyze(&text, &options), "{text}");
+        }
+    });
+}

@@ -82,7 +82,7 @@ fn write_resource(screen: &mut Screen, resource: &ResourceBreakdown, with_workin
     let rows = [
         row!["request", resource.request.text, join(&resource.formula, "")],
         row!["limit for quota", resource.accounted.text, join(&resource.accounted_formula, "")],
-        row!["enforced limit", resource.enforced.text, enforcement],
+        row!["cap on the pod", resource.enforced.text, enforcement],
     ];
     screen.table(4, rows);
     write_phrases(screen, 4, &resource.remarks);

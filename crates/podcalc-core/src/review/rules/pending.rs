@@ -41,7 +41,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
             continue;
         }
         let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
-        let subject = match pod.own_pods() {
+        let subject = match (pod.own_pods() + pod.count.pasted).min(pod.count.desired).max(pod.own_pods()) {
             1 => name,
             pods => markup![counts.pending, " of the ", count(pods, "pod"), " of ", name],
         };

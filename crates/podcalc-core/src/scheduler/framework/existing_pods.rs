@@ -43,7 +43,11 @@ impl CycleState<'_> {
         }
         let inventory = scheduler.inventory;
         let namespace = inventory.namespaced().get(pod.workload.namespace());
-        let mut found: Vec<_> = inventory.namespaced().far_reaching.iter().map(|id| id.index()).collect();
+        let far_reaching = inventory.namespaced().far_reaching.get_or_init(|| {
+            let of_input = scheduler.pods.iter().take(inventory.workloads.len()).enumerate();
+            of_input.filter(|(_, pod)| pod.glance.looks_beyond_its_namespace).map(|(index, _)| index).collect()
+        });
+        let mut found = far_reaching.clone();
         if watched == WatchedPods::InNamespace {
             found.extend(namespace.workloads.iter().map(|id| id.index()));
             return found;
