@@ -3,13 +3,14 @@
 use std::hint::black_box;
 
 use podcalc_core::{Analysis, Analyzer, Options, Source};
-use podcalc_view::{Change, Id, LoadTopic, PanelKind, Question, WorkloadId};
+use podcalc_view::{Change, Id, LoadTopic, PanelKind, Question, TableSettings, WorkloadId};
 
 const MOST_EXPLAINED_WORKLOADS: usize = 3;
-const PANELS: [PanelKind; 8] = [
+/// The Capacity view tries every instance type, which takes longer than all the other checks together.
+const INPUTS_FOR_EACH_SEARCH: usize = 16;
+const PANELS: [PanelKind; 7] = [
     PanelKind::Quota,
     PanelKind::Cluster,
-    PanelKind::Capacity,
     PanelKind::Rollouts,
     PanelKind::Load(LoadTopic::Cpu),
     PanelKind::Load(LoadTopic::Memory),
@@ -21,7 +22,8 @@ pub fn check(text: &str, options: &Options) {
     let analysis = Analyzer::default().analyze(&[Source::new(text)], options);
     check_places(&analysis, text);
     check_cache(&analysis, text, options);
-    make_every_view(&analysis);
+    check_beside_cluster(text, options);
+    make_views(&analysis, text.len().is_multiple_of(INPUTS_FOR_EACH_SEARCH));
 }
 
 /// Every notice is on a line of the text, and every fix that a notice offers edits only inside the text.
@@ -50,13 +52,24 @@ fn check_cache(fresh: &Analysis, text: &str, options: &Options) {
     assert_eq!(analyzer.analyze(&[Source::new(text)], options).report(), fresh.report());
 }
 
+/// With the first half as the cluster's file, an edit to the second half gives the same report as a new analyzer.
+fn check_beside_cluster(text: &str, options: &Options) {
+    let (cluster, own) = text.split_at(text.floor_char_boundary(text.len() / 2));
+    let mut analyzer = Analyzer::default();
+    let kept = Source::new(cluster).with_revision(1);
+    analyzer.analyze(&[kept, Source::new(&own.replacen('1', "2", 1))], options);
+    let fresh = Analyzer::default().analyze(&[Source::new(cluster), Source::new(own)], options);
+    assert_eq!(analyzer.analyze(&[kept, Source::new(own)], options).report(), fresh.report());
+}
+
 /// The views only have to be made without a panic.
-fn make_every_view(analysis: &Analysis) {
+fn make_views(analysis: &Analysis, with_capacity: bool) {
+    black_box(podcalc_view::table(analysis, &TableSettings::default(), usize::MAX));
     let overview = podcalc_view::overview(analysis);
     for workload in WorkloadId::all(overview.workloads).take(MOST_EXPLAINED_WORKLOADS) {
         black_box(podcalc_view::explain(analysis, workload, None));
     }
-    for kind in PANELS {
+    for kind in PANELS.into_iter().chain(with_capacity.then_some(PanelKind::Capacity)) {
         black_box(podcalc_view::panel(analysis, &Question { panel: Some(kind), ..Question::default() }, None));
     }
 }
