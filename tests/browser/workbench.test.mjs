@@ -189,12 +189,29 @@ test("the opening example's node is not counted with a real cluster", async (t) 
   const typed = await open(t, browser, site.url);
   await fileTab(typed, "Cluster").click();
   await paste(typed, NODE);
+  await shows(typed, ".status", "Read 1 workload, 1 node");
   for (const page of [published, typed]) {
     await page.locator(".files button", { hasText: "+" }).click();
     await paste(page, pod("big", "3"));
     await shows(page, ".status", "Read 2 workloads, 1 node");
     await shows(page, ".notices", "Pending");
   }
+});
+
+test("a manifest that breaks keeps its last good figures, and does not turn into its live object", async (t) => {
+  const page = await open(t, browser, site.url);
+  const web = (cpu, metadata = "") => `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web${metadata}},
+    spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}},
+    spec: {containers: [{name: app, image: app, resources: {requests: {cpu: ${cpu}}}}]}}}}`;
+  await paste(page, web("200m"));
+  await fileTab(page, "Cluster").click();
+  await paste(page, web("100m", ', resourceVersion: "1"'));
+  await page.locator(".files [aria-pressed]").first().click();
+  await request(page, "200m", "none");
+  await page.locator(".cm-content").press("ControlOrMeta+End");
+  await page.keyboard.type("}");
+  await shows(page, ".banner", "Your YAML has an error, so this is the last good result.");
+  await request(page, "200m", "none");
 });
 
 test("a cluster that does not load is not stood in for by an earlier one", async (t) => {

@@ -165,6 +165,11 @@ export class Editor {
     this.replaceAll({ text });
   }
 
+  /** The open tab stays open. */
+  rewriteFirstFile(text: string): void {
+    this.write(this.firstFile, 0, text);
+  }
+
   /** The cluster stays, unless `texts` bring their own. */
   replaceAll(texts: Texts): void {
     const { cluster, workloads } = split(texts);

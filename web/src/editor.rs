@@ -33,6 +33,8 @@ extern "C" {
     /// Replaces the workloads, and leaves the cluster.
     #[wasm_bindgen(method)]
     pub fn replace(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = rewriteFirstFile)]
+    pub fn rewrite_first_file(this: &Editor, text: &str);
     /// Adds `text` as a further document.
     #[wasm_bindgen(method)]
     pub fn append(this: &Editor, text: &str);

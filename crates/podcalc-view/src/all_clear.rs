@@ -34,9 +34,19 @@ pub(crate) fn all_clear(facts: &Facts, totals: &InputTotals<'_>) -> (String, Ton
         if usage.unchecked == 0 {
             return (good_news(pods, facts), Tone::Good);
         }
-        "podcalc cannot check everything that decides where a pod goes."
+        &node_not_pasted(facts).unwrap_or("podcalc cannot check everything that decides where a pod goes.".into())
     };
     (format!("No problem was found. {doubt}"), Tone::Plain)
+}
+
+/// Says so if some pods are bound to a node that the input lacks, though it has others.
+pub(crate) fn node_not_pasted(facts: &Facts) -> Option<String> {
+    if ClusterUsage::of(facts).unchecked == 0 {
+        return None;
+    }
+    let mut running = facts.pods().iter().filter(|pod| pod.own_pods() > 0 && facts.is_bound(pod));
+    let node = &running.find(|pod| facts.has_unchecked_placement(pod))?.spec.node_name.as_ref()?.value;
+    Some(format!("Some pods are on the node {node}, which is not in your YAML. Paste it, if it still exists."))
 }
 
 fn is_usage_over_a_memory_limit(facts: &Facts) -> bool {

@@ -9,7 +9,7 @@ use crate::Question;
 /// How a link or an element says which workload to open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Wanted {
-    /// As in the element's `workload` attribute: `name`, or `kind/namespace/name`.
+    /// As in the element's `workload` attribute: `name`, `namespace/name` or `kind/namespace/name`.
     Named(String),
     /// Among all pods and templates in the text, of which some may be one object.
     AtPosition(usize),
@@ -59,11 +59,14 @@ fn full_name(facts: &Facts, workload: WorkloadId) -> String {
 
 /// A kind may be in any case, as for kubectl.
 fn first_named(facts: &Facts, name: &str) -> Option<WorkloadId> {
-    possibly_named(facts, name)
-        .find(|it| facts.pods()[*it].workload.name() == name || full_name(facts, *it).eq_ignore_ascii_case(name))
+    possibly_named(facts, name).find(|it| {
+        facts.pods()[*it].workload.name() == name
+            || facts.qualified_name(*it) == name
+            || full_name(facts, *it).eq_ignore_ascii_case(name)
+    })
 }
 
-/// Rules out most of a cluster without spelling each name. Either form ends with the role, if there is one, and
+/// Rules out most of a cluster without spelling each name. Each form ends with the role, if there is one, and
 /// otherwise with the object's name.
 fn possibly_named(facts: &Facts, name: &str) -> impl Iterator<Item = WorkloadId> {
     let listed = &facts.inventory.workloads[..facts.listed_pods().len()];

@@ -1,6 +1,7 @@
 //! The whole input at a glance: its notices, its verdict and its totals.
 
 use podcalc_core::facts::{Facts, InputTotals, PodTotals, Verdict, shown_findings};
+use podcalc_core::stages::model::WorkloadKind;
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
 use podcalc_core::{Analysis, Release};
 use podcalc_yaml::{Severity, count, listed};
@@ -22,6 +23,8 @@ pub struct Overview {
     /// How many objects were read, and how many problems kept others from being read.
     pub objects: usize,
     pub errors: usize,
+    /// As `objects`, but a manifest and its live object are two.
+    pub written_objects: usize,
     /// What was read, in a line.
     pub summary: String,
     pub notices: Vec<Notice>,
@@ -66,6 +69,7 @@ pub(crate) fn overview_with(analysis: &Analysis, input_totals: &InputTotals<'_>)
     Overview {
         release: facts.features.release,
         objects: facts.inventory.objects,
+        written_objects: facts.inventory.objects_by_source.iter().sum(),
         errors: diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count(),
         summary: summary(facts),
         notices,
@@ -127,11 +131,16 @@ fn total(label: &str, totals: &PodTotals) -> Total {
 }
 
 fn summary(facts: &Facts) -> String {
+    // A table shows these under their controller, or not at all.
+    let controlled = facts.listed_pods().iter().filter(|pod| pod.count.controller.is_some());
+    let controlled_pods = controlled.clone().filter(|pod| pod.glance.kind == WorkloadKind::Pod).count();
+    let controlled = controlled.count();
     let counts = [
-        (facts.listed_pods().len(), "workload"),
+        (facts.listed_pods().len() - controlled, "workload"),
+        (controlled_pods, "pod"),
         (facts.nodes.len() - facts.planned_nodes(), "node"),
         (facts.inventory.cluster.as_ref().map_or(0, |cluster| cluster.pools.len()), "pool"),
-        (facts.inventory.other_objects(), "other object"),
+        (facts.inventory.other_objects() + controlled - controlled_pods, "other object"),
         (facts.complaints.all.len(), "reported symptom"),
     ];
     let read = listed(counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));

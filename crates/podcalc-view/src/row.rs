@@ -51,7 +51,7 @@ impl Row {
     /// Whether each word of the table's filter is in its name, kind, namespace, QoS class or status, in any case.
     pub(crate) fn matches(&self, filter: &str) -> bool {
         let Self { name, kind, namespace, qos, status, .. } = self;
-        let text = format!("{name} {kind} {namespace} {qos} {status}").to_ascii_lowercase();
+        let text = format!("{kind}/{namespace}/{name} {qos} {status}").to_ascii_lowercase();
         filter.split_whitespace().all(|word| text.contains(&word.to_ascii_lowercase()))
     }
 }

@@ -20,7 +20,7 @@ impl<'a> Selection<'a> {
         let pods = analysis.facts().listed_pods();
         let mut explained: Vec<WorkloadId> = WorkloadId::all(pods.len()).collect();
         if let Some(name) = &args.workload {
-            explained.retain(|workload| pods[*workload].workload.name() == *name);
+            explained.retain(|it| pods[*it].workload.name() == *name || analysis.facts().qualified_name(*it) == *name);
             if explained.is_empty() {
                 return Err(format!("your YAML has no workload named {name:?}. Leave out --workload to list them"));
             }

@@ -1,5 +1,6 @@
 //! The output pane: a lesson or the list of lessons, and the answers.
 
+use podcalc_core::report::Severity;
 use podcalc_view::{Answer, Explanation, PanelKind};
 use yew::prelude::*;
 
@@ -21,7 +22,7 @@ impl App {
                     <p class="banner bad" role="alert">{ failure_in_words(failure) }</p>
                 } else if is_stale {
                     <p class="banner caution" role="status">
-                        { "Your YAML has an error, so this is the last good result." }
+                        { self.file_with_error() }{ " has an error, so this is the last good result." }
                     </p>
                 }
                 if let Some(list) = self.lesson_list {
@@ -35,6 +36,13 @@ impl App {
                 }
             </section>
         }
+    }
+
+    fn file_with_error(&self) -> String {
+        let mut notices = self.latest_overview().into_iter().flat_map(|overview| &overview.notices);
+        let error = notices.find(|notice| notice.severity == Severity::Error && notice.rule.is_none());
+        let file = error.and_then(|error| error.location.file.as_ref());
+        file.map_or("Your YAML".into(), |name| format!("The tab “{name}”"))
     }
 
     /// It is about the text as it is now, even while the answers are the last good ones.

@@ -35,7 +35,7 @@ impl App {
         let Some(editor) = &self.editor else { return };
         let has_cluster = self.file_tabs().last().is_some_and(|cluster| !cluster.is_empty);
         if has_cluster && editor.workloads_text() == EXAMPLES[0].text {
-            editor.replace(first_without_node());
+            editor.rewrite_first_file(first_without_node());
             self.is_own_edit = true;
         }
     }

@@ -183,5 +183,5 @@ impl App {
 
 /// Whether a new error has kept an object from being read.
 fn has_broken(before: &Overview, now: &Overview) -> bool {
-    now.errors > before.errors && now.objects < before.objects
+    now.errors > before.errors && now.written_objects < before.written_objects
 }

@@ -6,10 +6,10 @@ use wasm_bindgen_futures::spawn_local;
 use super::toast::{Toast, Undo};
 use super::{Action, App, ButtonEdit};
 use crate::export::{self, Delivery, Format};
-use crate::files;
 use crate::json::to_json;
 use crate::lessons::Step;
 use crate::table::PAGE_OF_ROWS;
+use crate::{file_tabs, files};
 
 impl App {
     /// Whether the page must be drawn again.
@@ -132,6 +132,9 @@ impl App {
             self.lesson.take_if(|open| open.step == Step::Question);
             self.lesson_list = None;
             self.save_settings_later();
+        }
+        if file_tabs::is_cluster_open(&self.file_tabs()) {
+            self.drop_example_node();
         }
         self.ask();
         let had_error = self.opening_error.take().is_some();

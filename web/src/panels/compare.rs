@@ -12,7 +12,7 @@ use crate::widgets::{aside, inline_aside, line_links, prose, tone_class};
 const MAX_LISTED: usize = 100;
 
 const WITHOUT_BASELINE: &str = "Pin your YAML as the baseline, then edit it to see what changes and whether it will \
-    roll out. Or compare two Kubernetes releases. The baseline is kept only in this browser tab.";
+    roll out. Or compare two Kubernetes releases. The baseline stays in this browser tab, and in a link to this view.";
 
 /// `in_use` is the release that the answers are for.
 pub fn view(

@@ -43,7 +43,7 @@ pub fn GroupRows(props: &Props) -> Html {
             if !shown.is_empty() && hidden > 0 {
                 <tr class="member">
                     <td colspan={COLUMNS.len().to_string()}>
-                        { button("link", &format!("Show more of the {hidden} left"), show(shown.len() + PAGE_OF_ROWS)) }
+                        { button("link", &format!("Show more ({hidden} left)"), show(shown.len() + PAGE_OF_ROWS)) }
                     </td>
                 </tr>
             }

@@ -10,8 +10,10 @@ use crate::model::{Effect, PodSpec, Toleration};
 #[doc(alias = "DefaultTolerationSeconds")]
 pub fn admit(spec: &mut PodSpec) {
     // Nearly every pod gets them, so all share one copy of their keys.
-    static DEFAULTS: LazyLock<[Toleration; 2]> =
-        LazyLock::new(|| ["not-ready", "unreachable"].map(|it| Toleration::of_condition(it, Effect::NoExecute)));
+    static DEFAULTS: LazyLock<[Toleration; 2]> = LazyLock::new(|| {
+        ["not-ready", "unreachable"]
+            .map(|it| Toleration { is_temporary: true, ..Toleration::of_condition(it, Effect::NoExecute) })
+    });
     for default in &*DEFAULTS {
         if !spec.tolerations.iter().any(|own| overrides(own, default)) {
             spec.tolerations.reserve_exact(1);

@@ -26,6 +26,8 @@ pub struct Glance {
     /// Everything that keeps running in it is under such a limit.
     pub has_cpu_limit: bool,
     pub has_memory_limit: bool,
+    /// It has a node selector or required node affinity.
+    pub chooses_nodes: bool,
     /// One of its terms of pod affinity or anti-affinity could select a pod of another namespace.
     pub looks_beyond_its_namespace: bool,
     pub has_warnings: bool,
@@ -51,6 +53,7 @@ impl Glance {
             may_need_devices: !spec.resource_claims.is_empty() || pod.requests.names().any(|name| name.contains('/')),
             has_cpu_limit: has_limit(pod, CPU),
             has_memory_limit: has_limit(pod, MEMORY),
+            chooses_nodes: !spec.placement.node_selector.is_empty() || spec.placement.node_affinity.is_some(),
             looks_beyond_its_namespace: looks_beyond_its_namespace(workload),
             has_warnings: !pod.warnings.is_empty(),
             has_errors: !pod.errors.is_empty(),

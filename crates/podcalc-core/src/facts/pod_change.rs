@@ -61,7 +61,7 @@ fn relax(spec: &mut PodSpec, relaxation: &Relaxation) {
     match relaxation {
         Relaxation::Tolerate(Taint { key, value, effect, .. }) => {
             let value = if value.is_empty() { None } else { Some(value.clone()) };
-            spec.tolerations.push(Toleration { key: key.clone(), value, effect: Some(*effect) });
+            spec.tolerations.push(Toleration { key: key.clone(), value, effect: Some(*effect), is_temporary: false });
         }
         Relaxation::Select { key, from, to } => {
             placement.node_selector.get_or_insert(key, || from.clone()).value = to.clone();

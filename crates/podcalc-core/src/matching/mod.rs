@@ -9,4 +9,6 @@ pub use node_affinity::{
     NODE_NAME_FIELD, matches_node_affinity, matches_term, required_node_affinity_matches, unmet_node_selector,
     unmet_requirements,
 };
-pub use taints::{find_matching_untolerated_taint, tolerations_tolerate_taint, untolerated_taints};
+pub use taints::{
+    find_matching_untolerated_taint, matching_toleration, tolerations_tolerate_taint, untolerated_taints,
+};

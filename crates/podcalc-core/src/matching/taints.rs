@@ -20,6 +20,12 @@ pub fn tolerations_tolerate_taint(tolerations: &[Toleration], taint: &Taint) -> 
     tolerations.iter().any(|toleration| tolerates_taint(toleration, taint))
 }
 
+/// Of several tolerations that match, the first counts. Upstream: `pkg/apis/core/v1/helper/helpers.go`.
+#[doc(alias = "GetMatchingTolerations")]
+pub fn matching_toleration<'a>(tolerations: &'a [Toleration], taint: &Taint) -> Option<&'a Toleration> {
+    tolerations.iter().find(|toleration| tolerates_taint(toleration, taint))
+}
+
 /// The first taint that keeps a pod off the node. Upstream: `k8s.io/component-helpers/scheduling/corev1/helpers.go`.
 #[doc(alias = "FindMatchingUntoleratedTaint")]
 pub fn find_matching_untolerated_taint<'a>(tolerations: &[Toleration], node: &'a Node) -> Option<&'a Taint> {

@@ -39,7 +39,9 @@ impl Inventory {
     pub fn unambiguous_involved_name(&self, namespace: Option<&str>, name: &str) -> String {
         let of_involved_objects = self.namespaced().namesakes.of_involved_objects.get_or_init(|| {
             let subjects = self.symptoms.iter().map(|symptom| &symptom.subject);
-            in_several_namespaces(&mut subjects.filter_map(|it| Some((it.namespace.as_deref()?, &it.name))))
+            let involved = subjects.filter_map(|it| Some((it.namespace.as_deref()?, &it.name)));
+            let pasted = self.workloads.iter().filter_map(|it| Some((it.meta.namespace.as_deref()?, &it.meta.name)));
+            in_several_namespaces(&mut involved.chain(pasted))
         });
         match namespace {
             Some(namespace) if self.workload_namesakes(true).contains(name) || of_involved_objects.contains(name) => {

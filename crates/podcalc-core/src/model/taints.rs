@@ -28,6 +28,8 @@ pub struct Toleration {
     pub value: Option<Name>,
     /// `None` for every effect.
     pub effect: Option<Effect>,
+    /// It has `tolerationSeconds`, after which a `NoExecute` taint evicts the pod all the same.
+    pub is_temporary: bool,
 }
 
 impl Effect {
@@ -54,7 +56,12 @@ impl Taint {
 impl Toleration {
     /// The toleration of a node condition's taint, whatever its value.
     pub fn of_condition(condition: &str, effect: Effect) -> Self {
-        Self { key: format!("node.kubernetes.io/{condition}").into(), value: None, effect: Some(effect) }
+        Self {
+            key: format!("node.kubernetes.io/{condition}").into(),
+            value: None,
+            effect: Some(effect),
+            is_temporary: false,
+        }
     }
 
     pub(super) fn read_all(tolerations: Field<'_>) -> Vec<Self> {
@@ -67,6 +74,7 @@ impl Toleration {
             key: field.get("key").name_or_empty(),
             value: if is_exists { None } else { Some(field.get("value").name_or_empty()) },
             effect: Effect::read(field.get("effect")),
+            is_temporary: field.get("tolerationSeconds").is_set(),
         }
     }
 }

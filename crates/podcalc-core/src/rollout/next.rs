@@ -9,7 +9,9 @@ use super::{Obstacle, Occasion, Pace, Remedies, Rollout, Step, Update, play};
 use crate::admission::Pod;
 use crate::admission::quota::{PodCharge, QuotaStatuses};
 use crate::ids::{Id, NodeId, WorkloadId};
+use crate::matching::{find_matching_untolerated_taint, required_node_affinity_matches};
 use crate::model::{Detail, Side, WorkloadKind};
+use crate::node::Node;
 use crate::quantity::{CPU, MEMORY};
 use crate::scheduler::{CycleState, PlacedBy, Placement, PlacementCounts, PodsOnNode, Scheduler, resource_fits};
 use crate::workload::RolloutBounds;
@@ -23,6 +25,7 @@ struct Context<'a> {
     placement: &'a Placement,
     pods_by_controller: Option<PodsByController>,
     with_other_pods: BTreeSet<WorkloadId>,
+    on_closed_nodes: BTreeSet<WorkloadId>,
 }
 
 /// One for each workload whose controller replaces its pods, unless an update rolls it out already.
@@ -38,7 +41,9 @@ pub fn next_rollouts(
     gets_new_node: &dyn Fn(&Pod) -> bool,
 ) -> BTreeMap<WorkloadId, Rollout> {
     let with_other_pods = manifests_with_other_pods(scheduler.pods);
-    let mut context = Context { scheduler, quotas, placement, pods_by_controller: None, with_other_pods };
+    let on_closed_nodes = controllers_on_closed_nodes(scheduler, placement);
+    let mut context =
+        Context { scheduler, quotas, placement, pods_by_controller: None, with_other_pods, on_closed_nodes };
     let budget = Budget::new(SCHEDULING_BUDGET);
     let mut rollouts = BTreeMap::new();
     for (workload, pod) in WorkloadId::enumerate(scheduler.pods).filter(|(_, pod)| pod.glance.has_strategy) {
@@ -75,6 +80,34 @@ fn manifests_with_other_pods(pods: &[Pod]) -> BTreeSet<WorkloadId> {
         }
     }
     manifests
+}
+
+/// The controllers with a pod on a node that would take no new one, because it has since been cordoned, tainted or
+/// labelled otherwise. Deleting that pod makes no room for its replacement.
+fn controllers_on_closed_nodes(scheduler: Scheduler<'_>, placement: &Placement) -> BTreeSet<WorkloadId> {
+    let Scheduler { nodes, pods, .. } = scheduler;
+    let mut controllers = BTreeSet::new();
+    for (node, info) in nodes.iter().zip(&placement.before) {
+        for on_node in info.pods() {
+            let Some(top) =
+                successors(pods[on_node.pod].count.controller, |owner| pods[*owner].count.controller).last()
+            else {
+                continue;
+            };
+            // A DaemonSet's controller leaves such a node out.
+            if pods[top].glance.kind != WorkloadKind::DaemonSet && is_closed_to(node, &pods[top]) {
+                controllers.insert(top);
+            }
+        }
+    }
+    controllers
+}
+
+fn is_closed_to(node: &Node, pod: &Pod) -> bool {
+    let is_repelled = node.is_tainted_or_cordoned
+        && (node.object.unschedulable.is_some()
+            || find_matching_untolerated_taint(&pod.spec.tolerations, &node.object).is_some());
+    is_repelled || (pod.glance.chooses_nodes && !required_node_affinity_matches(&pod.spec.placement, &node.object))
 }
 
 /// A container that only the live pod has may have been injected, so it is no sign of a change.
@@ -146,7 +179,9 @@ impl Context<'_> {
 
         let node_count = self.scheduler.nodes.len() as u64;
         let is_checkable = checks_nodes && node_count > 0 && pod.spec.node_name.is_none() && !pod.skips_pasted_nodes();
-        let needs_scheduler = bounds.extra_pods > 0 && depends_on_where_pods_are(pod);
+        let is_stranded =
+            self.on_closed_nodes.contains(&workload) && self.room(workload, pod.count.desired) < pod.count.desired;
+        let needs_scheduler = is_stranded || (bounds.extra_pods > 0 && depends_on_where_pods_are(pod));
         let is_update = self.with_other_pods.contains(&workload);
         // The rollout may be played three times, to try the remedies.
         let is_affordable = budget.covers(3 * 2 * node_count * (pod.count.desired + 2));

@@ -101,7 +101,7 @@ pub struct Comparison {
     pub findings: FindingChanges,
     /// The totals and the headroom that differ.
     pub totals: Vec<TotalChange>,
-    /// In the order of the newer input, with what was removed last.
+    /// In the order of the newer input, then what was removed, and last those for which only the fit changes.
     pub objects: Vec<ObjectChange>,
     /// How many objects are the same in both.
     pub unchanged: usize,
@@ -128,6 +128,12 @@ pub struct FieldChange {
     pub field: String,
     pub before: Option<String>,
     pub after: Option<String>,
+}
+
+impl ObjectChange {
+    fn is_side_effect(&self) -> bool {
+        !self.fields.is_empty() && self.fields.iter().all(|change| objects::FIELDS_OF_FIT.contains(&&*change.field))
+    }
 }
 
 impl FieldChange {
@@ -176,6 +182,7 @@ impl Comparison {
                 comparison.add(old, "removed", changed_fields(old.main_fields(), &[]), Vec::new());
             }
         }
+        comparison.objects.order_by_key(ObjectChange::is_side_effect);
         comparison
     }
 

@@ -12,6 +12,9 @@ use podcalc_core::stages::pod::Totals;
 use podcalc_core::stages::quantity::Quantity;
 use podcalc_yaml::{count, listed};
 
+/// The fields that change for every workload when one node or one neighbour does.
+pub(super) const FIELDS_OF_FIT: [&str; 2] = ["fits", "best node"];
+
 pub(super) struct Object {
     pub key: ObjectKey,
     pub fields: Vec<Field>,
@@ -151,7 +154,9 @@ fn admission(pod: &Pod) -> String {
     if let Some(error) = pod.errors.first() {
         return format!("refused: {}", error.message);
     }
-    if pod.admitted_replicas() < pod.count.desired {
+    // An update that stalls for another reason never asks for the rest of its pods.
+    let is_held_up = pod.count.replaced.is_some() && pod.out_of_quota.is_none();
+    if pod.admitted_replicas() < pod.count.desired && !is_held_up {
         return format!("{} of the replicas", pod.admitted_replicas());
     }
     "admitted".into()

@@ -3,14 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use podcalc_core::facts::{self, Facts, InputTotals};
+use podcalc_core::facts::{self, ClusterUsage, Facts, InputTotals};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::order::Order;
+use podcalc_core::stages::rollout::Pace;
 use podcalc_yaml::{Markup, Severity, code, count, listed, markup, quoted};
 use serde::{Deserialize, Serialize};
 
 use super::{FindingChanges, ObjectFinding, Sides, rollouts};
 use crate::Tone;
+use crate::all_clear::node_not_pasted;
 use crate::unknown::what_is_missing;
 
 const MOST_OTHER_CONSEQUENCES: usize = 5;
@@ -63,6 +65,7 @@ impl Verdict {
             let verb = if findings.remaining == 1 { " remains" } else { " remain" };
             details.push(markup![count(findings.remaining, "problem"), verb, " from before the change."]);
         }
+        details.extend(which_totals(sides));
         details.extend(gaps);
         Self { tone, headline, details }
     }
@@ -79,6 +82,17 @@ fn without_new_problems(consequences: &mut Vec<Consequence>, is_complete: bool, 
         return (Tone::Good, "The change adds no problem, and every pod fits.".into());
     }
     (Tone::Good, consequences.remove(0).text)
+}
+
+/// A rollout that stalls has two sets of totals, and the verdict's numbers may be from the other one.
+fn which_totals(sides: &Sides<'_>) -> Option<Markup> {
+    let stalls =
+        |facts: &Facts| facts.updates.values().flat_map(|update| &update.rollout).any(|it| it.pace == Pace::Stalls);
+    match (stalls(sides.applied.facts()), stalls(sides.after.facts())) {
+        (_, true) => Some("The totals below are those at the step where the rollout stalls.".into()),
+        (true, false) => Some("The totals below are as if every old pod had been replaced.".into()),
+        (false, false) => None,
+    }
 }
 
 /// The worst first.
@@ -191,6 +205,9 @@ fn unchecked_parts(facts: &Facts) -> Vec<Markup> {
             " can run. ",
             why
         ]);
+    } else if !facts.nodes.is_empty() && ClusterUsage::of(facts).unchecked > 0 {
+        let unchecked = "podcalc cannot check everything that decides where the live pods run.";
+        parts.push(markup![node_not_pasted(facts).unwrap_or(unchecked.into())]);
     }
     parts.extend(facts.unknowns.doubt(facts::Verdict::Any).map(|gap| what_is_missing(facts, gap)));
     if InputTotals::of(facts).assumes_classes {

@@ -6,7 +6,7 @@ use super::markdown::document;
 use super::summary::{self, Summary, markdown_of};
 use super::{answers, comparison, left_out, panels, reported};
 use crate::compare::{Comparison, Earlier};
-use crate::{Answer, Explanation, LoadTopic, PanelKind, Question};
+use crate::{Answer, Explanation, LoadTopic, PanelKind, Question, TableSettings};
 
 #[derive(Clone, Copy)]
 enum View {
@@ -67,12 +67,12 @@ fn open_view(analysis: &Analysis, question: &Question, view: View) -> String {
         blocks.extend(answers::heading(explanation));
         blocks.push(answers::cards(explanation));
     }
-    blocks.extend(body(analysis, &answer, view, &question.table.filter));
+    blocks.extend(body(analysis, &answer, view, &question.table));
     blocks.extend(summary::closing(&answer.overview));
     document(blocks)
 }
 
-fn body(analysis: &Analysis, answer: &Answer, view: View, filter: &str) -> Vec<String> {
+fn body(analysis: &Analysis, answer: &Answer, view: View, table: &TableSettings) -> Vec<String> {
     if let Some(panel) = &answer.panel {
         return panels::panel(panel, &answer.overview);
     }
@@ -80,7 +80,7 @@ fn body(analysis: &Analysis, answer: &Answer, view: View, filter: &str) -> Vec<S
         (View::Panel(_), _) => {
             vec!["### Compare".into(), "There is nothing to compare yet. Pin a baseline, or choose a release.".into()]
         }
-        (_, None) => summary::filtered_table(analysis, &answer.overview, filter),
+        (_, None) => summary::filtered_table(analysis, &answer.overview, table),
         (View::Breakdown, Some(Explanation { breakdown, .. })) => answers::breakdown(breakdown),
         (View::Qos, Some(Explanation { qos, .. })) => answers::qos(qos),
         (View::Cgroups, Some(Explanation { cgroups, .. })) => answers::cgroups(cgroups),

@@ -33,13 +33,13 @@ pub fn markdown_of(analysis: &Analysis, overview: &Overview, summary: &Summary<'
     document(blocks)
 }
 
-/// The table as the page opens it: the worst first, and with totals unless it is filtered.
-pub(super) fn filtered_table(analysis: &Analysis, overview: &Overview, filter: &str) -> Vec<String> {
+/// The table in the order that the page has it, with totals unless it is filtered.
+pub(super) fn filtered_table(analysis: &Analysis, overview: &Overview, settings: &TableSettings) -> Vec<String> {
     if overview.workloads == 0 {
         return Vec::new();
     }
-    let settings = TableSettings { filter: filter.into(), ..TableSettings::default() };
-    let groups = crate::table(analysis, &settings, usize::MAX).groups;
+    let filter = &settings.filter;
+    let groups = crate::table(analysis, settings, usize::MAX).groups;
     if filter.trim().is_empty() {
         return whole_table(overview, &groups);
     }

@@ -18,6 +18,7 @@ mod qos;
 mod quota_headroom;
 mod right_size;
 mod runtimes;
+mod sick_nodes;
 mod symptoms;
 mod symptoms_combined;
 mod table;

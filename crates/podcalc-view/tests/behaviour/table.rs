@@ -46,7 +46,8 @@ fn pods_are_one_level_down_and_replica_sets_are_left_out() {
     let filtered = |filter: &str| shown(&text, TableSettings { filter: filter.into(), ..Default::default() }, 9).0;
     assert_eq!(filtered(" "), ["cache 0", "web 2"]);
     assert_eq!(filtered("hjklm"), ["web 1"]);
-    assert_eq!(filtered("cache"), ["cache 0"]);
+    assert_eq!(filtered("default/cache"), ["cache 0"]);
+    assert_eq!(overview(&text).summary, "Read 2 workloads, 2 pods and 2 other objects.");
     assert_eq!((overview(&text).workloads, overview(&text).groups), (6, 2));
 }
 
@@ -65,6 +66,7 @@ fn a_wanted_name_may_be_short_or_full() {
     let text = deployment("web", "replicas: 1", &containers("")) + &pod("web", &containers(""));
     let named = |name: &str| opened(&text, Wanted::Named(name.into()));
     assert_eq!(named("web"), Ok(Some("web".into())));
+    assert_eq!(named("default/web"), Ok(Some("web".into())));
     assert_eq!(named("pod/default/web"), Ok(Some("Pod/default/web".into())));
     assert_eq!(named("éb"), Err("The text has no workload named éb.".into()));
 }

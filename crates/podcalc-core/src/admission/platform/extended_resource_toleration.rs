@@ -21,7 +21,8 @@ pub fn admit(spec: &mut PodSpec, platform: Option<Platform>) -> Option<Caveat> {
     };
     let mut added = Vec::new();
     for resource in pod::aggregate_container_requests(spec).names().filter(|name| !quantity::is_native_resource(name)) {
-        let toleration = Toleration { key: resource.clone(), value: None, effect: Some(Effect::NoSchedule) };
+        let toleration =
+            Toleration { key: resource.clone(), value: None, effect: Some(Effect::NoSchedule), is_temporary: false };
         if !spec.tolerations.contains(&toleration) {
             spec.tolerations.push(toleration);
             added.push(quoted(resource));

@@ -93,7 +93,7 @@ impl Plugin for TaintToleration<'_> {
 
     fn sign_pod(&self) -> Option<PodSignature> {
         let mut signature = PodSignature::default();
-        for Toleration { key, value, effect } in self.tolerations {
+        for Toleration { key, value, effect, is_temporary: _ } in self.tolerations {
             signature.add(key);
             signature.add(value);
             signature.add(effect.map(|effect| effect as u8));
