@@ -98,7 +98,9 @@ struct MultibyteCharacter {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let mut line_starts: Vec<u32> = lines(text).map(|line| line.offset as u32).collect();
+        // A dump has millions of lines, and a list that grew to hold them would leave as much again behind.
+        let mut line_starts = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        line_starts.extend(lines(text).map(|line| line.offset as u32));
         if line_starts.is_empty() {
             line_starts.push(0);
         }

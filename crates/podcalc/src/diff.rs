@@ -61,11 +61,13 @@ pub fn run(args: &DiffArgs) -> Result<ExitStatus, String> {
     let Readings { old, new, applied, unread_files, is_new_empty, empty_arguments } =
         read(args, &old_options, &new_options)?;
 
+    let mut analyzer = Analyzer::default();
     // Freeing these piece by piece would only delay the exit.
-    let mut analyzer = ManuallyDrop::new(Analyzer::default());
     let old = ManuallyDrop::new(old.analyze(&mut analyzer, &old_options));
     let new = ManuallyDrop::new(new.analyze(&mut analyzer, &new_options));
     let applied = ManuallyDrop::new(applied.map(|applied| applied.analyze(&mut analyzer, &new_options)));
+    // The comparison can use the room of its caches.
+    drop(analyzer);
 
     let sides = Sides {
         applied: applied.as_ref().unwrap_or(&new),

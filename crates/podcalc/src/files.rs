@@ -135,7 +135,7 @@ impl Reader {
 
     fn add_file(&mut self, path: &Path, argument: &Path) {
         let is_standard_input = path == Path::new(STANDARD_INPUT);
-        let bytes = if is_standard_input { read_to_limit(io::stdin()) } else { read_file(path) };
+        let bytes = if is_standard_input { read_to_limit(io::stdin(), 0) } else { read_file(path) };
         match bytes {
             Ok(bytes) => self.inputs.push(Input {
                 argument: argument.into(),
@@ -148,15 +148,16 @@ impl Reader {
 }
 
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    if path.metadata()?.len() > MAX_BYTES {
+    let length = path.metadata()?.len();
+    if length > MAX_BYTES {
         return Err(too_large());
     }
-    read_to_limit(File::open(path)?)
+    read_to_limit(File::open(path)?, length as usize)
 }
 
 /// A pipe does not say how long it is.
-fn read_to_limit(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn read_to_limit(source: impl Read, expected_length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_length);
     source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }

@@ -28,7 +28,7 @@ pub struct Pod {
     /// How many of the admitted pods cannot start, because a quota refuses the claim of an ephemeral volume.
     pub without_claims: u64,
     /// Why the next replica is refused, when a quota admits only some of them.
-    pub out_of_quota: Option<StatusCause>,
+    pub out_of_quota: Option<Box<StatusCause>>,
     /// How many more replicas the quotas hold once everything is admitted. A replica is charged its pod and its claims.
     ///
     /// It is `None` if some of the desired replicas are refused already, and `u64::MAX` if no quota bounds it.

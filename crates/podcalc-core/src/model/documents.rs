@@ -195,12 +195,12 @@ impl<'a> Pass<'a> {
     }
 
     /// A text that was read before is read again only if it could come out otherwise.
-    fn read_document(&mut self, text: &str, is_item: bool, earlier: Option<Document>) -> Document {
+    fn read_document(&mut self, text: &str, is_item: bool, earlier: Option<Box<Document>>) -> Box<Document> {
         let default_namespace = self.default_namespace.clone();
         let surroundings = Surroundings { is_item, default_namespace, aliases: self.gathered.aliases };
         match earlier.or_else(|| self.spare.take(text)) {
             Some(document) if document.is_same_in(&surroundings) => document,
-            _ => Document::read(next_id(self.last_id), text.into(), surroundings),
+            _ => Document::read(next_id(self.last_id), text.into(), surroundings).into(),
         }
     }
 

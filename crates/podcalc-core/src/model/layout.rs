@@ -28,7 +28,7 @@ pub enum Part {
         range: Range<usize>,
         is_item: bool,
         /// `None` until it has been read, and if it is not kept.
-        read: Option<Document>,
+        read: Option<Box<Document>>,
     },
     /// A List lacks its start or its end.
     Cut { diagnostic: Box<Diagnostic>, follows_partial_item: bool },
@@ -88,7 +88,7 @@ impl Layout {
 
     fn documents(&self) -> impl Iterator<Item = (Range<usize>, &Document)> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Document { range, read: Some(document), .. } => Some((range.clone(), document)),
+            Part::Document { range, read: Some(document), .. } => Some((range.clone(), &**document)),
             _ => None,
         })
     }

@@ -9,7 +9,7 @@ use super::layout::{Layout, Part, is_equal};
 #[derive(Default)]
 pub struct SpareDocuments {
     /// In input order. Each is taken only once, because a document's id stands for one place.
-    documents: Vec<Option<Document>>,
+    documents: Vec<Option<Box<Document>>>,
     /// The one after the last that was taken. An edit leaves most documents in their order, so it is tried first.
     next: usize,
     /// By the hash of their text, with the first last. It is made when `next` first fails.
@@ -25,7 +25,7 @@ impl SpareDocuments {
         }
     }
 
-    pub fn take(&mut self, text: &str) -> Option<Document> {
+    pub fn take(&mut self, text: &str) -> Option<Box<Document>> {
         if self.documents.is_empty() {
             return None;
         }
@@ -42,17 +42,17 @@ impl SpareDocuments {
         }
     }
 
-    fn take_at(&mut self, place: usize, text: &str) -> Option<Document> {
+    fn take_at(&mut self, place: usize, text: &str) -> Option<Box<Document>> {
         let document = self.documents.get_mut(place)?.take_if(|it| is_equal(it.text.as_bytes(), text.as_bytes()))?;
         self.next = place + 1;
         Some(document)
     }
 }
 
-fn index(documents: &mut [Option<Document>]) -> HashMap<u64, Vec<usize>> {
+fn index(documents: &mut [Option<Box<Document>>]) -> HashMap<u64, Vec<usize>> {
     let mut by_hash = HashMap::<u64, Vec<usize>>::with_capacity(documents.len());
     for (place, document) in documents.iter_mut().enumerate().rev() {
-        if let Some(Document { text, text_hash, .. }) = document {
+        if let Some(Document { text, text_hash, .. }) = document.as_deref_mut() {
             by_hash.entry(*text_hash.get_or_insert_with(|| hash(text))).or_default().push(place);
         }
     }

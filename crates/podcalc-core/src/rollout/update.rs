@@ -29,7 +29,7 @@ pub struct Update {
     pub waits_for_deletion: bool,
     created: u64,
     /// Why the next replica is refused, when the template is the same.
-    out_of_quota: Option<StatusCause>,
+    out_of_quota: Option<Box<StatusCause>>,
     deleted: Vec<OldPods>,
     kept: Vec<OldPods>,
 }
@@ -91,7 +91,7 @@ fn update(cluster: &mut Cluster<'_>, live: &Pod) -> Update {
         updated += live.workload.revision.unfinished_rollout.map_or(on_nodes, |count| on_nodes.min(count.into()));
     }
     let out_of_quota = match &cluster.obstacle {
-        Some(Obstacle::Quota(cause)) if rollout.is_none() => Some(cause.clone()),
+        Some(Obstacle::Quota(cause)) if rollout.is_none() => Some(Box::new(cause.clone())),
         _ => None,
     };
     Update {

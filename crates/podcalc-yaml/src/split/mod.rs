@@ -32,7 +32,7 @@ pub fn split(file: DocumentId, text: &str) -> Split {
             continue;
         }
         if splitter.is_inside_manifest(line) {
-            splitter.stretch.push(line);
+            splitter.take_inner(line);
             continue;
         }
         let line = splitter.without_byte_order_mark(line);
@@ -84,6 +84,19 @@ impl<'a> Splitter<'a> {
     fn is_inside_manifest(&self, line: Line<'_>) -> bool {
         let Some(margin) = line.text.as_bytes().get(..=self.base_indentation) else { return false };
         self.has_header && self.fence_indentation.is_none() && margin.iter().all(|byte| *byte == b' ')
+    }
+
+    /// Only the ends of a stretch decide what its document is. Of a whole dump's indented lines, the last of each run
+    /// is enough, and keeping all would take as much memory as the text.
+    fn take_inner(&mut self, line: Line<'a>) {
+        const LINES_KEPT_WHOLE: usize = 1000;
+        if self.stretch.len() > LINES_KEPT_WHOLE
+            && self.stretch.last().is_some_and(|last| self.is_inside_manifest(*last))
+            && !line.text.trim_end().is_empty()
+        {
+            self.stretch.pop();
+        }
+        self.stretch.push(line);
     }
 
     /// Files that were joined with `cat` have a byte order mark each.
@@ -262,4 +275,17 @@ impl<'a> Splitter<'a> {
 
 fn is_indented_beyond(line: &str, base: usize) -> bool {
     indentation(line) > base && !line.trim().is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::DocumentId;
+
+    #[test]
+    fn a_long_document_ends_with_its_last_indented_line() {
+        let document = format!("kind: ConfigMap\ndata:\n{}  last: 1\n", "  key: 1\n   \n".repeat(2000));
+        let text = format!("{document}  \nThat is all of it\n");
+        let split = super::split(DocumentId(1), &text);
+        assert_eq!(split.documents.iter().map(|range| &text[range.clone()]).collect::<Vec<_>>(), [document]);
+    }
 }

@@ -216,7 +216,7 @@ impl QuotaStatuses {
         self.charge(&charges, others);
         admitted += others;
         pod.admitted += admitted;
-        pod.out_of_quota = self.admit_ephemeral_claims(pod, admitted);
+        pod.out_of_quota = self.admit_ephemeral_claims(pod, admitted).map(Box::new);
         if admitted == wanted && !(is_trial && room == 0) {
             return;
         }
@@ -225,7 +225,7 @@ impl QuotaStatuses {
         if present + admitted == 0 {
             pod.errors.extend(error);
         } else {
-            pod.out_of_quota = error;
+            pod.out_of_quota = error.map(Box::new);
         }
     }
 
