@@ -226,7 +226,8 @@ impl Context<'_> {
                 break;
             }
             // The constraints see only pods of their own revision, so the new pods can stand where the old ones do.
-            if is_by_revision && info.pods().iter().any(|pods| self.is_of(workload, pods.pod)) {
+            let has_old_pod = is_by_revision && info.pods().iter().any(|pods| self.is_of(workload, pods.pod));
+            if has_old_pod && !is_closed_to(&self.scheduler.nodes[node], pod) {
                 let fits = resource_fits(pod, &self.scheduler.nodes[node], info).all(|fit| fit.fits());
                 room += u64::from(fits && pod.spec.placement.host_ports.is_empty());
             } else if cycle.passes_filters(node, info) {

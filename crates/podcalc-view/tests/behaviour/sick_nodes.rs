@@ -51,6 +51,17 @@ fn an_old_pod_makes_no_room_on_a_node_that_takes_no_new_one() {
 }
 
 #[test]
+fn a_new_revision_cannot_stand_beside_the_old_one_on_a_closed_node() {
+    let apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: \
+        {matchLabels: {app: web}}, matchLabelKeys: [pod-template-hash], topologyKey: kubernetes.io/hostname}]}}";
+    let spec = format!("{}, {apart}", containers(RESOURCES));
+    let web = live(&deployment("web", "replicas: 1", &spec), 1)
+        + &live_pod("web-7d9c6b5f44-bbbbb", "ReplicaSet/web-7d9c6b5f44", "n0", &containers(RESOURCES));
+    assert_eq!(statuses(&(node_with("n0", "") + &web)), ["Fits"]);
+    assert_eq!(statuses(&(node_with("n0", "unschedulable: true") + &web)), ["Next rollout stalls"]);
+}
+
+#[test]
 fn a_node_that_is_down_evicts_the_pods_that_tolerate_it_only_for_a_time() {
     let evictions = |pod_spec: &str| messages_of("taint-evicts", &(node_with("n0", UNREACHABLE) + &web(pod_spec)));
     let later =

@@ -55,7 +55,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
 
 fn hint(taint: &Taint) -> Markup {
     if matches!(&*taint.key, "node.kubernetes.io/not-ready" | "node.kubernetes.io/unreachable") {
-        return "The node is down. Remove it in the Nodes view to see whether its pods fit elsewhere.".into();
+        return "The node is down. Bring it back, or check that its pods fit on the other nodes.".into();
     }
     markup!["To keep only new pods away, use the effect ", code("NoSchedule"), "."]
 }

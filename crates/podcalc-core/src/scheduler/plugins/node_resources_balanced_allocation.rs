@@ -49,7 +49,12 @@ impl Plugin for BalancedAllocation<'_> {
 
     fn score(&self, node: NodeRef<'_>) -> i64 {
         self.score_of(|new_pods| {
-            standard_deviation(self.requests.iter().filter_map(|request| Demand::on(node, request)).map(|demand| demand.share(new_pods)))
+            standard_deviation(
+                self.requests
+                    .iter()
+                    .filter_map(|request| Demand::on(node, request))
+                    .map(|demand| demand.share(new_pods)),
+            )
         })
     }
 
@@ -105,7 +110,8 @@ impl Demand {
     /// `None` if the node has none of the resource.
     #[inline(always)]
     fn on(NodeRef { node, info, .. }: NodeRef<'_>, request: &Request<'_>) -> Option<Self> {
-        let (requested, allocatable) = (info.requested.get(request.resource), node.allocatable_units.get(request.resource));
+        let (requested, allocatable) =
+            (info.requested.get(request.resource), node.allocatable_units.get(request.resource));
         (allocatable > 0).then_some(Self { of_new_pod: request.amount, requested, allocatable })
     }
 
