@@ -354,6 +354,15 @@ test("a pod outlasts a reload beside a cluster that is too large to store", asyn
   await storesDraft(page, "late");
   await shows(page, ".status", "will not store the cluster's file, so a reload loses it");
   assert.equal(await asksBeforeLeaving(page), true);
+
+  const other = await newTab(page);
+  await paste(other, pod("newer", 1));
+  await storesDraft(other, "newer");
+  await tab(page, "QoS");
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  const latest = await page.evaluate(() => localStorage.getItem("podcalc.draft"));
+  assert.match(latest, /newer/, "a change of view does not overwrite another tab's draft");
+
   await page.reload();
   await showsPod(page, "late");
 });

@@ -69,20 +69,23 @@ export class Drafts {
 
   /** Only a change of text or options reaches other tabs, so that an idle tab cannot overwrite a newer draft. */
   save(draft: Draft): Durability {
-    if (this.own && hasSameInput(this.own, draft)) {
-      this.storeInTab({ ...draft, writer: this.own.writer });
+    const unchanged = this.own && hasSameInput(this.own, draft) ? this.own : undefined;
+    if (unchanged) {
+      this.storeInTab({ ...draft, writer: unchanged.writer });
     } else {
       this.isShared = this.share(draft);
       this.storeInTab({ ...draft, writer: this.writer });
     }
-    this.lacksOnlyCluster = !this.isShared && !this.isInTab && this.storeWithoutCluster(draft);
+    this.lacksOnlyCluster = !this.isShared && !this.isInTab && this.storeWithoutCluster(draft, !unchanged);
     return this.durability;
   }
 
   /** A dump of a cluster is often too large to store, and it can be had again. The files beside it cannot. */
-  private storeWithoutCluster(draft: Draft): boolean {
+  private storeWithoutCluster(draft: Draft, isChanged: boolean): boolean {
     const rest = withoutCluster(draft);
-    if (rest === draft || isBlank(rest) || !this.share(rest)) return false;
+    if (rest === draft || isBlank(rest)) return false;
+    const isRestShared = isChanged ? this.share(rest) : this.lacksOnlyCluster;
+    if (!isRestShared) return false;
     if (!write("sessionStorage", TAB_KEY, { ...rest, writer: this.writer })) remove("sessionStorage", TAB_KEY);
     return true;
   }
