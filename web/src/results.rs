@@ -38,7 +38,7 @@ pub fn view(Props { overview, summary, reported, tabs, content, on_back, on_exam
             paste_more()
         }
         _ if !has_workloads && overview.errors > 0 => nothing_to_show(),
-        _ if let Some(render) = overview.render_command() => html! { <div class="empty">{ command(render) }</div> },
+        _ if let Some(render) = &overview.render_command => html! { <div class="empty">{ command(render) }</div> },
         _ if !has_workloads && overview.objects == 0 => what_to_paste(on_example, on_fix),
         Content::Table(_) if !has_workloads => under_tabs(tabs, what_to_paste(on_example, on_fix)),
         Content::Table(table) => {

@@ -1,11 +1,10 @@
 //! Everything that is said about a line: diagnostics and findings together.
 
-use podcalc_core::stages::model::Cause;
 use podcalc_core::{Analysis, facts};
-use podcalc_yaml::{Markup, Severity, Span};
+use podcalc_yaml::{Markup, Severity};
 use serde::{Deserialize, Serialize};
 
-use crate::{FixRequest, Location, Overview};
+use crate::{FixRequest, Location};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
@@ -19,18 +18,6 @@ pub struct Notice {
     pub is_reported: bool,
     /// Each with its title. They are alternatives.
     pub fixes: Vec<(FixRequest, String)>,
-    /// For a kustomization or a chart, the command that prints its objects.
-    pub render_command: Option<String>,
-}
-
-impl Overview {
-    /// The command to offer when all that was pasted is a kustomization or a chart.
-    pub fn render_command(&self) -> Option<&str> {
-        if self.objects > 0 || self.workloads > 0 {
-            return None;
-        }
-        self.notices.iter().find_map(|notice| notice.render_command.as_deref())
-    }
 }
 
 /// Every diagnostic, and no more than `most_findings` findings. The worst come first.
@@ -46,17 +33,9 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
             rule: notice.rule.map(|rule| (rule.name.into(), (rule.why)())),
             is_reported: notice.rule.is_some_and(|rule| rule.is_reported()),
             fixes,
-            render_command: render_command(analysis, notice.span),
         });
     }
     notices
-}
-
-fn render_command(analysis: &Analysis, span: Span) -> Option<String> {
-    analysis.facts().inventory.gaps.iter().find_map(|gap| match gap.cause {
-        Cause::Unrendered(command) if gap.span == span => Some(command.into()),
-        _ => None,
-    })
 }
 
 fn fixes(notice: &facts::NoticeFact<'_>) -> Vec<(FixRequest, String)> {

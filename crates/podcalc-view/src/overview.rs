@@ -1,7 +1,7 @@
 //! The whole input at a glance: its notices, its verdict and its totals.
 
 use podcalc_core::facts::{Facts, InputTotals, PodTotals, Verdict, shown_findings};
-use podcalc_core::stages::model::WorkloadKind;
+use podcalc_core::stages::model::{Cause, WorkloadKind};
 use podcalc_core::stages::quantity::{self, CPU, MEMORY};
 use podcalc_core::{Analysis, Release};
 use podcalc_yaml::{Severity, count, listed};
@@ -41,6 +41,8 @@ pub struct Overview {
     /// Says so if the totals are incomplete, or if some pods have no limit, so that a total of limits is no ceiling.
     pub limits_note: Option<String>,
     pub node_names: Vec<String>,
+    /// If all that was pasted is a kustomization or a chart, the command that prints its objects.
+    pub render_command: Option<String>,
 }
 
 /// Of the pods that would exist, each counted once.
@@ -59,7 +61,7 @@ pub fn overview(analysis: &Analysis) -> Overview {
 pub(crate) fn overview_with(analysis: &Analysis, input_totals: &InputTotals<'_>) -> Overview {
     let facts = analysis.facts();
     let findings = shown_findings(analysis.findings());
-    let suggestions = findings.iter().filter(|(_, it)| it.severity == Severity::Info && !it.rule.is_reported()).count();
+    let suggestions = findings.iter().filter(|(_, finding)| finding.is_suggestion()).count();
     let diagnostics = &facts.inventory.diagnostics;
     let without_many_suggestions = findings.len() - suggestions.saturating_sub(MOST_LISTED_SUGGESTIONS);
     let listed_findings = without_many_suggestions.min(MOST_LISTED_FINDINGS);
@@ -80,8 +82,19 @@ pub(crate) fn overview_with(analysis: &Analysis, input_totals: &InputTotals<'_>)
         groups: families(facts).len(),
         totals: totals(input_totals),
         limits_note: totals_note(facts, &input_totals.all),
+        render_command: render_command(facts),
         node_names: facts.nodes.iter().map(|node| node.name().to_string()).collect(),
     }
+}
+
+fn render_command(facts: &Facts) -> Option<String> {
+    if facts.inventory.objects > 0 || !facts.listed_pods().is_empty() {
+        return None;
+    }
+    facts.inventory.gaps.iter().find_map(|gap| match gap.cause {
+        Cause::Unrendered(command) => Some(command.into()),
+        _ => None,
+    })
 }
 
 fn totals_note(facts: &Facts, totals: &PodTotals) -> Option<String> {

@@ -69,8 +69,7 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>>
     findings.order_by_cached_key(|(_, finding)| {
         // What is said of a live cluster would otherwise bury what is said of the manifests beside it.
         let is_live = finding.workload.is_some_and(|workload| analysis.facts.pods()[workload].glance.is_live);
-        let is_suggestion = finding.severity == Severity::Info && !finding.rule.is_reported();
-        (rank(finding.severity, Some(finding.rule)), is_suggestion, is_live)
+        (rank(finding.severity, Some(finding.rule)), finding.is_suggestion(), is_live)
     });
     for (number, finding) in findings.into_iter().take(most_findings) {
         notices.push(NoticeFact {

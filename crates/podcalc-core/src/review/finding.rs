@@ -39,6 +39,11 @@ impl Deref for Finding {
 }
 
 impl Finding {
+    /// It is only advice. What the cluster reported is never that, however mild.
+    pub fn is_suggestion(&self) -> bool {
+        self.severity == Severity::Info && !self.rule.is_reported()
+    }
+
     /// The fix, if the text is written in a way that lets podcalc make it safely.
     pub fn usable_fix(&self, map: &SourceMap) -> Option<&Fix> {
         self.details.fix.as_ref().filter(|fix| fix.applies(map))

@@ -187,7 +187,6 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
         location: Location::of(facts, finding.span),
         rule: Some((rule.name.into(), (rule.why)())),
         fixes: Vec::new(),
-        render_command: None,
     };
     let stalled = workload.filter(|id| rule.name == rollouts::STALLS && rollouts::is_started(facts, *id));
     Entry {
@@ -230,7 +229,6 @@ fn add_diagnostics(entries: &mut Vec<Entry>, facts: &Facts, places: &Places<'_>)
             location: Location::of(facts, diagnostic.span),
             rule: None,
             fixes: Vec::new(),
-            render_command: None,
         };
         entries.push(Entry {
             key: format!("{} {kind} {name}", diagnostic.message),

@@ -57,13 +57,13 @@ fn a_sentence_that_names_its_line_is_not_followed_by_it() {
 #[test]
 fn a_lone_kustomization_or_chart_offers_the_command_that_renders_it() {
     let kustomization = "resources:\n- web.yaml\n";
-    assert_eq!(overview(kustomization).render_command(), Some("kubectl kustomize DIR"));
+    assert_eq!(overview(kustomization).render_command.as_deref(), Some("kubectl kustomize DIR"));
     assert_eq!(
-        overview("apiVersion: v2\nname: web\nversion: 1.0.0\n").render_command(),
+        overview("apiVersion: v2\nname: web\nversion: 1.0.0\n").render_command.as_deref(),
         Some("helm template NAME DIR")
     );
-    assert_eq!(overview(&format!("{kustomization}{}", pod("web", &containers("")))).render_command(), None);
-    assert_eq!(overview("").render_command(), None);
+    assert_eq!(overview(&format!("{kustomization}{}", pod("web", &containers("")))).render_command.as_deref(), None);
+    assert_eq!(overview("").render_command.as_deref(), None);
 }
 
 #[test]
