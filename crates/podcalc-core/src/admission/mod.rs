@@ -27,7 +27,7 @@ pub use defaulted_pod::DefaultedPod;
 pub use glance::Glance;
 pub use platform::nodes::is_made_for_pods;
 pub use platform::{FargateSize, Hosting, RaisedRequest};
-pub use pod::Pod;
+pub use pod::{Pod, top_controller, with_controllers};
 pub use policies::Policies;
 pub use status_cause::{ClassKind, RefusedObject, StatusCause};
 

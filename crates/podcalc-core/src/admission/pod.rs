@@ -1,9 +1,11 @@
 //! A workload's pod among all the others: how many of it there are, and how many are admitted.
 
+use std::iter::successors;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{DefaultedPod, Glance, StatusCause};
+use crate::ids::WorkloadId;
 use crate::model::{Idle, Inventory, Labels, Workload, WorkloadKind};
 use crate::workload::ReplicaCounts;
 
@@ -105,6 +107,16 @@ impl Pod {
     pub fn charged_new_pods(&self) -> u64 {
         if self.errors.is_empty() || self.count.replaced.is_some() { self.admitted } else { 0 }
     }
+}
+
+/// The workload, and then each controller above it: a Pod, its ReplicaSet, its Deployment.
+pub fn with_controllers(pods: &[Pod], workload: WorkloadId) -> impl Iterator<Item = WorkloadId> {
+    successors(Some(workload), |workload| pods[*workload].count.controller)
+}
+
+/// The topmost pasted controller of a workload, or the workload itself if it has none.
+pub fn top_controller(pods: &[Pod], workload: WorkloadId) -> WorkloadId {
+    with_controllers(pods, workload).last().unwrap_or(workload)
 }
 
 fn makes_pods(workload: &Workload, count: &ReplicaCounts, inventory: &Inventory) -> bool {

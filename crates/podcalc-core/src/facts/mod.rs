@@ -68,7 +68,7 @@ use std::sync::OnceLock;
 
 use podcalc_yaml::{SourceMap, Span};
 
-use crate::admission::{Admission, Pod};
+use crate::admission::{Admission, Pod, top_controller};
 use crate::cgroup::Host;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{ByName, Inventory};
@@ -181,11 +181,8 @@ impl Facts {
     }
 
     /// The topmost pasted controller of a workload, or the workload itself if it has none.
-    pub fn top_controller(&self, mut workload: WorkloadId) -> WorkloadId {
-        while let Some(controller) = self.pods()[workload].count.controller {
-            workload = controller;
-        }
-        workload
+    pub fn top_controller(&self, workload: WorkloadId) -> WorkloadId {
+        top_controller(self.pods(), workload)
     }
 
     pub fn scheduler(&self) -> Scheduler<'_> {

@@ -17,7 +17,7 @@ fn tolerates_taint(toleration: &Toleration, taint: &Taint) -> bool {
 /// Upstream: `k8s.io/component-helpers/scheduling/corev1/helpers.go`.
 #[doc(alias = "TolerationsTolerateTaint")]
 pub fn tolerations_tolerate_taint(tolerations: &[Toleration], taint: &Taint) -> bool {
-    tolerations.iter().any(|toleration| tolerates_taint(toleration, taint))
+    matching_toleration(tolerations, taint).is_some()
 }
 
 /// Of several tolerations that match, the first counts. Upstream: `pkg/apis/core/v1/helper/helpers.go`.

@@ -7,7 +7,7 @@ use crate::facts::{Facts, gaps_of_operated};
 use crate::model::Cause;
 
 pub(super) fn report_unknown_sizes(facts: &Facts, findings: &mut Findings<'_>) {
-    for pod in facts.pods().iter().filter(|pod| pod.glance.is_operated) {
+    for pod in facts.pods() {
         let workload = &pod.workload;
         for gap in gaps_of_operated(pod) {
             let Cause::LeftToOperator(why) = gap.cause else { continue };

@@ -1,13 +1,12 @@
 //! How each workload's next rollout would go, if it changed nothing that the quotas or the scheduler look at.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::iter::successors;
 
 use super::cluster::{Budget, Cluster, Nodes};
 use super::old_pods::{OldPods, Place, PodsByController};
 use super::{Obstacle, Occasion, Pace, Remedies, Rollout, Step, Update, play};
-use crate::admission::Pod;
 use crate::admission::quota::{PodCharge, QuotaStatuses};
+use crate::admission::{Pod, top_controller, with_controllers};
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::matching::{find_matching_untolerated_taint, required_node_affinity_matches};
 use crate::model::{Detail, Side, WorkloadKind};
@@ -71,9 +70,8 @@ pub fn next_rollouts(
 fn manifests_with_other_pods(pods: &[Pod]) -> BTreeSet<WorkloadId> {
     let mut manifests = BTreeSet::new();
     for pod in pods.iter().filter(|pod| pod.glance.is_live && pod.own_pods() > 0) {
-        let Some(top) = successors(pod.count.controller, |owner| pods[*owner].count.controller).last() else {
-            continue;
-        };
+        let Some(owner) = pod.count.controller else { continue };
+        let top = top_controller(pods, owner);
         let manifest = &pods[top];
         if !manifest.glance.is_live && manifest.count.replaced.is_none() && has_other_requests(pod, manifest) {
             manifests.insert(top);
@@ -89,11 +87,8 @@ fn controllers_on_closed_nodes(scheduler: Scheduler<'_>, placement: &Placement) 
     let mut controllers = BTreeSet::new();
     for (node, info) in nodes.iter().zip(&placement.before) {
         for on_node in info.pods() {
-            let Some(top) =
-                successors(pods[on_node.pod].count.controller, |owner| pods[*owner].count.controller).last()
-            else {
-                continue;
-            };
+            let Some(owner) = pods[on_node.pod].count.controller else { continue };
+            let top = top_controller(pods, owner);
             // A DaemonSet's controller leaves such a node out.
             if pods[top].glance.kind != WorkloadKind::DaemonSet && is_closed_to(node, &pods[top]) {
                 controllers.insert(top);
@@ -251,8 +246,7 @@ impl Context<'_> {
     }
 
     fn is_of(&self, controller: WorkloadId, workload: WorkloadId) -> bool {
-        let mut owners = successors(Some(workload), |each| self.scheduler.pods[*each].count.controller);
-        owners.any(|owner| owner == controller)
+        with_controllers(self.scheduler.pods, workload).any(|owner| owner == controller)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::admission::Pod;
+use crate::admission::{Pod, top_controller};
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::WorkloadKind;
 use crate::objects::ordinal_of;
@@ -57,12 +57,8 @@ impl PodsByController {
         if count == 0 {
             return;
         }
-        let mut controller = workload;
-        while let Some(above) = pods[controller].count.controller {
-            controller = above;
-        }
         let is_ready = place != Place::Pending && !pods[workload].workload.status.is_unready;
-        self.0.entry(controller).or_default().push(OldPods { workload, place, count, is_ready });
+        self.0.entry(top_controller(pods, workload)).or_default().push(OldPods { workload, place, count, is_ready });
     }
 
     /// The next to be deleted is last.

@@ -34,12 +34,11 @@ pub mod resized_replicas;
 pub mod right_size;
 pub mod vertical;
 
-use std::iter::successors;
 use std::sync::LazyLock;
 
 pub use amounts::CpuAndMemory;
 
-use crate::admission::{Admission, Pod};
+use crate::admission::{Admission, Pod, with_controllers};
 use crate::cgroup::Host;
 use crate::ids::{Id, NodeId, WorkloadId};
 use crate::model::{Container, Role};
@@ -91,9 +90,4 @@ pub fn running_containers(pod: &Pod) -> impl Iterator<Item = (usize, &Container)
 fn running_container_index(pod: &Pod, name: &str) -> Option<usize> {
     let (index, _) = running_containers(pod).find(|(_, container)| &*container.name == name)?;
     Some(index)
-}
-
-/// The workload, and then each controller above it: a Pod, its ReplicaSet, its Deployment.
-fn with_controllers(pods: &[Pod], workload: WorkloadId) -> impl Iterator<Item = WorkloadId> {
-    successors(Some(workload), |workload| pods[*workload].count.controller)
 }

@@ -23,7 +23,7 @@ use podcalc_yaml::{Markup, code, count, markup, quoted};
 
 use crate::admission::Pod;
 use crate::facts::Facts;
-use crate::matching::matching_toleration;
+use crate::matching::{matching_toleration, tolerations_tolerate_taint};
 use crate::model::{Detail, Effect, Taint};
 use crate::review::finding::{Findings, warning};
 use crate::review::{Check, Rule};
@@ -44,7 +44,7 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
                 continue;
             }
             let pods = count(evicted.iter().map(|(_, count)| count).sum::<u64>(), "pod");
-            let is_later = evicted.iter().all(|(pod, _)| matching_toleration(&pod.spec.tolerations, taint).is_some());
+            let is_later = evicted.iter().all(|(pod, _)| tolerations_tolerate_taint(&pod.spec.tolerations, taint));
             let when = is_later.then(|| markup![", after the time in ", code("tolerationSeconds")]);
             let message =
                 markup!["The taint ", quoted(&taint.key), " evicts ", pods, " from ", quoted(node.name()), when, "."];
