@@ -4,6 +4,7 @@
 //! against a [`Snapshot`] of the nodes, `placement` places the whole input, and [`capacity`] finds how many nodes
 //! that takes. Upstream paths in these files are in kubernetes/kubernetes, unless they start with `k8s.io`.
 
+mod balance;
 mod bound_pods;
 pub mod capacity;
 mod default_spread;

@@ -3,12 +3,13 @@
 //! If every plugin allows it (see [`FastPath`](super::framework::FastPath)), it gets there with much less work. Nodes
 //! with equal signatures wait in one heap, ordered by the scores that depend on the node alone. Only the top of each
 //! heap is scored for a replica, and only the node that gets the replica is looked at again. The next workload takes
-//! the heaps over if its pods have the same signature.
+//! the heaps over if its pods have the same signature. A lone pod needs no heap.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::mem;
 
-use super::framework::{Candidate, NodeScore, NodeSignature, PodSignature};
+use super::framework::{Candidate, NodeScore, NodeSignature, PackedNodes, PodSignature};
 use super::schedule_one::select_host;
 use super::volumes::{NewNodes, Reach, VolumeState};
 use super::{CycleState, NodeInfo, PlacedBy, Scheduler, Snapshot};
@@ -46,13 +47,20 @@ impl Scheduler<'_> {
 pub struct Placer<'a> {
     scheduler: Scheduler<'a>,
     snapshot: &'a mut Snapshot,
-    /// What the previous workload left, if it took the fast path and its pods have a signature.
-    previous: Option<(PodSignature, NodeHeaps<'a>)>,
+    left: Left<'a>,
+}
+
+/// What the previous workload left for the next, if it took the fast path.
+#[derive(Default)]
+struct Left<'a> {
+    signature: Option<PodSignature>,
+    heaps: Option<NodeHeaps<'a>>,
+    packed: Option<PackedNodes>,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(scheduler: Scheduler<'a>, snapshot: &'a mut Snapshot) -> Self {
-        Self { scheduler, snapshot, previous: None }
+        Self { scheduler, snapshot, left: Left::default() }
     }
 
     /// Places replicas until one finds no node, and returns how many did.
@@ -64,28 +72,53 @@ impl<'a> Placer<'a> {
         if self.snapshot.is_empty() || count == 0 {
             return 0;
         }
-        let previous = self.previous.take();
+        let left = mem::take(&mut self.left);
         let mut cycle = self.new_cycle(workload);
         if !cycle.is_fast_path_safe() {
             let placed = self.place_beside_volumes(workload, count, cycle);
             return placed.unwrap_or_else(|| self.place_by_scoring_every_node(workload, count));
         }
         let signature = cycle.pod_signature();
-        let mut heaps = match previous {
-            Some((previous, heaps)) if signature.as_ref() == Some(&previous) => heaps,
-            _ => NodeHeaps::new(&cycle, self.scheduler.nodes, Vec::new(), self.snapshot),
+        let is_like_previous = signature.is_some() && signature == left.signature;
+        self.left.signature = signature;
+        self.left.packed = left.packed.or_else(|| PackedNodes::new(self.scheduler.nodes, self.snapshot));
+        if let Some(packed) = &self.left.packed
+            && count == 1
+            && !is_like_previous
+            && cycle.has_empty_node_signatures(self.snapshot)
+        {
+            let Some(node) = node_for_lone_pod(&cycle, packed, self.snapshot) else { return 0 };
+            self.assume(&mut cycle, workload, node);
+            return 1;
+        }
+        let mut heaps = match left.heaps {
+            Some(heaps) if is_like_previous => heaps,
+            _ => self.new_heaps(&cycle, Vec::new()),
         };
         let mut placed = 0;
         while placed < count
             && let Some(node) = heaps.pop_best(&mut cycle, &[], self.snapshot)
         {
-            cycle.assume(workload, node, PlacedBy::Placed, self.snapshot);
+            self.assume(&mut cycle, workload, node);
             cycle.run_add_pod(node, workload, 1);
-            heaps.add(&cycle, vec![node], self.snapshot);
+            heaps.add(&cycle, vec![node], self.snapshot, None);
             placed += 1;
         }
-        self.previous = signature.map(|signature| (signature, heaps));
+        self.left.heaps = Some(heaps);
         placed
+    }
+
+    fn assume(&mut self, cycle: &mut CycleState<'a>, workload: WorkloadId, node: NodeId) {
+        cycle.assume(workload, node, PlacedBy::Placed, self.snapshot);
+        let Some(packed) = self.left.packed.take() else { return };
+        self.left.packed = packed.updated(node, &self.scheduler.nodes[node], &self.snapshot[node]);
+    }
+
+    fn new_heaps(&self, cycle: &CycleState<'_>, groups: Vec<i64>) -> NodeHeaps<'a> {
+        let nodes = self.scheduler.nodes;
+        let mut heaps = NodeHeaps { nodes, groups, by_signature: BTreeMap::new(), signature: NodeSignature::default() };
+        heaps.add(cycle, NodeId::all(self.snapshot.len()).collect(), self.snapshot, self.left.packed.as_ref());
+        heaps
     }
 
     /// The fast path for replicas that differ only in where their bound volumes are. `None` if it does not apply.
@@ -97,13 +130,13 @@ impl<'a> Placer<'a> {
             return None;
         }
         let groups = scheduler.groups_by_volumes(pod, VolumeState::of(&self.snapshot.cluster_state))?;
-        let mut heaps = NodeHeaps::new(&cycle, scheduler.nodes, groups, self.snapshot);
+        let mut heaps = self.new_heaps(&cycle, groups);
         Some(self.place_each(workload, count, &mut |snapshot| {
             let reaches = scheduler.next_reaches(pod, VolumeState::of(&snapshot.cluster_state));
             let Some(node) = heaps.pop_best(&mut cycle, &reaches, snapshot) else { return false };
             cycle.assume(workload, node, PlacedBy::Placed, snapshot);
             cycle.run_add_pod(node, workload, 1);
-            heaps.add(&cycle, vec![node], snapshot);
+            heaps.add(&cycle, vec![node], snapshot, None);
             true
         }))
     }
@@ -151,6 +184,14 @@ impl<'a> Placer<'a> {
     }
 }
 
+/// All nodes have one signature, so the plugins that go by it pass all of them or none, and score them alike.
+fn node_for_lone_pod(cycle: &CycleState<'_>, packed: &PackedNodes, snapshot: &Snapshot) -> Option<NodeId> {
+    let totals = cycle.per_node_scores(packed.by_rank.clone(), snapshot, Some(packed));
+    let highest = totals.iter().map(|total| total.score).max()?;
+    let best = totals.iter().find(|total| total.score == highest)?.node;
+    cycle.passes_filters_by_signature(best, &snapshot[best]).then_some(best)
+}
+
 /// The nodes that may take the pod, in one heap for each signature. No heap is empty.
 struct NodeHeaps<'a> {
     nodes: &'a [Node],
@@ -169,19 +210,16 @@ struct WaitingNode {
     node: Reverse<NodeId>,
 }
 
-impl<'a> NodeHeaps<'a> {
-    fn new(cycle: &CycleState<'_>, nodes: &'a [Node], groups: Vec<i64>, snapshot: &Snapshot) -> Self {
-        let mut heaps = Self { nodes, groups, by_signature: BTreeMap::new(), signature: NodeSignature::default() };
-        heaps.add(cycle, NodeId::all(snapshot.len()).collect(), snapshot);
-        heaps
-    }
-
+impl NodeHeaps<'_> {
     /// A node that a per-node filter rejects is left out for good: it gets no more pods, so that answer cannot change.
-    fn add(&mut self, cycle: &CycleState<'_>, nodes: Vec<NodeId>, snapshot: &Snapshot) {
+    fn add(&mut self, cycle: &CycleState<'_>, nodes: Vec<NodeId>, snapshot: &Snapshot, packed: Option<&PackedNodes>) {
         let all_nodes = self.nodes;
-        let mut waiting = cycle.per_node_scores(nodes, snapshot).into_iter().map(|NodeScore { node, score }| {
-            WaitingNode { per_node_score: score, rank: Reverse(all_nodes[node].rank), node: Reverse(node) }
-        });
+        let mut waiting =
+            cycle.per_node_scores(nodes, snapshot, packed).into_iter().map(|NodeScore { node, score }| WaitingNode {
+                per_node_score: score,
+                rank: Reverse(all_nodes[node].rank),
+                node: Reverse(node),
+            });
         while let Some(next) = waiting.next() {
             let Reverse(node) = next.node;
             self.sign(cycle, node, &snapshot[node]);

@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Candidate, CycleState, NodeScore};
-use crate::ids::NodeId;
+use super::{AllNodes, Candidate, CycleState, NodeScore, PackedNodes};
+use crate::ids::{Id, NodeId};
 use crate::scheduler::{NodeInfo, PLUGINS, Snapshot};
 
 /// Placement takes the fast path only if no plugin that runs for the pod is [`NotSafe`](Self::NotSafe).
@@ -27,8 +27,15 @@ pub enum FastPath {
 pub type NodeSignature = Vec<i64>;
 
 /// All that one plugin sees of a pod. It keeps the values whole, so unlike a hash it has no collisions.
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct PodSignature(Vec<u8>);
+
+impl Default for PodSignature {
+    fn default() -> Self {
+        const USUAL_LENGTH: usize = 256;
+        Self(Vec::with_capacity(USUAL_LENGTH))
+    }
+}
 
 impl PodSignature {
     pub fn add(&mut self, value: impl Hash) {
@@ -71,8 +78,13 @@ impl CycleState<'_> {
     }
 
     /// Each node with the sum of the scores that depend on it alone, unless a filter of that kind rejects it.
-    pub(in crate::scheduler) fn per_node_scores(&self, mut nodes: Vec<NodeId>, snapshot: &Snapshot) -> Vec<NodeScore> {
-        let all = self.all_nodes(snapshot);
+    pub(in crate::scheduler) fn per_node_scores(
+        &self,
+        mut nodes: Vec<NodeId>,
+        snapshot: &Snapshot,
+        packed: Option<&PackedNodes>,
+    ) -> Vec<NodeScore> {
+        let all = AllNodes { packed, ..self.all_nodes(snapshot) };
         for plugin in self.filter_plugins().filter(|plugin| plugin.fast_path != FastPath::BySignature) {
             plugin.state.filter_each(all, &mut nodes);
         }
@@ -94,6 +106,15 @@ impl CycleState<'_> {
                 plugin.state.node_signature(node, signature);
             }
         }
+    }
+
+    /// The plugins that go by signature see nothing of a node. All signatures have one length, so one node tells.
+    pub(in crate::scheduler) fn has_empty_node_signatures(&self, snapshot: &Snapshot) -> bool {
+        let mut signature = NodeSignature::new();
+        for (node, info) in NodeId::enumerate(snapshot).take(1) {
+            self.node_signature(node, info, &mut signature);
+        }
+        signature.is_empty()
     }
 
     pub(in crate::scheduler) fn passes_filters_by_signature(&self, node: NodeId, info: &NodeInfo) -> bool {

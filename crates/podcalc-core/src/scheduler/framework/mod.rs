@@ -4,6 +4,7 @@ mod cycle_state;
 mod existing_pods;
 mod fast_path;
 mod filter_error;
+mod packed_nodes;
 mod plugin;
 mod reason;
 mod score;
@@ -11,9 +12,10 @@ mod score;
 pub use cycle_state::CycleState;
 pub use fast_path::{FastPath, NodeSignature, PodSignature};
 pub use filter_error::FilterError;
+pub use packed_nodes::{PackedNodes, Percent};
 pub use plugin::{
     AllNodes, Handle, NodeRef, Plugin, PluginState, PostFilter, PostFilterResult, PreFilter, PreFilterResult,
-    Preemption, Registration, Room, WatchedPods,
+    Preemption, Registration, Room, WatchedPods, score_one_by_one,
 };
 pub use reason::{ExplainContext, Reason, ReasonExplanation, Reasons, Relaxation, Remedy, Status};
 pub use score::{Candidate, MAX_NODE_SCORE, NodeScore, Score, default_normalize_score};

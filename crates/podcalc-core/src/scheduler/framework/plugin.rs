@@ -2,7 +2,7 @@
 
 use podcalc_yaml::Markup;
 
-use super::{Candidate, CycleState, Diagnosis, FastPath, NodeScore, NodeSignature, PodSignature, Status};
+use super::{Candidate, CycleState, Diagnosis, FastPath, NodeScore, NodeSignature, PackedNodes, PodSignature, Status};
 use crate::admission::Pod;
 use crate::ids::{NodeId, WorkloadId};
 use crate::model::{LabelSelector, Profile};
@@ -70,6 +70,8 @@ pub struct NodeRef<'a> {
 pub struct AllNodes<'a> {
     pub nodes: &'a [Node],
     pub infos: &'a [NodeInfo],
+    /// The same nodes, if the caller keeps them packed.
+    pub packed: Option<&'a PackedNodes>,
 }
 
 impl<'a> AllNodes<'a> {
@@ -192,9 +194,14 @@ pub trait Plugin {
 
     /// Adds each node's [`score`](Self::score) times the weight to its total.
     fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
-        for total in totals {
-            total.add(self.score(all.get(total.node)), weight);
-        }
+        score_one_by_one(self, all, weight, totals);
+    }
+}
+
+/// What [`Plugin::score_each`] does by default.
+pub fn score_one_by_one(plugin: &(impl Plugin + ?Sized), all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
+    for total in totals {
+        total.add(plugin.score(all.get(total.node)), weight);
     }
 }
 

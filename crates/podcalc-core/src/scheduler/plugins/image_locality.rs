@@ -54,6 +54,13 @@ impl Plugin for ImageLocality {
         calculate_priority(sum_image_scores(&self.images, node.node), self.container_count)
     }
 
+    fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
+        // Otherwise every node scores zero.
+        if !self.images.is_empty() {
+            score_one_by_one(self, all, weight, totals);
+        }
+    }
+
     fn fast_path(&self) -> FastPath {
         FastPath::PerNode
     }

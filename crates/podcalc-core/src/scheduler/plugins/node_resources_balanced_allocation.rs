@@ -7,6 +7,7 @@
 //! Upstream: `pkg/scheduler/framework/plugins/noderesources/balanced_allocation.go`.
 
 use crate::scheduler::Snapshot;
+use crate::scheduler::balance::{balance, share};
 use crate::scheduler::framework::*;
 use crate::scheduler::resources::Request;
 
@@ -48,28 +49,18 @@ impl Plugin for BalancedAllocation<'_> {
     }
 
     fn score(&self, node: NodeRef<'_>) -> i64 {
-        self.score_of(|new_pods| {
-            standard_deviation(
-                self.requests
-                    .iter()
-                    .filter_map(|request| Demand::on(node, request))
-                    .map(|demand| demand.share(new_pods)),
-            )
-        })
+        let balance_with =
+            |new_pods| balance(self.requests.iter().filter_map(|request| share_on(node, request, new_pods)));
+        self.score_of(balance_with(1), || balance_with(0))
     }
 
-    /// Nearly every profile balances two resources, which need no list.
     fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
+        let (Some(packed), Some(of_new_pod)) = (all.packed, self.cpu_and_memory()) else {
+            return score_one_by_one(self, all, weight, totals);
+        };
         for total in totals {
-            let node = all.get(total.node);
-            let score = if let [first, second] = &self.requests[..]
-                && let (Some(first), Some(second)) = (Demand::on(node, first), Demand::on(node, second))
-            {
-                self.score_of(|new_pods| deviation_of_two(first.share(new_pods), second.share(new_pods)))
-            } else {
-                self.score(node)
-            };
-            total.add(score, weight);
+            let load = &packed.loads[total.node];
+            total.score += self.score_of(load.balance_with(of_new_pod), || load.balance) * weight;
         }
     }
 
@@ -88,55 +79,23 @@ impl Plugin for BalancedAllocation<'_> {
 }
 
 impl BalancedAllocation<'_> {
-    /// `deviation` is that of the node's shares, with so many new pods on it.
-    #[doc(alias = "balancedResourceScorer")]
-    #[inline(always)]
-    fn score_of(&self, deviation: impl Fn(i64) -> f64) -> i64 {
+    /// The pod's requests, if these two are all that is balanced, as in nearly every profile.
+    fn cpu_and_memory(&self) -> Option<[f64; 2]> {
+        let [cpu, memory] = &self.requests[..] else { return None };
+        Some(PackedNodes::pair(cpu, memory)?.map(|amount| amount as f64))
+    }
+
+    /// From the node's balance with the pod, and without it.
+    #[inline]
+    fn score_of(&self, with_pod: i64, without_pod: impl Fn() -> i64) -> i64 {
         const HALF: i64 = MAX_NODE_SCORE / 2;
-        let balance = |new_pods| ((1.0 - deviation(new_pods)) * MAX_NODE_SCORE as f64) as i64;
-        if self.scores_change { HALF + (HALF + balance(1) - balance(0)) / 2 } else { balance(1) }
+        if self.scores_change { HALF + (HALF + with_pod - without_pod()) / 2 } else { with_pod }
     }
 }
 
-/// One resource of one node, in the scheduler's units.
-#[derive(Clone, Copy)]
-struct Demand {
-    of_new_pod: i64,
-    requested: i64,
-    allocatable: i64,
-}
-
-impl Demand {
-    /// `None` if the node has none of the resource.
-    #[inline(always)]
-    fn on(NodeRef { node, info, .. }: NodeRef<'_>, request: &Request<'_>) -> Option<Self> {
-        let (requested, allocatable) =
-            (info.requested.get(request.resource), node.allocatable_units.get(request.resource));
-        (allocatable > 0).then_some(Self { of_new_pod: request.amount, requested, allocatable })
-    }
-
-    /// The share that would be requested with this many new pods.
-    #[inline(always)]
-    fn share(self, new_pods: i64) -> f64 {
-        let requested = self.requested.saturating_add(self.of_new_pod * new_pods);
-        requested.min(self.allocatable) as f64 / self.allocatable as f64
-    }
-}
-
-/// Upstream has a formula of its own for two resources, which rounds differently.
-fn deviation_of_two(first: f64, second: f64) -> f64 {
-    ((first - second) / 2.0).abs()
-}
-
-#[inline(never)]
-fn standard_deviation(shares: impl Iterator<Item = f64> + Clone) -> f64 {
-    let mut rest = shares.clone();
-    let (Some(first), Some(second)) = (rest.next(), rest.next()) else { return 0.0 };
-    if rest.next().is_none() {
-        return deviation_of_two(first, second);
-    }
-    let count = shares.clone().count() as f64;
-    let mean = shares.clone().sum::<f64>() / count;
-    let squares: f64 = shares.map(|share| (share - mean) * (share - mean)).sum();
-    (squares / count).sqrt()
+/// The share that would be requested with this many new pods. `None` if the node has none of the resource.
+fn share_on(NodeRef { node, info, .. }: NodeRef<'_>, request: &Request<'_>, new_pods: i64) -> Option<f64> {
+    let allocatable = node.allocatable_units.get(request.resource);
+    let requested = info.requested.get(request.resource).saturating_add(request.amount * new_pods);
+    (allocatable > 0).then(|| share(requested as f64, allocatable as f64))
 }
