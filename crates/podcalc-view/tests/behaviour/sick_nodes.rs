@@ -72,6 +72,16 @@ fn a_node_that_is_down_evicts_the_pods_that_tolerate_it_only_for_a_time() {
 }
 
 #[test]
+fn a_node_under_pressure_is_named_if_it_has_pods() {
+    for (taint, resource) in [("memory", "memory"), ("disk", "disk space"), ("pid", "process IDs")] {
+        let spec = format!("taints: [{{key: node.kubernetes.io/{taint}-pressure, effect: NoSchedule}}]");
+        let text = node_with("n0", &spec) + &node_with("empty", &spec) + &node_with("n1", "") + &web("");
+        let message = format!("The node `n0` is short of {resource}, so its pods may be evicted.");
+        assert_eq!(messages_of("node-pressure", &text), [message]);
+    }
+}
+
+#[test]
 fn pods_on_a_node_that_is_gone_keep_a_comparison_from_being_green() {
     let without = node_with("n1", "") + &web("");
     let (before, after) = (analysis(&(node_with("n0", "") + &without)), analysis(&without));

@@ -34,6 +34,7 @@ mod missing_memory_limit;
 mod missing_requests;
 mod multi_attach;
 mod namespace_policy;
+mod node_pressure;
 mod oom_killed;
 mod pending;
 mod platform_size;
@@ -92,6 +93,7 @@ pub(super) const RULES: &[Rule] = &[
     kubelet_refuses::RULE,
     hook_blocked::RULE,
     taint_evicts::RULE,
+    node_pressure::RULE,
     multi_attach::RULE,
     runtime_setting::RULE,
     heap_over_limit::RULE,
