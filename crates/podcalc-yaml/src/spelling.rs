@@ -35,17 +35,15 @@ impl Outline {
     fn of(word: &str) -> Self {
         let mut outline = Self { length: 0, letters: 0 };
         for byte in word.bytes() {
-            if !matches!(byte, b'-' | b'_') {
-                outline.length += 1;
-            }
-            if byte.is_ascii_alphabetic() {
-                outline.letters |= 1 << (byte.to_ascii_lowercase() - b'a');
-            }
+            let continues_a_character = matches!(byte, 0x80..=0xBF);
+            outline.length += usize::from(!matches!(byte, b'-' | b'_') && !continues_a_character);
+            // A capital and its small letter differ only in a higher bit.
+            outline.letters |= u32::from(byte.is_ascii_alphabetic()) << (byte % 32);
         }
         outline
     }
 
-    /// One edit adds at most one letter, and removes at most one.
+    /// One edit adds at most one letter, and removes at most one. An edit that changes the length does only one of those.
     fn could_be(&self, word: &str, edits: usize) -> bool {
         if self.length > word.len() + edits {
             return false;
@@ -53,10 +51,40 @@ impl Outline {
         let word = Self::of(word);
         let extra_letters = (self.letters & !word.letters).count_ones() as usize;
         let missing_letters = (word.letters & !self.letters).count_ones() as usize;
-        extra_letters <= edits && missing_letters <= edits && word.length <= self.length + edits
+        let (longer_by, shorter_by) =
+            (self.length.saturating_sub(word.length), word.length.saturating_sub(self.length));
+        extra_letters + shorter_by <= edits && missing_letters + longer_by <= edits
     }
 }
 
 fn normalized(word: &str) -> String {
     word.to_lowercase().replace(['-', '_'], "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_rules_out_no_word_that_is_close() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for word in ["limits", "requests", "nodeSelector", "ephemeral-storage"] {
+            for _ in 0..3000 {
+                let mut letters: Vec<char> = word.chars().collect();
+                for _ in 0..rng.u8(1..4) {
+                    let (at, letter) =
+                        (rng.usize(1..letters.len()), rng.choice("aeszQ-_1é".chars().collect::<Vec<_>>()).unwrap());
+                    match rng.u8(..4) {
+                        0 => letters.insert(at, letter),
+                        1 => letters[at] = letter,
+                        2 => letters.swap(at - 1, at),
+                        _ => _ = letters.remove(at),
+                    }
+                }
+                let typed = String::from_iter(letters);
+                let edits = strsim::osa_distance(&normalized(&typed), &normalized(word));
+                assert!(Outline::of(&typed).could_be(word, edits), "{typed} for {word}");
+            }
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! Lines and tables that are safe to print, whatever names the input holds.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::iter::repeat_n;
 
 use podcalc_view::export::inert;
 use unicode_width::UnicodeWidthStr;
@@ -47,7 +49,15 @@ pub struct AnnotatedRow {
 
 impl Screen {
     pub fn line(&mut self, indent: usize, text: impl Display) {
-        self.0 += format!("{:indent$}{}", "", inert(&text.to_string())).trim_end();
+        self.inert_line(indent, &inert(&text.to_string()));
+    }
+
+    fn inert_line(&mut self, indent: usize, text: &str) {
+        let text = text.trim_end();
+        if !text.is_empty() {
+            self.0.extend(repeat_n(' ', indent));
+        }
+        self.0 += text;
         self.0.push('\n');
     }
 
@@ -72,11 +82,13 @@ impl Screen {
     pub fn annotated_table(&mut self, indent: usize, mut rows: Vec<AnnotatedRow>) {
         // Escaping makes a cell wider, so it has to come before measuring.
         for cell in rows.iter_mut().flat_map(|row| &mut row.cells) {
-            *cell = inert(cell);
+            if let Cow::Owned(escaped) = inert(cell) {
+                *cell = escaped;
+            }
         }
         let widths = column_widths(&rows);
         for row in &rows {
-            self.line(indent, padded(&row.cells, &widths));
+            self.inert_line(indent, &padded(&row.cells, &widths));
             self.lines(indent + NOTE_INDENT, &row.notes);
         }
     }
@@ -98,10 +110,10 @@ fn column_widths(rows: &[AnnotatedRow]) -> Vec<usize> {
 }
 
 fn padded(cells: &[String], widths: &[usize]) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(widths.iter().map(|width| width + COLUMN_GAP).sum());
     for (cell, width) in cells.iter().zip(widths) {
         line += cell;
-        line += &" ".repeat(width.saturating_sub(cell.width()) + COLUMN_GAP);
+        line.extend(repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
     }
     line
 }

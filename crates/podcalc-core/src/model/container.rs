@@ -126,9 +126,8 @@ pub(crate) fn in_start_order(containers: Vec<Container>) -> Vec<Container> {
 
 /// Refuses requests, limits and amounts that stand outside a `resources` block.
 pub(super) fn refuse_stray_amounts(mapping: Field<'_>, hint: fn() -> Markup) {
-    for entry in mapping.entries() {
-        if closest(entry.key, &["requests", "limits"]).is_some() || is_resource_name(entry.key) {
-            entry.report_unknown(hint());
-        }
+    let is_stray = |key: &str| closest(key, &["requests", "limits"]).is_some() || is_resource_name(key);
+    for entry in mapping.suspect_entries(&is_stray) {
+        entry.report_unknown(hint());
     }
 }

@@ -75,8 +75,21 @@ impl<'f> Field<'f> {
     }
 
     /// The entries of a mapping, sorted by key. Of those with the same key, only the last counts.
-    pub fn entries(self) -> impl Iterator<Item = Self> {
+    pub fn entries(self) -> impl ExactSizeIterator<Item = Self> {
         self.last_entry_of_each_key().into_iter().map(move |entry| self.child(entry))
+    }
+
+    /// Those of [`Self::entries`] whose keys are suspect. Nearly no mapping has one, and then nothing is sorted.
+    pub fn suspect_entries(self, is_suspect: &dyn Fn(&str) -> bool) -> Vec<Self> {
+        if let Some(Data::Map(entries)) = self.shape()
+            && !entries.is_empty()
+            && !may_repeat_a_key(entries)
+            && !entries.iter().any(|entry| is_suspect(&entry.key))
+        {
+            self.context.record(self.key, Use::Children);
+            return Vec::new();
+        }
+        self.entries().filter(|entry| is_suspect(entry.key)).collect()
     }
 
     pub fn entries_in_text_order(self) -> Vec<Self> {
@@ -307,15 +320,16 @@ impl<'f> Field<'f> {
 
     /// Refuses keys that look like misspellings of `known` ones. Other unknown keys are not podcalc's concern.
     pub fn check_spelling(self, known: &[&str]) {
-        for entry in self.entries_other_than(known) {
-            if let Some(meant) = closest(entry.key, known) {
+        let meant_by = |key: &str| closest(key, known).filter(|meant| *meant != key);
+        for entry in self.suspect_entries(&|key| meant_by(key).is_some()) {
+            if let Some(meant) = meant_by(entry.key) {
                 entry.report_unknown(did_you_mean(meant));
             }
         }
     }
 
-    pub fn entries_other_than(self, known: &[&str]) -> impl Iterator<Item = Self> {
-        self.entries().filter(|entry| !known.contains(&entry.key))
+    pub fn entries_other_than(self, known: &[&str]) -> Vec<Self> {
+        self.suspect_entries(&|key| !known.contains(&key))
     }
 
     pub fn report_unknown(self, hint: impl Into<Markup>) {
@@ -352,8 +366,14 @@ impl<'f> Field<'f> {
     }
 
     fn expect_map(self) {
+        if !matches!(self.shape(), None | Some(Data::Null | Data::Map(_))) {
+            self.report_not_a_map();
+        }
+    }
+
+    #[cold]
+    fn report_not_a_map(self) {
         let hint = match self.shape() {
-            None | Some(Data::Null | Data::Map(_)) => return,
             Some(Data::List(_)) => {
                 markup!["Remove the ", code("-"), " before its keys, or write ", code("{}"), " to leave it empty."]
             }
@@ -368,10 +388,22 @@ impl<'f> Field<'f> {
             return items;
         }
         if self.is_set() {
-            self.report_wrong_type("a list".into(), markup!["Start each item with ", code("- "), "."]);
+            self.report_not_a_list();
         }
         &[]
     }
+
+    #[cold]
+    fn report_not_a_list(self) {
+        self.report_wrong_type("a list".into(), markup!["Start each item with ", code("- "), "."]);
+    }
+}
+
+/// A large mapping is not searched, because that takes time by the square.
+fn may_repeat_a_key(entries: &[Entry<'_>]) -> bool {
+    const MOST_SEARCHED: usize = 24;
+    let is_repeat = |at: usize| entries[..at].iter().any(|earlier| earlier.key == entries[at].key);
+    entries.len() > MOST_SEARCHED || (1..entries.len()).any(is_repeat)
 }
 
 pub fn did_you_mean(meant: &str) -> Markup {

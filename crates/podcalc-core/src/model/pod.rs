@@ -131,11 +131,11 @@ fn put_under_a_container() -> Markup {
 }
 
 fn read_containers(spec: Field<'_>) -> Vec<Container> {
-    let mut containers = Vec::new();
+    // A cluster has many pods, and most have one container.
+    let mut containers = Vec::with_capacity(1);
     for list in ContainerList::IN_START_ORDER {
         read_container_list(spec.get(list.key()), list, &mut containers);
     }
-    // A cluster has many pods, and most have one container.
     containers.shrink_to_fit();
     containers
 }

@@ -38,7 +38,10 @@ impl Side {
 }
 
 pub(super) fn read_list(list: Field<'_>) -> ResourceList {
-    list.entries().filter_map(|entry| read_entry(list.key, entry)).collect()
+    let entries = list.entries();
+    let mut amounts = Vec::with_capacity(entries.len());
+    amounts.extend(entries.filter_map(|entry| read_entry(list.key, entry)));
+    amounts.into_iter().collect()
 }
 
 fn read_entry(list_key: &str, entry: Field<'_>) -> Option<(Name, Amount)> {

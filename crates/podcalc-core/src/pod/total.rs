@@ -165,7 +165,7 @@ fn aggregate_container_resources(spec: &PodSpec, terms: &[Option<Amount>]) -> (V
         }
     }
 
-    let mut phases = Vec::new();
+    let mut phases = Vec::with_capacity(spec.containers.len());
     let mut sidecars = None;
     for (index, (container, term)) in spec.containers.iter().zip(terms).enumerate() {
         let own = quantity_of(term);

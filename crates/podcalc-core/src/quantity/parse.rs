@@ -91,9 +91,7 @@ fn interpret(suffix: &str) -> Option<Suffix> {
 }
 
 fn binary_magnitude(parts: &Parts<'_>, suffix: &Suffix) -> Parsed {
-    let mut digits = parts.digits();
-    multiply(&mut digits, 1 << suffix.exponent);
-    let milli = to_milli(&digits, parts.scale()).unwrap_or(i128::MAX).min(MAX_BINARY_MILLI);
+    let milli = binary_milli(parts, suffix).unwrap_or(i128::MAX).min(MAX_BINARY_MILLI);
     // An amount below one unit has no binary spelling.
     let format = if milli < 1000 { Format::DecimalSI } else { Format::BinarySI };
 
@@ -103,6 +101,16 @@ fn binary_magnitude(parts: &Parts<'_>, suffix: &Suffix) -> Parsed {
     let has_largest_suffix = parts.whole.parse::<u64>().is_ok_and(|whole| whole % 8 != 0);
     let stored_as_typed = parts.fraction.is_empty() && fits_int64 && has_largest_suffix;
     Parsed { quantity: Quantity { milli, format }, stored_as_typed }
+}
+
+/// `None` on overflow.
+fn binary_milli(parts: &Parts<'_>, suffix: &Suffix) -> Option<i128> {
+    if parts.fraction.is_empty() {
+        return i128::from(parts.whole.parse::<u64>().ok()?).checked_mul(1000 << suffix.exponent);
+    }
+    let mut digits = parts.digits();
+    multiply(&mut digits, 1 << suffix.exponent);
+    to_milli(&digits, parts.scale())
 }
 
 fn decimal_magnitude(parts: &Parts<'_>, suffix: &Suffix) -> Result<Parsed, ParseError> {

@@ -71,27 +71,34 @@ fn say_bytes(amount: Quantity) -> String {
         && let Some(decimal) = in_largest_unit(amount, 1000, &DECIMAL_UNITS)
         && decimal.is_exact
     {
-        return decimal.text;
+        return decimal.text();
     }
     let Some(binary) = in_largest_unit(amount, 1024, &BINARY_UNITS) else { return exact(MEMORY, amount) };
     if binary.is_exact {
-        return binary.text;
+        return binary.text();
     }
     let mebibytes = amount.milli / MILLI_PER_MIB;
     if amount.milli % MILLI_PER_MIB == 0 && mebibytes.abs() < MOST_WHOLE_MIB {
         return format!("{mebibytes} MiB");
     }
-    format!("≈{}", binary.text)
+    format!("≈{}", binary.text())
 }
 
 /// A number with at most two decimals, and its unit.
 struct Rounded {
-    text: String,
+    hundredths: i128,
+    unit: &'static str,
     is_exact: bool,
 }
 
+impl Rounded {
+    fn text(&self) -> String {
+        decimal(self.hundredths * 10) + " " + self.unit
+    }
+}
+
 /// `units` are the powers of `base`, from the first. `None` if the amount is less than that one.
-fn in_largest_unit(amount: Quantity, base: i128, units: &[&str]) -> Option<Rounded> {
+fn in_largest_unit(amount: Quantity, base: i128, units: &[&'static str]) -> Option<Rounded> {
     for (index, unit) in units.iter().enumerate().rev() {
         let milli_per_unit = base.pow(index as u32 + 1) * 1000;
         if amount.milli.unsigned_abs() < milli_per_unit.unsigned_abs() {
@@ -100,8 +107,7 @@ fn in_largest_unit(amount: Quantity, base: i128, units: &[&str]) -> Option<Round
         let milli_per_hundredth = milli_per_unit / 100;
         let half_hundredth = amount.milli.signum() * milli_per_hundredth / 2;
         let hundredths = amount.milli.saturating_add(half_hundredth) / milli_per_hundredth;
-        let text = format!("{} {unit}", decimal(hundredths * 10));
-        return Some(Rounded { text, is_exact: amount.milli % milli_per_hundredth == 0 });
+        return Some(Rounded { hundredths, unit, is_exact: amount.milli % milli_per_hundredth == 0 });
     }
     None
 }
@@ -109,7 +115,11 @@ fn in_largest_unit(amount: Quantity, base: i128, units: &[&str]) -> Option<Round
 /// Thousandths as a decimal number. One with five digits or more before the point gets commas.
 fn decimal(milli: i128) -> String {
     let whole = (milli.unsigned_abs() / 1000).to_string();
-    let mut text = String::from(if milli < 0 { "-" } else { "" });
+    // A unit usually follows.
+    let mut text = String::with_capacity(whole.len() + 16);
+    if milli < 0 {
+        text.push('-');
+    }
     for (index, digit) in whole.chars().enumerate() {
         let starts_group = index > 0 && (whole.len() - index).is_multiple_of(3);
         if starts_group && whole.len() > 4 {
@@ -117,8 +127,10 @@ fn decimal(milli: i128) -> String {
         }
         text.push(digit);
     }
-    let fraction = format!(".{:03}", milli.unsigned_abs() % 1000);
-    text + fraction.trim_end_matches('0').trim_end_matches('.')
+    match milli.unsigned_abs() % 1000 {
+        0 => text,
+        thousandths => text + format!(".{thousandths:03}").trim_end_matches('0'),
+    }
 }
 
 #[cfg(test)]

@@ -11,6 +11,8 @@ mod panels;
 mod reported;
 mod summary;
 
+use std::borrow::Cow;
+
 pub use comparison::comparison;
 pub use csv::csv;
 pub use github::github;
@@ -20,14 +22,17 @@ pub use podcalc_core::facts::streamed_report as json;
 pub use summary::{Summary, markdown_of};
 
 /// Spells out control characters and those that reorder text, so that a name cannot break a line or drive a terminal.
-pub fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_active) {
+        return text.into();
+    }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        match c {
-            '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => shown.extend(c.escape_unicode()),
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
+        if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
-    shown
+    shown.into()
+}
+
+fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

@@ -24,7 +24,8 @@ pub struct Opening<'a> {
 
 impl<'a> Opening<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
-        if MANIFEST_KEYS.iter().any(|key| text.starts_with(key)) {
+        let document = text.strip_prefix("---\n").unwrap_or(text);
+        if MANIFEST_KEYS.iter().any(|key| document.starts_with(key)) {
             return None;
         }
         let mut filled = lines(text).take(MOST_LINES_LOOKED_AT).filter(|line| {

@@ -32,7 +32,7 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     for explanation in selection.explanations() {
         answers::write(&mut screen, &explanation, args.explain);
     }
-    let default_panels = default_panels(&overview, args).into_iter().filter_map(|kind| selection.panel(kind));
+    let default_panels = default_panels(analysis, &overview, args).into_iter().filter_map(|kind| selection.panel(kind));
     for panel in default_panels.chain(selection.requested_panels()) {
         panels::write(&mut screen, &panel, args.explain);
     }
@@ -80,24 +80,29 @@ pub fn comparison(comparison: &Comparison, with_working: bool) -> String {
 }
 
 /// The panels that are shown without a flag.
-fn default_panels(overview: &Overview, args: &Args) -> Vec<PanelKind> {
+fn default_panels(analysis: &Analysis, overview: &Overview, args: &Args) -> Vec<PanelKind> {
     if args.workload.is_some() {
         return Vec::new();
     }
+    let mut kinds = Vec::new();
+    // Without a quota, its panel has only the one that would fit, which is part of the working.
+    if args.explain || !analysis.facts().admission.quotas.all.is_empty() {
+        kinds.push(PanelKind::Quota);
+    }
     // For a single pod, the cluster's panel would only repeat its node fit.
     let is_single_pod = overview.totals.last().is_some_and(|all| all.pods == 1);
-    if overview.node_names.is_empty() || is_single_pod {
-        return vec![PanelKind::Quota];
+    if !overview.node_names.is_empty() && !is_single_pod {
+        kinds.push(PanelKind::Cluster);
     }
-    vec![PanelKind::Quota, PanelKind::Cluster]
+    kinds
 }
 
 fn write_workloads(screen: &mut Screen, analysis: &Analysis, overview: &Overview) {
     let mut rows =
         vec![row!["NAMESPACE", "KIND", "NAME", "PODS", "CPU REQ", "CPU LIM", "MEM REQ", "MEM LIM", "QOS", "STATUS"]];
     for group in podcalc_view::groups(analysis) {
-        rows.push(workload_cells(&group.row));
-        rows.extend(group.members.iter().map(|(_, member)| workload_cells(member)));
+        rows.push(workload_cells(group.row));
+        rows.extend(group.members.into_iter().map(|(_, member)| workload_cells(member)));
     }
     for total in &overview.totals {
         let mut cells = row!["", "total", total.label, total.pods];
@@ -108,12 +113,12 @@ fn write_workloads(screen: &mut Screen, analysis: &Analysis, overview: &Overview
     screen.lines(0, &overview.limits_note);
 }
 
-fn workload_cells(row: &Row) -> Vec<String> {
-    let indent = if row.is_member { "└ " } else { "" };
-    let mut cells = row![row.namespace, format!("{indent}{}", row.kind), row.name, row.replicas];
-    cells.extend(row.amounts.iter().map(Cell::text));
-    cells.extend(row![row.qos, row.status]);
-    cells
+fn workload_cells(row: Row) -> Vec<String> {
+    let Row { namespace, kind, name, replicas, qos, status, .. } = row;
+    let kind = if row.is_member { format!("└ {kind}") } else { kind };
+    let [cpu_request, cpu_limit, memory_request, memory_limit] = row.amounts.map(|cell| cell.text());
+    let (replicas, qos) = (replicas.to_string(), qos.to_string());
+    vec![namespace, kind, name, replicas, cpu_request, cpu_limit, memory_request, memory_limit, qos, status]
 }
 
 fn is_suggestion(notice: &Notice) -> bool {
@@ -135,7 +140,7 @@ fn write_notice(screen: &mut Screen, notice: &Notice, with_why: bool) {
 }
 
 /// `file:line:column`, which editors can jump to. A diagnostic about an option has no line.
-fn place(location: &Location) -> String {
+pub fn place(location: &Location) -> String {
     if location.line == 0 {
         return "podcalc".into();
     }

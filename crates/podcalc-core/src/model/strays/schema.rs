@@ -166,13 +166,14 @@ fn parse(table: &'static str) -> Vec<Mapping> {
 
 fn parse_key(word: &'static str, bearing: Option<Bearing>, mappings: &[Mapping]) -> Key {
     let (marked, holds) = word.split_once('=').unwrap_or((word, "Other"));
+    let held = holds.strip_suffix("[]").unwrap_or(holds);
     Key {
         name: marked.trim_end_matches(['!', '~']),
         bearing,
         is_distinctive: marked.ends_with('!'),
         is_unlikely_home: marked.ends_with('~'),
         is_list: holds.ends_with("[]"),
-        holds: mappings.iter().position(|mapping| mapping.name == holds.trim_end_matches("[]")).unwrap_or(0),
+        holds: mappings.iter().position(|mapping| mapping.name == held).unwrap_or(0),
     }
 }
 
