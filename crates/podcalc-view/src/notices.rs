@@ -16,6 +16,8 @@ pub struct Notice {
     pub rule: Option<(String, Markup)>,
     /// It tells what the cluster reported, so it is never folded away as a suggestion.
     pub is_reported: bool,
+    /// It is only a warning, because podcalc could read past the mistake, but Kubernetes refuses the object for it.
+    pub is_refusal: bool,
     /// Each with its title. They are alternatives.
     pub fixes: Vec<(FixRequest, String)>,
 }
@@ -32,6 +34,7 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
             location: Location::of(analysis.facts(), notice.span),
             rule: notice.rule.map(|rule| (rule.name.into(), (rule.why)())),
             is_reported: notice.rule.is_some_and(|rule| rule.is_reported()),
+            is_refusal: notice.is_refusal,
             fixes,
         });
     }

@@ -22,6 +22,8 @@ pub struct Diagnostic {
     pub hint: Option<Markup>,
     /// kubectl would refuse the text, but its meaning is plain.
     pub recovered: bool,
+    /// It is `recovered`, and the mistake is in an object that people apply, not in how the text was pasted.
+    pub is_refusal: bool,
     /// Part of the input was cut off or could not be used, so an answer may be missing something.
     pub is_gap: bool,
     /// Amounts that a fix may write in place of the one at `span`, likeliest first.
@@ -39,6 +41,7 @@ impl Diagnostic {
             message,
             hint: None,
             recovered: false,
+            is_refusal: false,
             is_gap: false,
             replacements: Vec::new(),
             correction: None,

@@ -50,6 +50,15 @@ pub fn run(args: &Args) -> Result<ExitStatus, String> {
     if args.fail_on.is_some_and(|level| reaches(level, &notices)) {
         return Ok(ExitStatus::Failed);
     }
+    if args.fail_on.is_some()
+        && let Some(refusal) = notices.iter().find(|notice| notice.is_refusal)
+    {
+        let place = text::place(&refusal.location);
+        terminal::print_error(&format!(
+            "--fail-on counts the warning at {place} as an error, because Kubernetes refuses that object."
+        ));
+        return Ok(ExitStatus::Failed);
+    }
     Ok(ExitStatus::Success)
 }
 

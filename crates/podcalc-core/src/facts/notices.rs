@@ -20,6 +20,8 @@ pub struct NoticeFact<'a> {
     pub hint: Option<Markup>,
     /// `None` for a diagnostic.
     pub rule: Option<&'static Rule>,
+    /// See [`Diagnostic::is_refusal`].
+    pub is_refusal: bool,
     /// With the finding's place among all findings.
     pub fix: Option<(usize, &'a Fix)>,
     /// A diagnostic's fixes, with its place among the listed diagnostics.
@@ -36,7 +38,8 @@ pub fn listed_diagnostics(facts: &Facts) -> Vec<Diagnostic> {
     if let Some(first) = unlisted.first() {
         let worst = unlisted.iter().map(|diagnostic| diagnostic.severity).max().unwrap_or(Severity::Info);
         let message = markup![unlisted.len(), " more problems on this line and after it are not listed."];
-        diagnostics.push(Diagnostic::new(worst, first.span, message));
+        let is_refusal = unlisted.iter().any(|diagnostic| diagnostic.is_refusal);
+        diagnostics.push(Diagnostic { is_refusal, ..Diagnostic::new(worst, first.span, message) });
     }
     diagnostics
 }
@@ -61,8 +64,8 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>>
     let mut notices = Vec::new();
     for (number, diagnostic) in listed_diagnostics(&analysis.facts).into_iter().enumerate() {
         let corrections = Some((number, Fix::of_diagnostic(&diagnostic, &analysis.facts.map)));
-        let Diagnostic { severity, span, message, hint, .. } = diagnostic;
-        notices.push(NoticeFact { severity, span, message, hint, rule: None, fix: None, corrections });
+        let Diagnostic { severity, span, message, hint, is_refusal, .. } = diagnostic;
+        notices.push(NoticeFact { severity, span, message, hint, rule: None, is_refusal, fix: None, corrections });
     }
 
     let mut findings = shown_findings(&analysis.findings);
@@ -78,6 +81,7 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<NoticeFact<'_>>
             message: finding.message.clone(),
             hint: finding.hint.clone(),
             rule: Some(finding.rule),
+            is_refusal: false,
             fix: finding.usable_fix(&analysis.facts.map).map(|fix| (number, fix)),
             corrections: None,
         });

@@ -48,6 +48,16 @@ impl Context {
         self.error_count.get()
     }
 
+    /// Runs `read` on an object that people apply. Kubernetes refuses it for any mistake that podcalc reads past.
+    pub fn reading_applied_object<T>(&self, read: impl FnOnce() -> T) -> T {
+        let earlier = self.diagnostics.borrow().len();
+        let object = read();
+        for diagnostic in &mut self.diagnostics.borrow_mut()[earlier..] {
+            diagnostic.is_refusal = diagnostic.recovered;
+        }
+        object
+    }
+
     pub fn add_gap(&self, gap: Gap) {
         self.gaps.borrow_mut().push(gap);
     }

@@ -65,15 +65,9 @@ pub fn read(object: Field<'_>, kind: &str, is_kind_stated: bool) -> Vec<Object> 
         check_letters_of_kind(object, kind);
         return read_unchecked(object, group, kind);
     };
-    checked.check_name(object, kind);
-    if is_kind_stated {
-        checked.check_api_version(object.get("apiVersion"));
-    }
-    let read = checked.read(object);
-    // A KubeletConfiguration checks itself, because it also comes without a kind.
-    if checked.reader != Reader::KubeletConfiguration {
-        strays::check(object, checked.name);
-    }
+    let check_and_read = || checked.check_and_read(object, kind, is_kind_stated);
+    let is_applied = is_kind_stated && checked.is_applied();
+    let read = if is_applied { object.context().reading_applied_object(check_and_read) } else { check_and_read() };
     if !checked.is_counted_as_an_object() {
         return vec![read];
     }
@@ -101,15 +95,34 @@ impl CheckedKind {
     }
 
     fn closest_to(group: &str, kind: &str) -> Option<&'static Self> {
-        let mut names = Vec::new();
+        let mut names = Vec::with_capacity(CHECKED_KINDS.len());
+        // Other projects reuse names such as Job and Node, in groups that have a dot.
+        let is_built_in = !group.contains('.');
         for checked in CHECKED_KINDS {
-            // Other projects reuse names such as Job and Node, in groups that have a dot.
-            if !group.contains('.') || group == group_of(checked.api_version) {
+            if is_built_in || group == group_of(checked.api_version) {
                 names.push(checked.name);
             }
         }
         let meant = closest(kind, &names)?;
         CHECKED_KINDS.iter().find(|checked| checked.name == meant)
+    }
+
+    fn check_and_read(&self, object: Field<'_>, kind: &str, is_kind_stated: bool) -> Object {
+        self.check_name(object, kind);
+        if is_kind_stated {
+            self.check_api_version(object.get("apiVersion"));
+        }
+        let read = self.read(object);
+        // A KubeletConfiguration checks itself, because it also comes without a kind.
+        if self.reader != Reader::KubeletConfiguration {
+            strays::check(object, self.name);
+        }
+        read
+    }
+
+    /// The others only tell podcalc about the cluster, and are often written by hand for it.
+    fn is_applied(&self) -> bool {
+        !matches!(self.reader, Reader::Node | Reader::KubeletConfiguration | Reader::SchedulerConfiguration)
     }
 
     fn check_name(&self, object: Field<'_>, typed: &str) {
@@ -160,7 +173,7 @@ impl CheckedKind {
 
 fn check_top_level_keys(workload: Field<'_>) {
     workload.check_spelling(&TOP_LEVEL_KEYS_OF_A_WORKLOAD);
-    for entry in workload.entries() {
+    for entry in workload.entries_other_than(&TOP_LEVEL_KEYS_OF_A_WORKLOAD) {
         if entry.is_set() && closest(entry.key, &TOP_LEVEL_KEYS_OF_A_WORKLOAD).is_none() {
             let message = markup!["podcalc ignored the unknown field ", quoted(entry.key), "."];
             let hint = markup!["kubectl refuses it unless you pass ", code("--validate=false"), "."];

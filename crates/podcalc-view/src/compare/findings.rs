@@ -87,7 +87,7 @@ impl FindingChanges {
             changes.resolved.extend(old.into_iter().map(|entry| entry.finding));
         }
         for findings in [&mut changes.new, &mut changes.resolved] {
-            findings.order_by_key(|finding| Reverse(finding.notice.severity));
+            findings.order_by_key(|finding| Reverse((finding.notice.severity, finding.notice.is_refusal)));
         }
         changes
     }
@@ -181,6 +181,7 @@ fn finding_entry(facts: &Facts, places: &Places<'_>, finding: &Finding) -> Entry
     }
     let notice = Notice {
         is_reported: false,
+        is_refusal: false,
         severity: finding.severity,
         message: finding.message.clone(),
         hint: finding.hint.clone(),
@@ -223,6 +224,7 @@ fn add_diagnostics(entries: &mut Vec<Entry>, facts: &Facts, places: &Places<'_>)
         let (kind, name) = places.object_at(diagnostic.span);
         let notice = Notice {
             is_reported: false,
+            is_refusal: diagnostic.is_refusal,
             severity: diagnostic.severity,
             message: diagnostic.message.clone(),
             hint: diagnostic.hint.clone(),

@@ -115,10 +115,15 @@ fn consequences(sides: &Sides<'_>, findings: &FindingChanges) -> Vec<Consequence
 
 fn of_finding(finding: &ObjectFinding) -> Option<Consequence> {
     let ObjectFinding { kind, name, is_verbatim, notice } = finding;
+    let refusal = || match kind.as_str() {
+        "" => "Kubernetes will refuse an object: ".into(),
+        _ => markup!["Kubernetes will refuse ", kind, " ", quoted(name), ": "],
+    };
     let (tone, opening) = match (notice.severity, is_verbatim) {
         (Severity::Info, _) => return None,
-        (Severity::Error, true) => (Tone::Bad, markup!["Kubernetes will refuse ", kind, " ", quoted(name), ": "]),
+        (Severity::Error, true) => (Tone::Bad, refusal()),
         (Severity::Error, false) => (Tone::Bad, Markup::default()),
+        (Severity::Warning, _) if notice.is_refusal => (Tone::Bad, refusal()),
         (Severity::Warning, _) => (Tone::Caution, "The change adds a warning: ".into()),
     };
     Some(Consequence { tone, text: markup![opening, notice.message] })

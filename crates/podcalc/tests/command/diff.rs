@@ -51,6 +51,19 @@ fn fail_on_ignores_a_problem_that_both_sides_have_wherever_it_moves() {
 }
 
 #[test]
+fn a_new_mistake_that_podcalc_reads_past_and_kubernetes_does_not_is_red() {
+    let refused = |cpu| web(cpu).replace("apps/v1", "extensions/v1beta1");
+    let outcome = diff("--fail-on error -o markdown", &web("1"), &refused("1"), &cluster());
+    assert!(
+        verdict(&outcome).starts_with("### ❌ Kubernetes will refuse Deployment `default/web`: "),
+        "{}",
+        outcome.out
+    );
+    assert_eq!(outcome.status, 1);
+    assert_eq!(diff("--fail-on error", &refused("1"), &refused("2"), &cluster()).status, 0);
+}
+
+#[test]
 fn the_cluster_flag_applies_a_manifest_to_its_live_object() {
     let files = [("web.yaml", &*web("2")), ("live.yaml", &(cluster() + &live(&web("1"), 3)))];
     let report = crate::json(&run("web.yaml --cluster live.yaml -o json", "", &files));

@@ -94,6 +94,24 @@ fn exit_status_follows_fail_on() {
 }
 
 #[test]
+fn fail_on_error_stops_a_mistake_that_podcalc_reads_past_and_kubernetes_does_not() {
+    let web = diff::web("1");
+    for refused in [web.replace("apps/v1", "extensions/v1beta1"), web.replace("replicas: 3", "replicas: '3'")] {
+        let outcome = run("--fail-on error", &refused, &[]);
+        assert!(outcome.status == 1 && outcome.errors.contains("Kubernetes refuses that object"), "{}", outcome.errors);
+        assert_eq!(run("", &refused, &[]).status, 0);
+    }
+    // These are never applied as they stand.
+    for pasted in [
+        format!("```yaml\n{web}```\n"),
+        "requests: {cpu: 1}".into(),
+        web.clone() + "---\nkind: node\nstatus: {capacity: {cpu: 8}}",
+    ] {
+        assert_eq!(run("--fail-on error", &pasted, &[]).status, 0, "{pasted}");
+    }
+}
+
+#[test]
 fn a_wrong_call_says_what_is_wrong() {
     for (args, words) in [
         ("missing.yaml", "missing.yaml"),
