@@ -37,15 +37,15 @@ impl Outline {
         for byte in word.bytes() {
             let continues_a_character = matches!(byte, 0x80..=0xBF);
             outline.length += usize::from(!matches!(byte, b'-' | b'_') && !continues_a_character);
-            // A capital and its small letter differ only in a higher bit.
-            outline.letters |= u32::from(byte.is_ascii_alphabetic()) << (byte % 32);
+            outline.letters |= letter_bit(byte);
         }
         outline
     }
 
     /// One edit adds at most one letter, and removes at most one. An edit that changes the length does only one of those.
     fn could_be(&self, word: &str, edits: usize) -> bool {
-        if self.length > word.len() + edits {
+        let mut absent_letters = word.bytes().filter(|byte| letter_bit(*byte) & !self.letters != 0);
+        if self.length > word.len() + edits || absent_letters.nth(edits).is_some() {
             return false;
         }
         let word = Self::of(word);
@@ -55,6 +55,11 @@ impl Outline {
             (self.length.saturating_sub(word.length), word.length.saturating_sub(self.length));
         extra_letters + shorter_by <= edits && missing_letters + longer_by <= edits
     }
+}
+
+/// Zero for anything but a letter. A capital and its small letter differ only in a higher bit.
+fn letter_bit(byte: u8) -> u32 {
+    u32::from(byte.is_ascii_alphabetic()) << (byte % 32)
 }
 
 fn normalized(word: &str) -> String {

@@ -103,17 +103,22 @@ fn column_widths(rows: &[AnnotatedRow]) -> Vec<usize> {
     let mut widths = vec![0; columns];
     for row in rows {
         for (width, cell) in widths.iter_mut().zip(&row.cells) {
-            *width = cell.width().clamp(*width, WIDEST_COLUMN);
+            *width = width_of(cell).clamp(*width, WIDEST_COLUMN);
         }
     }
     widths
+}
+
+/// Of a cell that is inert already, and so has no control character.
+fn width_of(cell: &str) -> usize {
+    if cell.is_ascii() { cell.len() } else { cell.width() }
 }
 
 fn padded(cells: &[String], widths: &[usize]) -> String {
     let mut line = String::with_capacity(widths.iter().map(|width| width + COLUMN_GAP).sum());
     for (cell, width) in cells.iter().zip(widths) {
         line += cell;
-        line.extend(repeat_n(' ', width.saturating_sub(cell.width()) + COLUMN_GAP));
+        line.extend(repeat_n(' ', width.saturating_sub(width_of(cell)) + COLUMN_GAP));
     }
     line
 }

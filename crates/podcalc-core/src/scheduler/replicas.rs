@@ -3,7 +3,7 @@
 //! If every plugin allows it (see [`FastPath`](super::framework::FastPath)), it gets there with much less work. Nodes
 //! with equal signatures wait in one heap, ordered by the scores that depend on the node alone. Only the top of each
 //! heap is scored for a replica, and only the node that gets the replica is looked at again. The next workload takes
-//! the heaps over if its pods have the same signature. A lone pod needs no heap.
+//! the heaps over if its pods have the same signature. A lone pod mostly needs no heap.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -82,18 +82,19 @@ impl<'a> Placer<'a> {
         let is_like_previous = signature.is_some() && signature == left.signature;
         self.left.signature = signature;
         self.left.packed = left.packed.or_else(|| PackedNodes::new(self.scheduler.nodes, self.snapshot));
-        if let Some(packed) = &self.left.packed
-            && count == 1
-            && !is_like_previous
-            && cycle.has_empty_node_signatures(self.snapshot)
-        {
-            let Some(node) = node_for_lone_pod(&cycle, packed, self.snapshot) else { return 0 };
-            self.assume(&mut cycle, workload, node);
-            return 1;
-        }
         let mut heaps = match left.heaps {
             Some(heaps) if is_like_previous => heaps,
-            _ => self.new_heaps(&cycle, Vec::new()),
+            _ => {
+                let totals = self.left.packed.as_ref().map(|packed| cycle.packed_scores(packed, self.snapshot));
+                // Heaps pay off from the second pod of a kind.
+                if count == 1
+                    && !is_like_previous
+                    && self.place_lone_pod(&mut cycle, workload, totals.as_deref()).is_some()
+                {
+                    return 1;
+                }
+                self.new_heaps(&cycle, Vec::new(), totals)
+            }
         };
         let mut placed = 0;
         while placed < count
@@ -101,11 +102,30 @@ impl<'a> Placer<'a> {
         {
             self.assume(&mut cycle, workload, node);
             cycle.run_add_pod(node, workload, 1);
-            heaps.add(&cycle, vec![node], self.snapshot, None);
+            heaps.put_back(&cycle, node, self.snapshot);
             placed += 1;
         }
         self.left.heaps = Some(heaps);
         placed
+    }
+
+    /// Tries only the node with the highest score. That is mostly the emptiest, and so mostly feasible. `None` if it
+    /// takes the heaps to find the pod's node.
+    fn place_lone_pod(
+        &mut self,
+        cycle: &mut CycleState<'a>,
+        workload: WorkloadId,
+        totals: Option<&[i64]>,
+    ) -> Option<NodeId> {
+        // With one signature for all nodes, the plugins that go by it score them alike.
+        let totals = totals.filter(|_| cycle.has_empty_node_signatures(self.snapshot))?;
+        let highest = totals.iter().copied().max()?;
+        let best = *self.left.packed.as_ref()?.by_rank.iter().find(|node| totals[**node] == highest)?;
+        if !cycle.passes_filters(best, &self.snapshot[best]) {
+            return None;
+        }
+        self.assume(cycle, workload, best);
+        Some(best)
     }
 
     fn assume(&mut self, cycle: &mut CycleState<'a>, workload: WorkloadId, node: NodeId) {
@@ -114,10 +134,16 @@ impl<'a> Placer<'a> {
         self.left.packed = packed.updated(node, &self.scheduler.nodes[node], &self.snapshot[node]);
     }
 
-    fn new_heaps(&self, cycle: &CycleState<'_>, groups: Vec<i64>) -> NodeHeaps<'a> {
+    /// `totals` has every node's sum of the per-node scores, if those are known already.
+    fn new_heaps(&self, cycle: &CycleState<'_>, groups: Vec<i64>, totals: Option<Vec<i64>>) -> NodeHeaps<'a> {
         let nodes = self.scheduler.nodes;
         let mut heaps = NodeHeaps { nodes, groups, by_signature: BTreeMap::new(), signature: NodeSignature::default() };
-        heaps.add(cycle, NodeId::all(self.snapshot.len()).collect(), self.snapshot, self.left.packed.as_ref());
+        let passed = cycle.filter_per_node(NodeId::all(self.snapshot.len()).collect(), self.snapshot);
+        let scores = match totals {
+            Some(totals) => passed.into_iter().map(|node| NodeScore { node, score: totals[node] }).collect(),
+            None => cycle.per_node_scores(passed, self.snapshot),
+        };
+        heaps.add(cycle, scores, self.snapshot);
         heaps
     }
 
@@ -130,13 +156,13 @@ impl<'a> Placer<'a> {
             return None;
         }
         let groups = scheduler.groups_by_volumes(pod, VolumeState::of(&self.snapshot.cluster_state))?;
-        let mut heaps = self.new_heaps(&cycle, groups);
+        let mut heaps = self.new_heaps(&cycle, groups, None);
         Some(self.place_each(workload, count, &mut |snapshot| {
             let reaches = scheduler.next_reaches(pod, VolumeState::of(&snapshot.cluster_state));
             let Some(node) = heaps.pop_best(&mut cycle, &reaches, snapshot) else { return false };
             cycle.assume(workload, node, PlacedBy::Placed, snapshot);
             cycle.run_add_pod(node, workload, 1);
-            heaps.add(&cycle, vec![node], snapshot, None);
+            heaps.put_back(&cycle, node, snapshot);
             true
         }))
     }
@@ -184,14 +210,6 @@ impl<'a> Placer<'a> {
     }
 }
 
-/// All nodes have one signature, so the plugins that go by it pass all of them or none, and score them alike.
-fn node_for_lone_pod(cycle: &CycleState<'_>, packed: &PackedNodes, snapshot: &Snapshot) -> Option<NodeId> {
-    let totals = cycle.per_node_scores(packed.by_rank.clone(), snapshot, Some(packed));
-    let highest = totals.iter().map(|total| total.score).max()?;
-    let best = totals.iter().find(|total| total.score == highest)?.node;
-    cycle.passes_filters_by_signature(best, &snapshot[best]).then_some(best)
-}
-
 /// The nodes that may take the pod, in one heap for each signature. No heap is empty.
 struct NodeHeaps<'a> {
     nodes: &'a [Node],
@@ -212,14 +230,18 @@ struct WaitingNode {
 
 impl NodeHeaps<'_> {
     /// A node that a per-node filter rejects is left out for good: it gets no more pods, so that answer cannot change.
-    fn add(&mut self, cycle: &CycleState<'_>, nodes: Vec<NodeId>, snapshot: &Snapshot, packed: Option<&PackedNodes>) {
+    fn put_back(&mut self, cycle: &CycleState<'_>, node: NodeId, snapshot: &Snapshot) {
+        let passed = cycle.filter_per_node(vec![node], snapshot);
+        self.add(cycle, cycle.per_node_scores(passed, snapshot), snapshot);
+    }
+
+    fn add(&mut self, cycle: &CycleState<'_>, scores: Vec<NodeScore>, snapshot: &Snapshot) {
         let all_nodes = self.nodes;
-        let mut waiting =
-            cycle.per_node_scores(nodes, snapshot, packed).into_iter().map(|NodeScore { node, score }| WaitingNode {
-                per_node_score: score,
-                rank: Reverse(all_nodes[node].rank),
-                node: Reverse(node),
-            });
+        let mut waiting = scores.into_iter().map(|NodeScore { node, score }| WaitingNode {
+            per_node_score: score,
+            rank: Reverse(all_nodes[node].rank),
+            node: Reverse(node),
+        });
         while let Some(next) = waiting.next() {
             let Reverse(node) = next.node;
             self.sign(cycle, node, &snapshot[node]);

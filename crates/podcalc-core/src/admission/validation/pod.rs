@@ -54,8 +54,8 @@ fn validate_containers(spec: &PodSpec, path: &str, features: &Features) -> Vec<S
     let init_containers = spec.containers.iter().filter(|container| container.role != Role::App);
     let mut names = BTreeSet::new();
     for container in spec.apps().chain(init_containers) {
-        let path = format!("{path}.{}", container.path());
-        let resources_path = format!("{path}.resources");
+        let path = [path, ".", &container.path()].concat();
+        let resources_path = [&path, ".resources"].concat();
         let mut invalid = validate_container_resource_requirements(&container.resources, &resources_path, features);
         for error in &mut invalid {
             name_injector(container, error);

@@ -43,7 +43,7 @@ fn validate_resource_requirements(
     let mut errors = Vec::new();
     for side in [Side::Limits, Side::Requests] {
         for (resource, amount) in requirements.side(side).iter() {
-            let path = format!("{path}.{}[{resource}]", side.key());
+            let path = [path, ".", side.key(), "[", resource, "]"].concat();
             errors
                 .extend(validate_name(&names::NameField { name: resource, span: amount.span, path: &path }, features));
             errors.extend(validate_resource_quantity_value(resource, amount, &path, features));

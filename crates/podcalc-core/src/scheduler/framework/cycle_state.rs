@@ -116,7 +116,7 @@ impl<'a> CycleState<'a> {
     where
         'a: 'n,
     {
-        AllNodes { nodes: self.handle.scheduler.nodes, infos: snapshot, packed: None }
+        AllNodes { nodes: self.handle.scheduler.nodes, infos: snapshot }
     }
 
     pub fn passes_filters(&self, node: NodeId, info: &NodeInfo) -> bool {

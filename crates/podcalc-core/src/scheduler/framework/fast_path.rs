@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{AllNodes, Candidate, CycleState, NodeScore, PackedNodes};
+use super::{Candidate, CycleState, NodeScore, PackedNodes, Plugin};
 use crate::ids::{Id, NodeId};
 use crate::scheduler::{NodeInfo, PLUGINS, Snapshot};
 
@@ -77,24 +77,42 @@ impl CycleState<'_> {
         Some(signature)
     }
 
-    /// Each node with the sum of the scores that depend on it alone, unless a filter of that kind rejects it.
-    pub(in crate::scheduler) fn per_node_scores(
-        &self,
-        mut nodes: Vec<NodeId>,
-        snapshot: &Snapshot,
-        packed: Option<&PackedNodes>,
-    ) -> Vec<NodeScore> {
-        let all = AllNodes { packed, ..self.all_nodes(snapshot) };
+    /// The nodes that pass the filters which depend on the node alone.
+    pub(in crate::scheduler) fn filter_per_node(&self, mut nodes: Vec<NodeId>, snapshot: &Snapshot) -> Vec<NodeId> {
         for plugin in self.filter_plugins().filter(|plugin| plugin.fast_path != FastPath::BySignature) {
-            plugin.state.filter_each(all, &mut nodes);
+            plugin.state.filter_each(self.all_nodes(snapshot), &mut nodes);
         }
+        nodes
+    }
+
+    /// Each node with the sum of the scores that depend on it alone.
+    pub(in crate::scheduler) fn per_node_scores(&self, nodes: Vec<NodeId>, snapshot: &Snapshot) -> Vec<NodeScore> {
         let mut totals: Vec<_> = nodes.into_iter().map(|node| NodeScore { node, score: 0 }).collect();
-        for plugin in &self.plugins {
-            if let (FastPath::PerNode, Some(weight)) = (plugin.fast_path, plugin.weight) {
-                plugin.state.score_each(all, weight, &mut totals);
+        for (plugin, weight) in self.per_node_scorers() {
+            plugin.score_each(self.all_nodes(snapshot), weight, &mut totals);
+        }
+        totals
+    }
+
+    /// The same sums, for every node.
+    pub(in crate::scheduler) fn packed_scores(&self, packed: &PackedNodes, snapshot: &Snapshot) -> Vec<i64> {
+        let all = self.all_nodes(snapshot);
+        let mut totals = vec![0; snapshot.len()];
+        for (plugin, weight) in self.per_node_scorers() {
+            if plugin.score_packed(packed, weight, &mut totals) {
+                continue;
+            }
+            for node in NodeId::all(snapshot.len()) {
+                totals[node] = totals[node].saturating_add(plugin.score(all.get(node)).saturating_mul(weight));
             }
         }
         totals
+    }
+
+    /// Each with its weight.
+    fn per_node_scorers(&self) -> impl Iterator<Item = (&dyn Plugin, i64)> {
+        let plugins = self.plugins.iter().filter(|plugin| plugin.fast_path == FastPath::PerNode);
+        plugins.filter_map(|plugin| Some((&*plugin.state, plugin.weight?)))
     }
 
     /// Overwrites `signature`.

@@ -15,7 +15,7 @@ pub use filter_error::FilterError;
 pub use packed_nodes::{PackedNodes, Percent};
 pub use plugin::{
     AllNodes, Handle, NodeRef, Plugin, PluginState, PostFilter, PostFilterResult, PreFilter, PreFilterResult,
-    Preemption, Registration, Room, WatchedPods, score_one_by_one,
+    Preemption, Registration, Room, WatchedPods,
 };
 pub use reason::{ExplainContext, Reason, ReasonExplanation, Reasons, Relaxation, Remedy, Status};
 pub use score::{Candidate, MAX_NODE_SCORE, NodeScore, Score, default_normalize_score};

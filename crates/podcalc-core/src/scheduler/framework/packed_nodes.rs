@@ -1,37 +1,36 @@
-//! Every node's CPU and memory, in the forms that the two resource plugins read them in.
+//! Every node's CPU and memory, in the forms that the two resource plugins score them in.
 //!
 //! Those plugins see every node for every workload. From these lists they read little memory, and repeat no work that
-//! depends on the node alone.
+//! depends on the node alone. A pair is CPU and then memory.
+
+use std::ops::Range;
 
 use crate::ids::{Id, NodeId};
 use crate::node::{Node, ResourceKey};
 use crate::order::Order;
-use crate::quantity::{CPU, MEMORY, PODS};
+use crate::quantity::{CPU, MEMORY};
 use crate::scheduler::NodeInfo;
 use crate::scheduler::balance::{balance_of_two, share};
 use crate::scheduler::resources::Request;
 
-/// Up to here, the sum of two amounts is exact as an `f64`, and a hundred times an amount fits an `i64`.
-const LARGEST_AMOUNT: i64 = 1 << 52;
+/// With amounts of so many bits, the sum of two is exact as an `f64`, and a [`Percent`] fits an `i64`.
+const AMOUNT_BITS: u32 = 52;
+const LARGEST_AMOUNT: i64 = (1 << AMOUNT_BITS) - 1;
 
-/// Each list has an entry for each node. A pair is CPU and then memory.
 pub struct PackedNodes {
-    /// Of each of [`Self::FILTERED`].
-    pub free: Vec<[i64; 3]>,
-    /// What is left of allocatable, with a default for each absent request.
+    /// For each node, what is left of allocatable, with a default for each absent request.
     pub unrequested: Vec<[Percent; 2]>,
+    /// One for each node.
     pub loads: Vec<Load>,
-    /// Unlike the other lists, this has the nodes in the order of their names.
+    /// The places of neighbours in those two lists that have the same allocatable, and that allocatable.
+    pub runs_of_one_size: Vec<(Range<usize>, [i64; 2])>,
+    /// In the order of their names.
     pub by_rank: Vec<NodeId>,
 }
 
-/// 100 × an amount ÷ `allocatable`, in integers and with nothing rounded away.
+/// 100 × an amount ÷ allocatable, with nothing rounded away. The high bits are the quotient, and the low the remainder.
 #[derive(Clone, Copy, Default)]
-pub struct Percent {
-    pub allocatable: i64,
-    quotient: i64,
-    remainder: i64,
-}
+pub struct Percent(i64);
 
 /// As floats, because NodeResourcesBalancedAllocation divides them as floats.
 #[derive(Clone, Copy, Default)]
@@ -43,19 +42,22 @@ pub struct Load {
 }
 
 impl PackedNodes {
-    pub const FILTERED: [&str; 3] = [CPU, MEMORY, PODS];
-
     /// `None` if a node has no CPU or no memory, or an amount is out of range.
     pub fn new(nodes: &[Node], infos: &[NodeInfo]) -> Option<Self> {
         let mut packed = Self {
-            free: vec![Default::default(); infos.len()],
             unrequested: vec![Default::default(); infos.len()],
             loads: vec![Load::default(); infos.len()],
+            runs_of_one_size: Vec::new(),
             by_rank: NodeId::all(infos.len()).collect(),
         };
         packed.by_rank.order_by_key(|id| nodes[*id].rank);
         for (id, info) in NodeId::enumerate(infos) {
             packed.repack(id, &nodes[id], info)?;
+        }
+        let mut start = 0;
+        for run in nodes[..infos.len()].chunk_by(|a, b| allocatable(a) == allocatable(b)) {
+            packed.runs_of_one_size.push((start..start + run.len(), allocatable(&run[0])));
+            start += run.len();
         }
         Some(packed)
     }
@@ -75,19 +77,21 @@ impl PackedNodes {
     }
 
     fn repack(&mut self, id: NodeId, node: &Node, info: &NodeInfo) -> Option<()> {
-        let keys = Self::FILTERED.map(ResourceKey::new);
-        self.free[id] = keys.map(|key| node.allocatable_units.get(key).saturating_sub(info.requested.get(key)));
-        for (at, &key) in keys[..2].iter().enumerate() {
+        let load = &mut self.loads[id];
+        for (at, key) in [CPU, MEMORY].map(ResourceKey::new).into_iter().enumerate() {
             let allocatable = in_range(node.allocatable_units.get(key)).filter(|units| *units > 0)?;
             let unrequested = allocatable - in_range(info.non_zero_requested.get(key))?;
-            self.unrequested[id][at] = Percent::new(unrequested.max(0), allocatable);
-            let load = &mut self.loads[id];
+            self.unrequested[id][at] = Percent::new(unrequested, allocatable);
             load.requested[at] = in_range(info.requested.get(key))? as f64;
             load.allocatable[at] = allocatable as f64;
         }
-        self.loads[id].balance = self.loads[id].balance_with([0.0; 2]);
+        load.balance = load.balance_with([0.0; 2]);
         Some(())
     }
+}
+
+fn allocatable(node: &Node) -> [i64; 2] {
+    [CPU, MEMORY].map(|name| node.allocatable_units.get(ResourceKey::new(name)))
 }
 
 fn in_range(amount: i64) -> Option<i64> {
@@ -103,14 +107,17 @@ impl Load {
 }
 
 impl Percent {
+    /// It is never below 0 or above 100.
     pub fn new(amount: i64, allocatable: i64) -> Self {
-        Self { allocatable, quotient: 100 * amount / allocatable, remainder: 100 * amount % allocatable }
+        let hundredfold = 100 * amount.clamp(0, allocatable);
+        Self(((hundredfold / allocatable) << AMOUNT_BITS) | (hundredfold % allocatable))
     }
 
-    /// The difference of two percentages of one allocatable, rounded down. It takes no division.
+    /// The difference of two percentages of one allocatable, rounded down and at least 0. It takes no division, because
+    /// a remainder that is too small borrows from the quotient.
     #[inline]
     pub fn minus(self, other: Self) -> i64 {
-        self.quotient - other.quotient - i64::from(self.remainder < other.remainder)
+        (self.0 - other.0).max(0) >> AMOUNT_BITS
     }
 }
 
@@ -123,13 +130,10 @@ mod tests {
         let rng = &mut fastrand::Rng::with_seed(1);
         for largest in [7, 1000, LARGEST_AMOUNT] {
             for _ in 0..2000 {
-                let (allocatable, left, taken) = (rng.i64(1..=largest), rng.i64(0..=largest), rng.i64(0..=largest));
+                let allocatable = rng.i64(1..=largest);
+                let (left, taken) = (rng.i64(-largest / 4..=allocatable), rng.i64(0..=largest));
                 let difference = Percent::new(left, allocatable).minus(Percent::new(taken, allocatable));
-                assert_eq!(
-                    difference,
-                    (100 * (left - taken)).div_euclid(allocatable),
-                    "{left} - {taken} of {allocatable}"
-                );
+                assert_eq!(difference, 100 * (left - taken).max(0) / allocatable, "{left} - {taken} of {allocatable}");
             }
         }
     }

@@ -70,8 +70,6 @@ pub struct NodeRef<'a> {
 pub struct AllNodes<'a> {
     pub nodes: &'a [Node],
     pub infos: &'a [NodeInfo],
-    /// The same nodes, if the caller keeps them packed.
-    pub packed: Option<&'a PackedNodes>,
 }
 
 impl<'a> AllNodes<'a> {
@@ -182,7 +180,7 @@ pub trait Plugin {
         None
     }
 
-    /// Keeps the nodes that pass [`filter`](Self::filter). No plugin has to implement this or the next method. They are
+    /// Keeps the nodes that pass [`filter`](Self::filter). No plugin has to implement this or the next methods. They are
     /// here so that each plugin gets a loop of its own, with no dynamic call for each node.
     fn filter_each(&self, all: AllNodes<'_>, nodes: &mut Vec<NodeId>) {
         nodes.retain(|node| {
@@ -194,14 +192,15 @@ pub trait Plugin {
 
     /// Adds each node's [`score`](Self::score) times the weight to its total.
     fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
-        score_one_by_one(self, all, weight, totals);
+        for total in totals {
+            total.add(self.score(all.get(total.node)), weight);
+        }
     }
-}
 
-/// What [`Plugin::score_each`] does by default.
-pub fn score_one_by_one(plugin: &(impl Plugin + ?Sized), all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
-    for total in totals {
-        total.add(plugin.score(all.get(total.node)), weight);
+    /// Like [`score_each`](Self::score_each), with a total for every node. It gives false, and adds nothing, if the
+    /// packed nodes do not tell the score. That is always correct, and only slower.
+    fn score_packed(&self, _nodes: &PackedNodes, _weight: i64, _totals: &mut [i64]) -> bool {
+        false
     }
 }
 

@@ -74,7 +74,7 @@ impl ActivePlugin<'_> {
             return Vec::new();
         }
         let mut scores: Vec<_> = candidates.iter().map(|each| NodeScore { node: each.node, score: 0 }).collect();
-        self.state.score_each(AllNodes { nodes, infos: snapshot, packed: None }, 1, &mut scores);
+        self.state.score_each(AllNodes { nodes, infos: snapshot }, 1, &mut scores);
         self.state.normalize_score(&mut scores);
         for scored in &mut scores {
             scored.score = scored.score.saturating_mul(weight);

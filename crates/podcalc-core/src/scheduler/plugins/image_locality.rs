@@ -54,11 +54,9 @@ impl Plugin for ImageLocality {
         calculate_priority(sum_image_scores(&self.images, node.node), self.container_count)
     }
 
-    fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
-        // Otherwise every node scores zero.
-        if !self.images.is_empty() {
-            score_one_by_one(self, all, weight, totals);
-        }
+    /// If no node has any of the pod's images, they all score zero.
+    fn score_packed(&self, _: &PackedNodes, _: i64, _: &mut [i64]) -> bool {
+        self.images.is_empty()
     }
 
     fn fast_path(&self) -> FastPath {

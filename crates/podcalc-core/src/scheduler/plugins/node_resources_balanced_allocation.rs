@@ -54,14 +54,12 @@ impl Plugin for BalancedAllocation<'_> {
         self.score_of(balance_with(1), || balance_with(0))
     }
 
-    fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
-        let (Some(packed), Some(of_new_pod)) = (all.packed, self.cpu_and_memory()) else {
-            return score_one_by_one(self, all, weight, totals);
-        };
-        for total in totals {
-            let load = &packed.loads[total.node];
-            total.score += self.score_of(load.balance_with(of_new_pod), || load.balance) * weight;
+    fn score_packed(&self, nodes: &PackedNodes, weight: i64, totals: &mut [i64]) -> bool {
+        let Some(of_new_pod) = self.cpu_and_memory() else { return false };
+        for (total, load) in totals.iter_mut().zip(&nodes.loads) {
+            *total += self.score_of(load.balance_with(of_new_pod), || load.balance) * weight;
         }
+        true
     }
 
     fn fast_path(&self) -> FastPath {

@@ -75,12 +75,6 @@ impl Plugin for NodeResourcesFit<'_> {
 
     /// This runs for every pod on every node, and the code that gives a reason would keep `filter` from being inlined.
     fn filter_each(&self, all: AllNodes<'_>, nodes: &mut Vec<NodeId>) {
-        if let (Some(packed), Some([cpu, memory, pods])) = (all.packed, self.packed_requests()) {
-            return nodes.retain(|node| {
-                let [free_cpu, free_memory, free_pods] = packed.free[*node];
-                cpu <= free_cpu && memory <= free_memory && pods <= free_pods
-            });
-        }
         nodes.retain(|node| self.filtered.iter().all(|request| fits_request(request, all.get(*node))));
     }
 
@@ -121,15 +115,16 @@ impl Plugin for NodeResourcesFit<'_> {
         if weights == 2 { sum / 2 } else { sum.checked_div(weights).unwrap_or(0) }
     }
 
-    fn score_each(&self, all: AllNodes<'_>, weight: i64, totals: &mut [NodeScore]) {
-        let (Some(packed), Some([cpu, memory])) = (all.packed, self.scored_as_by_default()) else {
-            return score_one_by_one(self, all, weight, totals);
-        };
-        let (mut cpu, mut memory) = (LeastRequested::new(cpu), LeastRequested::new(memory));
-        for total in totals {
-            let [unrequested_cpu, unrequested_memory] = packed.unrequested[total.node];
-            total.score += (cpu.score(unrequested_cpu) + memory.score(unrequested_memory)) / 2 * weight;
+    fn score_packed(&self, nodes: &PackedNodes, weight: i64, totals: &mut [i64]) -> bool {
+        let Some([cpu, memory]) = self.scored_as_by_default() else { return false };
+        for (run, [allocatable_cpu, allocatable_memory]) in &nodes.runs_of_one_size {
+            let (cpu, memory) = (Percent::new(cpu, *allocatable_cpu), Percent::new(memory, *allocatable_memory));
+            for (total, [cpu_left, memory_left]) in totals[run.clone()].iter_mut().zip(&nodes.unrequested[run.clone()])
+            {
+                *total += (cpu_left.minus(cpu) + memory_left.minus(memory)) / 2 * weight;
+            }
         }
+        true
     }
 
     fn fast_path(&self) -> FastPath {
@@ -148,17 +143,6 @@ impl Plugin for NodeResourcesFit<'_> {
 }
 
 impl NodeResourcesFit<'_> {
-    /// The request for each of [`PackedNodes::FILTERED`], unless the pod requests anything else.
-    fn packed_requests(&self) -> Option<[i64; 3]> {
-        // A resource that the pod does not request keeps it off no node, even one that is overfull.
-        let mut amounts = [i64::MIN; 3];
-        for request in &self.filtered {
-            let at = PackedNodes::FILTERED.iter().position(|name| *name == request.resource.name)?;
-            amounts[at] = amounts[at].max(request.amount);
-        }
-        Some(amounts)
-    }
-
     /// The pod's CPU and memory, if the score is the plain mean of LeastAllocated for those two.
     fn scored_as_by_default(&self) -> Option<[i64; 2]> {
         let (ScoringStrategy::LeastAllocated, [cpu, memory]) = (self.strategy, &self.scored[..]) else { return None };
@@ -166,26 +150,6 @@ impl NodeResourcesFit<'_> {
             return None;
         }
         PackedNodes::pair(&cpu.request, &memory.request)
-    }
-}
-
-/// [`least_requested_score`] of one request on node after node, with one division for each run of nodes of one size.
-struct LeastRequested {
-    amount: i64,
-    of_last_node: Percent,
-}
-
-impl LeastRequested {
-    fn new(amount: i64) -> Self {
-        Self { amount, of_last_node: Percent::default() }
-    }
-
-    #[inline]
-    fn score(&mut self, unrequested: Percent) -> i64 {
-        if unrequested.allocatable != self.of_last_node.allocatable {
-            self.of_last_node = Percent::new(self.amount, unrequested.allocatable);
-        }
-        unrequested.minus(self.of_last_node).max(0)
     }
 }
 
