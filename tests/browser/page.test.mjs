@@ -103,7 +103,7 @@ test("a figure lights up its lines, and a click goes there", async (t) => {
   }
   await figure.click();
   await page.keyboard.press("Backspace");
-  await request(page, "500250m", "640 MiB");
+  await request(page, "500.25", "640 MiB");
 });
 
 test("a broken edit keeps the last good result, and a broken paste does not", async (t) => {

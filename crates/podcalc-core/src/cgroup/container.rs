@@ -77,9 +77,9 @@ fn weight(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> File {
     cpu_files::weight(host, Writer::Runtime, CpuShares::of(cpu.milli_value()), working)
 }
 
-/// `2 CPUs` for a whole number, and otherwise `250m`.
+/// `2 CPUs`, `12.5 CPUs` or `250m`.
 fn say_cpu(cpu: Quantity) -> String {
-    if cpu.is_whole() { quantity::exact(CPU, cpu) } else { quantity::say(CPU, cpu) }
+    if quantity::is_said_in_milli(cpu) { quantity::say(CPU, cpu) } else { quantity::exact(CPU, cpu) }
 }
 
 fn bandwidth(host: &Host<'_>, pod: &DefaultedPod, container: &Container) -> Vec<File> {

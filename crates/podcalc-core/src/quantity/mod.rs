@@ -12,7 +12,7 @@ use std::ops::{Add, Sub};
 
 pub use parse::{ParseError, parse_quantity};
 pub use resource::*;
-pub use say::{exact, say, say_with_noun};
+pub use say::{exact, is_said_in_milli, say, say_with_noun};
 pub use suggest::suggest;
 
 /// From 1024^0 to 1024^6.

@@ -21,13 +21,21 @@ pub fn say(resource: &str, amount: Quantity) -> String {
     if is_in_bytes(resource) {
         return say_bytes(amount);
     }
-    if amount.is_whole() { amount.value().to_string() } else { format!("{}m", amount.milli) }
+    if amount.is_whole() {
+        return amount.value().to_string();
+    }
+    if is_said_in_milli(amount) { format!("{}m", amount.milli) } else { decimal(amount.milli).replace(',', "") }
+}
+
+/// `1250m` is how people write it, but `83500m` is harder to read than `83.5`.
+pub fn is_said_in_milli(amount: Quantity) -> bool {
+    !amount.is_whole() && amount.milli.unsigned_abs() < 10_000
 }
 
 /// The short form with what it measures, such as `2 CPUs`, `500m of CPU` or `1 nvidia.com/gpu`.
 pub fn say_with_noun(resource: &str, amount: Quantity) -> String {
     let (short, noun) = (say(resource, amount), noun(resource));
-    if is_in_bytes(resource) || !amount.is_whole() {
+    if is_in_bytes(resource) || is_said_in_milli(amount) {
         return format!("{short} of {noun}");
     }
     let plural = if resource == CPU && amount.milli != 1000 { "s" } else { "" };
@@ -148,6 +156,8 @@ mod tests {
             ("memory", "268435456", "256 MiB", "268,435,456 bytes"),
             ("memory", "512m", "0.512 bytes", "0.512 bytes"),
             ("cpu", "1.25", "1250m", "1.25 CPUs"),
+            ("cpu", "83500m", "83.5", "83.5 CPUs"),
+            ("cpu", "12345001m", "12345.001", "12,345.001 CPUs"),
             ("cpu", "1000m", "1", "1 CPU"),
             ("nvidia.com/gpu", "2", "2", "2"),
         ] {

@@ -37,6 +37,9 @@ pub(super) fn changes(before: &Facts, after: &Facts) -> Option<(Vec<TotalChange>
     if !old.unpriced.is_empty() || !new.unpriced.is_empty() {
         sentence += " Nodes without a price are left out.";
     }
+    if old.total == new.total && new.pending != old.pending {
+        sentence += " Pods that get no node are counted as if they had one.";
+    }
     if old.total != new.total && new.pending > old.pending {
         sentence += " More pods are left without a node.";
     }

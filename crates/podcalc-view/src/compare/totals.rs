@@ -70,11 +70,20 @@ impl Total {
             return None;
         }
         let difference = match (before, after) {
-            (Some(before), Some(after)) if after > before => format!("+{}", say(&self.resource, after - before)),
-            (Some(before), Some(after)) => format!("−{}", say(&self.resource, before - after)),
+            (Some(before), Some(after)) if after > before => self.signed("+", after - before),
+            (Some(before), Some(after)) => self.signed("−", before - after),
             _ => String::new(),
         };
         Some(TotalChange { label: self.label.clone(), before: self.said(before), after: self.said(after), difference })
+    }
+
+    /// The mark of a rounded amount comes before the sign.
+    fn signed(&self, sign: &str, amount: Quantity) -> String {
+        let said = say(&self.resource, amount);
+        match said.strip_prefix('≈') {
+            Some(rounded) => format!("≈ {sign}{rounded}"),
+            None => format!("{sign}{said}"),
+        }
     }
 
     fn said(&self, amount: Option<Quantity>) -> String {

@@ -2,12 +2,12 @@
 
 use podcalc_core::CgroupVersion;
 use podcalc_core::stages::ids::NodeId;
-use podcalc_core::stages::quantity::{CPU, Quantity, say};
+use podcalc_core::stages::quantity::{CPU, Quantity, say, say_with_noun};
 use podcalc_core::stages::simulate::contention::{CgroupKind, Contention, CpuCgroup};
 use podcalc_yaml::{markup, quoted};
 
 use super::section::MOST_ROWS;
-use super::words::{amount_of, container_paint, with_copies};
+use super::words::{container_paint, with_copies};
 use super::{Bar, Knob, Paint, Picture, Section, Setting};
 use crate::bar::{percent, share};
 use crate::cgroup_shares::weight_name;
@@ -36,9 +36,9 @@ pub(super) fn contention_section(context: Context<'_>, node: NodeId) -> Section 
 }
 
 fn lead(contention: &Contention<'_>) -> String {
-    let capacity = amount_of(CPU, contention.capacity);
+    let capacity = say_with_noun(CPU, contention.capacity);
     if contention.is_held_below_capacity() {
-        let used = amount_of(CPU, contention.used());
+        let used = say_with_noun(CPU, contention.used());
         return format!(
             "The node has {capacity}, and the pods' limits and threads let them use only {used}. They do not compete, \
             so their weights make no difference."

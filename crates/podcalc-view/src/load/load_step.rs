@@ -1,7 +1,7 @@
 //! The timeline of a step in load, from the HPA's first move until the new pods are ready.
 
 use podcalc_core::facts;
-use podcalc_core::stages::quantity::{CPU, MEMORY};
+use podcalc_core::stages::quantity::{CPU, MEMORY, say_with_noun};
 use podcalc_core::stages::simulate::horizontal::Horizontal;
 use podcalc_core::stages::simulate::load_step::{
     EXPENDABLE_PODS_PRIORITY_CUTOFF, LoadStep, Moment, NoLoadStep, StepEvent, StepVerdict,
@@ -12,7 +12,6 @@ use podcalc_yaml::{Markup, count, markup, quoted};
 
 use super::replica_chart::{POD_STATES, pods_by_state, replica_chart};
 use super::section::Verdict;
-use super::words::amount_of;
 use super::{Knob, Picture, Section, Setting};
 use crate::{Context, Tone};
 
@@ -110,7 +109,7 @@ fn node_group_note(node_group: Option<&NodeGroup>) -> Markup {
 
 fn headroom_note(step: &LoadStep) -> String {
     let pods = count(step.headroom_pods, "pod");
-    let cpu = amount_of(CPU, step.headroom.cpu);
-    let memory = amount_of(MEMORY, step.headroom.memory);
+    let cpu = say_with_noun(CPU, step.headroom.cpu);
+    let memory = say_with_noun(MEMORY, step.headroom.memory);
     format!("To avoid waiting for nodes, keep spare room for {pods}: {cpu} and {memory}.")
 }

@@ -4,7 +4,7 @@ use podcalc_core::facts::cost::Bill;
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::stages::model::Side;
-use podcalc_core::stages::quantity::{CPU, MEMORY, noun, say};
+use podcalc_core::stages::quantity::{CPU, MEMORY, noun, say, say_with_noun};
 use podcalc_core::stages::review::Fix;
 use podcalc_core::stages::simulate::CpuAndMemory;
 use podcalc_core::stages::simulate::focus::Focus;
@@ -17,7 +17,7 @@ use podcalc_yaml::{Markup, code, count, markup, quoted};
 
 use super::knob::usage_knobs;
 use super::shortlist::Shortlist;
-use super::words::{amount_in, amount_of, change, resize_verdict};
+use super::words::{amount_in, change, resize_verdict};
 use super::{LoadView, Offer, Section};
 use crate::cost::{about_usd, price_basis};
 use crate::{Context, FixRequest, Tone, confirm};
@@ -191,7 +191,7 @@ fn positive_amounts(amounts: CpuAndMemory) -> Option<String> {
     let mut words = Vec::new();
     for (resource, amount) in [(CPU, amounts.cpu), (MEMORY, amounts.memory)] {
         if amount.is_positive() {
-            words.push(amount_of(resource, amount));
+            words.push(say_with_noun(resource, amount));
         }
     }
     if words.is_empty() { None } else { Some(words.join(" and ")) }

@@ -2,7 +2,7 @@
 
 use podcalc_core::stages::ids::WorkloadId;
 use podcalc_core::stages::model::{Container, Side};
-use podcalc_core::stages::quantity::{CPU, MEMORY, Quantity, exact, noun, say};
+use podcalc_core::stages::quantity::{MEMORY, Quantity, say};
 use podcalc_core::stages::simulate::resize::ResizeVerdict;
 use podcalc_core::stages::simulate::right_size::has_known_containers;
 use podcalc_core::stages::simulate::running_containers;
@@ -51,14 +51,6 @@ pub(super) fn milliseconds(micros: i128) -> String {
 /// `web`, or `web ×3` for several alike pods.
 pub(super) fn with_copies(name: String, copies: u64) -> String {
     if copies > 1 { format!("{name} ×{copies}") } else { name }
-}
-
-/// `2 CPUs`, `500m of CPU` or `1 GiB of memory`.
-pub(super) fn amount_of(resource: &str, amount: Quantity) -> String {
-    if resource == CPU && amount.is_whole() {
-        return exact(CPU, amount);
-    }
-    format!("{} of {}", say(resource, amount), noun(resource))
 }
 
 /// A container's request or limit, if it has one.

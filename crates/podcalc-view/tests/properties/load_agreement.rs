@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use podcalc_core::report::{Horizontal, LoadStep, NodeUnderLoad, Resized, Simulations, Workload};
 use podcalc_core::stages::order::{Order, distinct};
-use podcalc_core::stages::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity, exact, noun, parse_quantity, say};
+use podcalc_core::stages::quantity::{
+    CPU, EPHEMERAL_STORAGE, MEMORY, Quantity, noun, parse_quantity, say, say_with_noun,
+};
 use podcalc_core::{Analysis, Analyzer, ContainerUsage, Load, Options, Report, Source};
 use podcalc_view::{Id, LoadTopic, LoadView, Panel, PanelKind, Picture, Question, Section, Tone, WorkloadId};
 use serde::Deserialize;
@@ -336,7 +338,7 @@ fn check_load_step(comparison: &mut Comparison, section: &Section, step: &LoadSt
     if step.headroom_pods > 0 {
         comparison.says("load step", section, &format!("room for {} pod", step.headroom_pods));
         for (resource, amount) in step.headroom.iter() {
-            comparison.says("load step", section, &amount_of(resource, quantity(amount)));
+            comparison.says("load step", section, &say_with_noun(resource, quantity(amount)));
         }
     }
 }
@@ -355,7 +357,7 @@ fn check_right_size(comparison: &mut Comparison, view: &LoadView, load: &Simulat
         let (clause, amount) = if freed.is_positive() { (frees, freed) } else { (takes, Quantity::ZERO - freed) };
         // The report prints binary bytes without a suffix unless they are whole KiB, and those read back as decimal.
         let binary = if resource == MEMORY { Quantity::from_bytes(amount.value()) } else { amount };
-        let spellings = [amount, binary].map(|amount| format!(" {}", amount_of(resource, amount)));
+        let spellings = [amount, binary].map(|amount| format!(" {}", say_with_noun(resource, amount)));
         let is_said = spellings.iter().any(|words| clause.contains(words));
         comparison.holds("right size", is_said, &(&spellings, &lead));
     }
@@ -423,11 +425,4 @@ fn quantity(reported: &str) -> Quantity {
 /// One of the report's amounts, as a view says it.
 fn said(resource: &str, reported: &str) -> String {
     say(resource, quantity(reported))
-}
-
-fn amount_of(resource: &str, amount: Quantity) -> String {
-    if resource == CPU && amount.is_whole() {
-        return exact(CPU, amount);
-    }
-    format!("{} of {}", say(resource, amount), noun(resource))
 }
