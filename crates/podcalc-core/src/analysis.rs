@@ -4,7 +4,7 @@ use podcalc_yaml::{Diagnostic, SourceMap, Span, code, markup, quoted};
 
 use crate::admission::{self, AdmissionMemo, Pod};
 use crate::devices::Devices;
-use crate::facts::{Facts, Unknowns, device_gaps, kubelet_refusals, pool_gaps};
+use crate::facts::{Facts, Unknowns, device_gaps, kubelet_refusals, pool_gaps, pressure_gaps};
 use crate::model::{self, ByName, Documents, Inventory};
 use crate::node::{Kubelet, Node, NodeTemplate};
 use crate::objects::{self, IdentityMemo};
@@ -154,6 +154,7 @@ fn run_stages(mut inventory: Inventory, map: SourceMap, options: &Options, memos
     let gets_new_node = |pod: &Pod| pools.as_ref().is_some_and(|plan| plan.can_add_node_for(pod));
     let mut gaps = device_gaps(scheduler, &placement);
     gaps.extend(pools.iter().flat_map(|plan| pool_gaps(plan, scheduler, &placement)));
+    gaps.extend(pressure_gaps(scheduler, &placement.after));
     let mut facts = Facts {
         complaints,
         next_rollouts: rollout::next_rollouts(

@@ -1,6 +1,6 @@
 //! Why a verdict is unknown, and what to paste or fix to settle it.
 
-use podcalc_core::facts::{Facts, FitVerdict, PodFit, Verdict};
+use podcalc_core::facts::{BoundState, Facts, FitVerdict, PodFit, Verdict};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::model::{Cause, Gap};
 use podcalc_yaml::{Markup, Piece, code, markup, quoted};
@@ -80,6 +80,15 @@ pub(crate) fn what_is_missing(facts: &Facts, gap: &Gap) -> Markup {
             code("kubectl get csinodes -o yaml"),
             " shows the limit of your present nodes."
         ],
+        Cause::NodePressure { node, short_of, workload } => markup![
+            "The kubelet of ",
+            quoted(node),
+            " rejects a new pod of ",
+            quoted(workload),
+            " for as long as that node is short of ",
+            *short_of,
+            ". Paste the node again when that is over."
+        ],
         Cause::PlanCutShort => "podcalc stopped before it had sized the pools. Plan for fewer pods at a time.".into(),
         Cause::UnseenManifests { kind, name } => markup![
             "The ",
@@ -126,12 +135,15 @@ pub(crate) fn in_plain_words(markup: &Markup) -> String {
 /// Makes a workload's Fit unknown, if a gap could change it.
 pub(crate) fn qualify_fit(context: Context<'_>, pod: &Pod, fit: &PodFit, view: &mut Fit) {
     let unknowns = &context.unknowns;
-    if unknowns.doubt(Verdict::Fit(pod)).is_some() && !context.is_bound(pod) {
+    let is_bound = context.is_bound(pod);
+    let doubt = if is_bound { unknowns.about_start(pod) } else { unknowns.doubt(Verdict::Fit(pod)) };
+    if doubt.is_some() {
         for node in view.nodes.iter_mut().filter(|node| node.tone == Tone::Good) {
             (node.verdict, node.tone) = ("May fit".into(), Tone::Caution);
         }
     }
     let (card, gap) = match fit.verdict {
+        FitVerdict::Bound(BoundState::HasRoom) => ("May fit", unknowns.about_start(pod)),
         FitVerdict::NoNodes | FitVerdict::Bound(_) | FitVerdict::Hosted { .. } => return,
         FitVerdict::AllPlaced if fit.replicas.are_bound => ("May fit", unknowns.doubt(Verdict::Placed(pod))),
         FitVerdict::Fits { .. } | FitVerdict::AllPlaced => ("May fit", unknowns.doubt(Verdict::Fit(pod))),
@@ -146,7 +158,8 @@ pub(crate) fn qualify_fit(context: Context<'_>, pod: &Pod, fit: &PodFit, view: &
     if view.tone == Tone::Good || card == "May not fit" {
         (view.verdict, view.tone) = (card.into(), Tone::Caution);
     }
-    let opening = if fit.is_in_doubt() { "" } else { " That is not certain." };
+    let opening =
+        if fit.is_in_doubt() || matches!(fit.verdict, FitVerdict::Bound(_)) { "" } else { " That is not certain." };
     view.summary.push(context.about_gap(gap, opening).text);
 }
 

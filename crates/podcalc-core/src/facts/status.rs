@@ -142,7 +142,7 @@ impl<'a> WorkloadStatus<'a> {
             return Self::Finished;
         }
         if facts.is_bound(pod) {
-            return Self::Bound;
+            return if facts.unknowns.about_start(pod).is_some() { Self::MayFit } else { Self::Bound };
         }
         if !has_nodes && pod.workload.kind == WorkloadKind::DaemonSet {
             return Self::OnEachNode;

@@ -116,7 +116,7 @@ impl Unknowns {
             _ if let Cause::Devices(cause) = &gap.cause => {
                 cause.may_help() && (is_own || matches!(verdict, Verdict::Room))
             }
-            (Bearing::Adds | Bearing::Restricts | Bearing::UncountedPods, _) => false,
+            (Bearing::Adds | Bearing::Restricts | Bearing::UncountedPods | Bearing::Start, _) => false,
             (Bearing::More, _) if is_own => true,
             // Only a pod that needs a neighbour can gain by more pods.
             (Bearing::Pods | Bearing::More, Verdict::Fit(pod)) => !pod.spec.placement.affinity.required.is_empty(),
@@ -135,6 +135,11 @@ impl Unknowns {
     /// The gap that keeps podcalc from checking the workload's own resource claims.
     pub fn about_devices(&self, pod: &Pod) -> Option<&Gap> {
         self.find(Verdict::Fit(pod), &|gap, is_own| is_own && matches!(gap.cause, Cause::Devices(_)))
+    }
+
+    /// The gap that could keep a kubelet from starting the workload's pods, even those that name their node.
+    pub fn about_start(&self, pod: &Pod) -> Option<&Gap> {
+        self.find(Verdict::Fit(pod), &|gap, _| gap.bearing == Bearing::Start)
     }
 
     fn find(&self, verdict: Verdict<'_>, is_wanted: &dyn Fn(&Gap, bool) -> bool) -> Option<&Gap> {
@@ -167,6 +172,8 @@ impl Unknowns {
         let changes_demand = bearing == UncountedPods || (moves_pods && (self.has_daemon_set || !is_about_place));
         match verdict {
             _ if matches!(gap.cause, Cause::Devices(_)) => reaches_by_devices(bearing, verdict, is_own),
+            Verdict::Fit(_) | Verdict::Placed(_) | Verdict::Rollout(_) if bearing == Start => is_own,
+            _ if bearing == Start => matches!(verdict, Verdict::Room | Verdict::Any),
             Verdict::Figures(_) if is_own => matches!(bearing, Anything | More | Identity | Size | Adds),
             // A LimitRange or a RuntimeClass changes the pods that are still to be admitted.
             Verdict::Figures(pod) => {

@@ -71,6 +71,12 @@ pub enum Cause {
         node: Name,
         volumes: u64,
     },
+    /// A new pod of the workload goes to a node whose kubelet turns it away while the node is short of something.
+    NodePressure {
+        node: Name,
+        short_of: &'static str,
+        workload: Name,
+    },
     /// Sizing the pools stopped at its bound on work.
     PlanCutShort,
     /// A GitOps tool applies manifests or a chart that are not in the input.
@@ -119,6 +125,8 @@ pub enum Bearing {
     DevicesOfNextPod,
     /// Which devices the nodes of a capacity plan have.
     PlannedDevices,
+    /// Whether the kubelet starts a workload's pods, once they have their nodes.
+    Start,
     Rollout,
     /// A node's allocatable and its cgroups.
     Node,

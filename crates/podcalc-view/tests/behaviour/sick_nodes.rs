@@ -82,6 +82,30 @@ fn a_node_under_pressure_is_named_if_it_has_pods() {
 }
 
 #[test]
+fn a_new_pod_that_the_kubelet_of_a_node_under_pressure_turns_away_only_may_fit() {
+    const TOLERATES: &str = "tolerations: [{operator: Exists}], nodeSelector: {kubernetes.io/hostname: n0}";
+    let input = |pressure: &str, resources: &str, pod_spec: &str| {
+        let taints = format!("taints: [{{key: node.kubernetes.io/{pressure}-pressure, effect: NoSchedule}}]");
+        let web = deployment("web", "replicas: 1", &format!("{}, {pod_spec}", containers(resources)));
+        let elsewhere = deployment("other", "replicas: 1", &containers(RESOURCES));
+        node_with("n0", &taints) + &node_with("n1", "") + &web + &elsewhere
+    };
+    assert_eq!(statuses(&input("disk", RESOURCES, TOLERATES)), ["May fit", "Fits"]);
+    assert_eq!(statuses(&input("pid", RESOURCES, "nodeName: n0")), ["May fit", "Fits"]);
+    for (pressure, resources, pod_spec, is_turned_away) in [
+        ("disk", RESOURCES, "nodeName: n0, priorityClassName: system-node-critical", false),
+        ("memory", RESOURCES, "nodeName: n0", false),
+        ("memory", "", "nodeName: n0", true),
+        ("memory", "", TOLERATES, false),
+    ] {
+        let text = input(pressure, resources, pod_spec);
+        let analysis = analysis(&text);
+        let facts = analysis.facts();
+        assert_eq!(facts.unknowns.about_start(&facts.pods()[0]).is_some(), is_turned_away, "{text}");
+    }
+}
+
+#[test]
 fn pods_on_a_node_that_is_gone_keep_a_comparison_from_being_green() {
     let without = node_with("n1", "") + &web("");
     let (before, after) = (analysis(&(node_with("n0", "") + &without)), analysis(&without));

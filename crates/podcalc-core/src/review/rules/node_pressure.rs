@@ -20,7 +20,7 @@
 
 use podcalc_yaml::{Markup, code, markup, quoted};
 
-use crate::facts::Facts;
+use crate::facts::{Facts, Pressure};
 use crate::review::finding::{Findings, warning};
 use crate::review::{Check, Rule};
 
@@ -36,28 +36,25 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
         if info.pods().is_empty() {
             continue;
         }
-        for taint in &node.object.taints {
-            let Some((resource, hint)) = shortage(&taint.key) else { continue };
-            let message =
-                markup!["The node ", quoted(node.name()), " is short of ", resource, ", so its pods may be evicted."];
-            findings.add_for(&node.object.meta, warning(taint.span, message).with_hint(hint));
+        for (pressure, taint) in Pressure::on(node) {
+            let message = markup![
+                "The node ",
+                quoted(node.name()),
+                " is short of ",
+                pressure.noun(),
+                ", so its pods may be evicted."
+            ];
+            findings.add_for(&node.object.meta, warning(taint.span, message).with_hint(hint(pressure)));
         }
     }
 }
 
-/// What a node with this taint is short of, and what to do about it.
-fn shortage(taint_key: &str) -> Option<(&'static str, Markup)> {
-    Some(match taint_key {
-        "node.kubernetes.io/memory-pressure" => {
-            ("memory", markup!["Add the output of ", code("kubectl top pods -A"), " to see which pods go first."])
+fn hint(pressure: Pressure) -> Markup {
+    match pressure {
+        Pressure::Memory => markup!["Add the output of ", code("kubectl top pods -A"), " to see which pods go first."],
+        Pressure::Disk => markup!["Look for large logs, images and ", code("emptyDir"), " volumes on it."],
+        Pressure::Pid => {
+            markup!["Look for a pod that leaks processes, and set the kubelet's ", code("podPidsLimit"), "."]
         }
-        "node.kubernetes.io/disk-pressure" => {
-            ("disk space", markup!["Look for large logs, images and ", code("emptyDir"), " volumes on it."])
-        }
-        "node.kubernetes.io/pid-pressure" => (
-            "process IDs",
-            markup!["Look for a pod that leaks processes, and set the kubelet's ", code("podPidsLimit"), "."],
-        ),
-        _ => return None,
-    })
+    }
 }
