@@ -8,12 +8,15 @@ mod reported;
 use podcalc_core::Analysis;
 use podcalc_core::report::Severity;
 use podcalc_view::compare::Comparison;
-use podcalc_view::{Cell, Footer, Location, Notice, Overview, PanelKind, Phrase, Row};
+use podcalc_view::{Cell, Footer, Location, Notice, Overview, Panel, PanelKind, Phrase, Row};
 
 use crate::args::Args;
 use crate::row;
 use crate::selection::Selection;
 use crate::terminal::Screen;
+
+const NO_POOLS: &str = "Node pools: there is none to size. That takes nodes with a pool label, or `spec.nodePools` in a \
+    Cluster document.";
 
 pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<String, String> {
     let overview = podcalc_view::overview(analysis);
@@ -34,6 +37,10 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     }
     let default_panels = default_panels(analysis, &overview, args).into_iter().filter_map(|kind| selection.panel(kind));
     for panel in default_panels.chain(selection.requested_panels()) {
+        if args.pools && matches!(&panel, Panel::Capacity(view) if view.pools.is_none()) {
+            screen.gap();
+            screen.line(0, NO_POOLS);
+        }
         panels::write(&mut screen, &panel, args.explain);
     }
 
