@@ -22,7 +22,7 @@ pub struct Diagnostic {
     pub hint: Option<Markup>,
     /// kubectl would refuse the text, but its meaning is plain.
     pub recovered: bool,
-    /// It is `recovered`, and the mistake is in an object that people apply, not in how the text was pasted.
+    /// It is `recovered`, and the mistake is in an object that people apply, not in the text around it.
     pub is_refusal: bool,
     /// Part of the input was cut off or could not be used, so an answer may be missing something.
     pub is_gap: bool,

@@ -19,6 +19,7 @@ pub struct Context {
     /// What is known of the reach of some of the diagnostics.
     gaps: RefCell<Vec<Gap>>,
     error_count: Cell<usize>,
+    has_applied_object: Cell<bool>,
     /// Recorded only while a link is made.
     reads: Option<Rc<RefCell<Vec<Read>>>>,
 }
@@ -50,12 +51,17 @@ impl Context {
 
     /// Runs `read` on an object that people apply. Kubernetes refuses it for any mistake that podcalc reads past.
     pub fn reading_applied_object<T>(&self, read: impl FnOnce() -> T) -> T {
+        self.has_applied_object.set(true);
         let earlier = self.diagnostics.borrow().len();
         let object = read();
         for diagnostic in &mut self.diagnostics.borrow_mut()[earlier..] {
             diagnostic.is_refusal = diagnostic.recovered;
         }
         object
+    }
+
+    pub fn has_applied_object(&self) -> bool {
+        self.has_applied_object.get()
     }
 
     pub fn add_gap(&self, gap: Gap) {

@@ -43,6 +43,10 @@ impl Document {
             podcalc_yaml::parse_objects(surroundings.aliases, id, &text, &mut |tree, provenance| {
                 read_tree(Field::root(tree, &context), provenance, surroundings.is_item, &mut objects);
             });
+        // Such as no-break spaces in the indentation, which kubectl cannot parse.
+        for diagnostic in &mut diagnostics {
+            diagnostic.is_refusal = diagnostic.recovered && context.has_applied_object();
+        }
         let gaps = context.take_gaps();
         diagnostics.extend(context.into_diagnostics());
         sort_and_deduplicate(&mut diagnostics);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use podcalc_yaml::{Diagnostic, closest, code, markup, quoted};
+use podcalc_yaml::{Diagnostic, Markup, closest, code, markup, quoted};
 
 use super::field::Field;
 use super::{
@@ -63,7 +63,8 @@ pub fn read(object: Field<'_>, kind: &str, is_kind_stated: bool) -> Vec<Object> 
     }
     let Some(checked) = CheckedKind::closest_to(group, kind) else {
         check_letters_of_kind(object, kind);
-        return read_unchecked(object, group, kind);
+        let read = || read_unchecked(object, group, kind);
+        return if is_applied_policy(group, kind) { object.context().reading_applied_object(read) } else { read() };
     };
     let check_and_read = || checked.check_and_read(object, kind, is_kind_stated);
     let is_applied = is_kind_stated && checked.is_applied();
@@ -136,11 +137,10 @@ impl CheckedKind {
     fn check_api_version(&self, field: Field<'_>) {
         let message = match field.text() {
             Some(typed) if typed == self.api_version => return,
-            Some(typed) => markup!["Kubernetes has no ", self.name, " in ", quoted(typed), "."],
+            Some(typed) => no_such_version(self.name, typed),
             None => markup!["This ", self.name, " has no ", code("apiVersion"), "."],
         };
-        let hint = markup!["Write ", code(format!("apiVersion: {}", self.api_version)), "."];
-        field.report(Diagnostic::recovered(field.span(), message).hint(hint));
+        report_api_version(field, message, self.api_version);
     }
 
     fn read(&self, object: Field<'_>) -> Object {
@@ -192,6 +192,37 @@ fn check_letters_of_kind(object: Field<'_>, kind: &str) {
     object.report(Diagnostic::error(object.get("kind").span(), message).hint(hint));
 }
 
+/// The other built-in kinds that podcalc reads, and that people apply.
+fn is_applied_policy(group: &str, kind: &str) -> bool {
+    matches!(
+        (group, kind),
+        ("autoscaling" | "policy" | "storage.k8s.io" | super::devices::GROUP, _)
+            | ("", "PersistentVolumeClaim" | "PersistentVolume")
+    )
+}
+
+fn check_removed_api_version(field: Field<'_>, kind: &str) {
+    let Some(typed) = field.text() else { return };
+    let served = match (typed, kind) {
+        ("autoscaling/v2beta1" | "autoscaling/v2beta2", "HorizontalPodAutoscaler") => "autoscaling/v2",
+        ("policy/v1beta1", "PodDisruptionBudget") => "policy/v1",
+        ("storage.k8s.io/v1beta1", "StorageClass" | "CSIDriver" | "CSINode" | "CSIStorageCapacity") => {
+            "storage.k8s.io/v1"
+        }
+        _ => return,
+    };
+    report_api_version(field, no_such_version(kind, typed), served);
+}
+
+fn no_such_version(kind: &str, typed: &str) -> Markup {
+    markup!["Kubernetes has no ", kind, " in ", quoted(typed), "."]
+}
+
+fn report_api_version(field: Field<'_>, message: Markup, served: &str) {
+    let hint = markup!["Write ", code(format!("apiVersion: {served}")), "."];
+    field.report(Diagnostic::recovered(field.span(), message).hint(hint));
+}
+
 /// Reads any other kind. Its mistakes are not podcalc's concern, except in its amounts and its pod templates.
 fn read_unchecked(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
     if matches!((group, kind), ("" | "metrics.k8s.io", "PodMetrics")) {
@@ -203,6 +234,7 @@ fn read_unchecked(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
     ) {
         strays::check(object, kind);
     }
+    check_removed_api_version(object.get("apiVersion"), kind);
     let silenced_context = object.context().silenced();
     let silenced = object.with_context(&silenced_context);
     let mut counted = Counted::read(silenced, group, kind);

@@ -124,6 +124,8 @@ fn guess_kind(object: Field<'_>) -> Option<&'static str> {
     let (_, kind) = KINDS_BY_FIELD.into_iter().find(|(path, _)| object.peek_at(path).is_set())?;
     let message = markup!["This has no ", code("kind"), ", and was read as a ", kind, "."];
     let hint = markup!["Add ", code(format!("kind: {kind}")), "."];
-    object.report(Diagnostic::recovered(object.key_span, message).hint(hint));
+    // With an `apiVersion` it is meant for kubectl, and is no excerpt.
+    let is_refusal = kind != "Node" && object.peek("apiVersion").is_set();
+    object.report(Diagnostic { is_refusal, ..Diagnostic::recovered(object.key_span, message).hint(hint) });
     Some(kind)
 }

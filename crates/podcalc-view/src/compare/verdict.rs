@@ -163,7 +163,11 @@ fn unread_parts(sides: &Sides<'_>) -> Vec<Markup> {
     for (subject, analysis, files) in [("baseline", sides.before, old_files), ("new YAML", sides.after, new_files)] {
         let has_gap = analysis.facts().inventory.diagnostics.iter().any(|diagnostic| diagnostic.is_gap);
         if has_gap || super::has_reading_error(analysis) || !files.is_empty() {
-            parts.push(markup!["Part of the ", subject, " could not be read, so some objects may be missing."]);
+            parts.push(markup![
+                "Part of the ",
+                subject,
+                " could not be read, so some objects or fields may be missing."
+            ]);
         }
     }
     if sides.is_after_empty && !super::has_reading_error(sides.after) {

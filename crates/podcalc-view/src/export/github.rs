@@ -15,7 +15,7 @@ pub fn github(notices: &[Notice]) -> String {
     let mut output = String::new();
     let mut left_out = Vec::new();
     for (severity, level) in LEVELS {
-        let of_level: Vec<&Notice> = notices.iter().filter(|notice| notice.severity == severity).collect();
+        let of_level: Vec<&Notice> = notices.iter().filter(|notice| level_of(notice) == severity).collect();
         // The closing annotation is a notice too.
         let needs_closing = severity == Severity::Info && (!left_out.is_empty() || of_level.len() > MOST_OF_A_LEVEL);
         let room = MOST_OF_A_LEVEL - usize::from(needs_closing);
@@ -32,6 +32,11 @@ pub fn github(notices: &[Notice]) -> String {
         );
     }
     output
+}
+
+/// A warning that fails a job as an error is marked as one.
+fn level_of(notice: &Notice) -> Severity {
+    if notice.is_refusal { Severity::Error } else { notice.severity }
 }
 
 fn annotation(level: &str, notice: &Notice) -> String {

@@ -96,7 +96,23 @@ fn exit_status_follows_fail_on() {
 #[test]
 fn fail_on_error_stops_a_mistake_that_podcalc_reads_past_and_kubernetes_does_not() {
     let web = diff::web("1");
-    for refused in [web.replace("apps/v1", "extensions/v1beta1"), web.replace("replicas: 3", "replicas: '3'")] {
+    let autoscaler = |version, most| {
+        format!(
+            "{web}---\n{{apiVersion: {version}, kind: HorizontalPodAutoscaler, metadata: {{name: web}}, \
+            spec: {{scaleTargetRef: {{kind: Deployment, name: web}}, maxReplicas: {most}}}}}"
+        )
+    };
+    assert_eq!(run("--fail-on error", &autoscaler("autoscaling/v2", "5"), &[]).status, 0);
+    for refused in [
+        web.replace("apps/v1", "extensions/v1beta1"),
+        web.replace("replicas: 3", "replicas: '3'"),
+        autoscaler("autoscaling/v2beta2", "5"),
+        autoscaler("autoscaling/v2", "'5'"),
+        format!("{web}---\n{{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {{name: web}}}}"),
+        SOUND.replace("kind: Pod\n", ""),
+        SOUND.replace("  containers", "\u{a0}\u{a0}containers"),
+    ] {
+        assert!(run("-o github", &refused, &[]).out.starts_with("::error "), "{refused}");
         let outcome = run("--fail-on error", &refused, &[]);
         assert!(outcome.status == 1 && outcome.errors.contains("Kubernetes refuses that object"), "{}", outcome.errors);
         assert_eq!(run("", &refused, &[]).status, 0);
@@ -109,6 +125,18 @@ fn fail_on_error_stops_a_mistake_that_podcalc_reads_past_and_kubernetes_does_not
     ] {
         assert_eq!(run("--fail-on error", &pasted, &[]).status, 0, "{pasted}");
     }
+}
+
+#[test]
+fn the_pools_flag_says_when_there_is_no_pool() {
+    let node = |labels| {
+        format!(
+            "{SOUND}---\nkind: Node\nmetadata: {{name: a, labels: {{{labels}}}}}\nstatus: {{capacity: {{cpu: 8, memory: 8Gi}}}}"
+        )
+    };
+    assert!(run("--pools", &node(""), &[]).out.contains("there is none to size"));
+    let labelled = run("--pools", &node("cloud.google.com/gke-nodepool: main"), &[]).out;
+    assert!(labelled.contains("Node pools: ") && !labelled.contains("none to size"), "{labelled}");
 }
 
 #[test]
