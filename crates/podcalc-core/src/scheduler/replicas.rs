@@ -82,20 +82,18 @@ impl<'a> Placer<'a> {
         let is_like_previous = signature.is_some() && signature == left.signature;
         self.left.signature = signature;
         self.left.packed = left.packed.or_else(|| PackedNodes::new(self.scheduler.nodes, self.snapshot));
-        let mut heaps = match left.heaps {
-            Some(heaps) if is_like_previous => heaps,
-            _ => {
-                let totals = self.left.packed.as_ref().map(|packed| cycle.packed_scores(packed, self.snapshot));
-                // Heaps pay off from the second pod of a kind.
-                if count == 1
-                    && !is_like_previous
-                    && self.place_lone_pod(&mut cycle, workload, totals.as_deref()).is_some()
-                {
-                    return 1;
-                }
-                self.new_heaps(&cycle, Vec::new(), totals)
-            }
-        };
+        let kept_heaps = left.heaps.filter(|_| is_like_previous);
+        let packed = self.left.packed.as_ref().filter(|_| kept_heaps.is_none());
+        let totals = packed.map(|packed| cycle.packed_scores(packed, self.snapshot));
+        // Heaps pay off from the second pod of a kind.
+        if count == 1
+            && !is_like_previous
+            && let Some(node) = self.node_for_lone_pod(&cycle, totals.as_deref())
+        {
+            self.assume(&mut cycle, workload, node);
+            return 1;
+        }
+        let mut heaps = kept_heaps.unwrap_or_else(|| self.new_heaps(&cycle, Vec::new(), totals));
         let mut placed = 0;
         while placed < count
             && let Some(node) = heaps.pop_best(&mut cycle, &[], self.snapshot)
@@ -111,21 +109,12 @@ impl<'a> Placer<'a> {
 
     /// Tries only the node with the highest score. That is mostly the emptiest, and so mostly feasible. `None` if it
     /// takes the heaps to find the pod's node.
-    fn place_lone_pod(
-        &mut self,
-        cycle: &mut CycleState<'a>,
-        workload: WorkloadId,
-        totals: Option<&[i64]>,
-    ) -> Option<NodeId> {
+    fn node_for_lone_pod(&self, cycle: &CycleState<'_>, totals: Option<&[i64]>) -> Option<NodeId> {
         // With one signature for all nodes, the plugins that go by it score them alike.
         let totals = totals.filter(|_| cycle.has_empty_node_signatures(self.snapshot))?;
         let highest = totals.iter().copied().max()?;
         let best = *self.left.packed.as_ref()?.by_rank.iter().find(|node| totals[**node] == highest)?;
-        if !cycle.passes_filters(best, &self.snapshot[best]) {
-            return None;
-        }
-        self.assume(cycle, workload, best);
-        Some(best)
+        cycle.passes_filters(best, &self.snapshot[best]).then_some(best)
     }
 
     fn assume(&mut self, cycle: &mut CycleState<'a>, workload: WorkloadId, node: NodeId) {

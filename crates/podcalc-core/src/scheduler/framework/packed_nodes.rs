@@ -50,10 +50,10 @@ impl PackedNodes {
             runs_of_one_size: Vec::new(),
             by_rank: NodeId::all(infos.len()).collect(),
         };
-        packed.by_rank.order_by_key(|id| nodes[*id].rank);
         for (id, info) in NodeId::enumerate(infos) {
             packed.repack(id, &nodes[id], info)?;
         }
+        packed.by_rank.order_by_key(|id| nodes[*id].rank);
         let mut start = 0;
         for run in nodes[..infos.len()].chunk_by(|a, b| allocatable(a) == allocatable(b)) {
             packed.runs_of_one_size.push((start..start + run.len(), allocatable(&run[0])));
