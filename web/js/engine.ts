@@ -1,25 +1,21 @@
-// Hosts the engine wherever the browser lets it run, and keeps typing from ever waiting for it.
+// Hosts the engine wherever the browser lets it run, and keeps a slow analysis from holding up typing.
 
 import { thisBuild } from "./build";
+import { Conversation, type Question } from "./conversation";
 import type { LaterPart } from "./later-part";
-import { type Reply, type Request, startService, type Task, type Update } from "./service";
-import { type Text, whole } from "./text";
+import { SameFrameEngine } from "./same-frame";
+import { type Reply, type Request, startService } from "./service";
+import type { Text } from "./text";
 
 interface Connection {
   send(request: Request): Promise<Reply>;
   close(): void;
   /** Closing it leaves nothing behind, so the engine can start again after a trap. */
   isRestartable: boolean;
-  /** How many of the later parts it has. */
-  linkedParts?: number;
-  /** The cluster's text that it was last sent. */
-  cluster?: Text;
+  conversation: Conversation;
 }
 
-export interface Job {
-  text: Text;
-  options: string;
-  task: Task;
+export interface Job extends Question {
   done(reply: Reply): void;
 }
 
@@ -44,6 +40,7 @@ async function inWorker(url: string, wasm: ArrayBuffer): Promise<Connection> {
     send: (request) => exchange<Reply>(request, { failure: "its worker stopped" }),
     close: () => worker.terminate(),
     isRestartable: true,
+    conversation: new Conversation(),
   };
 }
 
@@ -54,6 +51,7 @@ async function onMainThread(wasm: ArrayBuffer): Promise<Connection> {
     send: (request) => new Promise((resolve) => setTimeout(() => resolve(serve(request)))),
     close() {},
     isRestartable: false,
+    conversation: new Conversation(),
   };
 }
 
@@ -61,15 +59,6 @@ async function onMainThread(wasm: ArrayBuffer): Promise<Connection> {
 function connect(wasm: ArrayBuffer, workerUrl: string | undefined): Promise<Connection> {
   const fromBlob = () => inWorker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })), wasm);
   return (workerUrl ? inWorker(workerUrl, wasm).catch(fromBlob) : fromBlob()).catch(() => onMainThread(wasm));
-}
-
-/** What `connection` needs to analyse the job's text. It keeps the cluster from one update to the next. */
-function updateFor({ text, options }: Job, connection: Connection): Update {
-  const { files, parts } = typeof text === "string" ? {} : text;
-  const cluster = parts?.cluster ?? "";
-  const isClusterNew = cluster !== (connection.cluster ?? "");
-  connection.cluster = cluster;
-  return { cluster: isClusterNew ? whole(cluster) : undefined, text: whole(parts?.workloads ?? text), files, options };
 }
 
 export class Engine {
@@ -81,8 +70,7 @@ export class Engine {
   private connection: Promise<Connection> | undefined;
   private readonly waiting = new Map<object, Job>();
   private busy = false;
-  /** What the engine has analysed already. */
-  private known: Job | undefined;
+  private readonly sameFrame: SameFrameEngine;
 
   constructor(
     private readonly wasm: ArrayBuffer,
@@ -93,6 +81,7 @@ export class Engine {
     private readonly laterParts: LaterPart[] = [],
   ) {
     this.connection = connect(wasm, workerUrl);
+    this.sameFrame = new SameFrameEngine(wasm);
     // So that the next view seldom waits. A failure is reported when a view needs the part.
     this.hasAnswered.then(() => laterParts[0]?.fetch()).catch(() => undefined);
   }
@@ -120,25 +109,37 @@ export class Engine {
     if (isTooLarge(job.text)) return { failure: "the text is too large, as the page takes up to 64 MiB" };
     this.connection ??= connect(this.wasm, this.workerUrl);
     const connection = await this.connection;
-    if (!connection.isRestartable) await Promise.all(this.laterParts.map((part) => part.fetch()));
-    const arrived = this.laterParts.flatMap((part) => part.bytes ?? []);
-    const parts = arrived.slice(connection.linkedParts);
-    connection.linkedParts = arrived.length;
-    const isKnown = job.text === this.known?.text && job.options === this.known.options;
-    const update = isKnown ? undefined : updateFor(job, connection);
-    let reply = await connection.send({ update, parts, task: job.task });
-    // If the list cannot be had, the first answer stands. It says what it lacks.
-    const instances = "answer" in reply && reply.missesInstances && (await this.instances().catch(() => undefined));
-    if (instances) reply = await connection.send({ instances, parts: [], task: job.task });
-    this.known = job;
-    if (!("failure" in reply)) return reply;
+    const reply = this.answerInSameFrame(job, connection) ?? (await this.send(job, connection));
+    if ("answer" in reply) {
+      this.sameFrame.pace.record(job, reply.milliseconds);
+      return reply;
+    }
     // Its memory cannot be trusted now, so the next job starts a new one.
     connection.close();
-    this.connection = this.known = undefined;
-    const nextPart = this.laterParts[arrived.length];
+    this.connection = undefined;
+    const nextPart = this.laterParts[connection.conversation.linkedParts];
     if (!nextPart) return reply;
     // The job probably called a function of that part.
     await nextPart.fetch();
     return this.run(job);
+  }
+
+  private answerInSameFrame(job: Job, connection: Connection): Reply | undefined {
+    const [secondPart] = this.laterParts;
+    // The main thread has room for one engine, and without its second part that would soon trap.
+    if (!connection.isRestartable || (secondPart && !secondPart.bytes)) return undefined;
+    return this.sameFrame.answer(job, this.arrivedParts);
+  }
+
+  private async send(job: Job, connection: Connection): Promise<Reply> {
+    if (!connection.isRestartable) await Promise.all(this.laterParts.map((part) => part.fetch()));
+    const reply = await connection.send(connection.conversation.requestFor(job, this.arrivedParts));
+    // If the list cannot be had, the first answer stands. It says what it lacks.
+    const instances = "answer" in reply && reply.missesInstances && (await this.instances().catch(() => undefined));
+    return instances ? connection.send({ instances, parts: [], task: job.task }) : reply;
+  }
+
+  private get arrivedParts(): ArrayBuffer[] {
+    return this.laterParts.flatMap((part) => part.bytes ?? []);
   }
 }

@@ -32,8 +32,15 @@ export interface Request {
   task: Task;
 }
 
-/** A view is in bytes, and every other answer is text. */
-export type Reply = { answer: string | Uint8Array; missesInstances?: boolean } | { failure: string };
+interface Answer {
+  /** A view is in bytes, and every other answer is text. */
+  answer: string | Uint8Array;
+  missesInstances: boolean;
+  /** How long the analysis and the task took. */
+  milliseconds: number;
+}
+
+export type Reply = Answer | { failure: string };
 
 export async function startService(wasm: ArrayBuffer): Promise<(request: Request) => Reply> {
   const firstPart = await init({ module_or_path: wasm });
@@ -79,8 +86,10 @@ export async function startService(wasm: ArrayBuffer): Promise<(request: Request
         analyzer = new Analyzer();
         apply(input);
       }
+      const start = performance.now();
       if (update) apply(update);
-      return { answer: perform(task), missesInstances: missesInstances() };
+      const answer = perform(task);
+      return { answer, missesInstances: missesInstances(), milliseconds: performance.now() - start };
     } catch (error) {
       return { failure: String(error) };
     }
