@@ -34,20 +34,25 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo install --locked --no-track --path crates/podcalc --target "$TARGET" --root built
+      - name: Get a C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -q
+          sudo apt-get install -qy musl-tools
+      - run: cargo xtask command "$TARGET"
       - name: Check that it runs, and has the tag's version
         run: |
-          built/bin/podcalc web/examples/first.yaml
-          test "$(built/bin/podcalc --version)" = "podcalc ${GITHUB_REF_NAME#v}"
+          target/command/podcalc web/examples/first.yaml
+          test "$(target/command/podcalc --version)" = "podcalc ${GITHUB_REF_NAME#v}"
       - name: Pack it
         run: |
-          mkdir archives
-          cp LICENSE NOTICE built/bin
-          cd built/bin
+          mkdir archives built
+          cp LICENSE NOTICE target/command/podcalc* built
+          cd built
           if [ "$RUNNER_OS" = Windows ]; then
-            7z a "../../archives/podcalc-$TARGET.zip" ./*
+            7z a "../archives/podcalc-$TARGET.zip" ./*
           else
-            tar -czf "../../archives/podcalc-$TARGET.tar.gz" ./*
+            tar -czf "../archives/podcalc-$TARGET.tar.gz" ./*
           fi
       - uses: actions/upload-artifact@v4
         with:

@@ -5,16 +5,15 @@ use anyhow::Result;
 use crate::browser::{BROWSER_TESTS, Browser};
 use crate::shell::{Run, Shell};
 use crate::trunk::Profile;
-use crate::{dist, setup};
+use crate::{command, dist, setup};
 
 pub fn run(shell: &Shell, groups: &[&str]) -> Result<()> {
     dist::build(shell, Profile::Release)?;
     setup::npm_packages(shell, BROWSER_TESTS)?;
-    shell.run("cargo build --release --locked --package podcalc")?;
-    shell
-        .command("node")?
-        .arg("tests/browser/bench/main.mjs")
-        .args(groups)
-        .env("CHROME", Browser::find(shell)?.chrome)
-        .run()
+    let mut node = shell.command("node")?;
+    // Building the command takes longer than the other groups do.
+    if groups.is_empty() || groups.contains(&"command") || groups.contains(&"limits") {
+        node.env("PODCALC", command::build(shell, None)?);
+    }
+    node.arg("tests/browser/bench/main.mjs").args(groups).env("CHROME", Browser::find(shell)?.chrome).run()
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod browser;
+mod command;
 mod dist;
 mod lint;
 mod python;
@@ -26,6 +27,7 @@ cargo xtask test browser --quick [NAME]
                                  run browser tests on the quick build
 cargo xtask bench [GROUP...]     measure speed and size: engine, page, command, limits
 cargo xtask dist                 write the site, the single file and the npm tarball to dist/
+cargo xtask command [TARGET]     write the command, as a release ships it, to target/command/
 cargo xtask setup                only get the tools, and print where they are";
 
 fn main() -> ExitCode {
@@ -54,6 +56,8 @@ fn run(args: &[&str]) -> Result<()> {
         ["test", "browser", rest @ ..] => test::browser(&shell, Profile::Release, test_name(rest)?),
         ["bench", groups @ ..] => bench::run(&shell, groups),
         ["dist"] => dist::build(&shell, Profile::Release),
+        ["command"] => command::build(&shell, None).map(drop),
+        ["command", target] => command::build(&shell, Some(target)).map(drop),
         ["setup"] => get_tools(&shell),
         _ => bail!("choose a task:\n{USAGE}"),
     }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
-const COMMAND = process.env.PODCALC ?? fromRoot("target/release/podcalc");
+const COMMAND = process.env.PODCALC ?? fromRoot("target/command/podcalc");
 
 /** CPU seconds for one run, the peak resident MiB and the exit status. With `changed`, it runs `podcalc diff`. */
 export function measure(
