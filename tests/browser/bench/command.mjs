@@ -3,8 +3,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { print, round } from "./figures.mjs";
-import { backlog, chart, documents, live, nodes, urgent } from "./inputs.mjs";
+import { backlog, chart, documents, live, nodes, times, urgent } from "./inputs.mjs";
 import { fromRoot, measure } from "./process.mjs";
+
+const TURNS = 5;
 
 function succeeding(text, options) {
   const usage = measure(text, options);
@@ -12,26 +14,30 @@ function succeeding(text, options) {
   return usage;
 }
 
-function placing() {
+/** Its CPU for each pod in µs, or `undefined` if it did not run. */
+function kubeScheduler() {
   const { stdout, stderr, status } = spawnSync(fromRoot("tests/oracle/speed.py"), { encoding: "utf8" });
-  const theirs = status === 0 && 1000 * JSON.parse(stdout).cpuMillisecondsPerPod;
-  print(
-    "kube-scheduler",
-    theirs
-      ? `${round(theirs)} µs of CPU per pod, API traffic included`
-      : `did not run: ${stderr?.trim().split("\n").at(-1)}`,
-  );
-  const perPod = (...lists) => 1000 * succeeding(documents(...lists), { runs: 30 }).seconds;
+  if (status !== 0) {
+    print("kube-scheduler", `did not run: ${stderr?.trim().split("\n").at(-1)}`);
+    return undefined;
+  }
+  return 1000 * JSON.parse(stdout).cpuMillisecondsPerPod;
+}
+
+/** The two programs take turns, because a machine's speed drifts. */
+function placing() {
   const alike = backlog(1000);
   const unlike = alike.map((pod, index) => pod.replace("512Mi", `${12 + index}Mi`));
-  for (const [what, pods] of Object.entries({ "as kube-scheduler had them": alike, "no two alike": unlike })) {
-    const whole = perPod(nodes(500), pods);
-    // Pods that are bound already are read and reviewed, but not placed.
-    const bound = pods.map((pod, index) => pod.replace("spec:", `spec:\n  nodeName: node-${index % 500}`));
-    const placing = Math.max(0, whole - perPod(nodes(500), bound));
-    const against = theirs ? `, ${round(theirs / whole)} times less` : "";
-    const figure = `${round(whole)} µs per pod for the whole command${against}; placing is ${Math.round(placing)} µs of that`;
-    print(`1,000 pods on 500 nodes, ${what}`, figure, "100 times", theirs ? theirs >= 100 * whole : undefined);
+  const perPod = (pods) => 1000 * succeeding(documents(nodes(500), pods), { runs: 30 }).seconds;
+  const turns = times(TURNS, () => ({ alike: perPod(alike), theirs: kubeScheduler(), unlike: perPod(unlike) }));
+  const meanOf = (name) => turns.reduce((sum, turn) => sum + turn[name], 0) / TURNS;
+  const theirs = meanOf("theirs");
+  if (theirs) print("kube-scheduler", `${round(theirs)} µs of CPU per pod, API traffic included`);
+  for (const [name, what] of Object.entries({ alike: "as kube-scheduler had them", unlike: "no two alike" })) {
+    const ours = meanOf(name);
+    const against = theirs ? `, ${round(theirs / ours)} times less` : "";
+    const figure = `${round(ours)} µs per pod for the whole command${against}`;
+    print(`1,000 pods on 500 nodes, ${what}`, figure, "100 times", theirs ? theirs >= 100 * ours : undefined);
   }
 }
 
