@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use podcalc_yaml::{Diagnostic, Markup, closest, code, markup, quoted};
+use podcalc_yaml::{Diagnostic, closest, code, markup, quoted};
 
+use super::api_version::{self, group_of};
 use super::field::Field;
 use super::{
     Autoscaler, Claim, Counted, DisruptionBudget, KubeletConfiguration, LimitRange, Node, Object, PodMetrics,
@@ -82,10 +83,6 @@ fn failed_api_call(status: Field<'_>) -> Diagnostic {
     Diagnostic::error(status.get("kind").span(), "This is an error from the API server, not a manifest.").hint(hint)
 }
 
-fn group_of(api_version: &str) -> &str {
-    api_version.rsplit_once('/').map_or("", |(group, _)| group)
-}
-
 impl CheckedKind {
     const fn new(name: &'static str, api_version: &'static str, reader: Reader) -> Self {
         Self { name, api_version, reader }
@@ -111,7 +108,7 @@ impl CheckedKind {
     fn check_and_read(&self, object: Field<'_>, kind: &str, is_kind_stated: bool) -> Object {
         self.check_name(object, kind);
         if is_kind_stated {
-            self.check_api_version(object.get("apiVersion"));
+            api_version::check(object.get("apiVersion"), self.name, self.api_version);
         }
         let read = self.read(object);
         // A KubeletConfiguration checks itself, because it also comes without a kind.
@@ -132,15 +129,6 @@ impl CheckedKind {
             let hint = markup!["Write ", code(format!("kind: {}", self.name)), "."];
             object.report(Diagnostic::recovered(object.get("kind").span(), message).hint(hint));
         }
-    }
-
-    fn check_api_version(&self, field: Field<'_>) {
-        let message = match field.text() {
-            Some(typed) if typed == self.api_version => return,
-            Some(typed) => no_such_version(self.name, typed),
-            None => markup!["This ", self.name, " has no ", code("apiVersion"), "."],
-        };
-        report_api_version(field, message, self.api_version);
     }
 
     fn read(&self, object: Field<'_>) -> Object {
@@ -201,28 +189,6 @@ fn is_applied_policy(group: &str, kind: &str) -> bool {
     )
 }
 
-fn check_removed_api_version(field: Field<'_>, kind: &str) {
-    let Some(typed) = field.text() else { return };
-    let served = match (typed, kind) {
-        ("autoscaling/v2beta1" | "autoscaling/v2beta2", "HorizontalPodAutoscaler") => "autoscaling/v2",
-        ("policy/v1beta1", "PodDisruptionBudget") => "policy/v1",
-        ("storage.k8s.io/v1beta1", "StorageClass" | "CSIDriver" | "CSINode" | "CSIStorageCapacity") => {
-            "storage.k8s.io/v1"
-        }
-        _ => return,
-    };
-    report_api_version(field, no_such_version(kind, typed), served);
-}
-
-fn no_such_version(kind: &str, typed: &str) -> Markup {
-    markup!["Kubernetes has no ", kind, " in ", quoted(typed), "."]
-}
-
-fn report_api_version(field: Field<'_>, message: Markup, served: &str) {
-    let hint = markup!["Write ", code(format!("apiVersion: {served}")), "."];
-    field.report(Diagnostic::recovered(field.span(), message).hint(hint));
-}
-
 /// Reads any other kind. Its mistakes are not podcalc's concern, except in its amounts and its pod templates.
 fn read_unchecked(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
     if matches!((group, kind), ("" | "metrics.k8s.io", "PodMetrics")) {
@@ -234,7 +200,7 @@ fn read_unchecked(object: Field<'_>, group: &str, kind: &str) -> Vec<Object> {
     ) {
         strays::check(object, kind);
     }
-    check_removed_api_version(object.get("apiVersion"), kind);
+    api_version::check_is_not_removed(object.get("apiVersion"), kind);
     let silenced_context = object.context().silenced();
     let silenced = object.with_context(&silenced_context);
     let mut counted = Counted::read(silenced, group, kind);

@@ -5,6 +5,7 @@
 //! is wrong and carries on. The results gather in the [`Inventory`].
 
 mod amount;
+mod api_version;
 mod argo_rollout;
 mod by_name;
 mod classes;
