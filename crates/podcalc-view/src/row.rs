@@ -65,7 +65,7 @@ pub struct Cell {
 }
 
 impl Cell {
-    fn new(resource: &str, totals: &Totals, copies: u64) -> Self {
+    pub(crate) fn new(resource: &str, totals: &Totals, copies: u64) -> Self {
         let amount = totals.amount(resource).times(copies);
         Self { milli: amount.milli_value(), is_cpu: resource == CPU, is_binary: amount.format() == Format::BinarySI }
     }
@@ -128,11 +128,19 @@ impl<'a> RowMaker<'a> {
         Self { facts, warnings }
     }
 
+    pub fn status(&self, workload: WorkloadId) -> (String, Tone) {
+        status_words(WorkloadStatus::of(self.facts, workload, self.warnings[workload]))
+    }
+
+    pub fn is_sick(&self, workload: WorkloadId) -> bool {
+        self.facts.complaints.worst_of(workload).is_some()
+    }
+
     pub fn row(&self, workload: WorkloadId) -> Row {
         let facts = self.facts;
         let pod = &facts.pods()[workload];
         let replicas = pod.count.desired;
-        let (status, tone) = status_words(WorkloadStatus::of(facts, workload, self.warnings[workload]));
+        let (status, tone) = self.status(workload);
         Row {
             kind: pod.workload.kind_name.to_string(),
             namespace: pod.workload.namespace().into(),
@@ -145,7 +153,7 @@ impl<'a> RowMaker<'a> {
             qos: pod.qos,
             status,
             tone,
-            is_sick: facts.complaints.worst_of(workload).is_some(),
+            is_sick: self.is_sick(workload),
             is_member: pod.count.controller.is_some(),
         }
     }

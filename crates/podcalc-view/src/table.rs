@@ -1,17 +1,18 @@
 //! The table of workloads: which rows it shows, and in what order.
 
-use std::cmp::Ordering;
-
 use podcalc_core::Analysis;
 use podcalc_core::facts::Facts;
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::stages::model::WorkloadKind;
 use podcalc_core::stages::order::Order;
+use podcalc_core::stages::pod::{QosClass, Totals};
+use podcalc_core::stages::quantity::{CPU, MEMORY};
 use serde::{Deserialize, Serialize};
 
 use crate::row::RowMaker;
-use crate::{Row, Tone};
+use crate::summary::gpus;
+use crate::{Cell, Row, Tone};
 
 /// How the table is filtered and sorted. A link holds this, and `docs/formats.md` gives the format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,6 +79,32 @@ pub(crate) struct Family {
     members: Vec<WorkloadId>,
 }
 
+/// A family that passes the filter.
+struct Match {
+    top: WorkloadId,
+    members: Vec<WorkloadId>,
+    is_found_by_members: bool,
+    key: SortKey,
+    is_sick: bool,
+}
+
+/// What a row has in the column that the table is sorted by.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum SortKey {
+    /// And then the namespace.
+    Name(String, String),
+    Count(u64),
+    Amount(Cell),
+    Qos(QosClass),
+    /// After what is broken come the manifests, which would otherwise be lost among the rows of a live cluster.
+    Urgency {
+        is_sick: bool,
+        is_bad: bool,
+        is_manifest: bool,
+        tone: Tone,
+    },
+}
+
 /// The whole table for a reader who cannot sort it: the sick groups and then the rest, each in input order.
 pub fn groups(analysis: &Analysis) -> Vec<Group> {
     let maker = RowMaker::new(analysis);
@@ -90,34 +117,34 @@ pub fn groups(analysis: &Analysis) -> Vec<Group> {
     groups
 }
 
-/// Members get their rows only if the filter needs them, or if their group is among the first `most_groups`.
+/// Only the first `most_groups` get their rows, unless the filter has to read them.
 pub fn table(analysis: &Analysis, settings: &TableSettings, most_groups: usize) -> Table {
     let (facts, maker) = (analysis.facts(), RowMaker::new(analysis));
     let filter = settings.filter.trim();
     let mut matching = Vec::new();
     let mut has_gpus = false;
     for Family { top, mut members } in families(facts) {
-        let row = maker.row(top);
-        has_gpus |= row.gpus > 0;
-        let is_found_by_members = !filter.is_empty() && !row.matches(filter);
+        has_gpus |= gpus(&facts.pods()[top].requests) > 0;
+        let is_found_by_members = !filter.is_empty() && !maker.row(top).matches(filter);
         if is_found_by_members {
             members.retain(|member| maker.row(*member).matches(filter));
         }
         if !is_found_by_members || !members.is_empty() {
-            matching.push((Group { workload: top, row, members: Vec::new(), is_found_by_members }, members));
+            let key = SortKey::of(top, settings, facts, &maker);
+            matching.push(Match { top, members, is_found_by_members, key, is_sick: maker.is_sick(top) });
         }
     }
-    matching.order_by(|(a, _), (b, _)| {
-        let ascending = compare(a, b, settings, facts);
+    matching.order_by(|a, b| {
+        let ascending = a.key.cmp(&b.key);
         let chosen = if settings.is_ascending() { ascending } else { ascending.reverse() };
-        chosen.then(b.row.is_sick.cmp(&a.row.is_sick))
+        chosen.then(b.is_sick.cmp(&a.is_sick))
     });
 
     let mut table = Table { groups: Vec::new(), matching: matching.len(), has_gpus };
-    for (group, members) in matching.into_iter().take(most_groups) {
+    for Match { top, members, is_found_by_members, .. } in matching.into_iter().take(most_groups) {
         let members = rows_of(&members, &maker);
         table.has_gpus |= members.iter().any(|(_, row)| row.gpus > 0);
-        table.groups.push(Group { members, ..group });
+        table.groups.push(Group { workload: top, row: maker.row(top), members, is_found_by_members });
     }
     table
 }
@@ -156,24 +183,25 @@ fn rows_of(members: &[WorkloadId], maker: &RowMaker<'_>) -> Vec<(WorkloadId, Row
     rows
 }
 
-fn compare(first: &Group, second: &Group, settings: &TableSettings, facts: &Facts) -> Ordering {
-    let (a, b, all_replicas) = (&first.row, &second.row, settings.all_replicas);
-    let amount = match settings.sort {
-        Column::Name => return (&a.name, &a.namespace).cmp(&(&b.name, &b.namespace)),
-        Column::Status => return urgency(first, facts).cmp(&urgency(second, facts)),
-        Column::Pods => return a.replicas.cmp(&b.replicas),
-        Column::Qos => return a.qos.cmp(&b.qos),
-        Column::Gpus => return a.gpus_for(all_replicas).cmp(&b.gpus_for(all_replicas)),
-        Column::CpuRequest => 0,
-        Column::CpuLimit => 1,
-        Column::MemoryRequest => 2,
-        Column::MemoryLimit => 3,
-    };
-    a.amounts_for(all_replicas)[amount].cmp(&b.amounts_for(all_replicas)[amount])
-}
-
-/// After what is broken come the manifests, which would otherwise be lost among the rows of a live cluster.
-fn urgency(Group { workload, row, .. }: &Group, facts: &Facts) -> (bool, bool, bool, Tone) {
-    let is_manifest = !facts.pods()[*workload].glance.is_live;
-    (row.is_sick, row.tone == Tone::Bad, is_manifest, row.tone)
+impl SortKey {
+    fn of(workload: WorkloadId, settings: &TableSettings, facts: &Facts, maker: &RowMaker<'_>) -> Self {
+        let pod = &facts.pods()[workload];
+        let copies = if settings.all_replicas { pod.count.desired } else { 1 };
+        let amount = |totals: &Totals, resource| Self::Amount(Cell::new(resource, totals, copies));
+        match settings.sort {
+            Column::Name => Self::Name(pod.workload.name(), pod.workload.namespace().into()),
+            Column::Pods => Self::Count(pod.count.desired),
+            Column::Gpus => Self::Count(gpus(&pod.requests).saturating_mul(copies)),
+            Column::Qos => Self::Qos(pod.qos),
+            Column::CpuRequest => amount(&pod.requests, CPU),
+            Column::CpuLimit => amount(&pod.limits, CPU),
+            Column::MemoryRequest => amount(&pod.requests, MEMORY),
+            Column::MemoryLimit => amount(&pod.limits, MEMORY),
+            Column::Status => {
+                let (_, tone) = maker.status(workload);
+                let (is_sick, is_bad, is_manifest) = (maker.is_sick(workload), tone == Tone::Bad, !pod.glance.is_live);
+                Self::Urgency { is_sick, is_bad, is_manifest, tone }
+            }
+        }
+    }
 }
