@@ -33,9 +33,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts, findings: &mut Findings<'_>) {
-    let has_manifests = facts.pods().iter().any(|pod| !pod.workload.meta.live);
+    let quotas = &facts.admission.quotas.all;
+    if quotas.is_empty() || facts.pods().iter().all(|pod| pod.glance.is_live) {
+        return;
+    }
     let has_no_namespace = facts.pods().iter().any(|pod| pod.workload.meta.namespace.is_none());
-    for status in facts.admission.quotas.all.iter().filter(|_| has_manifests) {
+    for status in quotas {
         let meta = &status.quota.meta;
         let workloads = &facts.inventory.namespaced().get(meta.namespace()).workloads;
         if workloads.iter().any(|workload| status.covers_pod(&facts.pods()[*workload])) {
