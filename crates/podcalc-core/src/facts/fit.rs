@@ -215,7 +215,7 @@ impl PodFit {
 
 fn room(pod: &Pod, diagnoser: &NodeDiagnoser<'_>, node: NodeId) -> Option<Room> {
     if pod.workload.kind == WorkloadKind::DaemonSet {
-        return Some(Room { pods: 1, then: "the DaemonSet has its one pod on this node".into() });
+        return Some(Room { pods: 1, then: "the DaemonSet needs no more on it".into() });
     }
     // A bound pod is on its node whatever its spread constraints say.
     diagnoser.room(node).map(|room| Room { pods: room.pods.max(1), ..room })
