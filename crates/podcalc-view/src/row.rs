@@ -128,8 +128,8 @@ impl<'a> RowMaker<'a> {
         Self { facts, warnings }
     }
 
-    pub fn status(&self, workload: WorkloadId) -> (String, Tone) {
-        status_words(WorkloadStatus::of(self.facts, workload, self.warnings[workload]))
+    pub fn status(&self, workload: WorkloadId) -> WorkloadStatus<'a> {
+        WorkloadStatus::of(self.facts, workload, self.warnings[workload])
     }
 
     pub fn is_sick(&self, workload: WorkloadId) -> bool {
@@ -140,7 +140,7 @@ impl<'a> RowMaker<'a> {
         let facts = self.facts;
         let pod = &facts.pods()[workload];
         let replicas = pod.count.desired;
-        let (status, tone) = self.status(workload);
+        let (status, tone) = status_words(self.status(workload));
         Row {
             kind: pod.workload.kind_name.to_string(),
             namespace: pod.workload.namespace().into(),

@@ -1,7 +1,7 @@
 //! The table of workloads: which rows it shows, and in what order.
 
 use podcalc_core::Analysis;
-use podcalc_core::facts::Facts;
+use podcalc_core::facts::{Facts, WorkloadStatus};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::stages::model::WorkloadKind;
@@ -10,7 +10,7 @@ use podcalc_core::stages::pod::{QosClass, Totals};
 use podcalc_core::stages::quantity::{CPU, MEMORY};
 use serde::{Deserialize, Serialize};
 
-use crate::row::RowMaker;
+use crate::row::{RowMaker, status_words};
 use crate::summary::gpus;
 use crate::{Cell, Row, Tone};
 
@@ -99,6 +99,7 @@ enum SortKey {
     /// After what is broken come the manifests, which would otherwise be lost among the rows of a live cluster.
     Urgency {
         is_sick: bool,
+        is_refused: bool,
         is_bad: bool,
         is_manifest: bool,
         tone: Tone,
@@ -198,9 +199,15 @@ impl SortKey {
             Column::MemoryRequest => amount(&pod.requests, MEMORY),
             Column::MemoryLimit => amount(&pod.limits, MEMORY),
             Column::Status => {
-                let (_, tone) = maker.status(workload);
-                let (is_sick, is_bad, is_manifest) = (maker.is_sick(workload), tone == Tone::Bad, !pod.glance.is_live);
-                Self::Urgency { is_sick, is_bad, is_manifest, tone }
+                let status = maker.status(workload);
+                let (_, tone) = status_words(status);
+                Self::Urgency {
+                    is_sick: maker.is_sick(workload),
+                    is_refused: matches!(status, WorkloadStatus::Refused),
+                    is_bad: tone == Tone::Bad,
+                    is_manifest: !pod.glance.is_live,
+                    tone,
+                }
             }
         }
     }

@@ -62,6 +62,15 @@ fn the_whole_table_is_sorted_before_it_is_cut() {
 }
 
 #[test]
+fn what_is_refused_comes_before_what_is_pending_and_that_before_what_fits() {
+    let node = "---\n{apiVersion: v1, kind: Node, metadata: {name: n0}, status: {capacity: {cpu: 4, pods: 9}}}\n";
+    let pods = [("fits", 1), ("pending", 9), ("refused", -1)]
+        .map(|(name, cpu)| pod(name, &containers(&format!("requests: {{cpu: {cpu}}}"))));
+    let (rows, _) = shown(&(pods.concat() + node), TableSettings::default(), 9);
+    assert_eq!(rows, ["refused 0", "pending 0", "fits 0"]);
+}
+
+#[test]
 fn a_wanted_name_may_be_short_or_full() {
     let text = deployment("web", "replicas: 1", &containers("")) + &pod("web", &containers(""));
     let named = |name: &str| opened(&text, Wanted::Named(name.into()));
