@@ -20,18 +20,20 @@ const PANELS: [PanelKind; 7] = [
 
 pub fn check(text: &str, options: &Options) {
     let analysis = Analyzer::default().analyze(&[Source::new(text)], options);
-    check_places(&analysis, text);
+    check_places(&analysis, text, options);
     check_cache(&analysis, text, options);
     check_beside_cluster(text, options);
     make_views(&analysis, text.len().is_multiple_of(INPUTS_FOR_EACH_SEARCH));
 }
 
 /// Every notice is on a line of the text, and every fix that a notice offers edits only inside the text.
-fn check_places(analysis: &Analysis, text: &str) {
+fn check_places(analysis: &Analysis, text: &str, options: &Options) {
+    // A notice about an option has line 0.
+    let first_line = usize::from(*options == Options::default());
     let text = text.replace("\r\n", "\n");
     let widths: Vec<usize> = text.split(['\n', '\r']).map(|line| line.encode_utf16().count()).collect();
     for notice in podcalc_view::notices(analysis, usize::MAX) {
-        assert!((1..=widths.len()).contains(&(notice.location.line as usize)), "{notice:?}");
+        assert!((first_line..=widths.len()).contains(&(notice.location.line as usize)), "{notice:?}");
         for (request, _) in &notice.fixes {
             let Some(Change::Edits(edits)) = podcalc_view::fix(analysis, *request) else {
                 panic!("a fix is offered and has no edits: {notice:?}");
