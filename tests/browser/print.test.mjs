@@ -51,6 +51,7 @@ test("a long text is printed whole with its line numbers, after every problem", 
   assert.equal(await page.locator(".sheet *").count(), 0);
 
   await page.getByLabel("Filter the workloads").fill("pod-11");
+  await page.getByRole("button", { name: "Show more" }).waitFor({ state: "detached" });
   holds(await printed(page), "The filter “pod-11” leaves out 109 of the 120 workloads");
 });
 
