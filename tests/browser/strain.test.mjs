@@ -3,7 +3,20 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { deployments, documents, nodes, pods } from "./bench/inputs.mjs";
-import { fillLocalStorage, launch, open, paste, pod, request, serve, shows, tab } from "./harness.mjs";
+import {
+  fillLocalStorage,
+  fullyLoaded,
+  launch,
+  open,
+  paste,
+  pod,
+  request,
+  serve,
+  share,
+  shows,
+  tab,
+  unpacked,
+} from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -50,6 +63,26 @@ test("the cluster's text goes to the engine once, however often the pod beside i
   const sent = (await page.evaluate(() => window.sent)).join();
   assert.match(sent, /cpu: 999/);
   assert.doesNotMatch(sent, /kind: Node/);
+});
+
+test("a text that could not be sent to the engine is sent again with the next question", async (t) => {
+  const failOnRequest = () => {
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      if (window.isOutOfMemory && message.task) throw new DOMException("out of memory", "DataCloneError");
+      send.call(this, message);
+    };
+  };
+  const page = await open(t, browser, site.url, { prepare: (page) => page.addInitScript(failOnRequest) });
+  // Without its second part the engine would trap, and so start again by chance.
+  await fullyLoaded(page);
+  await paste(page, "limits: {cpu: 2, memory: 1Gi}");
+  await request(page, "2", "1 GiB");
+  await page.evaluate(() => (window.isOutOfMemory = true));
+  await paste(page, "limits: {cpu: 3, memory: 1Gi}");
+  await shows(page, ".banner", "out of memory");
+  await page.evaluate(() => (window.isOutOfMemory = false));
+  assert.match(unpacked(await share(page)).text, /cpu: 3/);
 });
 
 test("500 nodes and 5,000 pods are all placed", async (t) => {

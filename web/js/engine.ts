@@ -23,6 +23,8 @@ export const MAX_TEXT_LENGTH = 64 * 1024 * 1024;
 
 export const isTooLarge = (text: Text): boolean => text.length > MAX_TEXT_LENGTH;
 
+const asFailure = (error: unknown): Reply => ({ failure: String(error) });
+
 async function inWorker(url: string, wasm: ArrayBuffer): Promise<Connection> {
   const worker = new Worker(url);
   const exchange = <T>(message: unknown, onError: T): Promise<T> =>
@@ -37,7 +39,8 @@ async function inWorker(url: string, wasm: ArrayBuffer): Promise<Connection> {
     throw new Error("the worker did not start");
   }
   return {
-    send: (request) => exchange<Reply>(request, { failure: "its worker stopped" }),
+    // A request that could not be posted counts as sent, so it must end the conversation as any failure does.
+    send: (request) => exchange<Reply>(request, { failure: "its worker stopped" }).catch(asFailure),
     close: () => worker.terminate(),
     isRestartable: true,
     conversation: new Conversation(),
@@ -97,7 +100,7 @@ export class Engine {
     try {
       for (const [asker, job] of this.waiting) {
         this.waiting.delete(asker);
-        job.done(await this.run(job).catch((error: unknown) => ({ failure: String(error) })));
+        job.done(await this.run(job).catch(asFailure));
       }
     } finally {
       this.busy = false;
