@@ -10,10 +10,14 @@ use crate::{command, dist, setup};
 pub fn run(shell: &Shell, groups: &[&str]) -> Result<()> {
     dist::build(shell, Profile::Release)?;
     setup::npm_packages(shell, BROWSER_TESTS)?;
-    let mut node = shell.command("node")?;
     // Building the command takes longer than the other groups do.
     if groups.is_empty() || groups.contains(&"command") || groups.contains(&"limits") {
-        node.env("PODCALC", command::build(shell, None)?);
+        command::build(shell, None)?;
     }
-    node.arg("tests/browser/bench/main.mjs").args(groups).env("CHROME", Browser::find(shell)?.chrome).run()
+    shell
+        .command("node")?
+        .arg("tests/browser/bench/main.mjs")
+        .args(groups)
+        .env("CHROME", Browser::find(shell)?.chrome)
+        .run()
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 
 use crate::shell::{Run, Shell};
 
-/// Gives the program's path. It must be able to run on this machine, which is the default `target`.
-pub fn build(shell: &Shell, target: Option<&str>) -> Result<PathBuf> {
+/// Writes the program to target/command/. It must be able to run on this machine, which is the default `target`.
+pub fn build(shell: &Shell, target: Option<&str>) -> Result<()> {
     let host = shell.output("rustc", &["--print", "host-tuple"]).context("rustc did not run")?;
     let target = target.unwrap_or(&host);
     let profdata = llvm_profdata(shell)?;
@@ -24,9 +24,8 @@ pub fn build(shell: &Shell, target: Option<&str>) -> Result<PathBuf> {
     shell.command(profdata)?.args(["merge", "--output"]).arg(&profile).arg(&counts).run()?;
     let optimised = compile(shell, target, &folder, &format!("-Cprofile-use={}", profile.display()))?;
 
-    let program = folder.join(format!("podcalc{EXE_SUFFIX}"));
-    fs::copy(optimised, &program)?;
-    Ok(program)
+    fs::copy(optimised, folder.join(format!("podcalc{EXE_SUFFIX}")))?;
+    Ok(())
 }
 
 fn compile(shell: &Shell, target: &str, folder: &Path, flag: &str) -> Result<PathBuf> {

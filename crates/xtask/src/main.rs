@@ -56,8 +56,8 @@ fn run(args: &[&str]) -> Result<()> {
         ["test", "browser", rest @ ..] => test::browser(&shell, Profile::Release, test_name(rest)?),
         ["bench", groups @ ..] => bench::run(&shell, groups),
         ["dist"] => dist::build(&shell, Profile::Release),
-        ["command"] => command::build(&shell, None).map(drop),
-        ["command", target] => command::build(&shell, Some(target)).map(drop),
+        ["command"] => command::build(&shell, None),
+        ["command", target] => command::build(&shell, Some(target)),
         ["setup"] => get_tools(&shell),
         _ => bail!("choose a task:\n{USAGE}"),
     }
