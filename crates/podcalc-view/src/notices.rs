@@ -43,8 +43,8 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
 
 fn fixes(notice: &facts::NoticeFact<'_>) -> Vec<(FixRequest, String)> {
     let mut fixes = Vec::new();
-    if let Some((number, fix)) = notice.fix {
-        fixes.push((FixRequest::Finding(number), fix.title.clone()));
+    if let Some((number, fix)) = &notice.fix {
+        fixes.push((FixRequest::Finding(*number), fix.title.clone()));
     }
     if let Some((number, corrections)) = &notice.corrections {
         for (choice, fix) in corrections.iter().enumerate() {

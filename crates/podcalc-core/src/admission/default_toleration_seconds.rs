@@ -14,9 +14,9 @@ pub fn admit(spec: &mut PodSpec) {
         ["not-ready", "unreachable"]
             .map(|it| Toleration { is_temporary: true, ..Toleration::of_condition(it, Effect::NoExecute) })
     });
+    spec.tolerations.reserve_exact(DEFAULTS.len());
     for default in &*DEFAULTS {
         if !spec.tolerations.iter().any(|own| overrides(own, default)) {
-            spec.tolerations.reserve_exact(1);
             spec.tolerations.push(default.clone());
         }
     }

@@ -1,5 +1,6 @@
 //! Which diagnostics and findings are shown, and in which order.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use podcalc_yaml::{Diagnostic, Markup, Severity, Span, markup};
@@ -23,7 +24,7 @@ pub struct NoticeFact<'a> {
     /// See [`Diagnostic::is_refusal`].
     pub is_refusal: bool,
     /// With the finding's place among all findings.
-    pub fix: Option<(usize, &'a Fix)>,
+    pub fix: Option<(usize, Cow<'a, Fix>)>,
     /// A diagnostic's fixes, with its place among the listed diagnostics.
     pub corrections: Option<(usize, Vec<Fix>)>,
 }

@@ -145,7 +145,11 @@ impl Profile {
     }
 
     /// `multiPoint` overrides the default, and an extension point's own settings override `multiPoint`.
+    #[inline]
     fn weight_at(&self, extension_point: &PluginSet, plugin: &str, default_weight: i64) -> Option<i64> {
+        if self.multi_point.is_empty() && extension_point.is_empty() {
+            return Some(default_weight);
+        }
         let inherited = self.multi_point.apply(plugin, Some(default_weight));
         extension_point.apply(plugin, inherited)
     }
@@ -263,6 +267,10 @@ impl PluginSet {
             enabled: field.get("enabled").items().map(Weighted::read).collect(),
             disabled: field.get("disabled").items().map(|item| item.get("name").name_or_empty()).collect(),
         }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.enabled.is_empty() && self.disabled.is_empty()
     }
 
     /// The plugin's weight after this set's changes. `None` is a plugin that is off.

@@ -15,6 +15,7 @@ pub struct ResourceKey<'a> {
 }
 
 impl<'a> ResourceKey<'a> {
+    #[inline]
     pub fn new(name: &'a str) -> Self {
         Self { name, index: COMMON.iter().position(|common| *common == name).unwrap_or(COMMON.len()) }
     }
@@ -66,6 +67,7 @@ impl ResourceUnits {
             Some(total) => total,
             None => self.others.get_or_insert(&Name::from(key.name), || 0),
         };
-        *total = total.saturating_add(units.saturating_mul(copies));
+        // Checking a product for overflow is slow in wasm.
+        *total = total.saturating_add(if copies == 1 { units } else { units.saturating_mul(copies) });
     }
 }

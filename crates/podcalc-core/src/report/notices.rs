@@ -38,7 +38,7 @@ fn plain_notice(facts: &Facts, notice: &NoticeFact<'_>) -> Notice {
         location: facts.location(notice.span),
         is_verbatim: notice.rule.is_some_and(|rule| rule.is_verbatim),
         rule: notice.rule.map(|rule| (rule.name.into(), (rule.why)().to_string())),
-        fix: notice.fix.map(|(number, fix)| (number, fix.title.clone())),
+        fix: notice.fix.as_ref().map(|(number, fix)| (*number, fix.title.clone())),
     }
 }
 

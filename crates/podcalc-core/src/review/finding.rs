@@ -1,11 +1,13 @@
 //! What a rule reports.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use podcalc_yaml::{Markup, Severity, SourceMap, Span};
 
 use super::{Fix, Rule};
+use crate::admission::{DefaultedPod, Pod};
 use crate::ids::WorkloadId;
 use crate::model::Meta;
 
@@ -27,7 +29,14 @@ pub struct FindingDetails {
     pub span: Span,
     pub message: Markup,
     pub hint: Option<Markup>,
-    pub(super) fix: Option<Fix>,
+    fix: FixSource,
+}
+
+#[derive(Clone, Debug)]
+enum FixSource {
+    Made(Option<Fix>),
+    /// See [`FindingDetails::with_fix_on_demand`].
+    OnDemand(fn(&DefaultedPod) -> Option<Fix>, Arc<DefaultedPod>),
 }
 
 impl Deref for Finding {
@@ -45,8 +54,12 @@ impl Finding {
     }
 
     /// The fix, if the text is written in a way that lets podcalc make it safely.
-    pub fn usable_fix(&self, map: &SourceMap) -> Option<&Fix> {
-        self.details.fix.as_ref().filter(|fix| fix.applies(map))
+    pub fn usable_fix(&self, map: &SourceMap) -> Option<Cow<'_, Fix>> {
+        let fix = match &self.details.fix {
+            FixSource::Made(fix) => Cow::Borrowed(fix.as_ref()?),
+            FixSource::OnDemand(make, pod) => Cow::Owned(make(pod)?),
+        };
+        fix.applies(map).then_some(fix)
     }
 
     /// A LimitRange's default or an aliased value is one line however many pods it reaches, so it is reported once.
@@ -75,7 +88,7 @@ pub(super) fn error(span: Span, message: Markup) -> FindingDetails {
 
 impl FindingDetails {
     pub(super) fn new(severity: Severity, span: Span, message: Markup) -> Self {
-        Self { severity, span, message, hint: None, fix: None }
+        Self { severity, span, message, hint: None, fix: FixSource::Made(None) }
     }
 
     pub(super) fn with_hint(self, hint: impl Into<Markup>) -> Self {
@@ -83,7 +96,12 @@ impl FindingDetails {
     }
 
     pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
-        Self { fix, ..self }
+        Self { fix: FixSource::Made(fix), ..self }
+    }
+
+    /// For a finding that most workloads of a cluster get after every edit, and of which only the first few are shown.
+    pub(super) fn with_fix_on_demand(self, pod: &Pod, make: fn(&DefaultedPod) -> Option<Fix>) -> Self {
+        Self { fix: FixSource::OnDemand(make, pod.defaulted.clone()), ..self }
     }
 }
 

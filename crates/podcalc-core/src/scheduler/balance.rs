@@ -24,8 +24,8 @@ pub fn balance_of_two([first, second]: [f64; 2]) -> i64 {
 
 #[inline]
 fn from_deviation(deviation: f64) -> i64 {
-    // A float becomes an `i32` in fewer steps than an `i64`.
-    i64::from(((1.0 - deviation) * MAX_NODE_SCORE as f64) as i32)
+    // A float becomes a `u8` in fewer steps than an `i64`.
+    i64::from(((1.0 - deviation) * MAX_NODE_SCORE as f64) as u8)
 }
 
 /// The share of a resource that is requested. On an overfull node it is 1.

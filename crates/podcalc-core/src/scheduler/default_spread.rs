@@ -1,5 +1,6 @@
 //! The topology spread constraints of a pod that has none of its own, and the pods that they count.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use podcalc_yaml::Span;
@@ -33,7 +34,7 @@ fn schedule_anyway(topology_key: &str, max_skew: i64) -> SpreadConstraint {
 
 /// Upstream: `pkg/scheduler/framework/plugins/helper/spread.go`.
 #[doc(alias = "DefaultSelector")]
-pub fn default_selector(scheduler: Scheduler<'_>, pod: &Pod) -> LabelSelector {
+pub fn default_selector<'a>(scheduler: Scheduler<'a>, pod: &'a Pod) -> Cow<'a, LabelSelector> {
     use WorkloadKind::{Deployment, ReplicaSet, ReplicationController, StatefulSet};
 
     let inventory = scheduler.inventory;
@@ -51,7 +52,10 @@ pub fn default_selector(scheduler: Scheduler<'_>, pod: &Pod) -> LabelSelector {
     if matches!(controller.kind, Deployment | ReplicaSet | StatefulSet | ReplicationController)
         && let Some(selector) = &controller.selector
     {
+        if requirements.is_empty() {
+            return Cow::Borrowed(selector);
+        }
         requirements.extend_from_slice(&selector.0);
     }
-    LabelSelector(requirements)
+    Cow::Owned(LabelSelector(requirements))
 }

@@ -16,6 +16,7 @@ mod fit_error;
 pub mod framework;
 mod host_ports;
 mod new_nodes;
+mod node_heaps;
 mod node_info;
 mod placement;
 mod plugins;

@@ -2,7 +2,7 @@
 
 use super::Scheduler;
 use super::host_ports::{HostPortInfo, get_host_ports};
-use super::resources::non_zero_request_on_node;
+use super::resources::non_zero_requests;
 use crate::admission::Pod;
 use crate::ids::WorkloadId;
 use crate::node::{ResourceKey, ResourceUnits};
@@ -111,13 +111,9 @@ impl NodeInfo {
             }
         }
         self.add_request(PODS, Quantity::from_units(1), count);
-        let keys = [CPU, MEMORY].map(ResourceKey::new);
-        let non_zero = pod
-            .non_zero_requests
-            .get_or_init(|| keys.map(|key| key.units(non_zero_request_on_node(pod, key.name, scheduler.features))));
-        for (key, units) in keys.into_iter().zip(non_zero) {
-            self.non_zero_requested.add_units(key, *units, count);
-        }
+        let [cpu, memory] = non_zero_requests(pod, scheduler.features);
+        self.non_zero_requested.add_units(ResourceKey::new(CPU), cpu, count);
+        self.non_zero_requested.add_units(ResourceKey::new(MEMORY), memory, count);
     }
 
     fn add_request(&mut self, resource: &str, amount: Quantity, count: i64) {

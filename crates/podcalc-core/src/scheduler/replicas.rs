@@ -5,16 +5,14 @@
 //! heap is scored for a replica, and only the node that gets the replica is looked at again. The next workload takes
 //! the heaps over if its pods have the same signature. A lone pod mostly needs no heap.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
 use std::mem;
 
-use super::framework::{Candidate, NodeScore, NodeSignature, PackedNodes, PodSignature};
+use super::framework::{NodeScore, PackedNodes, PodSignature};
+use super::node_heaps::NodeHeaps;
 use super::schedule_one::select_host;
-use super::volumes::{NewNodes, Reach, VolumeState};
-use super::{CycleState, NodeInfo, PlacedBy, Scheduler, Snapshot};
+use super::volumes::{NewNodes, VolumeState};
+use super::{CycleState, PlacedBy, Scheduler, Snapshot};
 use crate::ids::{Id, NodeId, WorkloadId};
-use crate::node::Node;
 
 impl Scheduler<'_> {
     /// Places replicas until one finds no node, and returns how many did.
@@ -47,14 +45,14 @@ impl Scheduler<'_> {
 pub struct Placer<'a> {
     scheduler: Scheduler<'a>,
     snapshot: &'a mut Snapshot,
-    left: Left<'a>,
+    left: Left,
 }
 
 /// What the previous workload left for the next, if it took the fast path.
 #[derive(Default)]
-struct Left<'a> {
+struct Left {
     signature: Option<PodSignature>,
-    heaps: Option<NodeHeaps<'a>>,
+    heaps: Option<NodeHeaps>,
     packed: Option<PackedNodes>,
 }
 
@@ -99,9 +97,13 @@ impl<'a> Placer<'a> {
             && let Some(node) = heaps.pop_best(&mut cycle, &[], self.snapshot)
         {
             self.assume(&mut cycle, workload, node);
+            placed += 1;
+            // Without a signature, no later workload can take the heaps over.
+            if placed == count && self.left.signature.is_none() {
+                return placed;
+            }
             cycle.run_add_pod(node, workload, 1);
             heaps.put_back(&cycle, node, self.snapshot);
-            placed += 1;
         }
         self.left.heaps = Some(heaps);
         placed
@@ -112,8 +114,14 @@ impl<'a> Placer<'a> {
     fn node_for_lone_pod(&self, cycle: &CycleState<'_>, totals: Option<&[i64]>) -> Option<NodeId> {
         // With one signature for all nodes, the plugins that go by it score them alike.
         let totals = totals.filter(|_| cycle.has_empty_node_signatures(self.snapshot))?;
-        let highest = totals.iter().copied().max()?;
-        let best = *self.left.packed.as_ref()?.by_rank.iter().find(|node| totals[**node] == highest)?;
+        let by_rank = &self.left.packed.as_ref()?.by_rank;
+        let (mut best, mut highest) = (*by_rank.first()?, i64::MIN);
+        for &node in by_rank {
+            if totals[node] > highest {
+                std::hint::cold_path();
+                (best, highest) = (node, totals[node]);
+            }
+        }
         cycle.passes_filters(best, &self.snapshot[best]).then_some(best)
     }
 
@@ -124,15 +132,14 @@ impl<'a> Placer<'a> {
     }
 
     /// `totals` has every node's sum of the per-node scores, if those are known already.
-    fn new_heaps(&self, cycle: &CycleState<'_>, groups: Vec<i64>, totals: Option<Vec<i64>>) -> NodeHeaps<'a> {
-        let nodes = self.scheduler.nodes;
-        let mut heaps = NodeHeaps { nodes, groups, by_signature: BTreeMap::new(), signature: NodeSignature::default() };
+    fn new_heaps(&self, cycle: &CycleState<'_>, groups: Vec<i64>, totals: Option<Vec<i64>>) -> NodeHeaps {
+        let mut heaps = NodeHeaps::new(groups);
         let passed = cycle.filter_per_node(NodeId::all(self.snapshot.len()).collect(), self.snapshot);
         let scores = match totals {
             Some(totals) => passed.into_iter().map(|node| NodeScore { node, score: totals[node] }).collect(),
             None => cycle.per_node_scores(passed, self.snapshot),
         };
-        heaps.add(cycle, scores, self.snapshot);
+        heaps.add(cycle, &scores, self.snapshot);
         heaps
     }
 
@@ -196,85 +203,6 @@ impl<'a> Placer<'a> {
 
     fn new_cycle(&self, workload: WorkloadId) -> CycleState<'a> {
         CycleState::new(self.scheduler, &self.scheduler.pods[workload], self.snapshot)
-    }
-}
-
-/// The nodes that may take the pod, in one heap for each signature. No heap is empty.
-struct NodeHeaps<'a> {
-    nodes: &'a [Node],
-    /// For each node, its group among those that volumes tell apart. Empty if all replicas reach the same nodes.
-    groups: Vec<i64>,
-    by_signature: BTreeMap<NodeSignature, BinaryHeap<WaitingNode>>,
-    /// Reused, to avoid an allocation for each node.
-    signature: NodeSignature,
-}
-
-/// The highest score is on top of a heap, and of equals the first by name.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct WaitingNode {
-    per_node_score: i64,
-    rank: Reverse<usize>,
-    node: Reverse<NodeId>,
-}
-
-impl NodeHeaps<'_> {
-    /// A node that a per-node filter rejects is left out for good: it gets no more pods, so that answer cannot change.
-    fn put_back(&mut self, cycle: &CycleState<'_>, node: NodeId, snapshot: &Snapshot) {
-        let passed = cycle.filter_per_node(vec![node], snapshot);
-        self.add(cycle, cycle.per_node_scores(passed, snapshot), snapshot);
-    }
-
-    fn add(&mut self, cycle: &CycleState<'_>, scores: Vec<NodeScore>, snapshot: &Snapshot) {
-        let all_nodes = self.nodes;
-        let mut waiting = scores.into_iter().map(|NodeScore { node, score }| WaitingNode {
-            per_node_score: score,
-            rank: Reverse(all_nodes[node].rank),
-            node: Reverse(node),
-        });
-        while let Some(next) = waiting.next() {
-            let Reverse(node) = next.node;
-            self.sign(cycle, node, &snapshot[node]);
-            let heap = match self.by_signature.get_mut(&self.signature) {
-                Some(heap) => heap,
-                None => self.by_signature.entry(self.signature.clone()).or_default(),
-            };
-            heap.push(next);
-            // All signatures have one length, so no other node needs to be signed.
-            if self.signature.is_empty() {
-                heap.extend(&mut waiting);
-            }
-        }
-    }
-
-    fn sign(&mut self, cycle: &CycleState<'_>, node: NodeId, info: &NodeInfo) {
-        cycle.node_signature(node, info, &mut self.signature);
-        if !self.groups.is_empty() {
-            self.signature.push(self.groups[node]);
-        }
-    }
-
-    /// Takes out the node that the next replica goes to, among those within all of `reaches`.
-    fn pop_best(&mut self, cycle: &mut CycleState<'_>, reaches: &[Reach], snapshot: &Snapshot) -> Option<NodeId> {
-        let mut candidates = Vec::new();
-        let mut totals = Vec::new();
-        for heap in self.by_signature.values() {
-            let WaitingNode { per_node_score, node: Reverse(node), .. } = *heap.peek()?;
-            let is_reached = reaches.iter().all(|reach| reach.includes(&self.nodes[node].object));
-            if is_reached && cycle.passes_filters_by_signature(node, &snapshot[node]) {
-                candidates.push(Candidate { node, count: heap.len() });
-                totals.push(NodeScore { node, score: per_node_score });
-            }
-        }
-        cycle.add_scores_by_signature(&candidates, snapshot, &mut totals);
-        let best = select_host(&totals, self.nodes)?;
-
-        self.sign(cycle, best, &snapshot[best]);
-        let heap = self.by_signature.get_mut(&self.signature)?;
-        heap.pop();
-        if heap.is_empty() {
-            self.by_signature.remove(&self.signature);
-        }
-        Some(best)
     }
 }
 

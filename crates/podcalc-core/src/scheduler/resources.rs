@@ -5,7 +5,7 @@ use crate::admission::Pod;
 use crate::model::Side;
 use crate::node::{Node, ResourceKey};
 use crate::pod::{self, PodResourcesOptions, Total};
-use crate::quantity::{CPU, EPHEMERAL_STORAGE, Format, MEMORY, PODS, Quantity};
+use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, Format, MEMORY, PODS, Quantity};
 use crate::release::Features;
 
 /// What a container that requests no CPU or no memory counts as in a score, so that such pods spread out too.
@@ -111,18 +111,30 @@ pub fn rounded_request(pod: &Pod, resource: &str) -> Quantity {
 /// What the pod that is being scheduled requests, for scoring. Upstream leaves its pod-level requests out.
 /// Upstream: `pkg/scheduler/framework/plugins/noderesources/resource_allocation.go`.
 #[doc(alias = "calculatePodResourceRequest")]
-pub fn calculate_pod_resource_request(pod: &Pod, resource: &str, features: &Features) -> Quantity {
+pub fn calculate_pod_resource_request<'a>(pod: &Pod, resource: &'a str, features: &Features) -> Request<'a> {
+    // Without pod-level resources it is what the pod will count for on its node, which is kept between edits.
+    if pod.spec.resources.is_none() && quantity::is_cpu_or_memory(resource) {
+        let [cpu, memory] = non_zero_requests(pod, features);
+        let amount = if resource == CPU { cpu } else { memory };
+        return Request { resource: ResourceKey::new(resource), amount, format: Format::default() };
+    }
     let options = PodResourcesOptions {
         pod_level: false,
         non_missing_request: default_request(resource),
         ..pod.resources_options(features)
     };
-    Total::of(&pod.spec, Side::Requests, resource, options).or_zero()
+    Request::new(resource, Total::of(&pod.spec, Side::Requests, resource, options).or_zero())
+}
+
+/// The CPU and the memory that a pod on a node counts for in a score, in the scheduler's units.
+pub fn non_zero_requests(pod: &Pod, features: &Features) -> [i64; 2] {
+    let units = |resource| ResourceKey::new(resource).units(non_zero_request_on_node(pod, resource, features));
+    *pod.non_zero_requests.get_or_init(|| [CPU, MEMORY].map(units))
 }
 
 /// What a pod that is on a node requests, for scoring. Upstream: `pkg/scheduler/framework/types.go`.
 #[doc(alias = "CalculateResource", alias = "getNonMissingContainerRequests")]
-pub fn non_zero_request_on_node(pod: &Pod, resource: &str, features: &Features) -> Quantity {
+fn non_zero_request_on_node(pod: &Pod, resource: &str, features: &Features) -> Quantity {
     let is_stated = pod::is_pod_level_requests_set(&pod.spec) && pod.requests.contains(resource);
     let non_missing_request = if is_stated { None } else { default_request(resource) };
     let options = PodResourcesOptions { pod_level: true, non_missing_request, ..pod.resources_options(features) };

@@ -9,6 +9,10 @@ use crate::ids::NodeId;
 use crate::model::{ByName, HOSTNAME_LABEL, Name};
 use crate::node::Node;
 
+/// The signature of a node without the label, and that of a node which has its domain to itself.
+const NO_LABEL: i64 = -1;
+const ALONE: i64 = -2;
+
 /// One value of a topology key, by its place among that key's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DomainId(usize);
@@ -19,12 +23,13 @@ impl DomainId {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Topology {
     /// For each node. `None` if it lacks the label.
     domains: Vec<Option<DomainId>>,
-    /// How many nodes each domain has.
-    sizes: Vec<usize>,
+    /// For each node. See [`Self::signature`].
+    signatures: Vec<i64>,
+    domain_count: usize,
     /// Some node lacks the label.
     has_gaps: bool,
 }
@@ -32,23 +37,27 @@ pub struct Topology {
 impl Topology {
     fn new(key: &str, nodes: &[Node]) -> Self {
         let mut ids = HashMap::new();
-        let mut topology = Self::default();
+        let (mut domains, mut sizes) = (Vec::new(), Vec::new());
         for node in nodes {
             let Some(value) = node.object.meta.labels.get(key) else {
-                topology.domains.push(None);
-                topology.has_gaps = true;
+                domains.push(None);
                 continue;
             };
-            let domain = *ids.entry(&**value).or_insert(DomainId(topology.sizes.len()));
-            topology.sizes.resize(ids.len(), 0);
-            topology.sizes[domain.index()] += 1;
-            topology.domains.push(Some(domain));
+            let domain = *ids.entry(&**value).or_insert(DomainId(sizes.len()));
+            sizes.resize(ids.len(), 0);
+            sizes[domain.index()] += 1;
+            domains.push(Some(domain));
         }
-        topology
+        let signatures = domains.iter().map(|domain| match domain {
+            None => NO_LABEL,
+            Some(domain) if sizes[domain.index()] == 1 => ALONE,
+            Some(domain) => domain.index() as i64,
+        });
+        Self { signatures: signatures.collect(), domain_count: sizes.len(), has_gaps: domains.contains(&None), domains }
     }
 
     pub fn domain_count(&self) -> usize {
-        self.sizes.len()
+        self.domain_count
     }
 
     pub fn has_every_node(&self) -> bool {
@@ -56,27 +65,24 @@ impl Topology {
     }
 
     /// `None` if the node lacks the label.
+    #[inline]
     pub fn domain(&self, node: NodeId) -> Option<DomainId> {
         self.domains[node]
     }
 
     /// The node is the only one in its domain, as it nearly always is for the hostname.
+    #[inline]
     pub fn is_alone(&self, node: NodeId) -> bool {
-        self.domain(node).is_some_and(|domain| self.sizes[domain.index()] == 1)
+        self.signature(node) == ALONE
     }
 
     /// The node's domain as a part of a node signature.
     ///
     /// All nodes that are alone in their domains get the same number, or else each of them would have a signature of
     /// its own. So a plugin must add what it counts for such a node too.
+    #[inline]
     pub fn signature(&self, node: NodeId) -> i64 {
-        const NO_LABEL: i64 = -1;
-        const ALONE: i64 = -2;
-        match self.domain(node) {
-            None => NO_LABEL,
-            Some(_) if self.is_alone(node) => ALONE,
-            Some(domain) => domain.index() as i64,
-        }
+        self.signatures[node]
     }
 }
 

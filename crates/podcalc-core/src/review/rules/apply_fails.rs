@@ -70,13 +70,13 @@ fn selector(workload: &Workload) -> Option<Refusal> {
 fn strategy(workload: &Workload) -> Option<Refusal> {
     let Some(Strategy::RollingUpdate { max_surge, max_unavailable, .. }) = &workload.strategy else { return None };
     let is_zero = |bound| matches!(bound, IntOrPercent::Pods(0) | IntOrPercent::Percent(0));
-    let both = markup![code("maxSurge"), " and ", code("maxUnavailable"), " are both "];
+    let both = || markup![code("maxSurge"), " and ", code("maxUnavailable"), " are both "];
     match (workload.kind, is_zero(*max_surge), is_zero(max_unavailable.value)) {
         (WorkloadKind::Deployment | WorkloadKind::DaemonSet, true, true) => {
-            Some((markup![both, "0"], "Set one of them to 1 or more.".into()))
+            Some((markup![both(), "0"], "Set one of them to 1 or more.".into()))
         }
         (WorkloadKind::DaemonSet, false, false) => Some((
-            markup![both, "above 0"],
+            markup![both(), "above 0"],
             markup!["To surge, set ", code("maxUnavailable: 0"), ". Its default is 1."],
         )),
         _ => None,

@@ -34,6 +34,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &DefaultedPod, _: &NodeSettings, findings: &mut Findings<'_>) {
+    if pod.spec.apps().count() == pod.spec.containers.len() {
+        return;
+    }
     check_resource(pod, CPU, findings);
     check_resource(pod, MEMORY, findings);
 }

@@ -28,7 +28,7 @@
 
 use podcalc_yaml::{Step, Yaml, markup, quoted};
 
-use crate::admission::Pod;
+use crate::admission::{DefaultedPod, Pod};
 use crate::facts::Facts;
 use crate::model::{HOSTNAME_LABEL, Operator, WorkloadKind};
 use crate::review::finding::{Findings, info};
@@ -64,10 +64,10 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         " on separate nodes."
     ];
     let finding = info(workload.meta.span, message).with_hint("Add a topology spread constraint.");
-    findings.add(finding.with_fix(prefer_separate_nodes(pod)));
+    findings.add(finding.with_fix_on_demand(pod, prefer_separate_nodes));
 }
 
-fn prefer_separate_nodes(pod: &Pod) -> Option<Fix> {
+fn prefer_separate_nodes(pod: &DefaultedPod) -> Option<Fix> {
     // An empty `topologySpreadConstraints` is there already, and a second key would be invalid.
     if pod.spec.has_spread_key {
         return None;

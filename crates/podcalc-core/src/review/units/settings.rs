@@ -129,7 +129,7 @@ impl Search<'_, '_> {
         let Some(wrong) = (self.check)(resource, amount, scale) else { return };
         let mut finding = wrong.finding(resource, amount);
         if self.offers_fixes {
-            finding.fix = Some(Fix::replace(&[Replacement { amount, text: wrong.meant }]));
+            finding = finding.with_fix(Some(Fix::replace(&[Replacement { amount, text: wrong.meant }])));
         }
         match owner {
             Some(owner) => self.findings.add_for(owner, finding),

@@ -1,8 +1,8 @@
 //! Runs the plugins for one pod. Upstream: `pkg/scheduler/framework/runtime/framework.go`.
 
 use super::{
-    AllNodes, Diagnosis, FastPath, Handle, NodeRef, Plugin, PostFilterResult, PreFilterResult, Preemption, Reasons,
-    Registration, Room, Status, WatchedPods,
+    AllNodes, Diagnosis, FastPath, Handle, NodeRef, NodeScore, Plugin, PostFilterResult, PreFilterResult, Preemption,
+    Reasons, Registration, Room, Status, WatchedPods,
 };
 use crate::admission::Pod;
 use crate::ids::{Id, NodeId, WorkloadId};
@@ -12,6 +12,8 @@ use crate::scheduler::{ClusterState, NodeInfo, PLUGINS, PlacedBy, PodsOnNode, Sc
 pub struct CycleState<'a> {
     pub handle: Handle<'a>,
     pub(super) plugins: Vec<ActivePlugin<'a>>,
+    /// One plugin's scores. Reused, to avoid an allocation for each plugin and replica.
+    pub(super) scores: Vec<NodeScore>,
 }
 
 /// A plugin, by its place in [`PLUGINS`].
@@ -72,7 +74,7 @@ impl<'a> CycleState<'a> {
     }
 
     fn with_handle(handle: Handle<'a>, snapshot: &Snapshot) -> Self {
-        let mut cycle = Self { handle, plugins: Vec::with_capacity(PLUGINS.len()) };
+        let mut cycle = Self { handle, plugins: Vec::with_capacity(PLUGINS.len()), scores: Vec::new() };
         for (index, registration) in PLUGINS.iter().enumerate() {
             if let Some(plugin) = ActivePlugin::new(PluginId(index), registration, handle, snapshot) {
                 cycle.plugins.push(plugin);

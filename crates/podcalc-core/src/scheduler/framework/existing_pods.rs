@@ -61,6 +61,7 @@ impl CycleState<'_> {
         for plugin in &self.plugins {
             plugin.state.watched_selectors(&mut selectors);
         }
+        selectors.dedup_by(|next, kept| std::ptr::eq(*next, *kept));
         for selector in selectors {
             namespace.find_selected(selector, inventory, &mut found);
         }

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::cycle_state::ActivePlugin;
 use super::{Candidate, CycleState, NodeScore, PackedNodes, Plugin};
 use crate::ids::{Id, NodeId};
 use crate::scheduler::{NodeInfo, PLUGINS, Snapshot};
@@ -26,7 +27,7 @@ pub enum FastPath {
 /// All that the plugins which go by signature see of a node.
 pub type NodeSignature = Vec<i64>;
 
-/// All that one plugin sees of a pod. It keeps the values whole, so unlike a hash it has no collisions.
+/// All that the plugins see of a pod. It keeps the values whole, so unlike a hash it has no collisions.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct PodSignature(Vec<u8>);
 
@@ -54,7 +55,7 @@ impl Hasher for PodSignature {
     }
 }
 
-impl CycleState<'_> {
+impl<'a> CycleState<'a> {
     pub(in crate::scheduler) fn is_fast_path_safe(&self) -> bool {
         self.plugins.iter().all(|plugin| plugin.fast_path != FastPath::NotSafe)
     }
@@ -71,18 +72,37 @@ impl CycleState<'_> {
     pub(in crate::scheduler) fn pod_signature(&self) -> Option<PodSignature> {
         let mut signature = PodSignature::default();
         signature.add(std::ptr::from_ref(self.handle.profile).addr());
-        for plugin in &self.plugins {
-            signature.add((plugin.id.index(), plugin.state.sign_pod()?));
+        // The plugins that mostly refuse come late in the list.
+        for plugin in self.plugins.iter().rev() {
+            let start = signature.0.len();
+            if !plugin.state.sign_pod(&mut signature) {
+                return None;
+            }
+            // So that one plugin's values cannot pass for another's.
+            signature.add((plugin.id.index(), start));
         }
         Some(signature)
     }
 
     /// The nodes that pass the filters which depend on the node alone.
     pub(in crate::scheduler) fn filter_per_node(&self, mut nodes: Vec<NodeId>, snapshot: &Snapshot) -> Vec<NodeId> {
-        for plugin in self.filter_plugins().filter(|plugin| plugin.fast_path != FastPath::BySignature) {
+        for plugin in self.per_node_filters() {
             plugin.state.filter_each(self.all_nodes(snapshot), &mut nodes);
         }
         nodes
+    }
+
+    /// The sum of the scores that depend on the node alone. `None` if a filter that depends on it alone rejects it.
+    pub(in crate::scheduler) fn per_node_score(&self, node: NodeId, info: &NodeInfo) -> Option<NodeScore> {
+        let mut total = NodeScore { node, score: 0 };
+        let node = self.node_ref(node, info);
+        if !self.per_node_filters().all(|plugin| plugin.passes(node)) {
+            return None;
+        }
+        for (plugin, weight) in self.per_node_scorers() {
+            total.add(plugin.score(node), weight);
+        }
+        Some(total)
     }
 
     /// Each node with the sum of the scores that depend on it alone.
@@ -107,6 +127,10 @@ impl CycleState<'_> {
             }
         }
         totals
+    }
+
+    fn per_node_filters(&self) -> impl Iterator<Item = &ActivePlugin<'a>> {
+        self.filter_plugins().filter(|plugin| plugin.fast_path != FastPath::BySignature)
     }
 
     /// Each with its weight.
@@ -149,8 +173,8 @@ impl CycleState<'_> {
     ) {
         let nodes = self.handle.scheduler.nodes;
         for plugin in self.plugins.iter_mut().filter(|plugin| plugin.fast_path != FastPath::PerNode) {
-            let scores = plugin.weighted_scores(candidates, nodes, snapshot);
-            for (total, scored) in totals.iter_mut().zip(scores) {
+            plugin.weighted_scores(candidates, nodes, snapshot, &mut self.scores);
+            for (total, scored) in totals.iter_mut().zip(&self.scores) {
                 total.score = total.score.saturating_add(scored.score);
             }
         }

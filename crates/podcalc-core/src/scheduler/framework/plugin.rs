@@ -172,12 +172,12 @@ pub trait Plugin {
     /// every node, and they may change only when a pod is placed on that node.
     fn node_signature(&self, _node: NodeRef<'_>, _signature: &mut NodeSignature) {}
 
-    /// All that the plugin sees of the pod. Two pods of one profile with equal signatures must get the same answers on
-    /// every node. `None` makes no such promise, and is always correct. A signature only makes many alike workloads
-    /// quicker to place.
+    /// Adds all that the plugin sees of the pod. Two pods of one profile with equal signatures must get the same answers
+    /// on every node. Giving false makes no such promise, and is always correct. A signature only makes many alike
+    /// workloads quicker to place.
     #[doc(alias = "SignPod")]
-    fn sign_pod(&self) -> Option<PodSignature> {
-        None
+    fn sign_pod(&self, _signature: &mut PodSignature) -> bool {
+        false
     }
 
     /// Keeps the nodes that pass [`filter`](Self::filter). No plugin has to implement this or the next methods. They are

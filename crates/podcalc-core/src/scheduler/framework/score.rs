@@ -26,8 +26,15 @@ pub struct NodeScore {
 impl NodeScore {
     #[inline]
     pub fn add(&mut self, score: i64, weight: i64) {
-        self.score = self.score.saturating_add(score.saturating_mul(weight));
+        self.score = self.score.saturating_add(weighted(score, weight));
     }
+}
+
+/// Wasm checks a product of 64 bits for overflow in a slow routine, and two factors of 32 bits need no check.
+#[inline]
+fn weighted(score: i64, weight: i64) -> i64 {
+    let are_small = i32::try_from(score).is_ok() && i32::try_from(weight).is_ok();
+    if are_small { score * weight } else { score.saturating_mul(weight) }
 }
 
 #[doc(alias = "NodePluginScores")]
@@ -51,8 +58,8 @@ impl CycleState<'_> {
         }
         let nodes = self.handle.scheduler.nodes;
         for plugin in &mut self.plugins {
-            let scores = plugin.weighted_scores(&candidates, nodes, snapshot);
-            for (total, scored) in totals.iter_mut().zip(scores) {
+            plugin.weighted_scores(&candidates, nodes, snapshot, &mut self.scores);
+            for (total, scored) in totals.iter_mut().zip(&self.scores) {
                 total.by_plugin[plugin.id.index()] = Some(scored.score);
                 total.total = total.total.saturating_add(scored.score);
             }
@@ -62,24 +69,25 @@ impl CycleState<'_> {
 }
 
 impl ActivePlugin<'_> {
-    /// PreScore, Score, NormalizeScore and the weight. Empty if the plugin gives no score.
+    /// PreScore, Score, NormalizeScore and the weight. It overwrites `scores`, with none if the plugin gives none.
     pub(super) fn weighted_scores(
         &mut self,
         candidates: &[Candidate],
         nodes: &[Node],
         snapshot: &Snapshot,
-    ) -> Vec<NodeScore> {
-        let Some(weight) = self.weight else { return Vec::new() };
+        scores: &mut Vec<NodeScore>,
+    ) {
+        scores.clear();
+        let Some(weight) = self.weight else { return };
         if !self.state.pre_score(candidates) {
-            return Vec::new();
+            return;
         }
-        let mut scores: Vec<_> = candidates.iter().map(|each| NodeScore { node: each.node, score: 0 }).collect();
-        self.state.score_each(AllNodes { nodes, infos: snapshot }, 1, &mut scores);
-        self.state.normalize_score(&mut scores);
-        for scored in &mut scores {
-            scored.score = scored.score.saturating_mul(weight);
+        scores.extend(candidates.iter().map(|each| NodeScore { node: each.node, score: 0 }));
+        self.state.score_each(AllNodes { nodes, infos: snapshot }, 1, scores);
+        self.state.normalize_score(scores);
+        for scored in scores {
+            scored.score = weighted(scored.score, weight);
         }
-        scores
     }
 }
 

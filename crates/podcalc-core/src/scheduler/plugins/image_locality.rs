@@ -63,11 +63,10 @@ impl Plugin for ImageLocality {
         FastPath::PerNode
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
-        let mut signature = PodSignature::default();
+    fn sign_pod(&self, signature: &mut PodSignature) -> bool {
         signature.add(&self.images);
         signature.add(self.container_count);
-        Some(signature)
+        true
     }
 }
 

@@ -318,8 +318,8 @@ impl Plugin for InterPodAffinity<'_> {
         }
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
-        self.is_idle().then(PodSignature::default)
+    fn sign_pod(&self, _: &mut PodSignature) -> bool {
+        self.is_idle()
     }
 }
 

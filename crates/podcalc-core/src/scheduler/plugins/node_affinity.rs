@@ -96,21 +96,20 @@ impl Plugin for NodeAffinity<'_> {
         }
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
+    fn sign_pod(&self, signature: &mut PodSignature) -> bool {
         let Placement { node_selector, node_affinity, preferred_nodes, .. } = self.placement;
-        let mut signature = PodSignature::default();
         signature.add((node_selector.len(), node_affinity.as_ref().map(|terms| terms.value.len())));
         for (key, wanted) in node_selector.iter() {
             signature.add((key, &wanted.value));
         }
         for term in node_affinity.iter().flat_map(|terms| &terms.value) {
-            sign_term(term, &mut signature);
+            sign_term(term, signature);
         }
         for (weight, term) in preferred_nodes {
             signature.add(weight);
-            sign_term(term, &mut signature);
+            sign_term(term, signature);
         }
-        Some(signature)
+        true
     }
 }
 

@@ -66,13 +66,12 @@ impl Plugin for BalancedAllocation<'_> {
         FastPath::PerNode
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
-        let mut signature = PodSignature::default();
+    fn sign_pod(&self, signature: &mut PodSignature) -> bool {
         for request in &self.requests {
             signature.add(request.resource.name);
             signature.add(request.amount);
         }
-        Some(signature)
+        true
     }
 }
 
@@ -87,7 +86,8 @@ impl BalancedAllocation<'_> {
     #[inline]
     fn score_of(&self, with_pod: i64, without_pod: impl Fn() -> i64) -> i64 {
         const HALF: i64 = MAX_NODE_SCORE / 2;
-        if self.scores_change { HALF + (HALF + with_pod - without_pod()) / 2 } else { with_pod }
+        // No balance is below `HALF`, so nothing negative is halved, and a shift does it.
+        if self.scores_change { HALF + ((HALF + with_pod - without_pod()) >> 1) } else { with_pod }
     }
 }
 

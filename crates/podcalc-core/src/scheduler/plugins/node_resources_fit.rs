@@ -40,8 +40,7 @@ fn pre_filter<'a>(handle: Handle<'a>, _: &Snapshot) -> PluginState<'a> {
 
     let mut scored = Vec::new();
     for resource in args.resources.iter().filter(|_| !handle.only_filters) {
-        let amount = calculate_pod_resource_request(handle.pod, &resource.name, handle.scheduler.features);
-        let request = Request::new(&resource.name, amount);
+        let request = calculate_pod_resource_request(handle.pod, &resource.name, handle.scheduler.features);
         if request.is_scored() {
             scored.push(WeightedRequest { request, weight: resource.weight });
         }
@@ -131,14 +130,13 @@ impl Plugin for NodeResourcesFit<'_> {
         FastPath::PerNode
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
-        let mut signature = PodSignature::default();
+    fn sign_pod(&self, signature: &mut PodSignature) -> bool {
         signature.add(self.filtered.len());
         for request in self.filtered.iter().chain(self.scored.iter().map(|scored| &scored.request)) {
             signature.add(request.resource.name);
             signature.add(request.amount);
         }
-        Some(signature)
+        true
     }
 }
 

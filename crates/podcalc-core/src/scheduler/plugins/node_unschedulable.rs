@@ -43,8 +43,8 @@ impl Plugin for NodeUnschedulable {
         FastPath::PerNode
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
-        Some(PodSignature::default())
+    fn sign_pod(&self, _: &mut PodSignature) -> bool {
+        true
     }
 }
 

@@ -90,7 +90,7 @@ fn build_default_constraints(handle: Handle<'_>) -> PluginState<'_> {
     if selector.0.is_empty() {
         return None;
     }
-    Some(Box::new(PodTopologySpread::new(handle, constraints, Some(&selector), configured.is_some())))
+    Some(Box::new(PodTopologySpread::new(handle, constraints, Some(selector), configured.is_some())))
 }
 
 impl<'a> PodTopologySpread<'a> {
@@ -98,12 +98,13 @@ impl<'a> PodTopologySpread<'a> {
     fn new(
         handle: Handle<'a>,
         constraints: &'a [SpreadConstraint],
-        default_selector: Option<&LabelSelector>,
+        default_selector: Option<Cow<'a, LabelSelector>>,
         requires_all_topologies: bool,
     ) -> Self {
         let mut plugin = Self { handle, requires_all_topologies, hard: Vec::new(), soft: Vec::new() };
         for constraint in constraints {
-            let state = ConstraintState::new(handle, constraint, default_selector);
+            let selector = default_selector.clone().or(constraint.selector.as_ref().map(Cow::Borrowed));
+            let state = ConstraintState::new(handle, constraint, selector);
             if constraint.is_hard { plugin.hard.push(state) } else { plugin.soft.push(state) }
         }
         for states in [&mut plugin.hard, &mut plugin.soft] {
@@ -268,7 +269,9 @@ impl Plugin for PodTopologySpread<'_> {
         for state in self.hard.iter().chain(&self.soft) {
             let in_own_domain = if state.topology.is_alone(id) { state.pods_in_domain(id) } else { None };
             let on_node = if state.is_by_hostname { state.pods_by_node[id] } else { 0 };
-            signature.extend([state.topology.signature(id), in_own_domain.unwrap_or(0), on_node]);
+            signature.push(state.topology.signature(id));
+            signature.push(in_own_domain.unwrap_or(0));
+            signature.push(on_node);
         }
     }
 }
@@ -287,12 +290,8 @@ fn score_for_count(count: i64, max_skew: i64, normalizing_weight: f64) -> f64 {
 
 impl<'a> ConstraintState<'a> {
     /// No node is included yet.
-    fn new(handle: Handle<'a>, constraint: &'a SpreadConstraint, default_selector: Option<&LabelSelector>) -> Self {
+    fn new(handle: Handle<'a>, constraint: &'a SpreadConstraint, selector: Option<Cow<'a, LabelSelector>>) -> Self {
         let nodes = handle.scheduler.nodes;
-        let selector = match default_selector {
-            Some(selector) => Some(Cow::Owned(selector.clone())),
-            None => constraint.selector.as_ref().map(Cow::Borrowed),
-        };
         let topology = handle.scheduler.topologies.of(&constraint.topology_key, nodes);
         Self {
             constraint,
@@ -351,6 +350,7 @@ impl<'a> ConstraintState<'a> {
     }
 
     /// `None` if the node lacks the label.
+    #[inline]
     fn pods_in_domain(&self, node: NodeId) -> Option<i64> {
         let domain = self.topology.domain(node)?;
         Some(self.pods_by_domain[domain.index()].unwrap_or(0))

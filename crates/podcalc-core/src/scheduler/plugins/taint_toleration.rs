@@ -91,14 +91,13 @@ impl Plugin for TaintToleration<'_> {
         }
     }
 
-    fn sign_pod(&self) -> Option<PodSignature> {
-        let mut signature = PodSignature::default();
+    fn sign_pod(&self, signature: &mut PodSignature) -> bool {
         for Toleration { key, value, effect, is_temporary: _ } in self.tolerations {
             signature.add(key);
             signature.add(value);
             signature.add(effect.map(|effect| effect as u8));
         }
-        Some(signature)
+        true
     }
 }
 
