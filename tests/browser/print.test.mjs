@@ -47,7 +47,7 @@ test("a long text is printed whole with its line numbers, after every problem", 
   assert.ok(paper.split("Thetext").at(-1) === numbered, "the printed text differs");
   for (let n = 1; n <= 120; n++) holds(paper, `Warning, line ${13 * n}:`);
   holds(paper, "the whole text, with any Secrets and passwords in it");
-  holds(paper, "Only the first 50 of 120 rows are printed");
+  holds(paper, "Only the first 20 of 120 rows are printed");
   assert.equal(await page.locator(".sheet *").count(), 0);
 
   await page.getByLabel("Filter the workloads").fill("pod-11");

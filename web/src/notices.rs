@@ -5,6 +5,7 @@ use podcalc_view::{FixRequest, Location, Markup, Notice, Overview, code, markup}
 use serde::Serialize;
 use yew::prelude::*;
 
+use crate::controls::button;
 use crate::json::to_json;
 use crate::offers::fix_button;
 use crate::widgets::{lines, prose, tone_class};
@@ -48,7 +49,9 @@ fn mark((index, notice): (usize, &Notice)) -> Mark<'_> {
 }
 
 /// The worst comes first. It is always there, so that what follows it is never rebuilt.
-pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>) -> Html {
+///
+/// `on_more` asks for more suggestions, unless the page has all that it can get.
+pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>, on_more: Option<Callback<MouseEvent>>) -> Html {
     let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| is_suggestion(notice));
     let (first, more) = problems.split_at(problems.len().min(MOST_UNFOLDED));
     let tone = match (&overview.all_clear, first.first().map(|notice| notice.severity)) {
@@ -64,18 +67,18 @@ pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>) -> Html {
                 <p class="all-clear">{ verdict }</p>
             }
             if !first.is_empty() {
-                { list("Problems", first, first.len(), on_fix) }
+                { list("Problems", first, first.len(), on_fix, None) }
             }
             if !more.is_empty() {
                 <details class="more">
                     <summary>{ format!("{} more", more.len()) }</summary>
-                    { list("More problems", more, more.len(), on_fix) }
+                    { list("More problems", more, more.len(), on_fix, None) }
                 </details>
             }
             if overview.suggestions > 0 {
                 <details class="suggestions">
                     <summary>{ overview.suggestions }{ if overview.suggestions == 1 { " suggestion" } else { " suggestions" } }</summary>
-                    { list("Suggestions", &suggestions, overview.suggestions, on_fix) }
+                    { list("Suggestions", &suggestions, overview.suggestions, on_fix, on_more) }
                 </details>
             }
         </div>
@@ -83,13 +86,23 @@ pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>) -> Html {
 }
 
 /// `total` also counts those that the engine left out of `notices`.
-fn list(label: &'static str, notices: &[&Notice], total: usize, on_fix: &Callback<FixRequest>) -> Html {
+fn list(
+    label: &'static str,
+    notices: &[&Notice],
+    total: usize,
+    on_fix: &Callback<FixRequest>,
+    on_more: Option<Callback<MouseEvent>>,
+) -> Html {
     let listed = &notices[..notices.len().min(MAX_LISTED)];
     html! {
         <ul aria-label={label}>
             { for listed.iter().map(|&notice| html! { <Item notice={notice.clone()} {on_fix} /> }) }
             if total > listed.len() {
-                <li>{ "There are more. The command lists them all." }</li>
+                if let Some(on_more) = on_more {
+                    <li>{ button("link on-screen", "Show more suggestions", on_more) }</li>
+                } else {
+                    <li>{ "There are more. The command lists them all." }</li>
+                }
             }
         </ul>
     }

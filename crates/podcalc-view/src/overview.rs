@@ -8,6 +8,7 @@ use podcalc_yaml::{Severity, count, listed};
 use serde::{Deserialize, Serialize};
 
 use crate::all_clear::all_clear;
+use crate::long_list::shown_rows;
 use crate::row::cells;
 use crate::summary::gpus;
 use crate::table::families;
@@ -55,16 +56,20 @@ pub struct Total {
 }
 
 pub fn overview(analysis: &Analysis) -> Overview {
-    overview_with(analysis, &InputTotals::of(analysis.facts()))
+    overview_with(analysis, &InputTotals::of(analysis.facts()), true)
 }
 
-pub(crate) fn overview_with(analysis: &Analysis, input_totals: &InputTotals<'_>) -> Overview {
+pub(crate) fn overview_with(
+    analysis: &Analysis,
+    input_totals: &InputTotals<'_>,
+    wants_more_suggestions: bool,
+) -> Overview {
     let facts = analysis.facts();
     let findings = shown_findings(analysis.findings());
     let suggestions = findings.iter().filter(|(_, finding)| finding.is_suggestion()).count();
     let diagnostics = &facts.inventory.diagnostics;
-    let without_many_suggestions = findings.len() - suggestions.saturating_sub(MOST_LISTED_SUGGESTIONS);
-    let listed_findings = without_many_suggestions.min(MOST_LISTED_FINDINGS);
+    let most_suggestions = if wants_more_suggestions { MOST_LISTED_SUGGESTIONS } else { shown_rows(suggestions, 0) };
+    let listed_findings = MOST_LISTED_FINDINGS.min(findings.len() - suggestions.saturating_sub(most_suggestions));
     let notices = notices(analysis, listed_findings);
     let has_problem = notices.iter().any(|notice| notice.severity > Severity::Info);
     let is_clear = !has_problem && !facts.listed_pods().is_empty();

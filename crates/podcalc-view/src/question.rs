@@ -1,5 +1,7 @@
 //! What the page asks of an analysis, and what it gets.
 
+use std::borrow::Cow;
+
 use podcalc_core::facts::{Advice, InputTotals, WayToGuaranteed, corrections};
 use podcalc_core::stages::ids::{Id, WorkloadId};
 use podcalc_core::{Analysis, Options, Release};
@@ -36,8 +38,10 @@ pub struct Question {
     /// The name of the open tab, such as `qos`. Only an export reads it.
     pub view: Option<String>,
     pub table: TableSettings,
-    /// How many of the table's groups are on screen.
-    pub shown_groups: usize,
+    /// How many more of the table's groups the reader has asked for, beyond the first.
+    pub more_groups: usize,
+    /// The reader has asked for more suggestions than the first.
+    pub wants_more_suggestions: bool,
 }
 
 /// What the input is compared with.
@@ -126,9 +130,9 @@ pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Earlie
     let context = Context::new(analysis);
     let totals = InputTotals::of(&context);
     Answer {
-        overview: overview_with(analysis, &totals),
+        overview: overview_with(analysis, &totals, question.wants_more_suggestions),
         summary: if explanation.is_none() { summary(context, &totals) } else { None },
-        table: explanation.is_none().then(|| table(analysis, &question.table, question.shown_groups)),
+        table: explanation.is_none().then(|| table(analysis, &question.table, question.more_groups)),
         open_workload: explanation.as_ref().map(|it| OpenWorkload::new(analysis.facts(), it.index)),
         opening_error: asked_about.err(),
         reported: crate::reported(analysis, workload.as_slice()),
@@ -154,7 +158,7 @@ pub fn panel(analysis: &Analysis, question: &Question, baseline: Option<&Earlier
 pub fn fix(analysis: &Analysis, request: FixRequest) -> Option<Change> {
     let context = Context::new(analysis);
     let fix = match request {
-        FixRequest::Finding(number) => analysis.findings().get(number)?.usable_fix(&context.map).cloned(),
+        FixRequest::Finding(number) => analysis.findings().get(number)?.usable_fix(&context.map).map(Cow::into_owned),
         FixRequest::Diagnostic(number, choice) => corrections(&context, number).get(choice).cloned(),
         FixRequest::Guarantee(workload) => WayToGuaranteed::of(&context, context.pods().get(workload.index())?).fix,
         FixRequest::RightSize(workload) => load::right_size_fix(context, workload),

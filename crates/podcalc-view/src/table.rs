@@ -10,6 +10,7 @@ use podcalc_core::stages::pod::{QosClass, Totals};
 use podcalc_core::stages::quantity::{CPU, MEMORY};
 use serde::{Deserialize, Serialize};
 
+use crate::long_list::shown_rows;
 use crate::row::{RowMaker, status_words};
 use crate::summary::gpus;
 use crate::{Cell, Row, Tone};
@@ -92,7 +93,7 @@ struct Match {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum SortKey {
     /// And then the namespace.
-    Name(String, String),
+    Name(Vec<u8>, String),
     Count(u64),
     Amount(Cell),
     Qos(QosClass),
@@ -118,8 +119,8 @@ pub fn groups(analysis: &Analysis) -> Vec<Group> {
     groups
 }
 
-/// Only the first `most_groups` get their rows, unless the filter has to read them.
-pub fn table(analysis: &Analysis, settings: &TableSettings, most_groups: usize) -> Table {
+/// Only the first groups and `more_groups` after them get their rows, unless the filter has to read them.
+pub fn table(analysis: &Analysis, settings: &TableSettings, more_groups: usize) -> Table {
     let (facts, maker) = (analysis.facts(), RowMaker::new(analysis));
     let filter = settings.filter.trim();
     let mut matching = Vec::new();
@@ -142,7 +143,9 @@ pub fn table(analysis: &Analysis, settings: &TableSettings, most_groups: usize) 
     });
 
     let mut table = Table { groups: Vec::new(), matching: matching.len(), has_gpus };
-    for Match { top, members, is_found_by_members, .. } in matching.into_iter().take(most_groups) {
+    for Match { top, members, is_found_by_members, .. } in
+        matching.into_iter().take(shown_rows(table.matching, more_groups))
+    {
         let members = rows_of(&members, &maker);
         table.has_gpus |= members.iter().any(|(_, row)| row.gpus > 0);
         table.groups.push(Group { workload: top, row: maker.row(top), members, is_found_by_members });
@@ -190,7 +193,7 @@ impl SortKey {
         let copies = if settings.all_replicas { pod.count.desired } else { 1 };
         let amount = |totals: &Totals, resource| Self::Amount(Cell::new(resource, totals, copies));
         match settings.sort {
-            Column::Name => Self::Name(pod.workload.name(), pod.workload.namespace().into()),
+            Column::Name => Self::Name(with_padded_numbers(&pod.workload.name()), pod.workload.namespace().into()),
             Column::Pods => Self::Count(pod.count.desired),
             Column::Gpus => Self::Count(gpus(&pod.requests).saturating_mul(copies)),
             Column::Qos => Self::Qos(pod.qos),
@@ -211,4 +214,17 @@ impl SortKey {
             }
         }
     }
+}
+
+/// So that `web-2` sorts before `web-10`.
+fn with_padded_numbers(name: &str) -> Vec<u8> {
+    const DIGITS: usize = 20;
+    let mut padded = Vec::new();
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            padded.resize(padded.len() + DIGITS.saturating_sub(run.len()), b'0');
+        }
+        padded.extend_from_slice(run);
+    }
+    padded
 }

@@ -31,6 +31,7 @@ pub enum Action {
     SetBaseline(Option<Baseline>),
     SetTable(TableSettings),
     ShowMoreRows,
+    ShowMoreSuggestions,
     ShowTab(Tab),
     /// `None` shows the table of all workloads.
     ShowWorkload(Option<WorkloadId>),

@@ -35,7 +35,6 @@ use crate::paper::Problems;
 use crate::setup::Setup;
 use crate::store::{Durability, Saved, Store};
 use crate::tab::Tab;
-use crate::table::PAGE_OF_ROWS;
 use action::Action;
 use listeners::Listeners;
 use navigating::Identity;
@@ -94,7 +93,8 @@ pub struct App {
     node: Option<String>,
     table: TableSettings,
     /// How many of the table's groups have been asked for.
-    shown_groups: usize,
+    more_groups: usize,
+    wants_more_suggestions: bool,
     baseline: Option<Baseline>,
     lesson: Option<OpenLesson>,
     /// Shown in place of the answers.
@@ -161,7 +161,8 @@ impl Component for App {
             identity: None,
             node: None,
             table: TableSettings::default(),
-            shown_groups: PAGE_OF_ROWS,
+            more_groups: 0,
+            wants_more_suggestions: false,
             baseline: None,
             lesson: lesson.map(OpenLesson::new),
             lesson_list,

@@ -6,7 +6,6 @@ use super::App;
 use crate::json::to_json;
 use crate::link::OpenView;
 use crate::tab::Tab;
-use crate::table::PAGE_OF_ROWS;
 
 pub struct Identity {
     /// `kind/namespace/name`.
@@ -36,7 +35,7 @@ impl App {
 
     fn navigated(&mut self, before: String) {
         self.host.remember_view(&self.view_for_history(), Some(before));
-        self.shown_groups = PAGE_OF_ROWS;
+        self.more_groups = 0;
         self.view_changed();
     }
 

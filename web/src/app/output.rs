@@ -48,9 +48,10 @@ impl App {
     /// It is about the text as it is now, even while the answers are the last good ones.
     fn verdict(&self) -> Html {
         let Some(answer) = self.latest.as_ref().filter(|_| !self.awaits_guess()) else { return Html::default() };
+        let on_more = (!self.wants_more_suggestions).then(|| self.on_click(|| Action::ShowMoreSuggestions));
         html! {
             <>
-                { notices::view(&answer.overview, &self.offers.on_fix) }
+                { notices::view(&answer.overview, &self.offers.on_fix, on_more) }
                 { what_ifs::view(&answer.what_ifs, &Binding { value: &self.options, on_change: &self.on_options }) }
             </>
         }

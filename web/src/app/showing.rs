@@ -63,7 +63,8 @@ impl App {
             baseline,
             wanted: self.wanted_workload.clone(),
             table: self.table.clone(),
-            shown_groups: self.shown_groups,
+            more_groups: self.more_groups,
+            wants_more_suggestions: self.wants_more_suggestions,
             ..Question::default()
         }
     }

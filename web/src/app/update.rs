@@ -8,7 +8,6 @@ use super::{Action, App, ButtonEdit};
 use crate::export::{self, Delivery, Format};
 use crate::json::to_json;
 use crate::lessons::Step;
-use crate::table::PAGE_OF_ROWS;
 use crate::{file_tabs, files};
 
 impl App {
@@ -43,7 +42,11 @@ impl App {
                 self.view_changed();
             }
             Action::ShowMoreRows => {
-                self.shown_groups += PAGE_OF_ROWS;
+                self.more_groups += podcalc_view::PAGE_OF_ROWS;
+                self.ask();
+            }
+            Action::ShowMoreSuggestions => {
+                self.wants_more_suggestions = true;
                 self.ask();
             }
             Action::ShowTab(tab) => self.show_tab(tab),

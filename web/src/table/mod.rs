@@ -11,9 +11,6 @@ use crate::widgets::aside;
 use columns::{COLUMNS, is_number};
 use rows::{GroupRows, amount, gpus};
 
-/// More rows than this come when asked for, so that typing stays quick.
-pub const PAGE_OF_ROWS: usize = 50;
-
 /// Each is a value of `TableSettings::all_replicas`.
 const FIGURES: &[(bool, &str)] = &[(false, "Figures for one pod"), (true, "Figures for all replicas")];
 

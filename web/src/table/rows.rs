@@ -1,9 +1,8 @@
 //! The rows of one top-level workload: its own, and on request those of its pods.
 
-use podcalc_view::{Cell, Group, Row, WorkloadId};
+use podcalc_view::{Cell, Group, PAGE_OF_ROWS, Row, WorkloadId};
 use yew::prelude::*;
 
-use super::PAGE_OF_ROWS;
 use super::columns::COLUMNS;
 use crate::controls::{button, send};
 use crate::widgets::{lines, tone_class};

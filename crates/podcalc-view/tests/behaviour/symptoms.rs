@@ -18,7 +18,7 @@ fn rows(text: &str) -> Vec<podcalc_view::Row> {
 
 fn answer(text: &str, panel: Option<PanelKind>) -> Answer {
     let analysis = Analyzer::default().analyze(&[Source::new(text)], &Options::default());
-    podcalc_view::answer(&analysis, &Question { panel, shown_groups: 50, ..Question::default() }, None)
+    podcalc_view::answer(&analysis, &Question { panel, ..Question::default() }, None)
 }
 
 fn headline(text: &str) -> String {

@@ -15,9 +15,14 @@ fn overview(text: &str) -> Overview {
 }
 
 /// Each group's name with its number of members, and how many groups match.
-fn shown(text: &str, settings: TableSettings, most_groups: usize) -> (Vec<String>, usize) {
-    let table = podcalc_view::table(&analysis(text), &settings, most_groups);
+fn shown(text: &str, settings: TableSettings) -> (Vec<String>, usize) {
+    let table = podcalc_view::table(&analysis(text), &settings, 0);
     (table.groups.iter().map(|group| format!("{} {}", group.row.name, group.members.len())).collect(), table.matching)
+}
+
+/// Each requests as many CPUs as its number.
+fn numbered_pods(count: u32) -> String {
+    (1..=count).map(|n| pod(&format!("pod-{n}"), &containers(&format!("requests: {{cpu: {n}}}")))).collect()
 }
 
 fn opened(text: &str, wanted: Wanted) -> Result<Option<String>, String> {
@@ -43,7 +48,7 @@ fn live_web() -> String {
 #[test]
 fn pods_are_one_level_down_and_replica_sets_are_left_out() {
     let text = live_web() + &pod("cache", &containers(""));
-    let filtered = |filter: &str| shown(&text, TableSettings { filter: filter.into(), ..Default::default() }, 9).0;
+    let filtered = |filter: &str| shown(&text, TableSettings { filter: filter.into(), ..Default::default() }).0;
     assert_eq!(filtered(" "), ["cache 0", "web 2"]);
     assert_eq!(filtered("hjklm"), ["web 1"]);
     assert_eq!(filtered("default/cache"), ["cache 0"]);
@@ -53,12 +58,46 @@ fn pods_are_one_level_down_and_replica_sets_are_left_out() {
 
 #[test]
 fn the_whole_table_is_sorted_before_it_is_cut() {
-    let text: String = [("a", 2), ("b", 1), ("c", 3)]
-        .map(|(name, cpu)| pod(name, &containers(&format!("requests: {{cpu: {cpu}}}"))))
-        .concat();
-    let by_cpu = |reversed| shown(&text, TableSettings { sort: Column::CpuRequest, reversed, ..Default::default() }, 1);
-    assert_eq!(by_cpu(false), (vec!["c 0".into()], 3));
-    assert_eq!(by_cpu(true), (vec!["b 0".into()], 3));
+    let by_cpu = |reversed| {
+        shown(&numbered_pods(60), TableSettings { sort: Column::CpuRequest, reversed, ..Default::default() })
+    };
+    assert_eq!(by_cpu(false), ((41..=60).rev().map(|n| format!("pod-{n} 0")).collect(), 60));
+    assert_eq!(by_cpu(true), ((1..=20).map(|n| format!("pod-{n} 0")).collect(), 60));
+}
+
+#[test]
+fn a_table_is_shown_whole_up_to_a_page_and_a_longer_one_grows_when_asked() {
+    let rows =
+        |pods, more| podcalc_view::table(&analysis(&numbered_pods(pods)), &Default::default(), more).groups.len();
+    assert_eq!([rows(50, 0), rows(51, 0), rows(51, 50), rows(80, 50)], [50, 20, 51, 70]);
+}
+
+#[test]
+fn names_are_sorted_by_the_value_of_their_numbers() {
+    let names = ["web-10", "web-2", "api", "web-02a", "web", "web-1-b", "web-1-a"];
+    let text = names.map(|name| pod(name, &containers(""))).concat();
+    let (rows, _) = shown(&text, TableSettings { sort: Column::Name, ..Default::default() });
+    assert_eq!(
+        rows,
+        ["api", "web", "web-1-a", "web-1-b", "web-2", "web-02a", "web-10"].map(|name| format!("{name} 0"))
+    );
+}
+
+#[test]
+fn many_suggestions_are_all_counted_and_more_are_listed_when_asked() {
+    let analysis = analysis(
+        &(0..60)
+            .map(|n| deployment(&format!("app-{n}"), "replicas: 2", &containers("limits: {cpu: 1, memory: 1Gi}")))
+            .collect::<String>(),
+    );
+    let listed = |wants_more_suggestions| {
+        let overview =
+            podcalc_view::answer(&analysis, &Question { wants_more_suggestions, ..Question::default() }, None).overview;
+        assert_eq!(overview.notices.len() + overview.omitted, overview.suggestions);
+        overview.notices.iter().filter(|notice| !notice.fixes.is_empty()).count()
+    };
+    assert!(listed(false) <= 20);
+    assert_eq!(listed(true), 60);
 }
 
 #[test]
@@ -66,7 +105,7 @@ fn what_is_refused_comes_before_what_is_pending_and_that_before_what_fits() {
     let node = "---\n{apiVersion: v1, kind: Node, metadata: {name: n0}, status: {capacity: {cpu: 4, pods: 9}}}\n";
     let pods = [("fits", 1), ("pending", 9), ("refused", -1)]
         .map(|(name, cpu)| pod(name, &containers(&format!("requests: {{cpu: {cpu}}}"))));
-    let (rows, _) = shown(&(pods.concat() + node), TableSettings::default(), 9);
+    let (rows, _) = shown(&(pods.concat() + node), TableSettings::default());
     assert_eq!(rows, ["refused 0", "pending 0", "fits 0"]);
 }
 
