@@ -3,32 +3,36 @@
 import type { Request, Task, Update } from "./service";
 import { type Text, whole } from "./text";
 
-export interface Question {
+/** A task, with the text and the options that it is about. */
+export interface Query {
   text: Text;
   options: string;
   task: Task;
 }
 
+export const isSameQuery = (a: Query, b: Query): boolean =>
+  a.text === b.text && a.options === b.options && JSON.stringify(a.task) === JSON.stringify(b.task);
+
 export class Conversation {
   /** How many of the later parts it has. */
   linkedParts = 0;
   private cluster: Text = "";
-  private latest: Question | undefined;
+  private latest: Query | undefined;
 
-  hasAnalysed({ text, options }: Question): boolean {
+  hasAnalysed({ text, options }: Query): boolean {
     return text === this.latest?.text && options === this.latest.options;
   }
 
   /** The request counts as sent. `laterParts` are all that have arrived. */
-  requestFor(question: Question, laterParts: ArrayBuffer[]): Request {
-    const update = this.hasAnalysed(question) ? undefined : this.updateFor(question);
+  requestFor(query: Query, laterParts: ArrayBuffer[]): Request {
+    const update = this.hasAnalysed(query) ? undefined : this.updateFor(query);
     const parts = laterParts.slice(this.linkedParts);
-    this.latest = question;
+    this.latest = query;
     this.linkedParts = laterParts.length;
-    return { update, parts, task: question.task };
+    return { update, parts, task: query.task };
   }
 
-  private updateFor({ text, options }: Question): Update {
+  private updateFor({ text, options }: Query): Update {
     const { files, parts } = typeof text === "string" ? {} : text;
     const cluster = parts?.cluster ?? "";
     const isClusterNew = cluster !== this.cluster;

@@ -2,7 +2,7 @@
 
 import { isolateHistory, undo } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, type Extension, type TransactionSpec } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Transaction, type TransactionSpec } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import { basics, highlight } from "./editing/basics";
 import { element } from "./editing/dom";
@@ -22,6 +22,8 @@ export interface Setting {
   /** False in an element or a frame. */
   mayStore: boolean;
   inspector: EngineInspector;
+  /** Gets the files as a keystroke leaves them, before the editor has drawn it. */
+  onKeystroke(document: Snapshot): void;
 }
 
 export interface TextEdit {
@@ -37,6 +39,9 @@ const extrasSlot = new Compartment();
 /** A line of a view has room for 64 files. */
 const MOST_FILES = 40;
 const PLACEHOLDER = "Paste Kubernetes YAML or JSON, or drop files here.";
+
+const isKeystroke = (transaction: Transaction): boolean =>
+  transaction.docChanged && (transaction.isUserEvent("input.type") || transaction.isUserEvent("delete"));
 
 export class Editor {
   private readonly view: EditorView;
@@ -69,9 +74,22 @@ export class Editor {
     const { cluster, workloads } = split(texts);
     this.files = new OpenFiles(cluster, workloads, (text) => this.createState(text));
     this.active = this.firstFile;
-    this.view = new EditorView({ parent, state: this.active.state });
+    this.view = new EditorView({
+      parent,
+      state: this.active.state,
+      dispatchTransactions: (transactions) => this.update(transactions),
+    });
     this.controls.append(this.hints.switch);
     parent.append(this.controls, splitter(parent.closest(".panes") ?? parent));
+  }
+
+  private update(transactions: readonly Transaction[]): void {
+    const last = transactions.at(-1);
+    if (last && isKeystroke(last)) {
+      this.active.state = last.state;
+      this.setting.onKeystroke(this.document);
+    }
+    this.view.update(transactions);
   }
 
   private createState(doc: string): EditorState {

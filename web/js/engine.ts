@@ -1,7 +1,7 @@
 // Hosts the engine wherever the browser lets it run, and keeps a slow analysis from holding up typing.
 
 import { thisBuild } from "./build";
-import { Conversation, type Question } from "./conversation";
+import { Conversation, isSameQuery, type Query } from "./conversation";
 import type { LaterPart } from "./later-part";
 import { SameFrameEngine } from "./same-frame";
 import { type Reply, type Request, startService } from "./service";
@@ -15,7 +15,7 @@ interface Connection {
   conversation: Conversation;
 }
 
-export interface Job extends Question {
+export interface Job extends Query {
   done(reply: Reply): void;
 }
 
@@ -71,6 +71,9 @@ export class Engine {
     this.onAnswered = resolve;
   });
   private connection: Promise<Connection> | undefined;
+  /** The same once it is there, so that a query can be sent in the task that asks it. */
+  private connected: Connection | undefined;
+  private startedAhead: { query: Query; reply: Promise<Reply> } | undefined;
   private readonly waiting = new Map<object, Job>();
   private busy = false;
   private readonly sameFrame: SameFrameEngine;
@@ -95,12 +98,18 @@ export class Engine {
     if (!this.busy) void this.drain();
   }
 
+  /** For a job that is about to come, so that the worker runs while the editor draws the keystroke. */
+  startAhead(query: Query): void {
+    if (this.busy || this.startedAhead) return;
+    this.startedAhead = { query, reply: this.run(query).catch(asFailure) };
+  }
+
   private async drain(): Promise<void> {
     this.busy = true;
     try {
       for (const [asker, job] of this.waiting) {
         this.waiting.delete(asker);
-        job.done(await this.run(job).catch(asFailure));
+        job.done(await this.replyTo(job).catch(asFailure));
       }
     } finally {
       this.busy = false;
@@ -108,38 +117,47 @@ export class Engine {
     }
   }
 
-  private async run(job: Job): Promise<Reply> {
-    if (isTooLarge(job.text)) return { failure: "the text is too large, as the page takes up to 64 MiB" };
+  private async replyTo(job: Job): Promise<Reply> {
+    const ahead = this.startedAhead;
+    this.startedAhead = undefined;
+    // Even if it was for nothing, the engine takes one request at a time.
+    const reply = await ahead?.reply;
+    return ahead && reply && isSameQuery(ahead.query, job) ? reply : this.run(job);
+  }
+
+  private async run(query: Query): Promise<Reply> {
+    if (isTooLarge(query.text)) return { failure: "the text is too large, as the page takes up to 64 MiB" };
     this.connection ??= connect(this.wasm, this.workerUrl);
-    const connection = await this.connection;
-    const reply = this.answerInSameFrame(job, connection) ?? (await this.send(job, connection));
+    this.connected ??= await this.connection;
+    const connection = this.connected;
+    const reply = this.answerInSameFrame(query, connection) ?? (await this.send(query, connection));
     if ("answer" in reply) {
-      this.sameFrame.pace.record(job, reply.milliseconds);
+      this.sameFrame.pace.record(query, reply.milliseconds);
       return reply;
     }
     // Its memory cannot be trusted now, so the next job starts a new one.
     connection.close();
-    this.connection = undefined;
+    this.connection = this.connected = undefined;
     const nextPart = this.laterParts[connection.conversation.linkedParts];
     if (!nextPart) return reply;
     // The job probably called a function of that part.
     await nextPart.fetch();
-    return this.run(job);
+    return this.run(query);
   }
 
-  private answerInSameFrame(job: Job, connection: Connection): Reply | undefined {
+  private answerInSameFrame(query: Query, connection: Connection): Reply | undefined {
     const [secondPart] = this.laterParts;
     // The main thread has room for one engine, and without its second part that would soon trap.
     if (!connection.isRestartable || (secondPart && !secondPart.bytes)) return undefined;
-    return this.sameFrame.answer(job, this.arrivedParts);
+    return this.sameFrame.answer(query, this.arrivedParts);
   }
 
-  private async send(job: Job, connection: Connection): Promise<Reply> {
+  private async send(query: Query, connection: Connection): Promise<Reply> {
     if (!connection.isRestartable) await Promise.all(this.laterParts.map((part) => part.fetch()));
-    const reply = await connection.send(connection.conversation.requestFor(job, this.arrivedParts));
+    const reply = await connection.send(connection.conversation.requestFor(query, this.arrivedParts));
     // If the list cannot be had, the first answer stands. It says what it lacks.
     const instances = "answer" in reply && reply.missesInstances && (await this.instances().catch(() => undefined));
-    return instances ? connection.send({ instances, parts: [], task: job.task }) : reply;
+    return instances ? connection.send({ instances, parts: [], task: query.task }) : reply;
   }
 
   private get arrivedParts(): ArrayBuffer[] {

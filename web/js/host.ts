@@ -1,7 +1,7 @@
 // What the Yew app needs from JavaScript. web/src/host.rs is the other side.
 
 import { EngineInspector } from "./editing/inspector";
-import { Editor, type TextEdit } from "./editor";
+import { Editor, type Setting, type TextEdit } from "./editor";
 import { type Engine, isTooLarge } from "./engine";
 import type { Draft } from "./keeping/storage";
 import { type SaveTargets, Store } from "./keeping/store";
@@ -35,6 +35,8 @@ export class Host {
   /** The text that the answers on screen are for. */
   private answered: object | undefined;
   private asked: object | undefined;
+  /** What the app will most likely ask about the next text. */
+  private latestView: { options: string; task: Task } | undefined;
   private reported: { text: object; options: string } | undefined;
   /** Tells the engine which waiting report a newer one replaces. */
   private readonly reporter = {};
@@ -50,7 +52,12 @@ export class Host {
 
   /** `texts` are `Texts` in JSON. */
   createEditor(parent: HTMLElement, texts: string, readOnly: boolean, onChange: (replaced: boolean) => void): Editor {
-    const setting = { readOnly, mayStore: !!this.surroundings.drafts, inspector: this.inspector };
+    const setting: Setting = {
+      readOnly,
+      mayStore: !!this.surroundings.drafts,
+      inspector: this.inspector,
+      onKeystroke: (text) => this.latestView && this.engine.startAhead({ ...this.latestView, text }),
+    };
     this.editor = new Editor(parent, JSON.parse(texts), setting, (replaced) => {
       if (!this.editor) return;
       this.store.textChanged();
@@ -79,6 +86,7 @@ export class Host {
     const text = this.editor.document;
     const task = { name: "view", question } as const;
     this.asked = task;
+    this.latestView = { options, task };
     this.inspector.subject = { text, options, isAnswered: false };
     this.engine.ask(
       {

@@ -3,7 +3,7 @@
 // A browser paints a keystroke before it delivers a worker's reply, so that reply always costs a further frame, and the
 // hints a third. From here, the typed letter, the answer and the hints are painted together.
 
-import { Conversation, type Question } from "./conversation";
+import { Conversation, type Query } from "./conversation";
 import { type Reply, type Request, startService } from "./service";
 import { STALL_MS, TypingPace } from "./typing-pace";
 
@@ -15,12 +15,12 @@ export class SameFrameEngine {
 
   constructor(private readonly wasm: ArrayBuffer) {}
 
-  /** `undefined` if the question is for the worker. */
-  answer(question: Question, laterParts: ArrayBuffer[]): Reply | undefined {
-    const isForHints = question.task.name === "notes" && this.conversation.hasAnalysed(question);
-    if (!isForHints && !this.pace.isQuickKeystroke(question)) return undefined;
+  /** `undefined` if the query is for the worker. */
+  answer(query: Query, laterParts: ArrayBuffer[]): Reply | undefined {
+    const isForHints = query.task.name === "notes" && this.conversation.hasAnalysed(query);
+    if (!isForHints && !this.pace.isQuickKeystroke(query)) return undefined;
     if (!this.hasBeenStarted) void this.start();
-    const reply = this.serve?.(this.conversation.requestFor(question, laterParts));
+    const reply = this.serve?.(this.conversation.requestFor(query, laterParts));
     if (!reply) return undefined;
     // Unlike a worker, it cannot start again. So whatever goes wrong leaves the rest of the visit to the worker.
     const isUsable = "answer" in reply && !reply.missesInstances;
