@@ -100,6 +100,11 @@ test("a long text is left plain, its suggestions are all counted, and colour ret
   await paste(page, documents(deployments(1000, 3)));
   // Nothing spreads any of them, and none of their 20 namespaces has a policy.
   await shows(page, ".suggestions > summary", "1020 suggestions");
+  await page.locator(".suggestions > summary").click();
+  assert.equal(await page.locator(".suggestions .place").count(), 20);
+  await page.getByRole("button", { name: "Show more suggestions" }).click();
+  await shows(page, ".suggestions", "The command lists them all.");
+  assert.equal(await page.locator(".suggestions .place").count(), 100);
   assert.equal(await coloured.count(), 0);
   await paste(page, documents(pods(1)));
   await coloured.first().waitFor();

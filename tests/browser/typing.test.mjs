@@ -81,6 +81,39 @@ test("keystrokes go back to the worker once the answers are slow, and a paste al
   assert.deepEqual(reached, [false, false, false, true, true]);
 });
 
+test("a slow keystroke goes to the worker once, and before the editor has drawn it", async (t) => {
+  const page = await openWith(t, FRAGMENT);
+  await answersTake(page, 30);
+  // The first answer names the open workload, so the first keystroke asks another question.
+  await page.keyboard.press("2");
+  await request(page, "12", "1 GiB");
+  await page.locator(".cm-line[data-hint]").first().waitFor();
+  await workerIsIdle(page);
+  await page.locator(".cm-content").evaluate((content) => {
+    window.drawnWhenAsked = [];
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      if (message.task.name === "view") window.drawnWhenAsked.push(content.lastChild.textContent);
+      send.call(this, message);
+    };
+  });
+  await page.keyboard.press("Backspace");
+  await request(page, "1", "1 GiB");
+  assert.deepEqual(await page.evaluate(() => window.drawnWhenAsked), ["  cpu: 12"]);
+});
+
+test("a keystroke that changes what the page asks gets the answer to the new question", async (t) => {
+  const pod = (name) => `kind: Pod\napiVersion: v1\nspec: {containers: [{name: app}]}\nmetadata:\n  name: ${name}`;
+  const page = await openWith(t, `${pod("other")}\n---\n${pod("web")}`);
+  await answersTake(page, 30);
+  await page.locator(".workloads").getByRole("button", { name: "web" }).click();
+  await page.locator(".cm-content").press("ControlOrMeta+End");
+  for (const name of ["weba", "webab", "webabc"]) {
+    await page.keyboard.press(name.at(-1));
+    await shows(page, "h2", `Pod ${name}`);
+  }
+});
+
 test("a text that was slow stays with the worker while a typo makes it quick", async (t) => {
   const page = await openWith(t, await example("qos"));
   await typeUntilSameFrame(page);
