@@ -124,6 +124,19 @@ test("a broken edit keeps the last good result, and a broken paste does not", as
   await shows(page, ".banner", "Paste the RuntimeClass kata");
 });
 
+test("the API server's reason for a refusal is on screen once", async (t) => {
+  const page = await open(t, browser, site.url);
+  const container = (name) => `  - {name: ${name}, resources: {requests: {cpu: 2}, limits: {cpu: 1}}}\n`;
+  const pod = (...names) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n${names.map(container).join("")}`;
+  await paste(page, pod("a"));
+  await shows(page, ".banner", "The API server would refuse this pod. Its own words are above.");
+  assert.equal(await page.locator(".output").getByText("must be less than or equal").count(), 1);
+  // The verdict folds the third away.
+  await paste(page, pod("a", "b", "c"));
+  await shows(page, ".banner", "containers[2]");
+});
+
 test("the pickers change the answers, and the draft keeps them until it is cleared", async (t) => {
   const page = await open(t, browser, site.url);
   await paste(page, "requests: {cpu: 1}");

@@ -85,6 +85,12 @@ pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>, on_more: Option<
     }
 }
 
+/// Whether the verdict shows this message without a click.
+pub fn is_unfolded(overview: &Overview, message: &Markup) -> bool {
+    let problems = overview.notices.iter().filter(|notice| !is_suggestion(notice));
+    problems.take(MOST_UNFOLDED).any(|notice| notice.message == *message)
+}
+
 /// `total` also counts those that the engine left out of `notices`.
 fn list(
     label: &'static str,

@@ -118,6 +118,7 @@ fn card(fit: &PodFit) -> (String, Tone) {
         FitVerdict::Bound(_) => ("Bound".into(), Tone::Plain),
         FitVerdict::Hosted { is_refused: true } => ("Never runs".into(), Tone::Bad),
         FitVerdict::Hosted { is_refused: false } => ("Gets a node".into(), Tone::Plain),
+        FitVerdict::PartlyPlaced if replicas.refused == replicas.total() => ("Refused".into(), Tone::Bad),
         FitVerdict::PartlyPlaced => (placed, Tone::Bad),
         _ if fit.is_in_doubt() => ("May fit".into(), Tone::Caution),
         FitVerdict::AllPlaced => (placed, Tone::Good),

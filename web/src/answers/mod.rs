@@ -7,11 +7,12 @@ mod fit;
 mod qos;
 
 use podcalc_core::Options;
-use podcalc_view::{Card, CgroupCard, Explanation, Refusal};
+use podcalc_view::{Card, CgroupCard, Explanation, Overview, Phrase, Refusal};
 use yew::prelude::*;
 
 use crate::controls::{Binding, send};
 use crate::copyable::command;
+use crate::notices::is_unfolded;
 use crate::offers::Offers;
 use crate::tab::Tab;
 use crate::tabs::{self, Tabs};
@@ -20,6 +21,8 @@ use crate::widgets::{figure, line_links, lines, prose, reference, tone_class};
 pub struct Props<'a> {
     pub explanation: &'a Explanation,
     pub has_nodes: bool,
+    /// What the verdict above the answers is about.
+    pub overview: Option<&'a Overview>,
     pub tabs: &'a Tabs<'a>,
     /// Shown if the current tab is a panel.
     pub panel: Html,
@@ -29,7 +32,7 @@ pub struct Props<'a> {
     pub on_show_node: Callback<String>,
 }
 
-pub fn view(Props { explanation, has_nodes, tabs, panel, options, offers, on_show_node }: Props) -> Html {
+pub fn view(Props { explanation, has_nodes, overview, tabs, panel, options, offers, on_show_node }: Props) -> Html {
     let content = match tabs.current {
         Tab::Breakdown => breakdown::view(&explanation.breakdown),
         Tab::Qos => qos::view(&explanation.qos, explanation.index, &offers.on_fix),
@@ -43,7 +46,7 @@ pub fn view(Props { explanation, has_nodes, tabs, panel, options, offers, on_sho
                 <h2><span class="kind">{ &explanation.kind }</span>{ " " }{ reference(&explanation.name) }</h2>
                 <span>{ &explanation.subtitle }</span>
             </div>
-            { for explanation.refusal.iter().map(refusal) }
+            { for explanation.refusal.iter().map(|each| refusal(each, overview)) }
             { cards(explanation, tabs) }
             { tabs::view(tabs, true) }
             { tabs::panel(tabs.current, content) }
@@ -115,7 +118,11 @@ pub fn amounts_card(title: &'static str, card: &Card) -> Html {
     }
 }
 
-fn refusal(refusal: &Refusal) -> Html {
+fn refusal(refusal: &Refusal, overview: Option<&Overview>) -> Html {
+    let is_said_above = |cause: &Phrase| overview.is_some_and(|overview| is_unfolded(overview, &cause.text));
+    if refusal.command.is_none() && refusal.causes.iter().all(is_said_above) {
+        return html! { <p class="banner bad">{ "The API server would refuse this pod. Its own words are above." }</p> };
+    }
     html! {
         <div class={classes!("banner", tone_class(refusal.tone))}>
             <p>{ prose(&refusal.headline) }</p>

@@ -85,6 +85,7 @@ impl App {
     fn workload(&self, explanation: &Explanation, answer: &Answer, tabs: &Tabs, panel: Option<Html>) -> Html {
         answers::view(answers::Props {
             explanation,
+            overview: self.latest_overview(),
             has_nodes: !answer.overview.node_names.is_empty(),
             tabs,
             panel: panel.unwrap_or_default(),

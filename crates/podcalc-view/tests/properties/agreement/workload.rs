@@ -86,6 +86,8 @@ fn check_fit(checker: &Checker<'_>, shown: &Fit, reported: &report::Fit, workloa
     if shown.verdict.starts_with("Reported ") {
         let has_reported_fault = checker.analysis.findings().iter().any(|finding| finding.rule.is_reported());
         checker.same("whether the cluster overrules the fit", (has_reported_fault, shown.tone), (true, Tone::Bad));
+    } else if shown.verdict == "Refused" {
+        checker.same("the pods that reach the scheduler", (placed, pending, shown.tone), (0, 0, Tone::Bad));
     } else if is_good || !counts_replicas {
         checker.same("whether it fits", is_good, has_a_node);
     }
