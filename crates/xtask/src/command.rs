@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 
 use crate::shell::{Run, Shell};
 
+/// Lays out each function so that its usual path lies together in the instruction cache.
+const BLOCK_PLACEMENT: &str = "-Cllvm-args=-enable-ext-tsp-block-placement";
+
 /// Writes the program to target/command/. It must be able to run on this machine, which is the default `target`.
 pub fn build(shell: &Shell, target: Option<&str>) -> Result<()> {
     let host = shell.output("rustc", &["--print", "host-tuple"]).context("rustc did not run")?;
@@ -19,22 +22,23 @@ pub fn build(shell: &Shell, target: Option<&str>) -> Result<()> {
         fs::remove_dir_all(&counts)?;
     }
 
-    let counting = compile(shell, target, &folder, &format!("-Cprofile-generate={}", counts.display()))?;
+    let counting = compile(shell, target, &folder, &[&format!("-Cprofile-generate={}", counts.display())])?;
     shell.command("node")?.arg("tests/browser/bench/training.mjs").arg(counting).run()?;
     shell.command(profdata)?.args(["merge", "--output"]).arg(&profile).arg(&counts).run()?;
-    let optimised = compile(shell, target, &folder, &format!("-Cprofile-use={}", profile.display()))?;
+    let optimised =
+        compile(shell, target, &folder, &[&format!("-Cprofile-use={}", profile.display()), BLOCK_PLACEMENT])?;
 
     fs::copy(optimised, folder.join(format!("podcalc{EXE_SUFFIX}")))?;
     Ok(())
 }
 
-fn compile(shell: &Shell, target: &str, folder: &Path, flag: &str) -> Result<PathBuf> {
-    // With `--target`, the flag does not reach build scripts, whose runs would count in the profile.
+fn compile(shell: &Shell, target: &str, folder: &Path, flags: &[&str]) -> Result<PathBuf> {
+    // With `--target`, the flags do not reach build scripts, whose runs would count in the profile.
     shell
         .command("cargo")?
         .args(["build", "--release", "--locked", "--package", "podcalc", "--target", target, "--target-dir"])
         .arg(folder)
-        .env("CARGO_ENCODED_RUSTFLAGS", flag)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .run()?;
     Ok(folder.join(target).join("release").join(format!("podcalc{EXE_SUFFIX}")))
 }
