@@ -3,8 +3,9 @@
 //! An entry is an object's place in its list. An index may give too many, and some twice, but never too few. So the
 //! caller still matches each one.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
 
 use super::{LabelSelector, Labels, Operator, Requirement};
 
@@ -19,7 +20,7 @@ pub struct LabelIndex {
 impl LabelIndex {
     pub fn add_labels(&mut self, entry: usize, labels: &Labels) {
         for (key, value) in labels.iter() {
-            self.by_label.entry(hash(key, value)).or_default().push(entry);
+            self.by_label.entry(self.hash(key, value)).or_default().push(entry);
         }
     }
 
@@ -27,7 +28,7 @@ impl LabelIndex {
     pub fn add_selector(&mut self, entry: usize, selector: &LabelSelector) {
         let Some(requirement) = self.narrowest(selector) else { return self.always.push(entry) };
         for value in &requirement.values {
-            self.by_label.entry(hash(&requirement.key, value)).or_default().push(entry);
+            self.by_label.entry(self.hash(&requirement.key, value)).or_default().push(entry);
         }
     }
 
@@ -59,14 +60,12 @@ impl LabelIndex {
     }
 
     fn get(&self, key: &str, value: &str) -> &[usize] {
-        self.by_label.get(&hash(key, value)).map_or(&[], Vec::as_slice)
+        self.by_label.get(&self.hash(key, value)).map_or(&[], Vec::as_slice)
     }
-}
 
-fn hash(key: &str, value: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (key, value).hash(&mut hasher);
-    hasher.finish()
+    fn hash(&self, key: &str, value: &str) -> u64 {
+        self.by_label.hasher().hash_one((key, value))
+    }
 }
 
 #[cfg(test)]

@@ -99,7 +99,8 @@ fn sum_of_kind(deductions: &[Deduction], is_wanted: fn(DeductionKind) -> bool) -
 
 /// Every resource that a Node lists, and `pods` even if the Node does not list it.
 pub fn node_resources(node: &model::Node, kubelet: &Kubelet) -> ByName<NodeResource> {
-    let names = node.capacity.names().chain(node.allocatable.names());
+    let only_allocatable = node.allocatable.names().filter(|name| !node.capacity.contains(name));
+    let names = node.capacity.names().chain(only_allocatable);
     let mut resources: ByName<_> = names.map(|name| (name.clone(), node_resource(node, kubelet, name))).collect();
     if !resources.contains(PODS) {
         let cpus = resources.get(CPU).map_or(Quantity::ZERO, |cpu| cpu.capacity);

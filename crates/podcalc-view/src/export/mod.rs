@@ -23,7 +23,8 @@ pub use summary::{Summary, markdown_of};
 
 /// Spells out control characters and those that reorder text, so that a name cannot break a line or drive a terminal.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) {
+    // Nearly all text is printable ASCII, which needs no decoding.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_active) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());
