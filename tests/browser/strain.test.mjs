@@ -105,6 +105,11 @@ test("a long text is left plain, its suggestions are all counted, and colour ret
   await page.getByRole("button", { name: "Show more suggestions" }).click();
   await shows(page, ".suggestions", "The command lists them all.");
   assert.equal(await page.locator(".suggestions .place").count(), 100);
+  await page.getByRole("button", { name: "Show more (980 left)" }).click();
+  await page.getByRole("button", { name: "app-60", exact: true }).click();
+  await shows(page, "h2", "app-60");
+  await page.goBack();
+  await page.getByRole("button", { name: "Show more (930 left)" }).waitFor();
   assert.equal(await coloured.count(), 0);
   await paste(page, documents(pods(1)));
   await coloured.first().waitFor();

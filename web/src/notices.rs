@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::controls::button;
 use crate::json::to_json;
 use crate::offers::fix_button;
-use crate::widgets::{lines, prose, tone_class};
+use crate::widgets::{lines, plain_text, prose, tone_class};
 
 const MAX_LISTED: usize = 100;
 /// More than these would push the answers off the screen, so they are folded away.
@@ -129,7 +129,7 @@ fn Item(Props { notice, on_fix }: &Props) -> Html {
             <span>
                 { prose(&notice.message) }
                 if let Some(hint) = &notice.hint {
-                    { " " }<span class="hint">{ prose(hint) }</span>
+                    { gap_after(&notice.message) }<span class="hint">{ prose(hint) }</span>
                 }
             </span>
             { for notice.fixes.iter().map(|(request, title)| html! { <>{ " " }{ fix_button(title, *request, on_fix) }</> }) }
@@ -138,6 +138,11 @@ fn Item(Props { notice, on_fix }: &Props) -> Html {
             }
         </li>
     }
+}
+
+/// The API server ends its messages without a full stop, so a hint would run into them.
+fn gap_after(message: &Markup) -> &'static str {
+    if plain_text(message).ends_with(['.', '?', ':']) { " " } else { ". " }
 }
 
 /// What follows a severity. Line 0 stands for the text as a whole.

@@ -35,7 +35,6 @@ impl App {
 
     fn navigated(&mut self, before: String) {
         self.host.remember_view(&self.view_for_history(), Some(before));
-        self.more_groups = 0;
         self.view_changed();
     }
 
@@ -57,6 +56,7 @@ impl App {
 
     /// A workload that was open only because it was alone says nothing of what to open in another text.
     pub(super) fn text_replaced(&mut self) {
+        (self.more_groups, self.wants_more_suggestions) = (0, false);
         self.identity.take_if(|identity| identity.among == 1);
         match &mut self.identity {
             Some(identity) => identity.among = 0,
