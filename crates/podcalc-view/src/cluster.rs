@@ -123,7 +123,13 @@ pub(crate) fn nodes_in_words(facts: &podcalc_core::facts::Facts) -> String {
 
 fn verdict(context: Context<'_>, usage: &ClusterUsage) -> (String, Tone) {
     let nodes = &nodes_in_words(&context);
-    let Some(gap) = context.unknowns.doubt(Verdict::Room) else { return (headline(usage, nodes), tone(usage)) };
+    let Some(gap) = context.unknowns.doubt(Verdict::Room) else {
+        let refused = context.pods().iter().fold(0_u64, |sum, pod| sum.saturating_add(pod.refused_pods()));
+        if refused > 0 && tone(usage) == Tone::Good {
+            return (beside_refused_pods(usage, nodes, refused), Tone::Plain);
+        }
+        return (headline(usage, nodes), tone(usage));
+    };
     let missing = in_plain_words(&what_is_missing(&context, gap));
     if usage.everything_fits() {
         let known = where_pods_run(usage, nodes);
@@ -131,6 +137,14 @@ fn verdict(context: Context<'_>, usage: &ClusterUsage) -> (String, Tone) {
     }
     let is_certain = usage.unplaced.iter().any(|workload| !context.may_fit_after_all(&context.pods()[*workload]));
     (format!("{} {missing}", headline(usage, nodes)), if is_certain { Tone::Bad } else { Tone::Caution })
+}
+
+fn beside_refused_pods(usage: &ClusterUsage, nodes: &str, refused: u64) -> String {
+    let refusal = format!("The API server refuses {} before scheduling.", count(refused, "pod"));
+    if usage.all_pods() == 0 {
+        return format!("No pod runs. {refusal}");
+    }
+    format!("The admitted pods fit: {}. {refusal}", where_pods_run(usage, nodes))
 }
 
 fn tone(usage: &ClusterUsage) -> Tone {

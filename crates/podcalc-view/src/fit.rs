@@ -118,7 +118,7 @@ fn card(fit: &PodFit) -> (String, Tone) {
         FitVerdict::Bound(_) => ("Bound".into(), Tone::Plain),
         FitVerdict::Hosted { is_refused: true } => ("Never runs".into(), Tone::Bad),
         FitVerdict::Hosted { is_refused: false } => ("Gets a node".into(), Tone::Plain),
-        FitVerdict::PartlyPlaced if replicas.refused == replicas.total() => ("Refused".into(), Tone::Bad),
+        FitVerdict::Refused => ("Refused".into(), Tone::Bad),
         FitVerdict::PartlyPlaced => (placed, Tone::Bad),
         _ if fit.is_in_doubt() => ("May fit".into(), Tone::Caution),
         FitVerdict::AllPlaced => (placed, Tone::Good),
@@ -167,6 +167,9 @@ fn prediction(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
         FitVerdict::Fits { .. } => fit.result.as_ref().map(|result| destination(context, result)).unwrap_or_default(),
         FitVerdict::AllPlaced => all_placed_summary(fit),
         FitVerdict::PartlyPlaced => placement(fit.replicas),
+        FitVerdict::Refused => "The API server refuses this pod, so it never reaches the scheduler. The details below \
+            say what the scheduler would do if the pod were accepted."
+            .into(),
         FitVerdict::Preempts => {
             "No node has room, so the scheduler evicts pods of lower priority to make room for this one.".into()
         }
@@ -207,7 +210,7 @@ fn outlook(context: Context<'_>, workload: WorkloadId, fit: &PodFit, advised: &A
     if let Some(preemption) = &result.preemption {
         outlook.push(evictions(context, &context.pods()[workload], preemption));
     }
-    let is_in_summary = matches!(fit.verdict, FitVerdict::AllPlaced | FitVerdict::PartlyPlaced);
+    let is_in_summary = matches!(fit.verdict, FitVerdict::AllPlaced | FitVerdict::PartlyPlaced | FitVerdict::Refused);
     if fit.replicas.total() > 1 && !is_in_summary {
         outlook.push(placement(fit.replicas).into());
     }

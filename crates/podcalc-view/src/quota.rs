@@ -142,8 +142,18 @@ fn qualified(context: Context<'_>, status: &QuotaStatus, verdict: &str, tone: To
     };
     match gap {
         Some(gap) => (in_plain_words(&context.about_gap(gap, opening).text), Tone::Caution),
+        None if tone == Tone::Good && has_refused_pods(context, status.quota.meta.namespace()) => (
+            "This quota is large enough for the admitted pods. Pods that the API server refuses are not counted."
+                .into(),
+            Tone::Plain,
+        ),
         None => (verdict.into(), tone),
     }
+}
+
+fn has_refused_pods(context: Context<'_>, namespace: &str) -> bool {
+    let workloads = &context.inventory.namespaced().get(namespace).workloads;
+    workloads.iter().any(|workload| context.pods()[*workload].refused_pods() > 0)
 }
 
 fn about(quota: &ResourceQuota) -> String {

@@ -103,6 +103,13 @@ impl Pod {
         if self.errors.is_empty() { self.count.existing() + self.admitted } else { 0 }
     }
 
+    /// How many of the new pods the API server refuses, other than for want of a class that was not pasted.
+    pub fn refused_pods(&self) -> u64 {
+        let has_refusal = self.errors.iter().any(|error| error.missing_class.is_none());
+        let is_refused = has_refusal || !self.is_valid || self.out_of_quota.is_some();
+        if is_refused { self.count.new_pods().saturating_sub(self.admitted) } else { 0 }
+    }
+
     /// How many of the new pods hold quota. Those that wait for a class that was not pasted hold none.
     pub fn charged_new_pods(&self) -> u64 {
         if self.errors.is_empty() || self.count.replaced.is_some() { self.admitted } else { 0 }

@@ -32,6 +32,8 @@ pub enum FitVerdict {
     AllPlaced,
     /// A node would take one pod alone, or has taken some, but not every replica gets one.
     PartlyPlaced,
+    /// The API server refuses every replica, so what the nodes say is only what would happen otherwise.
+    Refused,
     Preempts,
     /// No node would take it, even if every other pod left and every node were healthy and uncordoned.
     NeverFits,
@@ -94,11 +96,10 @@ impl Replicas {
     fn of(facts: &Facts, workload: WorkloadId) -> Self {
         let pod = &facts.pods()[workload];
         let counts = facts.placement_counts[workload];
-        let is_refused = !pod.is_valid || pod.out_of_quota.is_some();
         let mut replicas = Self {
             placed: counts.placed,
             pending: counts.pending,
-            refused: if is_refused { pod.count.new_pods().saturating_sub(pod.admitted) } else { 0 },
+            refused: pod.refused_pods(),
             lost: counts.lost,
             are_bound: counts.placed > 0 && pod.own_pods() == 0,
             pending_pod: None,
@@ -245,6 +246,9 @@ fn are_pods_outdated(facts: &Facts, workload: WorkloadId) -> bool {
 
 /// What becomes of the replicas outranks what would become of one more pod.
 fn with_replicas(of_one_pod: FitVerdict, replicas: Replicas, is_unchecked: bool) -> FitVerdict {
+    if replicas.refused > 0 && replicas.refused == replicas.total() {
+        return FitVerdict::Refused;
+    }
     let fits = matches!(of_one_pod, FitVerdict::Fits { .. });
     if replicas.placed < replicas.total() {
         return if fits || replicas.placed > 0 { FitVerdict::PartlyPlaced } else { of_one_pod };

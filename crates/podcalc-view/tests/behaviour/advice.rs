@@ -1,7 +1,7 @@
 //! The Fit answer: its verdict on all the replicas, the room on each node, and what it advises.
 
 use podcalc_core::{Analyzer, Source};
-use podcalc_view::{Fit, Id, Tone, WorkloadId};
+use podcalc_view::{Fit, Id, Panel, PanelKind, Question, Tone, WorkloadId};
 
 use crate::{containers, deployment, node, pod, quota};
 
@@ -135,4 +135,28 @@ fn room_respects_every_constraint() {
     );
     assert!(room(spread.clone(), three_nodes()).starts_with("The node has room for 2 of these pods, then `maxSkew`"));
     assert_eq!(room(spread, node_with("")), "The node has room for 8 of these pods, then CPU runs out.");
+}
+
+#[test]
+fn no_view_is_green_about_a_pod_that_the_api_server_refuses() {
+    let over_quota = pod("a", &containers("requests: {cpu: 2}"));
+    let invalid_and_too_large = pod("b", &containers("requests: {cpu: 9}, limits: {cpu: 8}"));
+    for (pods, quota_tone) in [
+        (over_quota.clone(), Tone::Bad),
+        (invalid_and_too_large.clone(), Tone::Plain),
+        (over_quota + &invalid_and_too_large, Tone::Bad),
+    ] {
+        let text = [pods, quota("requests.cpu: 1"), node("n1", "a", FOUR_CPUS)].concat();
+        let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Default::default());
+        let answer = |panel| podcalc_view::answer(&analysis, &Question { panel, ..Question::default() }, None);
+
+        let fit = podcalc_view::explain(&analysis, WorkloadId::from_index(0), None).unwrap().fit;
+        assert_eq!(card(&fit), ("Refused", Tone::Bad));
+        assert!(fit.summary.to_string().starts_with("The API server refuses this pod"));
+        let Some(Panel::Cluster(cluster)) = answer(Some(PanelKind::Cluster)).panel else { panic!("no nodes") };
+        assert!(cluster.headline.starts_with("No pod runs.") && cluster.tone == Tone::Plain, "{}", cluster.headline);
+        let Some(Panel::Quota(quotas)) = answer(Some(PanelKind::Quota)).panel else { panic!("no quotas") };
+        assert_eq!(quotas.quotas[0].tone, quota_tone);
+        assert!(answer(None).summary.is_none_or(|summary| summary.fit == "All refused"));
+    }
 }

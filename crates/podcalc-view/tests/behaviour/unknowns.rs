@@ -51,7 +51,7 @@ fn a_gap_makes_unknown_what_it_could_change_and_no_more() {
         // More pods cannot make room, but the rest of a List may hold a larger node.
         (cluster(5, "") + PROMETHEUS, "Never fits", "Pending", Tone::Caution, false),
         (cluster(5, "") + CUT_LIST, "May not fit", "May not fit", Tone::Caution, false),
-        (cluster(21, "") + CUT_LIST, "May not fit", "Refused", Tone::Bad, false),
+        (cluster(21, "") + CUT_LIST, "Refused", "Refused", Tone::Bad, false),
         (too_many + CUT_LIST, "2 of 3 placed", "2 admitted", Tone::Bad, false),
     ] {
         assert_eq!(verdicts(&text), (fit.into(), status.into(), quota, is_complete), "{text}");

@@ -69,6 +69,14 @@ fn check_quota(checker: &Checker<'_>, shown: &QuotaView, reported: &Quota) {
         let has_refused = checker.analysis.findings().iter().any(|finding| finding.rule.name == "failed-create");
         return checker.same("whether the cluster overrules the quota", (has_refused, shown.tone), (true, Tone::Bad));
     }
+    if shown.verdict.contains("for the admitted pods") {
+        let has_refused = checker.analysis.facts().pods().iter().any(|pod| pod.admitted < pod.count.new_pods());
+        return checker.same(
+            "a quota beside refused pods",
+            (is_ever_over, has_refused, shown.tone),
+            (false, true, Tone::Plain),
+        );
+    }
     checker.same("whether the quota is large enough", shown.tone == Tone::Good, !is_ever_over && !is_unknown);
 }
 

@@ -94,7 +94,11 @@ fn check_fit(checker: &Checker<'_>, shown: &Fit, reported: &report::Fit, workloa
     if counts_replicas {
         checker.same("the replicas that are placed", shown.verdict.starts_with(&format!("{placed} of ")), true);
     }
-    checker.same("whether it preempts", shown.verdict == "Preempts", reported.preemption.is_some() && placed == 0);
+    checker.same(
+        "whether it preempts",
+        shown.verdict == "Preempts",
+        reported.preemption.is_some() && placed == 0 && shown.verdict != "Refused",
+    );
     for node in &shown.nodes {
         let is_feasible = reported.feasible.iter().any(|name| node.name.text.to_string() == *name);
         checker.same("whether a node is feasible", node.tone == Tone::Good || node.verdict == "May fit", is_feasible);
