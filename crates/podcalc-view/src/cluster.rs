@@ -124,9 +124,8 @@ pub(crate) fn nodes_in_words(facts: &podcalc_core::facts::Facts) -> String {
 fn verdict(context: Context<'_>, usage: &ClusterUsage) -> (String, Tone) {
     let nodes = &nodes_in_words(&context);
     let Some(gap) = context.unknowns.doubt(Verdict::Room) else {
-        let refused = context.pods().iter().fold(0_u64, |sum, pod| sum.saturating_add(pod.refused_pods()));
-        if refused > 0 && tone(usage) == Tone::Good {
-            return (beside_refused_pods(usage, nodes, refused), Tone::Plain);
+        if usage.refused > 0 && tone(usage) == Tone::Good {
+            return (beside_refused_pods(usage, nodes), Tone::Plain);
         }
         return (headline(usage, nodes), tone(usage));
     };
@@ -139,8 +138,8 @@ fn verdict(context: Context<'_>, usage: &ClusterUsage) -> (String, Tone) {
     (format!("{} {missing}", headline(usage, nodes)), if is_certain { Tone::Bad } else { Tone::Caution })
 }
 
-fn beside_refused_pods(usage: &ClusterUsage, nodes: &str, refused: u64) -> String {
-    let refusal = format!("The API server refuses {} before scheduling.", count(refused, "pod"));
+fn beside_refused_pods(usage: &ClusterUsage, nodes: &str) -> String {
+    let refusal = format!("The API server refuses {} before scheduling.", count(usage.refused, "pod"));
     if usage.all_pods() == 0 {
         return format!("No pod runs. {refusal}");
     }

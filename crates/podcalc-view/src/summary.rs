@@ -78,9 +78,7 @@ fn fit(context: Context<'_>) -> (String, Tone) {
     let usage = ClusterUsage::of(&context);
     match (usage.everything_fits(), usage.unchecked) {
         (true, _) if context.unknowns.doubt(Verdict::Room).is_some() => ("May fit".into(), Tone::Caution),
-        (true, 0) if usage.all_pods() == 0 && context.pods().iter().any(|pod| pod.refused_pods() > 0) => {
-            ("All refused".into(), Tone::Bad)
-        }
+        (true, 0) if usage.all_pods() == 0 && usage.refused > 0 => ("All refused".into(), Tone::Bad),
         (true, 0) if context.pods().iter().any(|pod| pod.admitted < pod.count.new_pods()) => {
             ("All admitted pods placed".into(), Tone::Plain)
         }

@@ -92,7 +92,7 @@ pub struct App {
     identity: Option<Identity>,
     node: Option<String>,
     table: TableSettings,
-    /// How many of the table's groups have been asked for.
+    /// How many of the table's groups have been asked for, beyond the first.
     more_groups: usize,
     wants_more_suggestions: bool,
     baseline: Option<Baseline>,

@@ -20,6 +20,8 @@ pub struct ClusterUsage {
     pub unchecked: u64,
     /// How many of those get a node from Autopilot or Fargate.
     pub hosted: u64,
+    /// How many pods the API server refuses. They are not among `pods`.
+    pub refused: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,7 +63,8 @@ impl ClusterUsage {
                 unplaced.push(workload);
             }
         }
-        Self { pods, unplaced, unchecked, hosted }
+        let refused = facts.pods().iter().map(|pod| pod.refused_pods()).fold(0, u64::saturating_add);
+        Self { pods, unplaced, unchecked, hosted, refused }
     }
 
     pub fn all_pods(&self) -> u64 {

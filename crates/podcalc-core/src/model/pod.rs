@@ -72,6 +72,11 @@ impl PodSpec {
         self.containers.iter().filter(|container| container.role == Role::App)
     }
 
+    /// Each container's `resources`, and then the pod's own.
+    pub fn resource_blocks(&self) -> impl Iterator<Item = &Requirements> {
+        self.containers.iter().map(|container| &container.resources).chain(self.resources.as_deref())
+    }
+
     /// Reads the `spec` of a Pod or of a template, and refuses keys beside it that belong inside it.
     pub(super) fn read_from(pod: Field<'_>, labels: &Labels) -> Self {
         refuse_stray_amounts(pod, put_under_a_container);

@@ -89,8 +89,7 @@ pub fn totals(spec: &PodSpec, side: Side, options: PodResourcesOptions<'_>) -> T
 /// Every resource that the pod's spec names anywhere, in the order in which they are shown.
 pub fn resources(spec: &PodSpec) -> Vec<Name> {
     let mut names: Vec<Name> = spec.overhead.names().cloned().collect();
-    let of_containers = spec.containers.iter().map(|container| &container.resources);
-    for requirements in of_containers.chain(spec.resources.as_deref()) {
+    for requirements in spec.resource_blocks() {
         names.extend(requirements.requests.names().cloned());
         names.extend(requirements.limits.names().cloned());
     }

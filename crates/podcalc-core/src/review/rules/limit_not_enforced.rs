@@ -38,9 +38,7 @@ pub const RULE: Rule = Rule {
 
 fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_>) {
     for resource in [CPU, MEMORY] {
-        let mut levels =
-            pod.spec.containers.iter().map(|container| &container.resources).chain(pod.spec.resources.as_deref());
-        if !levels.any(|resources| resources.limits.contains(resource)) {
+        if !pod.spec.resource_blocks().any(|resources| resources.limits.contains(resource)) {
             continue;
         }
         let limit = PodLimit::of(&settings.kubelet, pod, resource);

@@ -8,8 +8,7 @@ use crate::review::finding::Findings;
 use crate::review::fix::{Fix, Replacement};
 
 pub(in crate::review) fn check_pod(pod: &DefaultedPod, check: UnitCheck, findings: &mut Findings<'_>) {
-    let of_containers = pod.spec.containers.iter().map(|container| &container.resources);
-    for resources in of_containers.chain(pod.spec.resources.as_deref()) {
+    for resources in pod.spec.resource_blocks() {
         for (resource, amount) in resources.requests.iter().chain(resources.limits.iter()) {
             let Some(wrong) = wrong_unit(check, resource, amount) else { continue };
             findings.add(wrong.finding(resource, amount).with_fix(fix_both_sides(check, resources, resource)));

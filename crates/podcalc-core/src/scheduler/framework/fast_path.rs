@@ -72,7 +72,7 @@ impl<'a> CycleState<'a> {
     pub(in crate::scheduler) fn pod_signature(&self) -> Option<PodSignature> {
         let mut signature = PodSignature::default();
         signature.add(std::ptr::from_ref(self.handle.profile).addr());
-        // The plugins that mostly refuse come late in the list.
+        // Backwards, because the plugins that often give no signature come late in the list.
         for plugin in self.plugins.iter().rev() {
             let start = signature.0.len();
             if !plugin.state.sign_pod(&mut signature) {
