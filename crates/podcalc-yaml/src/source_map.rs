@@ -111,7 +111,8 @@ impl LineIndex {
     /// It counts from 1.
     fn line_at(&self, offset: u32) -> usize {
         let first = (self.block_starts.partition_point(|start| *start <= offset) - 1) * LINES_IN_A_BLOCK;
-        first + self.line_starts[first..].iter().take_while(|start| **start <= offset).count()
+        let block = &self.line_starts[first..self.line_starts.len().min(first + LINES_IN_A_BLOCK)];
+        first + block.partition_point(|start| *start <= offset)
     }
 
     fn utf16_offset(&self, offset: u32) -> u32 {

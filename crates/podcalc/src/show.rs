@@ -26,7 +26,8 @@ pub fn run(args: &Args) -> Result<ExitStatus, String> {
     // The texts can be large, and the analysis does not need them.
     drop((cluster, inputs));
     // Freeing a large analysis piece by piece would only delay the exit.
-    let analysis = ManuallyDrop::new(reading.analyze(&mut Analyzer::default(), &options));
+    let mut analyzer = ManuallyDrop::new(Analyzer::default());
+    let analysis = ManuallyDrop::new(reading.analyze(&mut analyzer, &options));
 
     let notices = podcalc_view::notices(&analysis, usize::MAX);
     match args.output {

@@ -24,8 +24,18 @@ pub fn balance_of_two([first, second]: [f64; 2]) -> i64 {
 
 #[inline]
 fn from_deviation(deviation: f64) -> i64 {
-    // A float becomes a `u8` in fewer steps than an `i64`.
-    i64::from(((1.0 - deviation) * MAX_NODE_SCORE as f64) as u8)
+    truncate((1.0 - deviation) * MAX_NODE_SCORE as f64)
+}
+
+/// `score as i64`, in steps that a processor can take for several nodes at once. The cast's range check prevents that.
+#[inline]
+fn truncate(score: f64) -> i64 {
+    /// From here on floats are 1 apart, so adding it rounds to a whole number and leaves that in the low bits.
+    const FIRST_WITHOUT_FRACTION: f64 = (1_u64 << 52) as f64;
+    let shifted = score + FIRST_WITHOUT_FRACTION;
+    let nearest = shifted.to_bits() as i64 - FIRST_WITHOUT_FRACTION.to_bits() as i64;
+    let was_rounded_up = shifted - FIRST_WITHOUT_FRACTION > score;
+    nearest - i64::from(was_rounded_up)
 }
 
 /// The share of a resource that is requested. On an overfull node it is 1.
@@ -34,4 +44,19 @@ pub fn share(requested: f64, allocatable: f64) -> f64 {
     let share = requested / allocatable;
     // Unlike `f64::min`, this spends nothing on the NaN that a share never is.
     if share < 1.0 { share } else { 1.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn truncating_equals_the_cast_at_and_beside_every_whole_and_half_score() {
+        for halves in 1..=200 {
+            let score = f64::from(halves) / 2.0;
+            for score in [score.next_down(), score, score.next_up()] {
+                assert_eq!(truncate(score), score as i64, "{score}");
+            }
+        }
+    }
 }

@@ -114,14 +114,7 @@ impl<'a> Placer<'a> {
     fn node_for_lone_pod(&self, cycle: &CycleState<'_>, totals: Option<&[i64]>) -> Option<NodeId> {
         // With one signature for all nodes, the plugins that go by it score them alike.
         let totals = totals.filter(|_| cycle.has_empty_node_signatures(self.snapshot))?;
-        let by_rank = &self.left.packed.as_ref()?.by_rank;
-        let (mut best, mut highest) = (*by_rank.first()?, i64::MIN);
-        for &node in by_rank {
-            if totals[node] > highest {
-                std::hint::cold_path();
-                (best, highest) = (node, totals[node]);
-            }
-        }
+        let best = self.left.packed.as_ref()?.best(totals)?;
         cycle.passes_filters(best, &self.snapshot[best]).then_some(best)
     }
 

@@ -135,6 +135,11 @@ pub fn non_zero_requests(pod: &Pod, features: &Features) -> [i64; 2] {
 /// What a pod that is on a node requests, for scoring. Upstream: `pkg/scheduler/framework/types.go`.
 #[doc(alias = "CalculateResource", alias = "getNonMissingContainerRequests")]
 fn non_zero_request_on_node(pod: &Pod, resource: &str, features: &Features) -> Quantity {
+    // No default comes in, so the pod's own total need not be summed again.
+    let all_request_it = pod.spec.containers.iter().all(|container| container.resources.requests.contains(resource));
+    if all_request_it && pod.workload.status.containers.is_empty() {
+        return pod.requests.amount(resource);
+    }
     let is_stated = pod::is_pod_level_requests_set(&pod.spec) && pod.requests.contains(resource);
     let non_missing_request = if is_stated { None } else { default_request(resource) };
     let options = PodResourcesOptions { pod_level: true, non_missing_request, ..pod.resources_options(features) };

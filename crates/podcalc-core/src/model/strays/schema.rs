@@ -2,6 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use foldhash::HashMap;
 use podcalc_yaml::closest;
 
 use crate::model::gap::Bearing;
@@ -18,7 +19,8 @@ pub struct Mapping {
     keys: Vec<Key>,
     /// Each word that is no field, with the field that it stands for.
     synonyms: Vec<(&'static str, &'static str)>,
-    inner_keys: OnceLock<Vec<&'static Key>>,
+    /// Each name at any depth, and whether it is distinctive anywhere.
+    inner_keys: OnceLock<HashMap<&'static str, bool>>,
 }
 
 pub struct Key {
@@ -81,18 +83,16 @@ impl Mapping {
     /// Whether a field at any depth has this name. It spares nearly every valid key the search for its home.
     pub fn has_inner_key(&'static self, name: &str, must_be_distinctive: bool) -> bool {
         let keys = self.inner_keys.get_or_init(|| {
-            let mut keys = Vec::new();
+            let mut keys = HashMap::default();
             self.add_inner_keys(&mut keys);
             keys
         });
-        keys.iter().any(|key| (key.is_distinctive || !must_be_distinctive) && key.name == name)
+        keys.get(name).is_some_and(|is_distinctive| *is_distinctive || !must_be_distinctive)
     }
 
-    fn add_inner_keys(&'static self, keys: &mut Vec<&'static Key>) {
+    fn add_inner_keys(&'static self, keys: &mut HashMap<&'static str, bool>) {
         for key in &self.keys {
-            if !keys.iter().any(|known| known.name == key.name && known.is_distinctive == key.is_distinctive) {
-                keys.push(key);
-            }
+            *keys.entry(key.name).or_default() |= key.is_distinctive;
             key.holds().add_inner_keys(keys);
         }
     }

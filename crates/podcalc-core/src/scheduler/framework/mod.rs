@@ -12,7 +12,7 @@ mod score;
 pub use cycle_state::CycleState;
 pub use fast_path::{FastPath, NodeSignature, PodSignature};
 pub use filter_error::FilterError;
-pub use packed_nodes::{PackedNodes, Percent};
+pub use packed_nodes::{PackedNodes, Percent, add_scores};
 pub use plugin::{
     AllNodes, Handle, NodeRef, Plugin, PluginState, PostFilter, PostFilterResult, PreFilter, PreFilterResult,
     Preemption, Registration, Room, WatchedPods,

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use crate::ids::{Id, NodeId};
 use crate::node::{Node, ResourceKey};
 use crate::order::Order;
@@ -25,7 +27,7 @@ pub struct PackedNodes {
     /// The places of neighbours in those two lists that have the same allocatable, and that allocatable.
     pub runs_of_one_size: Vec<(Range<usize>, [i64; 2])>,
     /// In the order of their names.
-    pub by_rank: Vec<NodeId>,
+    by_rank: Vec<NodeId>,
 }
 
 /// 100 × an amount ÷ allocatable, with nothing rounded away. The high bits are the quotient, and the low the remainder.
@@ -76,6 +78,12 @@ impl PackedNodes {
         Some([in_range(cpu.amount)?, in_range(memory.amount)?])
     }
 
+    /// The node with the highest total, and of equals the first by name.
+    pub fn best(&self, totals: &[i64]) -> Option<NodeId> {
+        let highest = highest(totals);
+        self.by_rank.iter().copied().find(|node| totals[*node] == highest)
+    }
+
     fn repack(&mut self, id: NodeId, node: &Node, info: &NodeInfo) -> Option<()> {
         let load = &mut self.loads[id];
         for (at, key) in [CPU, MEMORY].map(ResourceKey::new).into_iter().enumerate() {
@@ -88,6 +96,19 @@ impl PackedNodes {
         load.balance = load.balance_with([0.0; 2]);
         Some(())
     }
+}
+
+/// Adds each node's score, times the weight, to its total. With AVX2 it scores four nodes at once.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn add_scores<Packed>(totals: &mut [i64], weight: i64, nodes: &[Packed], score: impl Fn(&Packed) -> i64) {
+    for (total, node) in totals.iter_mut().zip(nodes) {
+        *total += score(node) * weight;
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn highest(totals: &[i64]) -> i64 {
+    totals.iter().copied().fold(i64::MIN, i64::max)
 }
 
 fn allocatable(node: &Node) -> [i64; 2] {

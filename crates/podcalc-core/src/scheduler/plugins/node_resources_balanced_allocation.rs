@@ -56,9 +56,7 @@ impl Plugin for BalancedAllocation<'_> {
 
     fn score_packed(&self, nodes: &PackedNodes, weight: i64, totals: &mut [i64]) -> bool {
         let Some(of_new_pod) = self.cpu_and_memory() else { return false };
-        for (total, load) in totals.iter_mut().zip(&nodes.loads) {
-            *total += self.score_of(load.balance_with(of_new_pod), || load.balance) * weight;
-        }
+        add_scores(totals, weight, &nodes.loads, |load| self.score_of(load.balance_with(of_new_pod), || load.balance));
         true
     }
 

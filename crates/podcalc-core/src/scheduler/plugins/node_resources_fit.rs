@@ -118,10 +118,9 @@ impl Plugin for NodeResourcesFit<'_> {
         let Some([cpu, memory]) = self.scored_as_by_default() else { return false };
         for (run, [allocatable_cpu, allocatable_memory]) in &nodes.runs_of_one_size {
             let (cpu, memory) = (Percent::new(cpu, *allocatable_cpu), Percent::new(memory, *allocatable_memory));
-            for (total, [cpu_left, memory_left]) in totals[run.clone()].iter_mut().zip(&nodes.unrequested[run.clone()])
-            {
-                *total += (cpu_left.minus(cpu) + memory_left.minus(memory)) / 2 * weight;
-            }
+            add_scores(&mut totals[run.clone()], weight, &nodes.unrequested[run.clone()], |[cpu_left, memory_left]| {
+                (cpu_left.minus(cpu) + memory_left.minus(memory)) / 2
+            });
         }
         true
     }
