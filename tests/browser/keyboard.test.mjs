@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, open, request, serve, shows } from "./harness.mjs";
+import { documents, times } from "./bench/inputs.mjs";
+import { launch, open, paste, pod, request, serve, shows } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -64,4 +65,20 @@ test("a chart: choose it, open a workload, come back, and apply a fix", async (t
   await page.locator(".workloads").waitFor();
   await activate(page, page.locator(".notices button.fix:visible"));
   await shows(page, ".toast", "The text was changed.");
+});
+
+test("when the pressed button goes, the first control that takes its place has the focus", async (t) => {
+  const page = await open(t, browser, site.url);
+  await paste(page, documents(times(52, (index) => pod(`app-${index}`, "100m"))));
+  await page.getByRole("button", { name: "Show more (32 left)" }).press("Enter");
+  await page.locator(".workloads tbody tr:nth-child(21) button:focus").waitFor();
+  await page.keyboard.press("Enter");
+  await page.locator(".back:focus").waitFor();
+  await page.keyboard.press("Enter");
+  await page.locator(".workloads").waitFor();
+  assert.equal(await page.locator(".results :focus").count(), 1);
+
+  await page.locator(".workloads tbody button").first().click();
+  await page.locator(".back").waitFor();
+  assert.equal(await page.locator(".back:focus").count(), 0, "a pointer moves no focus");
 });

@@ -2,6 +2,7 @@
 
 import { mount } from "podcalc-app";
 import type { Engine } from "./engine";
+import { keepFocus } from "./focus";
 import { Host, type Surroundings } from "./host";
 import type { Draft } from "./keeping/storage";
 import { ignoreRepeats } from "./repeats";
@@ -46,6 +47,7 @@ export function startCalculator(root: ShadowRoot, engine: Engine, setup: Setup, 
   const frame = root.appendChild(document.createElement("div"));
   const host = new Host(engine, around);
   ignoreRepeats(frame);
+  keepFocus(frame);
   const app = mount(frame, host, JSON.stringify(setup));
   return {
     frame,
