@@ -38,6 +38,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &DefaultedPod, settings: &NodeSettings, findings: &mut Findings<'_>) {
+    if pod.spec.containers.iter().all(|container| container.role == Role::App) {
+        return;
+    }
     let features = settings.kubelet.features();
     let mismatches = pod::qos_mismatches(&pod.spec, features);
     if mismatches.iter().any(|mismatch| init_container(pod, mismatch.level).is_none()) {

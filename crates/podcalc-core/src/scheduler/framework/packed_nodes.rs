@@ -98,15 +98,15 @@ impl PackedNodes {
     }
 }
 
-/// Adds each node's score, times the weight, to its total. With AVX2 it scores four nodes at once.
-#[multiversion(targets("x86_64+avx2"))]
+/// Adds each node's score, times the weight, to its total. It scores as many at once as the processor can.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn add_scores<Packed>(totals: &mut [i64], weight: i64, nodes: &[Packed], score: impl Fn(&Packed) -> i64) {
     for (total, node) in totals.iter_mut().zip(nodes) {
         *total += score(node) * weight;
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn highest(totals: &[i64]) -> i64 {
     totals.iter().copied().fold(i64::MIN, i64::max)
 }
