@@ -8,16 +8,11 @@ use yew::prelude::*;
 use crate::controls::button;
 use crate::json::to_json;
 use crate::offers::fix_button;
-use crate::widgets::{lines, plain_text, prose, tone_class};
+use crate::widgets::{lines, prose, tone_class};
 
 const MAX_LISTED: usize = 100;
 /// More than these would push the answers off the screen, so they are folded away.
 const MOST_UNFOLDED: usize = 2;
-
-/// Suggestions are folded away in the list, and are not marked in the editor.
-pub fn is_suggestion(notice: &Notice) -> bool {
-    notice.severity == Severity::Info && notice.rule.is_some() && !notice.is_reported
-}
 
 /// `Mark` in `js/editing/marks.ts` is the other side.
 #[derive(Serialize)]
@@ -35,15 +30,15 @@ struct Mark<'a> {
     end_column: u32,
 }
 
-/// What the editor underlines, in JSON.
+/// What the editor underlines, in JSON. That is all but the suggestions.
 pub fn marks(notices: &[Notice]) -> String {
-    let marks: Vec<Mark> = notices.iter().enumerate().filter(|(_, notice)| !is_suggestion(notice)).map(mark).collect();
+    let marks: Vec<Mark> = notices.iter().enumerate().filter(|(_, notice)| !notice.is_suggestion()).map(mark).collect();
     to_json(&marks)
 }
 
 fn mark((index, notice): (usize, &Notice)) -> Mark<'_> {
     let Location { file_index: file, line, column, end_column, .. } = notice.location;
-    let message = markup![notice.message, " ", notice.hint];
+    let message = notice.message_and_hint();
     let fixes = notice.fixes.iter().map(|(_, title)| title.as_str()).collect();
     Mark { notice: index, severity: notice.severity, message, fixes, file, line, column, end_column }
 }
@@ -52,7 +47,7 @@ fn mark((index, notice): (usize, &Notice)) -> Mark<'_> {
 ///
 /// `on_more` asks for more suggestions, unless the page has all that it can get.
 pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>, on_more: Option<Callback<MouseEvent>>) -> Html {
-    let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| is_suggestion(notice));
+    let (suggestions, problems): (Vec<_>, Vec<_>) = overview.notices.iter().partition(|notice| notice.is_suggestion());
     let (first, more) = problems.split_at(problems.len().min(MOST_UNFOLDED));
     let tone = match (&overview.all_clear, first.first().map(|notice| notice.severity)) {
         (Some((_, tone)), _) => tone_class(*tone),
@@ -87,7 +82,7 @@ pub fn view(overview: &Overview, on_fix: &Callback<FixRequest>, on_more: Option<
 
 /// Whether the verdict shows this message without a click.
 pub fn is_unfolded(overview: &Overview, message: &Markup) -> bool {
-    let problems = overview.notices.iter().filter(|notice| !is_suggestion(notice));
+    let problems = overview.notices.iter().filter(|notice| !notice.is_suggestion());
     problems.take(MOST_UNFOLDED).any(|notice| notice.message == *message)
 }
 
@@ -129,7 +124,7 @@ fn Item(Props { notice, on_fix }: &Props) -> Html {
             <span>
                 { prose(&notice.message) }
                 if let Some(hint) = &notice.hint {
-                    { gap_after(&notice.message) }<span class="hint">{ prose(hint) }</span>
+                    { notice.gap_before_hint() }<span class="hint">{ prose(hint) }</span>
                 }
             </span>
             { for notice.fixes.iter().map(|(request, title)| html! { <>{ " " }{ fix_button(title, *request, on_fix) }</> }) }
@@ -138,11 +133,6 @@ fn Item(Props { notice, on_fix }: &Props) -> Html {
             }
         </li>
     }
-}
-
-/// The API server ends its messages without a full stop, so a hint would run into them.
-fn gap_after(message: &Markup) -> &'static str {
-    if plain_text(message).ends_with(['.', '?', ':']) { " " } else { ". " }
 }
 
 /// What follows a severity. Line 0 stands for the text as a whole.

@@ -5,7 +5,7 @@ use podcalc_view::{Notice, Overview, markup};
 use serde::Serialize;
 use yew::prelude::*;
 
-use crate::notices::{is_suggestion, place_in_words};
+use crate::notices::place_in_words;
 use crate::widgets::plain_text;
 
 const PREFACE: &str = "This print from podcalc includes the open view, the problems and the whole text, with any \
@@ -35,10 +35,10 @@ fn in_words(notice: &Notice) -> String {
     let word = match notice.severity {
         Severity::Error => "Error",
         Severity::Warning => "Warning",
-        Severity::Info if is_suggestion(notice) => "Suggestion",
+        Severity::Info if notice.is_suggestion() => "Suggestion",
         Severity::Info => "Note",
     };
-    plain_text(&markup![word, place_in_words(&notice.location), ": ", notice.message, " ", notice.hint])
+    plain_text(&markup![word, place_in_words(&notice.location), ": ", notice.message_and_hint()])
 }
 
 /// `is_waiting` is whether the answers on screen are still those from before the last change.

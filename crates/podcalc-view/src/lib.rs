@@ -75,7 +75,7 @@ pub use fit::{Fit, Gauge, NodeDetail, NodeVerdict};
 pub use load::{Bar, Knob, LoadTopic, LoadView, Offer, Paint, Picture, Section, Setting};
 pub use long_list::PAGE_OF_ROWS;
 pub use node_groups::NodeGroup;
-pub use notices::{Notice, notices};
+pub use notices::{Notice, notices, notices_without_suggestions};
 pub use open_workload::{OpenWorkload, Wanted};
 pub use origins::Value;
 pub use overview::{Overview, Total, overview};

@@ -1,7 +1,7 @@
 //! Everything that is said about a line: diagnostics and findings together.
 
 use podcalc_core::{Analysis, facts};
-use podcalc_yaml::{Markup, Severity};
+use podcalc_yaml::{Markup, Piece, Severity, markup};
 use serde::{Deserialize, Serialize};
 
 use crate::{FixRequest, Location};
@@ -22,6 +22,25 @@ pub struct Notice {
     pub fixes: Vec<(FixRequest, String)>,
 }
 
+impl Notice {
+    /// It is only advice, and is shown on request.
+    pub fn is_suggestion(&self) -> bool {
+        self.severity == Severity::Info && self.rule.is_some() && !self.is_reported
+    }
+
+    /// The API server ends its messages without a full stop, so a hint would run into them.
+    pub fn gap_before_hint(&self) -> &'static str {
+        let is_closed =
+            matches!(self.message.pieces().last(), Some(Piece::Words(words)) if words.ends_with(['.', '?', ':']));
+        if is_closed { " " } else { ". " }
+    }
+
+    pub fn message_and_hint(&self) -> Markup {
+        let Some(hint) = &self.hint else { return self.message.clone() };
+        markup![self.message, self.gap_before_hint(), hint]
+    }
+}
+
 /// Every diagnostic, and no more than `most_findings` findings. The worst come first.
 pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
     let mut notices = Vec::new();
@@ -39,6 +58,13 @@ pub fn notices(analysis: &Analysis, most_findings: usize) -> Vec<Notice> {
         });
     }
     notices
+}
+
+/// For a caller that would show no suggestion. A cluster can have one for each pod.
+pub fn notices_without_suggestions(analysis: &Analysis) -> Vec<Notice> {
+    let findings = facts::shown_findings(analysis.findings());
+    // Suggestions come last.
+    notices(analysis, findings.iter().filter(|(_, finding)| !finding.is_suggestion()).count())
 }
 
 fn fixes(notice: &facts::NoticeFact<'_>) -> Vec<(FixRequest, String)> {

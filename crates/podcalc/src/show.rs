@@ -29,7 +29,11 @@ pub fn run(args: &Args) -> Result<ExitStatus, String> {
     let mut analyzer = ManuallyDrop::new(Analyzer::default());
     let analysis = ManuallyDrop::new(reading.analyze(&mut analyzer, &options));
 
-    let notices = podcalc_view::notices(&analysis, usize::MAX);
+    let notices = if args.explain || matches!(args.output, Output::Github) {
+        podcalc_view::notices(&analysis, usize::MAX)
+    } else {
+        podcalc_view::notices_without_suggestions(&analysis)
+    };
     match args.output {
         Output::Table => terminal::print(&text::render(&analysis, &notices, args)?)?,
         Output::Json => terminal::print_with(|out| write_json(out, &analysis))?,

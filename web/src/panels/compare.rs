@@ -99,14 +99,11 @@ fn finding(ObjectFinding { kind, name, notice, .. }: &ObjectFinding, is_new: boo
         Severity::Warning => "Warning: ",
         Severity::Info => "Note: ",
     };
-    let hint = if is_new { notice.hint.as_ref() } else { None };
+    let words = if is_new { notice.message_and_hint() } else { notice.message.clone() };
     html! {
         <li>
             <strong>{ level }</strong>
-            { prose(&notice.message) }
-            if let Some(hint) = hint {
-                { " " }{ prose(hint) }
-            }
+            { prose(&words) }
             { inline_aside(&format!(" {kind} {name}")) }
             if is_new && notice.location.line > 0 {
                 { line_links(&[notice.location.as_line()]) }

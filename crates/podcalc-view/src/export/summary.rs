@@ -197,9 +197,7 @@ pub(super) fn notice(notice: &Notice) -> String {
         Severity::Info => "Note",
     };
     let file = notice.location.file.as_deref().map(|file| format!("{} ", code(file))).unwrap_or_default();
-    let message = prose(&notice.message);
-    let hint = notice.hint.as_ref().map(|hint| format!(" {}", prose(hint))).unwrap_or_default();
-    format!("**{word}**, {file}line {}: {message}{hint}", notice.location.line)
+    format!("**{word}**, {file}line {}: {}", notice.location.line, prose(&notice.message_and_hint()))
 }
 
 #[cfg(test)]
@@ -228,6 +226,14 @@ mod tests {
         assert!(markdown.contains("| Pod `b` | `default` | 1 | 250m | – |"), "{markdown}");
         assert!(markdown.contains("| **All pods, if their classes exist** |  | 2 | 500m |"), "{markdown}");
         assert!(markdown.contains("**QoS: Burstable.**"), "{markdown}");
+    }
+
+    #[test]
+    fn a_hint_is_parted_from_the_words_of_the_api_server() {
+        let input = "resources: {requests: {memory: 2G}, limits: {memory: 1Gi}}";
+        let analysis = Analyzer::default().analyze(&[Source::new(input)], &Default::default());
+        let markdown = markdown(&analysis, &Question::default(), None);
+        assert!(markdown.contains("memory limit of 1Gi. `2G` is"), "{markdown}");
     }
 
     #[test]

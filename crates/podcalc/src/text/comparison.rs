@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use podcalc_view::compare::{Comparison, FieldChange, ObjectChange, ObjectFinding, TotalChange};
 
-use super::{is_suggestion, write_notice};
+use super::write_notice;
 use crate::row;
 use crate::terminal::Screen;
 
@@ -38,7 +38,7 @@ pub fn write(screen: &mut Screen, comparison: &Comparison, with_working: bool) {
 
 /// Gives the number of suggestions that it left out.
 fn write_findings(screen: &mut Screen, title: &str, findings: &[ObjectFinding], with_working: bool) -> usize {
-    let shown: Vec<_> = findings.iter().filter(|finding| with_working || !is_suggestion(&finding.notice)).collect();
+    let shown: Vec<_> = findings.iter().filter(|finding| with_working || !finding.notice.is_suggestion()).collect();
     if !shown.is_empty() {
         screen.gap();
         screen.line(0, format!("{title} findings"));

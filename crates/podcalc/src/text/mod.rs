@@ -45,13 +45,8 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     }
 
     screen.gap();
-    let mut hidden_suggestions = 0;
     for notice in notices {
-        if is_suggestion(notice) && !args.explain {
-            hidden_suggestions += 1;
-        } else {
-            write_notice(&mut screen, notice, args.explain);
-        }
+        write_notice(&mut screen, notice, args.explain);
     }
 
     screen.gap();
@@ -64,9 +59,10 @@ pub fn render(analysis: &Analysis, notices: &[Notice], args: &Args) -> Result<St
     if analysis.facts().simulation().has_load() && !args.load {
         screen.line(0, "To see what happens under load, add --load.");
     }
-    if hidden_suggestions > 0 {
-        let noun = if hidden_suggestions == 1 { "suggestion" } else { "suggestions" };
-        screen.line(0, format!("To see each step of the calculation and {hidden_suggestions} {noun}, add --explain."));
+    if overview.suggestions > 0 && !args.explain {
+        let suggestions = overview.suggestions;
+        let noun = if suggestions == 1 { "suggestion" } else { "suggestions" };
+        screen.line(0, format!("To see each step of the calculation and {suggestions} {noun}, add --explain."));
     }
     Ok(screen.into_text())
 }
@@ -126,10 +122,6 @@ fn workload_cells(row: Row) -> Vec<String> {
     let [cpu_request, cpu_limit, memory_request, memory_limit] = row.amounts.map(|cell| cell.text());
     let (replicas, qos) = (replicas.to_string(), qos.to_string());
     vec![namespace, kind, name, replicas, cpu_request, cpu_limit, memory_request, memory_limit, qos, status]
-}
-
-fn is_suggestion(notice: &Notice) -> bool {
-    notice.severity == Severity::Info && notice.rule.is_some()
 }
 
 fn write_notice(screen: &mut Screen, notice: &Notice, with_why: bool) {
