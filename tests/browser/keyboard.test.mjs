@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { documents, times } from "./bench/inputs.mjs";
-import { launch, open, paste, pod, request, serve, shows } from "./harness.mjs";
+import { fromExamples, launch, open, paste, pod, request, serve, shows } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([site.close(), browser.close()]));
@@ -67,18 +67,36 @@ test("a chart: choose it, open a workload, come back, and apply a fix", async (t
   await shows(page, ".toast", "The text was changed.");
 });
 
-test("when the pressed button goes, the first control that takes its place has the focus", async (t) => {
+test("long lists go on at their first new item, and Back returns to the row", async (t) => {
   const page = await open(t, browser, site.url);
-  await paste(page, documents(times(52, (index) => pod(`app-${index}`, "100m"))));
-  await page.getByRole("button", { name: "Show more (32 left)" }).press("Enter");
-  await page.locator(".workloads tbody tr:nth-child(21) button:focus").waitFor();
-  await page.keyboard.press("Enter");
-  await page.locator(".back:focus").waitFor();
-  await page.keyboard.press("Enter");
-  await page.locator(".workloads").waitFor();
-  assert.equal(await page.locator(".results :focus").count(), 1);
+  const focused = (selector) => page.locator(`${selector}:focus`).waitFor();
+  await paste(page, documents(times(80, (index) => pod(`app-${index}`, "100m"))));
+  await page.getByRole("button", { name: "Show more (60 left)" }).press("Enter");
+  await focused(".workloads tbody tr:nth-child(21)");
+  await page.keyboard.press("Tab");
+  for (const goBack of [() => page.keyboard.press("Enter"), () => page.goBack()]) {
+    await page.keyboard.press("Enter");
+    await focused(".back");
+    await goBack();
+    await focused(".workloads tbody tr:nth-child(21) button");
+  }
+  await page.locator(".suggestions > summary").press("Enter");
+  await page.getByRole("button", { name: "Show more suggestions" }).press("Enter");
+  await focused(".suggestions li:nth-child(21)");
+});
 
-  await page.locator(".workloads tbody button").first().click();
-  await page.locator(".back").waitFor();
-  assert.equal(await page.locator(".back:focus").count(), 0, "a pointer moves no focus");
+test("a second Enter applies no second fix", async (t) => {
+  const page = await open(t, browser, site.url);
+  await fromExamples(page, "Review a chart");
+  await page.locator(".notices button.fix:visible").first().press("Enter");
+  await shows(page, ".toast", "The text was changed.");
+  await page.locator(".output[aria-busy=false]").waitFor();
+  assert.ok(await hasFocus(page.locator(".notices.problems")));
+});
+
+test("a lesson that is opened by keyboard has the focus", async (t) => {
+  const page = await open(t, browser, site.url);
+  await activate(page, page.getByRole("button", { name: "Lessons" }));
+  await activate(page, page.locator(".shelf a"));
+  await page.locator(".output:focus .guide").waitFor();
 });

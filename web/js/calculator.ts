@@ -2,7 +2,7 @@
 
 import { mount } from "podcalc-app";
 import type { Engine } from "./engine";
-import { keepFocus } from "./focus";
+import { keepFocus, rememberFocus, restoreFocus } from "./focus";
 import { Host, type Surroundings } from "./host";
 import type { Draft } from "./keeping/storage";
 import { ignoreRepeats } from "./repeats";
@@ -49,10 +49,12 @@ export function startCalculator(root: ShadowRoot, engine: Engine, setup: Setup, 
   ignoreRepeats(frame);
   keepFocus(frame);
   const app = mount(frame, host, JSON.stringify(setup));
+  restoreFocus(root);
   return {
     frame,
     flush: () => host.store.flush(),
     stop() {
+      rememberFocus(root);
       const last = host.close();
       app.unmount();
       frame.remove();

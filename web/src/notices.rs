@@ -100,7 +100,7 @@ fn list(
             { for listed.iter().map(|&notice| html! { <Item notice={notice.clone()} {on_fix} /> }) }
             if total > listed.len() {
                 if let Some(on_more) = on_more {
-                    <li>{ button("link on-screen", "Show more suggestions", on_more) }</li>
+                    <li>{ button("link lengthens on-screen", "Show more suggestions", on_more) }</li>
                 } else {
                     <li>{ "There are more. The command lists them all." }</li>
                 }

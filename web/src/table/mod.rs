@@ -37,7 +37,7 @@ pub fn view(Props { table, overview, settings, on_more, on_open }: Props) -> Htm
             if table.matching == 0 {
                 { aside("No workload matches the filter.") }
             } else if hidden > 0 {
-                { button("on-screen", &format!("Show more ({hidden} left)"), on_more) }
+                { button("lengthens on-screen", &format!("Show more ({hidden} left)"), on_more) }
             }
         </>
     }

@@ -42,7 +42,7 @@ pub fn GroupRows(props: &Props) -> Html {
             if !shown.is_empty() && hidden > 0 {
                 <tr class="member">
                     <td colspan={COLUMNS.len().to_string()}>
-                        { button("link", &format!("Show more ({hidden} left)"), show(shown.len() + PAGE_OF_ROWS)) }
+                        { button("link lengthens", &format!("Show more ({hidden} left)"), show(shown.len() + PAGE_OF_ROWS)) }
                     </td>
                 </tr>
             }
