@@ -64,7 +64,7 @@ for (const viewport of [
 ]) {
   test(`the first screen has the verdict and every answer at ${viewport.width}px`, async (t) => {
     const page = await open(t, browser, site.url, { viewport });
-    await shows(page, ".notices.good", "Kubernetes accepts this pod");
+    await shows(page, ".notices.good", "No problem was found, and this pod fits");
     await request(page, "850m", "704 MiB");
     await shows(page, ".cgroup-card", /cpu\.max 200000 100000/);
     const { y, height } = await page.locator(".cards").boundingBox();

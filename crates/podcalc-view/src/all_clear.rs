@@ -57,16 +57,14 @@ fn is_usage_over_a_memory_limit(facts: &Facts) -> bool {
     OwnLimits::new(simulation, Focus::new(simulation, None, None), MEMORY).verdict() == LimitVerdict::Over
 }
 
+/// It does not say that Kubernetes accepts the pods, since only the fields that podcalc reads were checked.
 fn good_news(pods: u64, facts: &Facts) -> String {
-    let nodes = facts.nodes.len();
-    if facts.planned_nodes() > 0 {
-        let pods = if pods == 1 { "this pod, and it fits".into() } else { format!("all {pods} pods, and they fit") };
-        return format!("Kubernetes accepts {pods} on {}.", crate::cluster::nodes_in_words(facts));
-    }
-    let on_nodes = if nodes == 1 { "the node".into() } else { format!("the {}", count(nodes, "node")) };
-    match pods {
-        1 if nodes == 1 => "Kubernetes accepts this pod, and it fits on the node.".into(),
-        1 => "Kubernetes accepts this pod, and finds a node for it.".into(),
-        _ => format!("Kubernetes accepts all {pods} pods, and they fit on {on_nodes}."),
-    }
+    let subject = if pods == 1 { "this pod fits".into() } else { format!("all {pods} pods fit") };
+    let nodes = match (facts.nodes.len(), facts.planned_nodes()) {
+        (1, 0) => "the node".into(),
+        (_, 0) if pods == 1 => "one of the nodes".into(),
+        (nodes, 0) => format!("the {}", count(nodes, "node")),
+        _ => crate::cluster::nodes_in_words(facts),
+    };
+    format!("No problem was found, and {subject} on {nodes}.")
 }

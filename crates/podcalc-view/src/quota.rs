@@ -207,10 +207,11 @@ fn resource_of(key: &str) -> &str {
 fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
     let pod = &context.pods()[workload];
     let verdict = RolloutVerdict::of(&context, workload);
+    let admitted = if pod.out_of_quota.is_some() { pod.replicas_given_classes() } else { pod.admitted_replicas() };
     let mut row = RolloutRow {
         workload,
         name: context.workload_name(workload),
-        admitted: format!("{} of {}", pod.admitted_replicas(), count(pod.count.desired, "pod")),
+        admitted: format!("{admitted} of {}", count(pod.count.desired, "pod")),
         bounds: String::new(),
         pace: pace(verdict),
         tone: tone(verdict),

@@ -89,6 +89,14 @@ pub(crate) fn what_is_missing(facts: &Facts, gap: &Gap) -> Markup {
             *short_of,
             ". Paste the node again when that is over."
         ],
+        Cause::ApplyFails { kind } => {
+            markup!["The API server would refuse the ", &**kind, " because of ", line, ". Fix that error."]
+        }
+        Cause::NodesWithoutPods => markup![
+            "The pods that run on your nodes are missing, so the nodes count as empty. Paste the output of ",
+            code("kubectl get pods -A -o yaml"),
+            " too."
+        ],
         Cause::PlanCutShort => "podcalc stopped before it had sized the pools. Plan for fewer pods at a time.".into(),
         Cause::UnseenManifests { kind, name } => markup![
             "The ",
@@ -154,6 +162,12 @@ pub(crate) fn qualify_fit(context: Context<'_>, pod: &Pod, fit: &PodFit, view: &
         _ => return,
     };
     let Some(gap) = gap else { return };
+    if pod.glance.apply_fails {
+        (view.verdict, view.tone) = ("Refused".into(), Tone::Bad);
+        let own = unknowns.about_start(pod).unwrap_or(gap);
+        view.summary = markup![what_is_missing(&context, own), " The rest says what the scheduler would do then."];
+        return;
+    }
     // A card that is red for another reason, such as what the cluster reported, stays red.
     if view.tone == Tone::Good || card == "May not fit" {
         (view.verdict, view.tone) = (card.into(), Tone::Caution);

@@ -7,7 +7,7 @@ use podcalc_yaml::Span;
 use super::platform::{Hosting, autopilot, extended_resource_toleration, fargate};
 use super::validation::validate_pod_spec;
 use super::warnings::warnings_for_pod_spec;
-use super::{ClassKind, Policies, StatusCause};
+use super::{ApplyRefusal, ClassKind, Policies, StatusCause};
 use super::{default_toleration_seconds, defaults, injection, limit_ranger, priority, runtime_class, written_spec};
 use crate::caveat::{Caveat, Topic};
 use crate::model::{Detail, LimitRange, Name, PodSpec, Side, Workload, WorkloadKind};
@@ -27,8 +27,9 @@ pub struct DefaultedPod {
     pub runtime_handler: Option<Name>,
     /// The errors of the first stage that refuses the pod. The API server stops there.
     pub(super) errors: Vec<StatusCause>,
-    /// No stage refuses the pod, except for want of a class that was not pasted.
-    pub(super) is_valid_given_classes: bool,
+    /// Those of the first stage that refuses it for something else than a class that was not pasted.
+    pub(super) errors_given_classes: Vec<StatusCause>,
+    pub apply_refusals: Box<[ApplyRefusal]>,
     /// The controller itself fails validation, so it is never stored.
     pub is_template_refused: bool,
     pub warnings: Vec<StatusCause>,
@@ -68,7 +69,8 @@ impl DefaultedPod {
             workload: workload.clone(),
             priority,
             runtime_handler: runtime_class::handler(&spec, policies),
-            is_valid_given_classes: errors_by_stage.iter().flatten().all(|error| error.missing_class.is_some()),
+            errors_given_classes: errors_given_classes(&errors_by_stage),
+            apply_refusals: super::apply_refusals::of(workload),
             errors: errors_by_stage.into_iter().next().unwrap_or_default(),
             is_template_refused,
             warnings,
@@ -284,27 +286,16 @@ fn drop_disabled_pod_level_resources(spec: &mut PodSpec, features: &Features) {
     }
 }
 
-/// Says what each missing class leaves unknown, and which refusal would follow once the classes are there.
-fn missing_class_caveats(errors_by_stage: &[Vec<StatusCause>]) -> Vec<Caveat> {
-    let mut caveats = Vec::new();
-    for errors in errors_by_stage {
-        // A stage that misses a class has no other error.
-        if let [StatusCause { missing_class: Some((kind, _)), span, .. }] = errors.as_slice() {
-            caveats.push(missing_class_caveat(*kind, *span));
-            continue;
-        }
-        if !caveats.is_empty() {
-            for error in errors {
-                let message = format!(
-                    "Even if the missing classes exist, the API server would refuse this pod: {}",
-                    error.message
-                );
-                caveats.push(Caveat::new(Topic::Breakdown, error.span, message));
-            }
-        }
-        break;
-    }
-    caveats
+/// A stage that misses a class has no other error.
+fn errors_given_classes(errors_by_stage: &[Vec<StatusCause>]) -> Vec<StatusCause> {
+    let mut stages = errors_by_stage.iter();
+    stages.find(|errors| errors.iter().all(|error| error.missing_class.is_none())).cloned().unwrap_or_default()
+}
+
+/// Says what each missing class leaves unknown, unless an earlier stage refuses the pod.
+fn missing_class_caveats(errors_by_stage: &[Vec<StatusCause>]) -> impl Iterator<Item = Caveat> {
+    let errors = errors_by_stage.iter().flatten();
+    errors.map_while(|error| Some(missing_class_caveat(error.missing_class.as_ref()?.0, error.span)))
 }
 
 fn missing_class_caveat(kind: ClassKind, span: Span) -> Caveat {

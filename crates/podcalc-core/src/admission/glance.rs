@@ -31,6 +31,7 @@ pub struct Glance {
     /// One of its terms of pod affinity or anti-affinity could select a pod of another namespace.
     pub looks_beyond_its_namespace: bool,
     pub has_warnings: bool,
+    pub apply_fails: bool,
     pub(super) has_errors: bool,
     pub(super) is_valid_given_classes: bool,
 }
@@ -56,8 +57,9 @@ impl Glance {
             chooses_nodes: !spec.placement.node_selector.is_empty() || spec.placement.node_affinity.is_some(),
             looks_beyond_its_namespace: looks_beyond_its_namespace(workload),
             has_warnings: !pod.warnings.is_empty(),
+            apply_fails: !pod.apply_refusals.is_empty(),
             has_errors: !pod.errors.is_empty(),
-            is_valid_given_classes: pod.is_valid_given_classes,
+            is_valid_given_classes: pod.errors_given_classes.is_empty(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! There are two steps. [`DefaultedPod`] takes one workload through everything that depends on no other workload:
 //! defaults, the admission plugins and validation. [`admit`] then charges the workloads to their quotas, in order.
 
+mod apply_refusals;
 mod decode;
 mod default_toleration_seconds;
 mod defaulted_pod;
@@ -22,6 +23,7 @@ mod validation;
 mod warnings;
 mod written_spec;
 
+pub use apply_refusals::ApplyRefusal;
 pub use decode::decode;
 pub use defaulted_pod::DefaultedPod;
 pub use glance::Glance;
@@ -86,6 +88,7 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMem
         quotas.admit_pods(&mut pods[live], &claims);
     }
     let refused = admit_new(inventory, &policies, &mut pods, &claims, &mut quotas);
+    quotas.try_pods_that_need_classes(&mut pods);
     Admission { policies, invalid_policies: invalid, pods, quotas, refused }
 }
 

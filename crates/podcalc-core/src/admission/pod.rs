@@ -19,6 +19,8 @@ pub struct Pod {
     pub count: ReplicaCounts,
     /// Why even the first replica is refused.
     pub errors: Vec<StatusCause>,
+    /// If those are only for want of a class that was not pasted: why it is refused even with that class.
+    pub(super) later_errors: Vec<StatusCause>,
     /// Nothing refuses the pod, except perhaps a quota or the want of a class that was not pasted.
     pub is_valid: bool,
     /// How many of the new pods are admitted, assuming that the cluster has any class that they name.
@@ -69,6 +71,7 @@ impl Pod {
             labels_from: labels_from.map(|controller| inventory.workloads[controller].clone()),
             count,
             errors: if has_errors { defaulted.errors.clone() } else { Vec::new() },
+            later_errors: if has_errors { defaulted.errors_given_classes.clone() } else { Vec::new() },
             is_valid: glance.is_valid_given_classes,
             admitted: 0,
             deleted: 0,
@@ -103,10 +106,23 @@ impl Pod {
         if self.errors.is_empty() { self.count.existing() + self.admitted } else { 0 }
     }
 
+    /// The same, if the cluster has any class that the pod names.
+    pub fn replicas_given_classes(&self) -> u64 {
+        if self.refusals().is_empty() { self.count.existing() + self.admitted } else { 0 }
+    }
+
+    pub fn needs_class(&self) -> bool {
+        self.errors.first().is_some_and(|error| error.missing_class.is_some())
+    }
+
+    /// Why even the first replica is refused, if the cluster has any class that it names.
+    pub fn refusals(&self) -> &[StatusCause] {
+        if self.needs_class() { &self.later_errors } else { &self.errors }
+    }
+
     /// How many of the new pods the API server refuses, other than for want of a class that was not pasted.
     pub fn refused_pods(&self) -> u64 {
-        let has_refusal = self.errors.iter().any(|error| error.missing_class.is_none());
-        let is_refused = has_refusal || !self.is_valid || self.out_of_quota.is_some();
+        let is_refused = !self.refusals().is_empty() || !self.is_valid || self.out_of_quota.is_some();
         if is_refused { self.count.new_pods().saturating_sub(self.admitted) } else { 0 }
     }
 

@@ -3,10 +3,10 @@
 use podcalc_yaml::{Markup, Span, code, listed, markup, quoted};
 
 use super::Facts;
-use crate::admission::Pod;
+use crate::admission::{ClassKind, Pod, StatusCause};
 use crate::caveat::{Caveat, Topic};
 use crate::cgroup;
-use crate::model::{Detail, Role};
+use crate::model::{Detail, Marks, Role};
 use crate::node::{DeductionKind, Node, NodeResource, time_slicing};
 use crate::order::Order;
 use crate::pod::QosClass;
@@ -15,6 +15,8 @@ use crate::scheduler::NodeInfo;
 
 /// Above this many nodes, the scheduler stops filtering once it has found enough.
 const NODES_ALWAYS_SCORED: usize = 100;
+const KUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
+const OS_LABEL: &str = "kubernetes.io/os";
 
 pub fn caveats(facts: &Facts, pod: &Pod) -> Vec<Caveat> {
     let mut caveats = pod.caveats.clone();
@@ -147,8 +149,31 @@ pub(super) fn unchecked_constraints(facts: &Facts, pod: &Pod) -> Vec<(Markup, Sp
     unchecked.extend(facts.scheduler().profile(pod).unmodelled.iter().cloned());
     unchecked.extend(facts.unknowns.about_devices(pod).map(|gap| ("resource claims (DRA)".into(), gap.span)));
     unchecked.extend(unchecked_kubelet_policies(facts, pod));
+    if !pod.glance.is_live {
+        unchecked.extend(unchecked_admission(facts, pod));
+    }
     unchecked.order_by_cached_key(|(name, _): &(Markup, Span)| name.to_string());
     unchecked.dedup_by(|(name, _), (earlier, _)| name == earlier);
+    unchecked
+}
+
+/// What the input shows to stand between a new pod and a node, in the API server or in an add-on.
+fn unchecked_admission(facts: &Facts, pod: &Pod) -> Vec<(Markup, Span)> {
+    let mut unchecked = Vec::new();
+    let mut add = |name: &str, span: Option<Span>| unchecked.extend(span.map(|span| (name.into(), span)));
+    let is_runtime_class = |error: &&StatusCause| matches!(error.missing_class, Some((ClassKind::RuntimeClass, _)));
+    add("a RuntimeClass that is not in your YAML", pod.errors.iter().find(is_runtime_class).map(|error| error.span));
+    add("OpenShift's ClusterResourceQuota", facts.inventory.cluster_resource_quota);
+    let meta = &pod.workload.meta;
+    add("Kueue's queues", meta.labels.contains(KUEUE_LABEL).then_some(meta.labels_span));
+    let chooses_system =
+        pod.spec.placement.node_selector.contains(OS_LABEL) || pod.spec.placement.node_affinity.is_some();
+    add("that a Windows pod gets a Windows node", pod.spec.windows.filter(|_| !chooses_system));
+    if let Some(namespace) = facts.inventory.namespaces.get(meta.namespace()) {
+        let mut selectors = Marks::NODE_SELECTORS.iter().filter_map(|key| namespace.marks.annotation(key));
+        add("the Namespace's node selector", selectors.find(|mark| !mark.value.is_empty()).map(|mark| mark.span));
+        add("whether the deletion of the Namespace is over", namespace.terminating.then_some(namespace.span));
+    }
     unchecked
 }
 

@@ -73,7 +73,7 @@ impl<'a> WorkloadStatus<'a> {
             let is_contradicted = complaint.fault == Fault::FailedScheduling && facts.contradicts_scheduler(workload);
             return Self::Reported { complaint, is_contradicted };
         }
-        if !pod.errors.is_empty() && missing_class.is_none() {
+        if !pod.refusals().is_empty() || pod.glance.apply_fails {
             return Self::Refused;
         }
         let rollout = facts.rollout(workload);
@@ -85,8 +85,8 @@ impl<'a> WorkloadStatus<'a> {
         if let Some(refusal) = facts.kubelet_refusals.get(&workload) {
             return Self::FailedByKubelet { pods: refusal.pods };
         }
-        if pod.out_of_quota.is_some() && pod.admitted_replicas() < pod.count.desired {
-            return Self::OutOfQuota { admitted: pod.admitted_replicas() };
+        if pod.out_of_quota.is_some() && pod.replicas_given_classes() < pod.count.desired {
+            return Self::OutOfQuota { admitted: pod.replicas_given_classes() };
         }
         if counts.lost > 0 {
             return Self::LostWithNode;

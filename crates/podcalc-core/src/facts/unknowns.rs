@@ -10,7 +10,7 @@ use podcalc_yaml::{DocumentId, Severity, Span};
 use super::Facts;
 use super::volumes::VolumeGaps;
 use crate::admission::Pod;
-use crate::model::{Bearing, Cause, Counted, Gap, Inventory, Name, Subject, WorkloadKind};
+use crate::model::{Bearing, Cause, Counted, Detail, Gap, Inventory, Name, Subject, WorkloadKind};
 use crate::order::Order;
 use crate::scheduler::Scheduler;
 
@@ -70,6 +70,8 @@ impl Unknowns {
             }
         }
         gaps.extend(super::unseen_containers::gaps(inventory, pods));
+        gaps.extend(pods.iter().filter(|pod| pod.glance.apply_fails).map(apply_fails));
+        gaps.extend(nodes_without_pods(inventory, pods));
         let mut reaches = HashSet::new();
         for gap in &gaps {
             let is_error = matches!(gap.cause, Cause::Error);
@@ -116,7 +118,7 @@ impl Unknowns {
             _ if let Cause::Devices(cause) = &gap.cause => {
                 cause.may_help() && (is_own || matches!(verdict, Verdict::Room))
             }
-            (Bearing::Adds | Bearing::Restricts | Bearing::UncountedPods | Bearing::Start, _) => false,
+            (Bearing::Adds | Bearing::Restricts | Bearing::UncountedPods | Bearing::Start | Bearing::Room, _) => false,
             (Bearing::More, _) if is_own => true,
             // Only a pod that needs a neighbour can gain by more pods.
             (Bearing::Pods | Bearing::More, Verdict::Fit(pod)) => !pod.spec.placement.affinity.required.is_empty(),
@@ -174,6 +176,9 @@ impl Unknowns {
             _ if matches!(gap.cause, Cause::Devices(_)) => reaches_by_devices(bearing, verdict, is_own),
             Verdict::Fit(_) | Verdict::Placed(_) | Verdict::Rollout(_) if bearing == Start => is_own,
             _ if bearing == Start => matches!(verdict, Verdict::Room | Verdict::Any),
+            _ if bearing == Room => {
+                matches!(verdict, Verdict::Fit(_) | Verdict::Rollout(_) | Verdict::Room | Verdict::Any)
+            }
             Verdict::Figures(_) if is_own => matches!(bearing, Anything | More | Identity | Size | Adds),
             // A LimitRange or a RuntimeClass changes the pods that are still to be admitted.
             Verdict::Figures(pod) => {
@@ -292,6 +297,32 @@ fn unseen_pods(object: &Counted) -> Gap {
         bearing: Bearing::Pods,
         subject: Subject { namespace, workload: None },
     }
+}
+
+fn apply_fails(pod: &Pod) -> Gap {
+    let meta = &pod.workload.meta;
+    Gap {
+        span: pod.apply_refusals.first().map_or(meta.span, |refusal| refusal.span),
+        cause: Cause::ApplyFails { kind: pod.workload.kind_name.clone() },
+        bearing: Bearing::Start,
+        subject: Subject { namespace: Some(meta.namespace().into()), workload: Some((meta.span, meta.name.clone())) },
+    }
+}
+
+/// A running cluster has pods of its own, if only those of kube-system. `kubectl describe node` lists them itself.
+fn nodes_without_pods(inventory: &Inventory, pods: &[Pod]) -> Option<Gap> {
+    let node = inventory.nodes.iter().find(|node| node.meta.live && node.meta.detail == Detail::Manifest)?;
+    let is_running =
+        |pod: &Pod| pod.glance.is_live && pod.glance.kind == WorkloadKind::Pod && pod.spec.node_name.is_some();
+    if pods.iter().any(is_running) || pods.iter().all(|pod| pod.own_pods() == 0) {
+        return None;
+    }
+    Some(Gap {
+        span: node.meta.span,
+        cause: Cause::NodesWithoutPods,
+        bearing: Bearing::Room,
+        subject: Subject::default(),
+    })
 }
 
 fn daemon_set_without_nodes(pod: &Pod) -> Gap {

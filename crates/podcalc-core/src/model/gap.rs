@@ -77,6 +77,12 @@ pub enum Cause {
         short_of: &'static str,
         workload: Name,
     },
+    /// Applying the manifest fails, so its pods are only what it would have made.
+    ApplyFails {
+        kind: Name,
+    },
+    /// The nodes are those of a running cluster, and none of its pods is in the input.
+    NodesWithoutPods,
     /// Sizing the pools stopped at its bound on work.
     PlanCutShort,
     /// A GitOps tool applies manifests or a chart that are not in the input.
@@ -125,8 +131,10 @@ pub enum Bearing {
     DevicesOfNextPod,
     /// Which devices the nodes of a capacity plan have.
     PlannedDevices,
-    /// Whether the kubelet starts a workload's pods, once they have their nodes.
+    /// Whether a workload's pods start, though they have nodes.
     Start,
+    /// How much of the pasted nodes is taken already.
+    Room,
     Rollout,
     /// A node's allocatable and its cgroups.
     Node,

@@ -70,6 +70,8 @@ pub struct Inventory {
     pub lost_nodes: Vec<Arc<Node>>,
     pub limit_ranges: Vec<Arc<LimitRange>>,
     pub quotas: Vec<Arc<ResourceQuota>>,
+    /// Where the last of OpenShift's ClusterResourceQuotas stands. They are not applied.
+    pub cluster_resource_quota: Option<Span>,
     pub autoscalers: Vec<Arc<Autoscaler>>,
     pub vertical_autoscalers: Vec<Arc<VerticalAutoscaler>>,
     pub metrics: Vec<Arc<PodMetrics>>,
@@ -118,7 +120,12 @@ impl Inventory {
                 self.has_workload_manifest |= !workload.meta.live;
                 self.workloads.push(workload);
             }
-            Object::Counted(counted) => self.counted.push((self.workloads.len(), counted)),
+            Object::Counted(counted) => {
+                if &*counted.kind == "ClusterResourceQuota" {
+                    self.cluster_resource_quota = Some(counted.meta.span);
+                }
+                self.counted.push((self.workloads.len(), counted));
+            }
             Object::Autoscaler(autoscaler) => self.autoscalers.push(autoscaler),
             Object::VerticalAutoscaler(autoscaler) => self.vertical_autoscalers.push(autoscaler),
             Object::PodMetrics(metrics) => self.metrics.push(metrics),

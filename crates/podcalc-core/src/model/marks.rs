@@ -33,6 +33,8 @@ impl Marks {
     pub const FARGATE_PROFILE: &str = "eks.amazonaws.com/fargate-profile";
     pub const FARGATE_CAPACITY: &str = "CapacityProvisioned";
     pub const EKS_COMPUTE_TYPE: &str = "eks.amazonaws.com/compute-type";
+    /// On a Namespace, for the admission plugin PodNodeSelector and for OpenShift's like of it.
+    pub const NODE_SELECTORS: [&str; 2] = ["scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector"];
 }
 
 /// The keys besides those of [`INJECTORS`]. No other annotation is read, since one may hold a secret.
@@ -58,6 +60,8 @@ const KEYS: &[&str] = &[
     Marks::FARGATE_PROFILE,
     Marks::FARGATE_CAPACITY,
     Marks::EKS_COMPUTE_TYPE,
+    Marks::NODE_SELECTORS[0],
+    Marks::NODE_SELECTORS[1],
 ];
 
 /// Most objects have none, and then this is one null pointer.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Container, MemoryVolume, PodSpec, Requirements, Role};
+use super::invalid_placement::{AFFINITY, SPREAD, TOLERATIONS};
+use super::{Container, MemoryVolume, Placement, PodSpec, Requirements, Role};
 
 impl PodSpec {
     pub fn merge(&mut self, patch: &Self) {
@@ -22,7 +23,9 @@ impl PodSpec {
         replace_if_any(&mut self.tolerations, &patch.tolerations);
         self.ephemeral_claims.extend_from_slice(&patch.ephemeral_claims);
 
-        let (placement, patch) = (Arc::make_mut(&mut self.placement), &patch.placement);
+        let placement = Arc::make_mut(&mut self.placement);
+        merge_invalid_fields(placement, patch);
+        let patch = &patch.placement;
         for (key, value) in patch.node_selector.iter() {
             placement.node_selector.insert(key.clone(), value.clone());
         }
@@ -43,6 +46,17 @@ impl PodSpec {
         placement.unchecked.extend_from_slice(&patch.unchecked);
         placement.host_network |= patch.host_network;
     }
+}
+
+/// A patch may mend what it touches. Its own spread constraints need not be whole, since they are merged by key.
+fn merge_invalid_fields(placement: &mut Placement, patch: &PodSpec) {
+    let new = &patch.placement;
+    let has_affinity =
+        new.node_affinity.is_some() || !new.preferred_nodes.is_empty() || new.pod_affinity_terms().next().is_some();
+    let touched =
+        [(TOLERATIONS, !patch.tolerations.is_empty()), (AFFINITY, has_affinity), (SPREAD, !new.spread.is_empty())];
+    placement.invalid.retain(|field| !touched.contains(&(field.under, true)));
+    placement.invalid.extend(new.invalid.iter().filter(|field| field.under != SPREAD).cloned());
 }
 
 /// Containers are matched by name. A new one goes to the end of its list.

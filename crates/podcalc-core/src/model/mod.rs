@@ -29,6 +29,7 @@ mod gap;
 mod horizontal;
 mod injector;
 mod insertion_point;
+mod invalid_placement;
 mod inventory;
 mod job;
 mod keda;

@@ -3,6 +3,7 @@
 use podcalc_yaml::Span;
 
 use super::field::Field;
+use super::invalid_placement::{self, InvalidField};
 use super::{
     ByName, ClaimMount, ContainerList, Labels, Name, Operator, PodAffinity, PodAffinityTerm, Requirement, Role,
     Spanned, SpreadConstraint,
@@ -31,6 +32,7 @@ pub struct Placement {
     pub claims: Vec<ClaimMount>,
     /// Constraints that podcalc does not evaluate, by the name that a user knows them by.
     pub unchecked: Vec<Spanned<&'static str>>,
+    pub invalid: Vec<InvalidField>,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +107,7 @@ impl Placement {
             volume_images: volumes.items().filter_map(|volume| volume.at("image.reference").name()).collect(),
             claims: volumes.items().filter_map(ClaimMount::read).collect(),
             unchecked: find_unchecked_constraints(spec),
+            invalid: invalid_placement::find(spec),
         };
         for list in ContainerList::IN_START_ORDER {
             for container in spec.get(list.key()).items() {

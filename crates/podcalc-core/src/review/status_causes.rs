@@ -6,13 +6,11 @@ use super::finding::FindingDetails;
 use crate::admission::StatusCause;
 
 /// One finding for each place in the text, since a limit that was copied to the request draws each error twice.
-///
-/// A class that was not pasted is left to the rule `missing-class`.
 pub(super) fn as_findings(severity: Severity, causes: &[StatusCause]) -> Vec<FindingDetails> {
     let mut findings = Vec::new();
     for (index, cause) in causes.iter().enumerate() {
         let is_repeated = causes[..index].iter().any(|earlier| earlier.span == cause.span);
-        if cause.missing_class.is_some() || is_repeated {
+        if is_repeated {
             continue;
         }
         let mut finding = FindingDetails::new(severity, cause.span, Markup::from(&cause.message));

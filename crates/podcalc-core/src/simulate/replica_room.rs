@@ -50,7 +50,7 @@ impl Room {
 
 pub fn replicas_in_quota(pod: &Pod) -> Option<u64> {
     if pod.out_of_quota.is_some() {
-        return Some(pod.admitted_replicas());
+        return Some(pod.replicas_given_classes());
     }
     let headroom = pod.replica_headroom?;
     let is_unbounded = headroom == u64::MAX;

@@ -207,7 +207,7 @@ fn unchecked_parts(facts: &Facts) -> Vec<Markup> {
         && let Some(pod) = unchecked.find(|pod| facts.has_unchecked_placement(pod))
     {
         let why = "They name a node or a scheduler that is not in your YAML, or depend on something such as a volume \
-            claim.";
+            claim or a scheduling gate.";
         parts.push(markup![
             "podcalc cannot check where the pods of ",
             quoted(&facts.inventory.unambiguous_name(&pod.workload)),

@@ -37,8 +37,7 @@ pub(super) fn sections(context: Context<'_>, bill: &Bill) -> Vec<Section> {
 
 fn without_prices(context: Context<'_>, bill: &Bill) -> Markup {
     if instances::is_missed() {
-        return "podcalc could not download its list of prices. Check your connection, and open this view again."
-            .into();
+        return "podcalc could not download its list of prices. Check your connection, and reload the page.".into();
     }
     if context.admission.policies.platform.is_some_and(|platform| platform.makes_nodes) {
         return "Autopilot and Fargate charge for each pod, not for nodes. podcalc does not have those prices.".into();

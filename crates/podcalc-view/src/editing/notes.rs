@@ -160,9 +160,9 @@ impl Notes<'_> {
         for side in Side::BOTH {
             for (resource, amount) in block.side(side).iter().filter(|(_, amount)| amount.origin == Origin::Manifest) {
                 let Some(mut note) = self.start(amount.span) else { continue };
-                let holder = container.map_or("The pod".into(), |container| code(&container.name));
+                let holder = container.map_or("the pod".into(), |container| code(&container.name));
                 let (noun, exact) = (quantity::noun(resource), quantity::exact(resource, amount.quantity));
-                note.details.push(markup![holder, " has a ", side.noun(), " of ", exact, " for ", noun, "."]);
+                note.details.push(markup!["The ", noun, " ", side.noun(), " of ", holder, " is ", exact, "."]);
                 if block.requests.get(resource).is_some_and(|request| request.origin == Origin::Limit) {
                     note.details.push("No request is written, so Kubernetes copies this limit to the request.".into());
                 }

@@ -102,6 +102,9 @@ fn other_requests(pod: &Pod) -> String {
 /// The API server's errors, and then the scheduler's.
 fn errors(pod: &Pod, scheduling: Option<&Feasibility>) -> String {
     let mut messages: Vec<String> = pod.errors.iter().map(|error| error.message.clone()).collect();
+    if pod.needs_class() {
+        messages.extend(pod.refusals().iter().map(|error| error.message.clone()));
+    }
     if let Some(error) = scheduling.and_then(|result| result.fit_error.as_ref()) {
         messages.push(error.message());
     }

@@ -16,6 +16,7 @@ mod pods_as_they_run;
 mod pools;
 mod qos;
 mod quota_headroom;
+mod refusals;
 mod right_size;
 mod runtimes;
 mod sick_nodes;

@@ -229,6 +229,32 @@ impl QuotaStatuses {
         }
     }
 
+    /// Pods that wait for a class hold no quota. This finds those for which none would be left, once the class is there.
+    pub(in crate::admission) fn try_pods_that_need_classes(&self, pods: &mut [Pod]) {
+        let is_waiting = |pod: &Pod| pod.is_valid && pod.needs_class() && pod.count.replaced.is_none();
+        if self.all.is_empty() || !pods.iter().any(is_waiting) {
+            return;
+        }
+        let mut quotas = self.clone();
+        for pod in pods.iter_mut().filter(|pod| is_waiting(pod)) {
+            let wanted = pod.count.new_pods();
+            let mut charges = quotas.claim_charges(pod, &pod.workload.claims);
+            charges.extend(quotas.pod_charges(pod));
+            let constraint_error = quotas.check_constraints(pod);
+            pod.admitted = if constraint_error.is_some() { 0 } else { quotas.room(&charges).min(wanted) };
+            quotas.charge(&charges, pod.admitted);
+            if pod.admitted == wanted {
+                continue;
+            }
+            let error = constraint_error.or_else(|| quotas.check_request(&charges, pod.workload.meta.span));
+            if pod.count.existing() + pod.admitted == 0 {
+                pod.later_errors.extend(error);
+            } else {
+                pod.out_of_quota = error.map(Box::new);
+            }
+        }
+    }
+
     /// A pod is admitted before its ephemeral claims are made. If they are refused, it stays Pending.
     fn admit_ephemeral_claims(&mut self, pod: &mut Pod, new_pods: u64) -> Option<StatusCause> {
         let charges = self.claim_charges(pod, &pod.spec.ephemeral_claims);

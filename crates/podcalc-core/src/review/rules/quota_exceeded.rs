@@ -40,7 +40,7 @@ pub const RULE: Rule = Rule {
 fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
     let Some(cause) = &pod.out_of_quota else { return };
     let name = quoted(&facts.inventory.unambiguous_name(&pod.workload));
-    if pod.admitted_replicas() == pod.count.desired {
+    if pod.replicas_given_classes() == pod.count.desired {
         let message = markup![
             "The quota refuses the ephemeral volumes of ",
             count(pod.without_claims, "pod"),
@@ -55,7 +55,7 @@ fn check(pod: &Pod, facts: &Facts, findings: &mut Findings<'_>) {
         ]));
     }
     let desired = count(pod.count.desired, "pod");
-    let message = markup!["The quota allows ", pod.admitted_replicas(), " of the ", desired, " of ", name, "."];
+    let message = markup!["The quota allows ", pod.replicas_given_classes(), " of the ", desired, " of ", name, "."];
     findings.add(error(cause.span, message).with_hint(markup![
         "The next pod is refused with ",
         code(&cause.message),

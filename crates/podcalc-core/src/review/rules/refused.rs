@@ -34,7 +34,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &Pod, _: &Facts, findings: &mut Findings<'_>) {
-    for finding in status_causes::as_findings(Severity::Error, &pod.errors) {
+    for finding in status_causes::as_findings(Severity::Error, pod.refusals()) {
         findings.add(finding);
     }
 }

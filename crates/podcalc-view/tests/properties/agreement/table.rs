@@ -13,7 +13,7 @@ pub fn check(checker: &Checker<'_>, report: &Report) {
     checker.same("the number of workloads", overview.workloads, report.workloads.len());
     for (row, workload) in podcalc_view::rows(checker.analysis).iter().zip(&report.workloads) {
         check_row(checker, row, workload);
-        check_status(checker, row, workload, !report.nodes.is_empty());
+        check_status(checker, row, workload, report);
     }
 
     let total = overview.totals.last().unwrap();
@@ -39,18 +39,20 @@ fn check_cells(checker: &Checker<'_>, cells: &[Cell; 4], [requests, limits]: [&E
     }
 }
 
-fn check_status(checker: &Checker<'_>, row: &Row, workload: &Workload, has_nodes: bool) {
+fn check_status(checker: &Checker<'_>, row: &Row, workload: &Workload, report: &Report) {
+    let has_nodes = !report.nodes.is_empty();
     let Workload { admission, placement, .. } = workload;
     if !admission.admitted || (has_nodes && placement.pending > 0) {
         checker.same("whether the status warns", row.tone >= Tone::Caution, true);
     }
-    if let Some(admitted) = row.status.strip_suffix(" admitted") {
+    // The report admits no pod that waits for a class.
+    if let Some(admitted) = row.status.strip_suffix(" admitted").filter(|_| admission.admitted) {
         checker.same("admitted replicas", admitted.parse(), Ok(admission.admitted_replicas));
     }
     if let Some(pending) = row.status.strip_suffix(" Pending").filter(|_| has_nodes) {
         checker.same("Pending replicas", pending.parse(), Ok(placement.pending));
     }
-    if row.status == "Refused" {
+    if row.status == "Refused" && report.findings.iter().all(|finding| finding.rule != "apply-fails") {
         checker.same("whether it is admitted", false, admission.admitted);
     }
 }

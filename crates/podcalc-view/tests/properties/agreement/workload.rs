@@ -87,7 +87,10 @@ fn check_fit(checker: &Checker<'_>, shown: &Fit, reported: &report::Fit, workloa
         let has_reported_fault = checker.analysis.findings().iter().any(|finding| finding.rule.is_reported());
         checker.same("whether the cluster overrules the fit", (has_reported_fault, shown.tone), (true, Tone::Bad));
     } else if shown.verdict == "Refused" {
-        checker.same("the pods that reach the scheduler", (placed, pending, shown.tone), (0, 0, Tone::Bad));
+        // The report still works out the pods of a manifest that cannot be applied.
+        let apply_fails = checker.analysis.findings().iter().any(|finding| finding.rule.name == "apply-fails");
+        checker.same("whether pods reach the scheduler", placed + pending > 0 && !apply_fails, false);
+        checker.same("the tone of a refusal", shown.tone, Tone::Bad);
     } else if is_good || !counts_replicas {
         checker.same("whether it fits", is_good, has_a_node);
     }
