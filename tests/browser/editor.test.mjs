@@ -126,7 +126,7 @@ test("a field says what it means here, by pointer and by key", async (t) => {
   const page = await withText(t, POD);
   await hinted(page, "cpu: 500m", "cpu.max 50000 100000");
   await page.keyboard.press("F1");
-  await shows(page, ".meaning", /app has a limit of 0.5 CPUs.*cpu.max 50000 100000/);
+  await shows(page, ".meaning", /CPU limit of app is 0.5 CPUs.*cpu.max 50000 100000/);
   await page.keyboard.press("ArrowUp");
   await pointAt(page, "requests:");
   await shows(page, ".meaning", "What the scheduler sets aside");

@@ -96,7 +96,7 @@ test("a second Enter applies no second fix", async (t) => {
 
 test("a lesson that is opened by keyboard has the focus", async (t) => {
   const page = await open(t, browser, site.url);
-  await activate(page, page.getByRole("button", { name: "Lessons" }));
+  await activate(page, page.getByRole("button", { name: "Learn" }));
   await activate(page, page.locator(".shelf a"));
   await page.locator(".output:focus .guide").waitFor();
 });
