@@ -139,6 +139,10 @@ test("ten share one engine, and each starts when scrolled into view", async (t) 
   await request(all[0], "7m", "none");
   await request(all[9], "1001m", "none");
   assert.deepEqual([fetched.length, page.workers().length], [2, 1]);
+
+  // The last one is far out of view by now.
+  await all[9].evaluate((each) => each.setAttribute("views", "qos"));
+  await shows(all[9], ".results", "Burstable");
 });
 
 test("an element that cannot start keeps its YAML and says why", async (t) => {

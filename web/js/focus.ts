@@ -35,7 +35,7 @@ function toWorkloadAndBack(row: HTMLElement, isByKeyboard: boolean): Follower {
   let hasOpened = false;
   return (answers) => {
     const back = answers.querySelector<HTMLElement>(".back");
-    if (back && !hasOpened && isByKeyboard && isFocusLost()) back.focus();
+    if (back && !hasOpened && isFocusLost()) back.focus({ preventScroll: !isByKeyboard });
     hasOpened ||= !!back;
     if (back || !hasOpened) return false;
     const sameRow = [...answers.querySelectorAll<HTMLElement>(ROWS)].find((each) => each.dataset.lines === lines);

@@ -165,7 +165,7 @@ pub(crate) fn qualify_fit(context: Context<'_>, pod: &Pod, fit: &PodFit, view: &
     if pod.glance.apply_fails {
         (view.verdict, view.tone) = ("Refused".into(), Tone::Bad);
         let own = unknowns.about_start(pod).unwrap_or(gap);
-        view.summary = markup![what_is_missing(&context, own), " The rest says what the scheduler would do then."];
+        view.summary = markup![what_is_missing(&context, own), " The details below may then change."];
         return;
     }
     // A card that is red for another reason, such as what the cluster reported, stays red.

@@ -62,11 +62,13 @@ export function definePodCalc(): void {
     /** Counts stops, so that a start that was overtaken gives up. */
     #turn = 0;
     #isHostDark = false;
+    #hasBeenInView = false;
     #stopWatching: (() => void) | undefined;
     #inView = new IntersectionObserver(
       (entries) => {
         if (!entries.some((entry) => entry.isIntersecting)) return;
         this.#inView.disconnect();
+        this.#hasBeenInView = true;
         void this.#start();
       },
       { rootMargin: "200px" },
@@ -74,7 +76,13 @@ export function definePodCalc(): void {
 
     connectedCallback(): void {
       shadowOf(this).replaceChildren(document.createElement("slot"));
-      this.#inView.observe(this);
+      if (!this.#hasBeenInView) {
+        this.#inView.observe(this);
+        return;
+      }
+      // Its YAML would make the host's page longer until it came into view again. Changes in one task start it once.
+      const turn = this.#turn;
+      queueMicrotask(() => turn === this.#turn && void this.#start());
     }
 
     disconnectedCallback(): void {

@@ -4,6 +4,7 @@ use podcalc_yaml::{Markup, Span, code, markup};
 
 use crate::matching::selector_matches;
 use crate::model::{IntOrPercent, Strategy, Workload, WorkloadKind};
+use crate::objects::is_patch;
 
 #[derive(Debug)]
 pub struct ApplyRefusal {
@@ -23,7 +24,8 @@ pub(super) fn of(workload: &Workload) -> Box<[ApplyRefusal]> {
     }
     // An operator or a chart may complete what it is given.
     if workload.kind != WorkloadKind::Custom && workload.operated.is_none() {
-        for field in &workload.spec.placement.invalid {
+        let invalid = workload.spec.placement.invalid.iter();
+        for field in invalid.filter(|field| field.holds_in_patch() || !is_patch(workload)) {
             refusals.push(ApplyRefusal { span: field.span, cause: field.cause.clone(), hint: field.hint.clone() });
         }
     }

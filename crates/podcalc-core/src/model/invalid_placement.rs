@@ -22,6 +22,13 @@ pub struct InvalidField {
     pub hint: Markup,
 }
 
+impl InvalidField {
+    /// A patch's spread constraints need not be whole, since they are merged by key.
+    pub fn holds_in_patch(&self) -> bool {
+        self.under != SPREAD
+    }
+}
+
 pub(super) fn find(spec: Field<'_>) -> Vec<InvalidField> {
     let mut validator = Validator { under: TOLERATIONS, found: Vec::new() };
     for toleration in spec.get(TOLERATIONS).items() {
@@ -105,7 +112,7 @@ impl Validator {
     #[doc(alias = "validateTopologySpreadConstraints")]
     fn validate_topology_spread_constraints(&mut self, constraints: Field<'_>) {
         let mut earlier = std::collections::BTreeSet::new();
-        for constraint in constraints.items() {
+        for constraint in constraints.items().filter(|constraint| !constraint.peek("$patch").exists()) {
             let (skew, action) = (constraint.get("maxSkew"), constraint.get("whenUnsatisfiable"));
             self.validate_topology_key(constraint, "a spread constraint");
             self.validate_requirements(constraint.get("labelSelector"));

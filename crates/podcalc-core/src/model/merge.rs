@@ -48,7 +48,7 @@ impl PodSpec {
     }
 }
 
-/// A patch may mend what it touches. Its own spread constraints need not be whole, since they are merged by key.
+/// A patch may mend what it touches.
 fn merge_invalid_fields(placement: &mut Placement, patch: &PodSpec) {
     let new = &patch.placement;
     let has_affinity =
@@ -56,7 +56,7 @@ fn merge_invalid_fields(placement: &mut Placement, patch: &PodSpec) {
     let touched =
         [(TOLERATIONS, !patch.tolerations.is_empty()), (AFFINITY, has_affinity), (SPREAD, !new.spread.is_empty())];
     placement.invalid.retain(|field| !touched.contains(&(field.under, true)));
-    placement.invalid.extend(new.invalid.iter().filter(|field| field.under != SPREAD).cloned());
+    placement.invalid.extend(new.invalid.iter().filter(|field| field.holds_in_patch()).cloned());
 }
 
 /// Containers are matched by name. A new one goes to the end of its list.

@@ -14,6 +14,7 @@ mod workload_ref;
 pub use generated_names::{could_have_made_pod, cron_job_of, deployment_of, direct_maker, ordinal_of, possible_makers};
 pub use identity::IdentityMemo;
 pub use owners::{Controllers, owner_rank};
+pub use patch::is_patch;
 
 use std::sync::Arc;
 

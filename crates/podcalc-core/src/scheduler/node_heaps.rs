@@ -14,7 +14,9 @@ use crate::ids::NodeId;
 pub struct NodeHeaps {
     /// For each node, its group among those that volumes tell apart. Empty if all replicas reach the same nodes.
     groups: Vec<i64>,
-    by_signature: BTreeMap<NodeSignature, BinaryHeap<WaitingNode>>,
+    by_signature: BTreeMap<NodeSignature, Heap>,
+    /// No more nodes than this are ever taken out.
+    most_taken: usize,
     /// These three are reused, to avoid allocations for each node and each replica.
     signature: NodeSignature,
     candidates: Vec<Candidate>,
@@ -29,9 +31,40 @@ struct WaitingNode {
     node: Reverse<NodeId>,
 }
 
+/// The nodes of one signature. Those that can never come to the top are only counted.
+#[derive(Default)]
+struct Heap {
+    nodes: BinaryHeap<WaitingNode>,
+    /// As many nodes as will ever be taken out are at least as good as this one.
+    floor: Option<WaitingNode>,
+    below_floor: usize,
+}
+
+impl Heap {
+    fn push(&mut self, node: WaitingNode, most_taken: usize) {
+        if self.floor.is_some_and(|floor| node < floor) {
+            self.below_floor += 1;
+            return;
+        }
+        self.nodes.push(node);
+        if self.nodes.len() > most_taken.saturating_mul(2) {
+            self.keep_best(most_taken);
+        }
+    }
+
+    fn keep_best(&mut self, count: usize) {
+        let mut all = std::mem::take(&mut self.nodes).into_sorted_vec();
+        let dropped = all.len() - count;
+        all.drain(..dropped);
+        self.floor = all.first().copied();
+        self.below_floor += dropped;
+        self.nodes = all.into();
+    }
+}
+
 impl NodeHeaps {
-    pub fn new(groups: Vec<i64>) -> Self {
-        Self { groups, ..Self::default() }
+    pub fn new(groups: Vec<i64>, most_taken: u64) -> Self {
+        Self { groups, most_taken: most_taken.try_into().unwrap_or(usize::MAX), ..Self::default() }
     }
 
     /// A node that a per-node filter rejects is left out for good: it gets no more pods, so that answer cannot change.
@@ -53,10 +86,10 @@ impl NodeHeaps {
                 Some(heap) => heap,
                 None => self.by_signature.entry(self.signature.clone()).or_default(),
             };
-            heap.push(next);
+            heap.push(next, self.most_taken);
             // All signatures have one length, so no other node needs to be signed.
             if self.signature.is_empty() {
-                heap.extend(&mut waiting);
+                heap.nodes.extend(&mut waiting);
             }
         }
     }
@@ -74,10 +107,10 @@ impl NodeHeaps {
         self.candidates.clear();
         self.totals.clear();
         for heap in self.by_signature.values() {
-            let WaitingNode { per_node_score, node: Reverse(node), .. } = *heap.peek()?;
+            let WaitingNode { per_node_score, node: Reverse(node), .. } = *heap.nodes.peek()?;
             let is_reached = reaches.iter().all(|reach| reach.includes(&nodes[node].object));
             if is_reached && cycle.passes_filters_by_signature(node, &snapshot[node]) {
-                self.candidates.push(Candidate { node, count: heap.len() });
+                self.candidates.push(Candidate { node, count: heap.nodes.len() + heap.below_floor });
                 self.totals.push(NodeScore { node, score: per_node_score });
             }
         }
@@ -86,8 +119,8 @@ impl NodeHeaps {
 
         self.sign(cycle, best, &snapshot[best]);
         let heap = self.by_signature.get_mut(&self.signature)?;
-        heap.pop();
-        if heap.is_empty() {
+        heap.nodes.pop();
+        if heap.nodes.is_empty() {
             self.by_signature.remove(&self.signature);
         }
         Some(best)

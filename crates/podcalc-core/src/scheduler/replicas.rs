@@ -91,15 +91,17 @@ impl<'a> Placer<'a> {
             self.assume(&mut cycle, workload, node);
             return 1;
         }
-        let mut heaps = kept_heaps.unwrap_or_else(|| self.new_heaps(&cycle, Vec::new(), totals));
+        // Without a signature, no later workload can take the heaps over.
+        let most_taken = if self.left.signature.is_none() { count } else { u64::MAX };
+        let mut heaps =
+            kept_heaps.unwrap_or_else(|| self.filled(NodeHeaps::new(Vec::new(), most_taken), &cycle, totals));
         let mut placed = 0;
         while placed < count
             && let Some(node) = heaps.pop_best(&mut cycle, &[], self.snapshot)
         {
             self.assume(&mut cycle, workload, node);
             placed += 1;
-            // Without a signature, no later workload can take the heaps over.
-            if placed == count && self.left.signature.is_none() {
+            if placed == most_taken {
                 return placed;
             }
             cycle.run_add_pod(node, workload, 1);
@@ -125,8 +127,7 @@ impl<'a> Placer<'a> {
     }
 
     /// `totals` has every node's sum of the per-node scores, if those are known already.
-    fn new_heaps(&self, cycle: &CycleState<'_>, groups: Vec<i64>, totals: Option<Vec<i64>>) -> NodeHeaps {
-        let mut heaps = NodeHeaps::new(groups);
+    fn filled(&self, mut heaps: NodeHeaps, cycle: &CycleState<'_>, totals: Option<Vec<i64>>) -> NodeHeaps {
         let passed = cycle.filter_per_node(NodeId::all(self.snapshot.len()).collect(), self.snapshot);
         let scores = match totals {
             Some(totals) => passed.into_iter().map(|node| NodeScore { node, score: totals[node] }).collect(),
@@ -145,7 +146,7 @@ impl<'a> Placer<'a> {
             return None;
         }
         let groups = scheduler.groups_by_volumes(pod, VolumeState::of(&self.snapshot.cluster_state))?;
-        let mut heaps = self.new_heaps(&cycle, groups, None);
+        let mut heaps = self.filled(NodeHeaps::new(groups, count), &cycle, None);
         Some(self.place_each(workload, count, &mut |snapshot| {
             let reaches = scheduler.next_reaches(pod, VolumeState::of(&snapshot.cluster_state));
             let Some(node) = heaps.pop_best(&mut cycle, &reaches, snapshot) else { return false };

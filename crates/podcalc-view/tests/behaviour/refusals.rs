@@ -108,6 +108,8 @@ fn a_patch_may_mend_a_placement_field_and_need_not_repeat_a_whole_spread_constra
     assert_eq!(errors(&(broken + &patch("tolerations: [{key: a}]"))), [""; 0]);
     let constraint = "{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule}";
     let wider = patch(&SPREAD.replace("IT", "{maxSkew: 2, topologyKey: kubernetes.io/hostname}"));
+    assert_eq!(errors(&wider.replace("topologySpread", "containers: [{name: a}], topologySpread")), [""; 0]);
+    assert_eq!(errors(&on_a_node(1, &SPREAD.replace("IT", "{topologyKey: a, $patch: delete}"))), [""; 0]);
     assert_eq!(errors(&(on_a_node(1, &SPREAD.replace("IT", constraint)) + &wider)), [""; 0]);
 }
 

@@ -105,6 +105,24 @@ fn heaps_agree_with_scoring_every_node() {
 }
 
 /// Mostly an odd amount below `most`. Now and then it is zero, or too large to be packed.
+#[test]
+fn heaps_that_keep_only_their_best_nodes_agree_with_scoring_every_node() {
+    let mut placed = 0;
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut objects: Vec<_> = (0..60).map(|index| node(rng, index)).collect();
+        for index in 0..12 {
+            let mut few = workload(rng, index);
+            if let Some(replicas) = few["spec"].get_mut("replicas") {
+                *replicas = rng.u8(1..5).into();
+            }
+            objects.push(few);
+        }
+        placed += assert_agrees_with_scoring_every_node(objects, &Options::default(), seed);
+    }
+    assert!(placed > 1000, "only {placed} pods were placed");
+}
+
 fn amount(rng: &mut Rng, most: u64, unit: &str) -> String {
     match rng.u8(..90) {
         0 | 1 => "0".into(),
