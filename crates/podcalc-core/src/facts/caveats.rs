@@ -6,7 +6,7 @@ use super::Facts;
 use crate::admission::{ClassKind, Pod, StatusCause};
 use crate::caveat::{Caveat, Topic};
 use crate::cgroup;
-use crate::model::{Detail, Marks, Role};
+use crate::model::{Detail, Marks, OS_LABEL, Role};
 use crate::node::{DeductionKind, Node, NodeResource, time_slicing};
 use crate::order::Order;
 use crate::pod::QosClass;
@@ -16,7 +16,6 @@ use crate::scheduler::NodeInfo;
 /// Above this many nodes, the scheduler stops filtering once it has found enough.
 const NODES_ALWAYS_SCORED: usize = 100;
 const KUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
-const OS_LABEL: &str = "kubernetes.io/os";
 
 pub fn caveats(facts: &Facts, pod: &Pod) -> Vec<Caveat> {
     let mut caveats = pod.caveats.clone();

@@ -105,7 +105,7 @@ pub use node::Node;
 pub use operators::{
     ENTRIES as OPERATOR_ENTRIES, Operated, SharedPart, follow_references, is_tekton_step, share_of_one_step,
 };
-pub use placement::{HOSTNAME_LABEL, HostPort, INSTANCE_TYPE_LABEL, NodeSelectorTerm, Placement, ZONE_LABEL};
+pub use placement::{HOSTNAME_LABEL, HostPort, INSTANCE_TYPE_LABEL, NodeSelectorTerm, OS_LABEL, Placement, ZONE_LABEL};
 pub use pod::PodSpec;
 pub use pod_affinity::{PodAffinity, PodAffinityTerm, SpreadConstraint};
 pub use pod_status::{PodStatus, Resize};

@@ -11,6 +11,7 @@ use super::{
 
 pub const HOSTNAME_LABEL: &str = "kubernetes.io/hostname";
 pub const INSTANCE_TYPE_LABEL: &str = "node.kubernetes.io/instance-type";
+pub const OS_LABEL: &str = "kubernetes.io/os";
 pub const ZONE_LABEL: &str = "topology.kubernetes.io/zone";
 
 #[derive(Clone, Debug, Default)]

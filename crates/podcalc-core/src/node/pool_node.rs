@@ -9,14 +9,13 @@ use super::presets::Resources;
 use super::{NodeTemplate, mig};
 use crate::model::{
     self, AKS_POOL_LABELS, Amount, EKS_POOL_LABEL, Effect, GKE_POOL_LABEL, HOSTNAME_LABEL, KARPENTER_POOL_LABEL,
-    KubeletConfiguration, Labels, Marks, NodePool, Origin, PoolKind, ResourceList, Taint, Threshold,
+    KubeletConfiguration, Labels, Marks, NodePool, OS_LABEL, Origin, PoolKind, ResourceList, Taint, Threshold,
 };
 use crate::options::{NewNode, Provider};
 use crate::quantity::{CPU, EPHEMERAL_STORAGE, MEMORY, Quantity};
 
 pub const INSTANCE_TYPE_LABEL: &str = "node.kubernetes.io/instance-type";
 pub const ARCH_LABEL: &str = "kubernetes.io/arch";
-const OS_LABEL: &str = "kubernetes.io/os";
 const AUTO_MODE_MAX_PODS: u32 = 110;
 /// The kubelet still sets the first of each pair, to the value of the second.
 const BETA_LABELS: [(&str, &str); 3] = [

@@ -7,7 +7,7 @@ use podcalc_yaml::{Diagnostic, code, markup, quoted};
 use super::Catalog;
 use crate::matching::requirement_matches;
 use crate::model::{
-    Bearing, Cause, Gap, Inventory, Labels, Name, NodePool, Operator, Requirement, Subject, ZONE_LABEL,
+    Bearing, Cause, Gap, Inventory, Labels, Name, NodePool, OS_LABEL, Operator, Requirement, Subject, ZONE_LABEL,
 };
 use crate::node::instances::{self, Instance};
 use crate::node::{
@@ -17,7 +17,6 @@ use crate::options::Provider;
 use crate::order::Order;
 
 const CAPACITY_TYPE_LABEL: &str = "karpenter.sh/capacity-type";
-const OS_LABEL: &str = "kubernetes.io/os";
 const MOST_VARIANTS: usize = 8;
 const MOST_ZONES: usize = 12;
 /// The starts of the EC2 families with an accelerator that is no GPU.

@@ -104,7 +104,6 @@ fn heaps_agree_with_scoring_every_node() {
     assert!(placed > 5000, "only {placed} pods were placed");
 }
 
-/// Mostly an odd amount below `most`. Now and then it is zero, or too large to be packed.
 #[test]
 fn heaps_that_keep_only_their_best_nodes_agree_with_scoring_every_node() {
     let mut placed = 0;
@@ -123,6 +122,7 @@ fn heaps_that_keep_only_their_best_nodes_agree_with_scoring_every_node() {
     assert!(placed > 1000, "only {placed} pods were placed");
 }
 
+/// Mostly an odd amount below `most`. Now and then it is zero, or too large to be packed.
 fn amount(rng: &mut Rng, most: u64, unit: &str) -> String {
     match rng.u8(..90) {
         0 | 1 => "0".into(),
