@@ -88,7 +88,7 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMem
         quotas.admit_pods(&mut pods[live], &claims);
     }
     let refused = admit_new(inventory, &policies, &mut pods, &claims, &mut quotas);
-    quotas.try_pods_that_need_classes(&mut pods);
+    quotas.try_pods_that_need_classes(&mut pods, &claims);
     Admission { policies, invalid_policies: invalid, pods, quotas, refused }
 }
 

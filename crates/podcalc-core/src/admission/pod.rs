@@ -20,7 +20,7 @@ pub struct Pod {
     /// Why even the first replica is refused.
     pub errors: Vec<StatusCause>,
     /// If those are only for want of a class that was not pasted: why it is refused even with that class.
-    pub(super) later_errors: Vec<StatusCause>,
+    later_errors: Vec<StatusCause>,
     /// Nothing refuses the pod, except perhaps a quota or the want of a class that was not pasted.
     pub is_valid: bool,
     /// How many of the new pods are admitted, assuming that the cluster has any class that they name.
@@ -88,6 +88,12 @@ impl Pod {
     pub(super) fn refuse(&mut self, errors: Vec<StatusCause>) {
         self.errors = errors;
         self.is_valid = false;
+    }
+
+    /// Adds to its [`Self::refusals`].
+    pub(super) fn add_refusal(&mut self, error: Option<StatusCause>) {
+        let refusals = if self.needs_class() { &mut self.later_errors } else { &mut self.errors };
+        refusals.extend(error);
     }
 
     /// How many pods this workload has in the cluster, without those that are workloads of the input themselves.

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use podcalc_yaml::Span;
+
 use super::platform::nodes::{self, Kubelets};
 use super::{RefusedObject, validation};
 use crate::memo::same_objects;
-use crate::model::{Cluster, Inventory, LimitRange, Meta, Name, Platform, PriorityClass, ResourceQuota, RuntimeClass};
+use crate::model::{
+    Cluster, Inventory, LimitRange, Meta, Name, Platform, PodSpec, PriorityClass, ResourceQuota, RuntimeClass,
+};
 use crate::release::Features;
 
 /// The policies that apply to each pod by itself. Quotas are not among them, since they depend on the other pods.
@@ -26,6 +30,12 @@ pub struct Policies {
 impl Policies {
     pub fn limit_ranges(&self, namespace: &str) -> &[Arc<LimitRange>] {
         self.limit_ranges.get(namespace).map_or(&[], Vec::as_slice)
+    }
+
+    /// Where the pod names a RuntimeClass that was not pasted.
+    pub fn missing_runtime_class(&self, spec: &PodSpec) -> Option<Span> {
+        let name = spec.runtime_class_name.as_ref()?;
+        (!self.runtime_classes.contains_key(&name.value)).then_some(name.span)
     }
 }
 

@@ -3,7 +3,7 @@
 use podcalc_yaml::{Markup, Span, code, listed, markup, quoted};
 
 use super::Facts;
-use crate::admission::{ClassKind, Pod, StatusCause};
+use crate::admission::Pod;
 use crate::caveat::{Caveat, Topic};
 use crate::cgroup;
 use crate::model::{Detail, Marks, OS_LABEL, Role};
@@ -160,8 +160,7 @@ pub(super) fn unchecked_constraints(facts: &Facts, pod: &Pod) -> Vec<(Markup, Sp
 fn unchecked_admission(facts: &Facts, pod: &Pod) -> Vec<(Markup, Span)> {
     let mut unchecked = Vec::new();
     let mut add = |name: &str, span: Option<Span>| unchecked.extend(span.map(|span| (name.into(), span)));
-    let is_runtime_class = |error: &&StatusCause| matches!(error.missing_class, Some((ClassKind::RuntimeClass, _)));
-    add("a RuntimeClass that is not in your YAML", pod.errors.iter().find(is_runtime_class).map(|error| error.span));
+    add("a RuntimeClass that is not in your YAML", facts.admission.policies.missing_runtime_class(&pod.spec));
     add("OpenShift's ClusterResourceQuota", facts.inventory.cluster_resource_quota);
     let meta = &pod.workload.meta;
     add("Kueue's queues", meta.labels.contains(KUEUE_LABEL).then_some(meta.labels_span));

@@ -185,10 +185,24 @@ impl QuotaStatuses {
     ///
     /// An update makes its own pods, step by step.
     pub(in crate::admission) fn admit_pods(&mut self, pod: &mut Pod, pasted: &PastedClaims<'_>) {
+        if !pod.needs_class() {
+            self.admit_pods_given_classes(pod, pasted);
+        }
+    }
+
+    /// Pods that wait for a class hold no quota. This finds those for which none would be left, once the class is there.
+    pub(in crate::admission) fn try_pods_that_need_classes(&self, pods: &mut [Pod], pasted: &PastedClaims<'_>) {
+        let mut trial = None;
+        for pod in pods.iter_mut().filter(|pod| pod.needs_class()) {
+            trial.get_or_insert_with(|| self.clone()).admit_pods_given_classes(pod, pasted);
+        }
+    }
+
+    fn admit_pods_given_classes(&mut self, pod: &mut Pod, pasted: &PastedClaims<'_>) {
         let present = pod.count.existing() + pod.admitted;
         let wanted = pod.count.desired - present;
         // Without nodes a DaemonSet has no replicas, but it still shows whether its first pod would get in.
-        let is_trial = pod.count.desired == 0 && pod.workload.kind == WorkloadKind::DaemonSet;
+        let is_trial = pod.count.desired == 0 && pod.workload.kind == WorkloadKind::DaemonSet && !pod.glance.is_live;
         if !pod.is_valid || pod.count.replaced.is_some() || (wanted == 0 && !is_trial) {
             return;
         }
@@ -199,12 +213,6 @@ impl QuotaStatuses {
         let constraint_error = self.check_constraints(pod);
         let room =
             |quotas: &Self, charges: &[Charge]| if constraint_error.is_some() { 0 } else { quotas.room(charges) };
-        // The pod waits for a class that was not pasted. It stays refused for that, and holds no quota.
-        if !pod.errors.is_empty() {
-            pod.admitted = room(self, &charges).min(wanted);
-            return;
-        }
-
         let claims = pod.workload.claims.iter();
         let with_claims =
             claims.map(|claim| pasted.of_replicas(&pod.workload, claim, present..pod.count.desired)).min();
@@ -223,35 +231,9 @@ impl QuotaStatuses {
 
         let error = constraint_error.or_else(|| self.check_request(&charges, pod.workload.meta.span));
         if present + admitted == 0 {
-            pod.errors.extend(error);
+            pod.add_refusal(error);
         } else {
             pod.out_of_quota = error.map(Box::new);
-        }
-    }
-
-    /// Pods that wait for a class hold no quota. This finds those for which none would be left, once the class is there.
-    pub(in crate::admission) fn try_pods_that_need_classes(&self, pods: &mut [Pod]) {
-        let is_waiting = |pod: &Pod| pod.is_valid && pod.needs_class() && pod.count.replaced.is_none();
-        if self.all.is_empty() || !pods.iter().any(is_waiting) {
-            return;
-        }
-        let mut quotas = self.clone();
-        for pod in pods.iter_mut().filter(|pod| is_waiting(pod)) {
-            let wanted = pod.count.new_pods();
-            let mut charges = quotas.claim_charges(pod, &pod.workload.claims);
-            charges.extend(quotas.pod_charges(pod));
-            let constraint_error = quotas.check_constraints(pod);
-            pod.admitted = if constraint_error.is_some() { 0 } else { quotas.room(&charges).min(wanted) };
-            quotas.charge(&charges, pod.admitted);
-            if pod.admitted == wanted {
-                continue;
-            }
-            let error = constraint_error.or_else(|| quotas.check_request(&charges, pod.workload.meta.span));
-            if pod.count.existing() + pod.admitted == 0 {
-                pod.later_errors.extend(error);
-            } else {
-                pod.out_of_quota = error.map(Box::new);
-            }
         }
     }
 
