@@ -150,6 +150,14 @@ pub(crate) fn qualify_fit(context: Context<'_>, pod: &Pod, fit: &PodFit, view: &
             (node.verdict, node.tone) = ("May fit".into(), Tone::Caution);
         }
     }
+    if pod.glance.apply_fails
+        && !matches!(fit.verdict, FitVerdict::NoNodes | FitVerdict::Refused)
+        && let Some(gap) = unknowns.about_start(pod)
+    {
+        (view.verdict, view.tone) = ("Refused".into(), Tone::Bad);
+        view.summary = markup![what_is_missing(&context, gap), " The details below may then change."];
+        return;
+    }
     let (card, gap) = match fit.verdict {
         FitVerdict::Bound(BoundState::HasRoom) => ("May fit", unknowns.about_start(pod)),
         FitVerdict::NoNodes | FitVerdict::Bound(_) | FitVerdict::Hosted { .. } => return,
@@ -162,12 +170,6 @@ pub(crate) fn qualify_fit(context: Context<'_>, pod: &Pod, fit: &PodFit, view: &
         _ => return,
     };
     let Some(gap) = gap else { return };
-    if pod.glance.apply_fails {
-        (view.verdict, view.tone) = ("Refused".into(), Tone::Bad);
-        let own = unknowns.about_start(pod).unwrap_or(gap);
-        view.summary = markup![what_is_missing(&context, own), " The details below may then change."];
-        return;
-    }
     // A card that is red for another reason, such as what the cluster reported, stays red.
     if view.tone == Tone::Good || card == "May not fit" {
         (view.verdict, view.tone) = (card.into(), Tone::Caution);

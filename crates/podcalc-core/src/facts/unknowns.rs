@@ -58,6 +58,8 @@ pub struct Unknowns {
 impl Unknowns {
     pub(crate) fn of(inventory: &Inventory, pods: &[Pod], of_placement: Vec<Gap>) -> Self {
         let mut gaps = inventory.gaps.clone();
+        // Of a workload's gaps with one bearing only the first is kept, and a refusal comes before a kubelet's pressure.
+        gaps.extend(pods.iter().filter(|pod| pod.glance.apply_fails).map(apply_fails));
         gaps.extend(of_placement);
         gaps.extend(unexplained_gaps(inventory));
         gaps.extend(objects_with_unseen_pods(inventory).into_iter().map(unseen_pods));
@@ -70,7 +72,6 @@ impl Unknowns {
             }
         }
         gaps.extend(super::unseen_containers::gaps(inventory, pods));
-        gaps.extend(pods.iter().filter(|pod| pod.glance.apply_fails).map(apply_fails));
         gaps.extend(nodes_without_pods(inventory, pods));
         let mut reaches = HashSet::new();
         for gap in &gaps {

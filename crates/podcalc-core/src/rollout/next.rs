@@ -139,6 +139,9 @@ fn stalled(pod: &Pod, bounds: RolloutBounds, obstacle: Obstacle, pending: u64, a
 impl Context<'_> {
     fn standing_obstacle(&self, workload: WorkloadId, pending: u64) -> Option<Obstacle> {
         let pod = &self.scheduler.pods[workload];
+        if pod.glance.apply_fails {
+            return Some(Obstacle::ApplyFails);
+        }
         let revision = &pod.workload.revision;
         if revision.unfinished_rollout.is_some() {
             // The status says what has happened, and the scheduler's answer says why.

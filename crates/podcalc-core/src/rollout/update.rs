@@ -80,7 +80,8 @@ fn update(cluster: &mut Cluster<'_>, live: &Pod) -> Update {
         Some(bounds) if is_template_changed => Some(roll_out(cluster, bounds)),
         _ => None,
     };
-    if rollout.is_none() && !pod.is_template_refused {
+    let is_applied = !pod.is_template_refused && !pod.glance.apply_fails;
+    if rollout.is_none() && is_applied {
         scale(cluster);
     }
 
@@ -95,7 +96,7 @@ fn update(cluster: &mut Cluster<'_>, live: &Pod) -> Update {
         _ => None,
     };
     Update {
-        completes: rollout.as_ref().map_or(updated == pod.count.desired, Rollout::completes),
+        completes: is_applied && rollout.as_ref().map_or(updated == pod.count.desired, Rollout::completes),
         updated,
         waits_for_deletion: is_template_changed && pod.workload.kind.has_update_strategy() && rollout.is_none(),
         rollout,
@@ -111,6 +112,7 @@ fn roll_out(cluster: &mut Cluster<'_>, bounds: RolloutBounds) -> Rollout {
     let obstacle = match pod.errors.first() {
         // The apply itself fails, so the controller never sees the manifest.
         Some(error) if pod.is_template_refused => Obstacle::Refused(error.clone()),
+        _ if pod.glance.apply_fails => Obstacle::ApplyFails,
         _ if pod.workload.revision.is_paused => Obstacle::Paused,
         _ => match admit_replica_set(cluster) {
             Some(error) => Obstacle::ReplicaSetRefused(error),

@@ -32,6 +32,8 @@ pub(super) fn consequences(facts: &Facts) -> Vec<Consequence> {
         let Some(rollout) = &update.rollout else { continue };
         let subject = markup!["The rollout of ", quoted(&facts.inventory.unambiguous_name(&pod.workload))];
         let (tone, outcome) = match rollout.pace {
+            // Its finding is the better verdict, since it names the field.
+            Pace::Stalls if pod.glance.apply_fails => continue,
             Pace::Stalls => (Tone::Bad, markup![" will stall: ", cause_of_stall(rollout), "."]),
             Pace::Unknown => (Tone::Caution, markup![" may not complete: ", rollout.cause(), "."]),
             Pace::Crawls => (Tone::Caution, " will be slow: new pods have to wait until old ones have gone.".into()),

@@ -2,7 +2,7 @@
 
 use podcalc_core::report::Severity;
 use podcalc_core::{Analysis, Analyzer, Options, Source};
-use podcalc_view::Tone;
+use podcalc_view::{Panel, PanelKind, Question, Tone};
 
 use crate::{containers, deployment, live, live_pod, node, quota};
 
@@ -91,8 +91,27 @@ fn placement_fields_are_refused_as_the_api_server_refuses_them() {
 #[test]
 fn a_manifest_that_cannot_be_applied_does_not_fit() {
     let wrong_selector = on_a_node(1, "").replacen("app: web", "app: other", 1);
-    for text in [wrong_selector, on_a_node(3, &POD_TERM.replace("IT", "{labelSelector: {}}"))] {
+    let too_large = wrong_selector.replace("cpu: 1", "cpu: 9");
+    for text in [wrong_selector, too_large, on_a_node(3, &POD_TERM.replace("IT", "{labelSelector: {}}"))] {
         assert_eq!(verdicts(&text), ("Refused".into(), "Refused".into(), false), "{text}");
+        let question = Question { panel: Some(PanelKind::Rollouts), ..Question::default() };
+        let Some(Panel::Rollouts(view)) = podcalc_view::panel(&analysis(&text), &question, None) else { panic!() };
+        assert_eq!(view.sections[0].tone, Tone::Bad, "{text}");
+        assert!(view.sections[0].lead.text.to_string().ends_with("the API server refuses the manifest."), "{text}");
+    }
+}
+
+#[test]
+fn a_manifest_that_cannot_be_applied_leaves_its_live_object_as_it_is() {
+    let running = live(&workload("web", 2, ""), 2) + &node("a", "z", "cpu: 8, memory: 16Gi");
+    let other_selector = workload("web", 3, "").replace("matchLabels: {app: web}", "matchLabels: {}");
+    for manifest in [workload("web", 3, "tolerations: [{value: a}]"), other_selector] {
+        let text = running.clone() + &manifest;
+        let report = analysis(&text).report();
+        let web = report.workloads.iter().find(|workload| workload.update.is_some()).unwrap();
+        assert!(!web.update.as_ref().unwrap().completes && !web.rollout.as_ref().unwrap().completes, "{text}");
+        assert_eq!(report.totals.pods, 2, "{text}");
+        assert_eq!(errors(&text).len(), 1, "{text}");
     }
 }
 
@@ -139,6 +158,13 @@ fn workloads_that_wait_for_a_class_share_the_quota() {
 }
 
 #[test]
+fn a_daemon_set_that_waits_for_a_class_is_tried_against_the_quota_without_nodes() {
+    let text = workload("agent", 1, HIGH).replace("Deployment", "DaemonSet").replace("replicas: 1,", "");
+    assert!(errors(&(text.clone() + &quota("requests.cpu: 100m")))[0].contains("exceeded quota"));
+    assert_eq!(errors(&(text + &quota("requests.cpu: 1"))), [""; 0]);
+}
+
+#[test]
 fn the_nodes_of_a_running_cluster_are_not_taken_to_be_empty() {
     let text = on_a_node(1, "").replace("name: a,", "name: a, resourceVersion: '1',");
     assert_eq!(verdicts(&text), ("May fit".into(), "May fit".into(), false));
@@ -154,6 +180,7 @@ fn an_obstacle_that_podcalc_sees_and_does_not_check_takes_the_green_away() {
     let plain = on_a_node(1, "");
     for text in [
         on_a_node(1, "runtimeClassName: kata"),
+        on_a_node(1, &format!("{HIGH}, runtimeClassName: kata")),
         on_a_node(1, "os: {name: windows}"),
         plain.replacen("name: web", "name: web, labels: {kueue.x-k8s.io/queue-name: a}", 1),
         plain.clone() + "---\n{apiVersion: quota.openshift.io/v1, kind: ClusterResourceQuota, metadata: {name: a}}\n",

@@ -2,7 +2,7 @@
 //! Finds a workload or an autoscaler that the API server refuses for its selector, strategy, range, tolerations, affinity, spread or a change to an immutable field.
 //!
 //! # Why it matters
-//! The apply fails at this object, so the rollout that podcalc shows for it never starts.
+//! The apply fails at this object, so its rollout never starts.
 //!
 //! # Example
 //! ```diff

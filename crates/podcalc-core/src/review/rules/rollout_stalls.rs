@@ -45,8 +45,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pod: &Pod, rollout: &Rollout, facts: &Facts, findings: &mut Findings<'_>) {
-    // `refused`, `quota-exceeded` or `pending` reports replicas that are missing anyway.
-    let is_reported = rollout.occasion == Occasion::Next && matches!(rollout.obstacle, Some(Obstacle::ReplicasMissing));
+    let is_reported = match rollout.obstacle {
+        // `refused`, `quota-exceeded` or `pending` reports replicas that are missing anyway.
+        Some(Obstacle::ReplicasMissing) => rollout.occasion == Occasion::Next,
+        Some(Obstacle::ApplyFails) => true,
+        _ => false,
+    };
     if rollout.completes() || is_reported {
         return;
     }
@@ -111,6 +115,7 @@ fn advice(rollout: &Rollout) -> Markup {
         Some(Obstacle::Nodes(_)) => "Add a node that the new pod fits on, or change the pod so that it fits.".into(),
         Some(Obstacle::Quota(cause)) => markup!["The next pod is refused with ", code(&cause.message), "."],
         Some(Obstacle::Refused(cause)) => markup!["Fix the pod first. It is refused with ", code(&cause.message), "."],
+        Some(Obstacle::ApplyFails) => "Fix the manifest first.".into(),
         Some(Obstacle::ReplicaSetRefused(cause)) => {
             markup![
                 "Raise the quota, or lower ",
