@@ -18,7 +18,7 @@ use crate::rollouts::rollouts;
 use crate::summary::{Summary, summary};
 use crate::table::{Table, TableSettings, table};
 use crate::what_if::{WhatIf, what_ifs};
-use crate::{Context, Explanation, Overview, Starter, TextEdit, explain};
+use crate::{Context, Explanation, Overview, Starter, TextEdit, Tone, explain};
 
 /// Which detail the page is showing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -129,15 +129,21 @@ pub fn answer(analysis: &Analysis, question: &Question, baseline: Option<&Earlie
     let explanation = workload.and_then(|workload| explain(analysis, workload, question.node.as_deref()));
     let context = Context::new(analysis);
     let totals = InputTotals::of(&context);
+    let mut overview = overview_with(analysis, &totals, question.wants_more_suggestions);
+    let panel = panel(analysis, question, baseline);
+    // A text that is sound by itself can still fail as a change to the baseline.
+    if matches!(&panel, Some(Panel::Compare(comparison)) if comparison.verdict.tone >= Tone::Caution) {
+        overview.all_clear.take_if(|(_, tone)| *tone != Tone::Bad);
+    }
     Answer {
-        overview: overview_with(analysis, &totals, question.wants_more_suggestions),
+        overview,
         summary: if explanation.is_none() { summary(context, &totals) } else { None },
         table: explanation.is_none().then(|| table(analysis, &question.table, question.more_groups)),
         open_workload: explanation.as_ref().map(|it| OpenWorkload::new(analysis.facts(), it.index)),
         opening_error: asked_about.err(),
         reported: crate::reported(analysis, workload.as_slice()),
         explanation,
-        panel: panel(analysis, question, baseline),
+        panel,
         what_ifs: what_ifs(context),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use podcalc_core::facts::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict, Verdict};
+use podcalc_core::facts::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict, Uncounted, Verdict};
 use podcalc_core::stages::admission::Pod;
 use podcalc_core::stages::admission::quota::{QuotaStatus, fitting_quota};
 use podcalc_core::stages::ids::{Id, WorkloadId};
@@ -142,18 +142,28 @@ fn qualified(context: Context<'_>, status: &QuotaStatus, verdict: &str, tone: To
     };
     match gap {
         Some(gap) => (in_plain_words(&context.about_gap(gap, opening).text), Tone::Caution),
-        None if tone == Tone::Good && has_refused_pods(context, status.quota.meta.namespace()) => (
-            "This quota is large enough for the admitted pods. Pods that the API server refuses are not counted."
-                .into(),
-            Tone::Plain,
-        ),
+        None if tone == Tone::Good
+            && let Some(uncounted) = Uncounted::of(&context, status) =>
+        {
+            (enough_apart_from(uncounted).into(), Tone::Plain)
+        }
         None => (verdict.into(), tone),
     }
 }
 
-fn has_refused_pods(context: Context<'_>, namespace: &str) -> bool {
-    let workloads = &context.inventory.namespaced().get(namespace).workloads;
-    workloads.iter().any(|workload| context.pods()[*workload].refused_pods() > 0)
+fn enough_apart_from(uncounted: Uncounted) -> &'static str {
+    match uncounted {
+        Uncounted::RefusedPods => {
+            "This quota is large enough for the admitted pods. Pods that the API server refuses are not counted."
+        }
+        Uncounted::Overhead => {
+            "This quota is large enough for the containers. Paste the RuntimeClass, so that its overhead is counted too."
+        }
+        Uncounted::ClaimsOfDefaultClass => {
+            "This quota is large enough for the claims that name a class. Paste the default StorageClass, so that the \
+            others are counted too."
+        }
+    }
 }
 
 fn about(quota: &ResourceQuota) -> String {
@@ -213,12 +223,13 @@ fn rollout_row(context: Context<'_>, workload: WorkloadId) -> RolloutRow {
         name: context.workload_name(workload),
         admitted: format!("{admitted} of {}", count(pod.count.desired, "pod")),
         bounds: String::new(),
-        pace: pace(verdict),
+        pace: String::new(),
         tone: tone(verdict),
         remedy: Markup::default(),
         fix: None,
     };
     if let Some(rollout) = context.rollout(workload).map(|rollout| rollout.bounds) {
+        row.pace = pace(verdict);
         row.bounds = format!("maxSurge {}, maxUnavailable {}", rollout.max_surge, rollout.max_unavailable);
     }
     if let RolloutVerdict::NeedsClass(kind, name) = verdict {

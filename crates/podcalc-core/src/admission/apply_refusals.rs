@@ -1,24 +1,16 @@
 //! Why applying a manifest fails, apart from its pod's resources. These are in podcalc's words.
 
-use podcalc_yaml::{Markup, Span, code, markup};
+use podcalc_yaml::{Markup, code, markup};
 
 use crate::matching::selector_matches;
-use crate::model::{IntOrPercent, Strategy, Workload, WorkloadKind};
+use crate::model::{ApplyRefusal, IntOrPercent, Strategy, Workload, WorkloadKind};
 use crate::objects::is_patch;
-
-#[derive(Debug)]
-pub struct ApplyRefusal {
-    pub span: Span,
-    /// The end of a sentence.
-    pub cause: Markup,
-    pub hint: Markup,
-}
 
 pub(super) fn of(workload: &Workload) -> Box<[ApplyRefusal]> {
     if workload.meta.live {
         return Box::default();
     }
-    let mut refusals = Vec::new();
+    let mut refusals = workload.revision.invalid_fields.to_vec();
     for (cause, hint) in [selector(workload), strategy(workload), immutable_field(workload)].into_iter().flatten() {
         refusals.push(ApplyRefusal { span: workload.meta.span, cause, hint });
     }
@@ -26,7 +18,7 @@ pub(super) fn of(workload: &Workload) -> Box<[ApplyRefusal]> {
     if workload.kind != WorkloadKind::Custom && workload.operated.is_none() {
         let invalid = workload.spec.placement.invalid.iter();
         for field in invalid.filter(|field| field.holds_in_patch() || !is_patch(workload)) {
-            refusals.push(ApplyRefusal { span: field.span, cause: field.cause.clone(), hint: field.hint.clone() });
+            refusals.push(field.refusal.clone());
         }
     }
     refusals.into()

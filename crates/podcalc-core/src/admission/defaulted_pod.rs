@@ -7,10 +7,10 @@ use podcalc_yaml::Span;
 use super::platform::{Hosting, autopilot, extended_resource_toleration, fargate};
 use super::validation::validate_pod_spec;
 use super::warnings::warnings_for_pod_spec;
-use super::{ApplyRefusal, ClassKind, Policies, StatusCause};
+use super::{ClassKind, Policies, StatusCause};
 use super::{default_toleration_seconds, defaults, injection, limit_ranger, priority, runtime_class, written_spec};
 use crate::caveat::{Caveat, Topic};
-use crate::model::{Detail, LimitRange, Name, PodSpec, Side, Workload, WorkloadKind};
+use crate::model::{ApplyRefusal, Detail, LimitRange, Name, PodSpec, Side, Workload, WorkloadKind};
 use crate::pod::{self, PodResourcesOptions, QosClass, Totals};
 use crate::release::Features;
 use crate::workload::daemon_set;
@@ -30,6 +30,8 @@ pub struct DefaultedPod {
     /// Those of the first stage that refuses it for something else than a class that was not pasted.
     pub(super) errors_given_classes: Vec<StatusCause>,
     pub apply_refusals: Box<[ApplyRefusal]>,
+    /// Why a LimitRange refuses the claim of an ephemeral volume. The pod is admitted all the same, and stays Pending.
+    pub ephemeral_claim_error: Option<Box<StatusCause>>,
     /// The controller itself fails validation, so it is never stored.
     pub is_template_refused: bool,
     pub warnings: Vec<StatusCause>,
@@ -60,6 +62,7 @@ impl DefaultedPod {
             defaults::default_pod_level_resources(&mut request.spec, features);
         }
         request.validate();
+        let ephemeral_claim_error = request.validate_ephemeral_claims().map(Box::new);
 
         let CreateRequest { spec, errors_by_stage, warnings, mut caveats, .. } = request;
         caveats.extend(missing_class_caveats(&errors_by_stage));
@@ -72,6 +75,7 @@ impl DefaultedPod {
             errors_given_classes: errors_given_classes(&errors_by_stage),
             apply_refusals: super::apply_refusals::of(workload),
             errors: errors_by_stage.into_iter().next().unwrap_or_default(),
+            ephemeral_claim_error,
             is_template_refused,
             warnings,
             requests: pod::pod_requests(&spec, options),
@@ -191,6 +195,11 @@ impl<'a> CreateRequest<'a> {
             claim_errors.extend(limit_ranger::validate_claim(claim, self.limit_ranges()));
         }
         self.end_stage(claim_errors);
+    }
+
+    fn validate_ephemeral_claims(&self) -> Option<StatusCause> {
+        let claims = self.spec.ephemeral_claims.iter();
+        claims.flat_map(|claim| limit_ranger::validate_claim(claim, self.limit_ranges())).next()
     }
 
     fn set_defaults(&mut self) {

@@ -23,7 +23,6 @@ mod validation;
 mod warnings;
 mod written_spec;
 
-pub use apply_refusals::ApplyRefusal;
 pub use decode::decode;
 pub use defaulted_pod::DefaultedPod;
 pub use glance::Glance;
@@ -81,7 +80,7 @@ pub fn admit(inventory: &Inventory, features: &Features, memo: &mut AdmissionMem
         pods.push(Pod::with_glance(defaulted, glance, *count, inventory));
     }
 
-    let mut quotas = QuotaStatuses::new(&quotas, *features);
+    let mut quotas = QuotaStatuses::new(&quotas, inventory, *features);
     let claims = if quotas.all.is_empty() { PastedClaims::default() } else { PastedClaims::new(inventory) };
     charge_existing(inventory, &pods, &claims, &mut quotas);
     for live in live_workloads(&pods) {

@@ -50,7 +50,7 @@ pub(crate) use pool_gaps::pool_gaps;
 pub use pools::{KeptOut, PoolRow};
 pub use pressure::Pressure;
 pub(crate) use pressure::pressure_gaps;
-pub use quota::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict};
+pub use quota::{DemandKind, KeyDemand, QuotaUsage, RolloutVerdict, Uncounted};
 pub use shrink::Cut;
 pub use status::WorkloadStatus;
 pub use totals::{InputTotals, PodTotals};

@@ -1,11 +1,11 @@
 //! Each ResourceQuota against what the input would take of it, and what that means for a workload's rollout.
 
 use super::{Facts, Verdict};
-use crate::admission::ClassKind;
 use crate::admission::quota::QuotaStatus;
+use crate::admission::{ClassKind, Pod};
 use crate::ids::WorkloadId;
 use crate::model::{Amount, Name};
-use crate::quantity::Quantity;
+use crate::quantity::{CPU, MEMORY, Quantity};
 use crate::rollout::Pace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,43 @@ impl<'a> QuotaUsage<'a> {
     /// The first kind of demand that the quota does not hold. `None` if it is large enough.
     pub fn exceeded_by(&self) -> Option<DemandKind> {
         DemandKind::ALL.into_iter().find(|kind| self.keys.iter().any(|key| key.is_exceeded_by(*kind)))
+    }
+}
+
+/// What a quota would be charged beyond its demand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uncounted {
+    RefusedPods,
+    /// That of a RuntimeClass which was not pasted.
+    Overhead,
+    /// The quota bounds a StorageClass, and the input does not show whether that is the default one.
+    ClaimsOfDefaultClass,
+}
+
+impl Uncounted {
+    pub fn of(facts: &Facts, status: &QuotaStatus) -> Option<Self> {
+        let (inventory, namespace) = (&facts.inventory, status.quota.meta.namespace());
+        let pods = || inventory.namespaced().get(namespace).workloads.iter().map(|workload| &facts.pods()[*workload]);
+        if pods().any(|pod| pod.refused_pods() > 0) {
+            return Some(Self::RefusedPods);
+        }
+        let mut keys = status.quota.hard.names();
+        let lacks_overhead =
+            |pod: &Pod| !pod.glance.is_live && facts.admission.policies.missing_runtime_class(&pod.spec).is_some();
+        if keys.any(|key| key.ends_with(CPU) || key.ends_with(MEMORY)) && pods().any(lacks_overhead) {
+            return Some(Self::Overhead);
+        }
+
+        let storage = inventory.storage();
+        let mut classes = status.quota.hard.names().filter_map(|key| key.split_once(".storageclass.storage.k8s.io/"));
+        if storage.default_class.is_some() || classes.all(|(class, _)| storage.classes.get(class).is_some()) {
+            return None;
+        }
+        let objects = inventory.namespaced().counted(namespace, inventory).iter().map(|at| &inventory.counted[*at].1);
+        let pasted = objects.filter(|object| !object.meta.live).flat_map(|object| &object.claim);
+        let mut claims =
+            pods().flat_map(|pod| pod.workload.claims.iter().chain(&pod.spec.ephemeral_claims)).chain(pasted);
+        claims.any(|claim| claim.terms.class.is_none()).then_some(Self::ClaimsOfDefaultClass)
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Amount {
     pub quantity: Quantity,
     pub span: Span,
     pub origin: Origin,
+    /// It is written as null, which is 0 in a whole object, and deletes the amount in a patch.
+    pub is_null: bool,
     /// `None` if the text is the canonical spelling.
     spelling: Option<Spelling>,
 }
@@ -51,7 +53,7 @@ pub enum Origin {
 
 impl Amount {
     pub fn new(quantity: Quantity, span: Span, origin: Origin) -> Self {
-        Self { quantity, span, origin, spelling: None }
+        Self { quantity, span, origin, is_null: false, spelling: None }
     }
 
     pub fn with_origin(&self, origin: Origin) -> Self {
@@ -78,7 +80,8 @@ impl Amount {
     pub(super) fn read(field: Field<'_>, resource: &str) -> Option<Self> {
         let text = quantity_text(field, resource)?;
         let amount = Self::try_parse(text, field.span(), Origin::Manifest);
-        amount.map_err(|error| field.report(not_a_quantity(field.span(), resource, text, error))).ok()
+        let amount = amount.map_err(|error| field.report(not_a_quantity(field.span(), resource, text, error))).ok()?;
+        Some(Self { is_null: field.is_null(), ..amount })
     }
 
     pub fn parse(text: &str, span: Span, origin: Origin) -> Option<Self> {

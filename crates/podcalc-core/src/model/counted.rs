@@ -31,7 +31,6 @@ pub struct Claim {
     /// For an ephemeral volume, the name of the volume.
     pub name: Name,
     pub requests: ResourceList,
-    pub storage_class: Option<Name>,
     pub terms: Box<ClaimTerms>,
     pub span: Span,
 }
@@ -41,11 +40,15 @@ impl Claim {
         self.requests.get("storage").map(|size| size.quantity)
     }
 
+    /// The class that it names, or `default` if it leaves that open. An empty name asks for no class.
+    pub fn class_name<'a>(&'a self, default: Option<&'a Name>) -> Option<&'a Name> {
+        self.terms.class.as_ref().map(|class| &class.value).or(default).filter(|name| !name.is_empty())
+    }
+
     pub(super) fn read(object: Field<'_>) -> Self {
         Self {
             name: object.at("metadata.name").name_or_empty(),
             requests: read_list(object.at("spec.resources.requests")),
-            storage_class: object.at("spec.storageClassName").name(),
             terms: Box::new(ClaimTerms::read(object)),
             span: object.at("metadata.name").span(),
         }

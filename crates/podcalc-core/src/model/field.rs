@@ -9,7 +9,7 @@ use podcalc_yaml::{
 use super::context::Context;
 use super::reads::Use;
 use super::shared_names::shared_name;
-use super::{ByName, Name, Spanned};
+use super::{ByName, LEFT_OUT_VALUE, Name, Spanned};
 use crate::order::Order;
 
 const OPENING_CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
@@ -155,6 +155,10 @@ impl<'f> Field<'f> {
         !matches!(self.shape(), None | Some(Data::Null))
     }
 
+    pub fn is_null(self) -> bool {
+        matches!(self.shape(), Some(Data::Null))
+    }
+
     pub fn if_set(self) -> Option<Self> {
         self.is_set().then_some(self)
     }
@@ -232,6 +236,11 @@ impl<'f> Field<'f> {
     /// Go does not tell an empty string from an absent one.
     pub fn non_empty_text(self) -> Option<&'f str> {
         self.text().filter(|text| !text.is_empty())
+    }
+
+    /// Not what stands in a link for a value that was left out, so it is fit to be validated.
+    pub fn stated_text(self) -> Option<&'f str> {
+        self.non_empty_text().filter(|text| *text != LEFT_OUT_VALUE)
     }
 
     pub fn name(self) -> Option<Name> {

@@ -2,9 +2,11 @@
 //!
 //! Upstream: `pkg/apis/core/validation/validation.go`.
 
-use podcalc_yaml::{Markup, Span, code, markup};
+use podcalc_yaml::{Markup, code, markup, quoted};
 
+use super::ApplyRefusal;
 use super::field::Field;
+use super::qualified_name::{is_label_key, is_label_value};
 
 pub const TOLERATIONS: &str = "tolerations";
 pub const AFFINITY: &str = "affinity";
@@ -16,10 +18,7 @@ const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 pub struct InvalidField {
     /// The key of the pod's spec that it is under.
     pub under: &'static str,
-    pub span: Span,
-    /// The end of a sentence.
-    pub cause: Markup,
-    pub hint: Markup,
+    pub refusal: ApplyRefusal,
 }
 
 impl InvalidField {
@@ -52,7 +51,11 @@ struct Validator {
 
 impl Validator {
     fn refuse(&mut self, field: Field<'_>, cause: Markup, hint: impl Into<Markup>) {
-        self.found.push(InvalidField { under: self.under, span: field.key_span, cause, hint: hint.into() });
+        self.add(Some(ApplyRefusal::new(field, cause, hint)));
+    }
+
+    fn add(&mut self, refusals: impl IntoIterator<Item = ApplyRefusal>) {
+        self.found.extend(refusals.into_iter().map(|refusal| InvalidField { under: self.under, refusal }));
     }
 
     #[doc(alias = "ValidateTolerations")]
@@ -68,6 +71,8 @@ impl Validator {
             let hint = markup!["Add the taint's key, or write ", exists(), " to tolerate every key."];
             self.refuse(toleration, markup!["a toleration has no ", code("key")], hint);
         }
+        self.add(validate_syntax(toleration.get("key"), is_label_key));
+        self.add(validate_syntax(value, is_label_value).filter(|_| !is_exists));
         if seconds.is_set() && toleration.get("effect").text() != Some("NoExecute") {
             let cause = markup![code("tolerationSeconds"), " needs ", code("effect: NoExecute")];
             self.refuse(seconds, cause, "Remove it, or change the effect.");
@@ -105,6 +110,7 @@ impl Validator {
     #[doc(alias = "validatePodAffinityTerm")]
     fn validate_pod_affinity_term(&mut self, term: Field<'_>) {
         self.validate_topology_key(term, "an affinity term");
+        self.add(validate_syntax(term.get("topologyKey"), is_label_key));
         self.validate_requirements(term.get("labelSelector"));
         self.validate_requirements(term.get("namespaceSelector"));
     }
@@ -122,6 +128,10 @@ impl Validator {
             if action.non_empty_text().is_none() {
                 let hint = markup!["Set it to ", code("DoNotSchedule"), " or ", code("ScheduleAnyway"), "."];
                 self.refuse(action, markup!["a spread constraint has no ", code(action.key)], hint);
+            }
+            let keys = constraint.get("matchLabelKeys");
+            if keys.items().next().is_some() && !constraint.get("labelSelector").is_set() {
+                self.refuse(keys, markup![code(keys.key), " needs a ", code("labelSelector")], "Add one.");
             }
             let domains = constraint.get("minDomains");
             if domains.count().is_some_and(|count| count == 0 || action.text() == Some("ScheduleAnyway")) {
@@ -152,23 +162,38 @@ impl Validator {
         }
     }
 
-    #[doc(alias = "ValidateNodeSelectorRequirement", alias = "ValidateLabelSelectorRequirement")]
     fn validate_requirements(&mut self, selector: Field<'_>) {
-        for requirement in selector.get("matchExpressions").items() {
-            let values = requirement.get("values");
-            let (operator, takes) = match (requirement.get("operator").non_empty_text(), values.items().count()) {
-                (Some(operator @ ("In" | "NotIn")), 0) => (operator, "at least one value"),
-                (Some(operator @ ("Exists" | "DoesNotExist")), 1..) => (operator, "no value"),
-                (Some(operator @ ("Gt" | "Lt")), 0 | 2..) => (operator, "exactly one value"),
-                (Some(_), _) => continue,
-                (None, _) => {
-                    let hint = markup!["Add one, such as ", code("operator: In"), "."];
-                    self.refuse(requirement, markup!["an expression has no ", code("operator")], hint);
-                    continue;
-                }
-            };
-            let hint = markup!["Change ", code("values"), " or the operator."];
-            self.refuse(values, markup!["the operator ", code(operator), " takes ", takes], hint);
-        }
+        self.add(invalid_requirements(selector));
     }
+}
+
+pub(super) fn invalid_requirements(selector: Field<'_>) -> Vec<ApplyRefusal> {
+    selector.get("matchExpressions").items().filter_map(validate_requirement).collect()
+}
+
+#[doc(alias = "ValidateNodeSelectorRequirement", alias = "ValidateLabelSelectorRequirement")]
+fn validate_requirement(requirement: Field<'_>) -> Option<ApplyRefusal> {
+    let (key, values) = (requirement.get("key"), requirement.get("values"));
+    if key.non_empty_text().is_none() {
+        return Some(ApplyRefusal::new(requirement, markup!["an expression has no ", code("key")], "Name a label."));
+    }
+    let (operator, takes) = match (requirement.get("operator").non_empty_text(), values.items().count()) {
+        (Some(operator @ ("In" | "NotIn")), 0) => (operator, "at least one value"),
+        (Some(operator @ ("Exists" | "DoesNotExist")), 1..) => (operator, "no value"),
+        (Some(operator @ ("Gt" | "Lt")), 0 | 2..) => (operator, "exactly one value"),
+        (Some(_), _) => return validate_syntax(key, is_label_key),
+        (None, _) => {
+            let hint = markup!["Add one, such as ", code("operator: In"), "."];
+            return Some(ApplyRefusal::new(requirement, markup!["an expression has no ", code("operator")], hint));
+        }
+    };
+    let hint = markup!["Change ", code("values"), " or the operator."];
+    Some(ApplyRefusal::new(values, markup!["the operator ", code(operator), " takes ", takes], hint))
+}
+
+fn validate_syntax(field: Field<'_>, is_valid: fn(&str) -> bool) -> Option<ApplyRefusal> {
+    let typed = field.stated_text().filter(|typed| !is_valid(typed))?;
+    let hint = "Use at most 63 letters and digits, with dashes, dots or underscores between them. A key may start \
+        with a domain and a slash.";
+    Some(ApplyRefusal::new(field, markup![quoted(typed), " is not a valid ", code(field.key)], hint))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::invalid_placement::{AFFINITY, SPREAD, TOLERATIONS};
-use super::{Container, MemoryVolume, Placement, PodSpec, Requirements, Role};
+use super::{Container, MemoryVolume, Placement, PodSpec, Requirements, Role, Side};
 
 impl PodSpec {
     pub fn merge(&mut self, patch: &Self) {
@@ -77,10 +77,11 @@ fn merge_container(containers: &mut Vec<Container>, patch: &Container) {
 
 impl Requirements {
     pub(super) fn merge(&mut self, patch: &Self) {
-        for (list, patch) in [(&mut self.requests, &patch.requests), (&mut self.limits, &patch.limits)] {
-            for (resource, amount) in patch.iter() {
-                list.insert(resource.clone(), amount.clone());
-            }
+        for (side, is_null) in Side::BOTH.into_iter().zip(patch.are_null) {
+            let (own, new) = (self.side_mut(side), patch.side(side));
+            let kept = own.iter().filter(|(resource, _)| !is_null && !new.contains(resource));
+            let added = new.iter().filter(|(_, amount)| !amount.is_null);
+            *own = kept.chain(added).map(|(resource, amount)| (resource.clone(), amount.clone())).collect();
         }
     }
 }

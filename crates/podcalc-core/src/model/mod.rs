@@ -6,6 +6,7 @@
 
 mod amount;
 mod api_version;
+mod apply_refusal;
 mod argo_rollout;
 mod by_name;
 mod classes;
@@ -24,11 +25,13 @@ mod documents;
 mod estimate;
 mod eviction;
 mod field;
+mod fixed_fields;
 mod fragment;
 mod gap;
 mod horizontal;
 mod injector;
 mod insertion_point;
+mod invalid_controller;
 mod invalid_placement;
 mod inventory;
 mod job;
@@ -56,6 +59,7 @@ mod policy;
 mod pools;
 mod prices;
 mod process;
+mod qualified_name;
 mod reads;
 mod related;
 mod resources;
@@ -76,6 +80,7 @@ mod vertical;
 mod workload;
 
 pub use amount::{Amount, Origin};
+pub use apply_refusal::ApplyRefusal;
 pub use by_name::{ByName, Name};
 pub use classes::{PriorityClass, RuntimeClass};
 pub use cluster::{Cluster, InjectorSettings, Platform};
@@ -91,6 +96,7 @@ pub use devices::{
 pub use documents::{Documents, Keeps};
 pub use estimate::Estimate;
 pub use eviction::Threshold;
+pub use fixed_fields::FixedFields;
 pub use gap::{Bearing, Cause, Gap, Subject};
 pub use horizontal::{Behavior, Metric, ScalingRules, SelectPolicy, Target};
 pub use injector::{DAPR, INJECTORS, ISTIO, Injector, LINKERD, OWN_WEBHOOK, UNMODELLED_INJECTORS, VAULT};
@@ -120,6 +126,7 @@ pub use process::{
     Controls, KNOWN_VARIABLES, Process, Reader, ResourceFieldRef, RuntimeName, Setting, SettingValue, Variable,
     kept_in_link,
 };
+pub use qualified_name::qualified_name_errors;
 pub use reads::{LEFT_OUT_KEY, LEFT_OUT_VALUE, Reads, Use};
 pub use related::{Autoscaler, DisruptionBudget, Service};
 pub use resources::{Requirements, ResourceList, Side};

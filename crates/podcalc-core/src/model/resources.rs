@@ -59,6 +59,8 @@ fn read_entry(list_key: &str, entry: Field<'_>) -> Option<(Name, Amount)> {
 pub struct Requirements {
     pub requests: ResourceList,
     pub limits: ResourceList,
+    /// Whether the requests, and the limits, are written as null. A patch deletes them so.
+    pub are_null: [bool; 2],
     /// The `resources` key, or the container that lacks one.
     pub span: Span,
     /// Where a fix can add a key to the block, to its requests and to its limits, for those that exist.
@@ -102,6 +104,7 @@ impl Requirements {
         Self {
             requests: read_list(requests),
             limits: read_list(limits),
+            are_null: [requests, limits].map(|side| side.is_null() || field.is_null()),
             span: field.key_span,
             sites: [field, requests, limits].map(insertion_point),
         }

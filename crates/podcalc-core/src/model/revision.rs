@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use podcalc_yaml::{Data, Span, Value};
 
 use super::field::Field;
-use super::{LEFT_OUT_VALUE, VolumeMention, WorkloadKind};
+use super::{ApplyRefusal, FixedFields, LEFT_OUT_VALUE, VolumeMention, WorkloadKind};
 use crate::quantity::parse_quantity;
 
 /// The labels by which a controller marks the pods of one revision.
@@ -44,6 +44,8 @@ pub struct Revision {
     pub template_hash: u64,
     pub has_replicas: bool,
     pub has_strategy: bool,
+    pub has_max_surge: bool,
+    pub has_max_unavailable: bool,
     /// A StatefulSet leaves the pods below this ordinal as they are.
     pub partition: u32,
     /// The ordinal of a StatefulSet's first pod.
@@ -54,6 +56,9 @@ pub struct Revision {
     pub is_paused: bool,
     /// If the status shows pods of an older revision, how many pods are of this one.
     pub unfinished_rollout: Option<u32>,
+    /// The fields of a manifest, outside its pod's resources and placement, that the API server refuses.
+    pub invalid_fields: Box<[ApplyRefusal]>,
+    pub fixed_fields: Option<Box<FixedFields>>,
     /// A field that cannot be changed, and that this manifest has otherwise than its live object.
     pub changed_immutable_field: Option<&'static str>,
     /// Where the status says `ProgressDeadlineExceeded`.
@@ -64,12 +69,18 @@ pub struct Revision {
 impl Revision {
     pub(super) fn read(object: Field<'_>, kind: WorkloadKind) -> Self {
         let spec = object.get("spec");
+        let fixed_fields = FixedFields::read(object, kind);
         if !kind.has_replica_controller() {
-            return Self { is_paused: spec.get("suspend").is_true(), ..Self::default() };
+            return Self { is_paused: spec.get("suspend").is_true(), fixed_fields, ..Self::default() };
         }
+        let strategy = spec.get("strategy").if_set().or(spec.get("updateStrategy").if_set());
+        let has_bound = |key| strategy.is_some_and(|strategy| strategy.peek("rollingUpdate").peek(key).is_set());
         let mut revision = Self {
+            fixed_fields,
             has_replicas: spec.get("replicas").is_set(),
-            has_strategy: spec.get("strategy").is_set() || spec.get("updateStrategy").is_set(),
+            has_strategy: strategy.is_some(),
+            has_max_surge: has_bound("maxSurge"),
+            has_max_unavailable: has_bound("maxUnavailable"),
             partition: spec.at("updateStrategy.rollingUpdate.partition").count().unwrap_or(0),
             first_ordinal: spec.at("ordinals.start").count().unwrap_or(0),
             is_parallel: spec.get("podManagementPolicy").text() == Some("Parallel"),
@@ -78,7 +89,7 @@ impl Revision {
         };
         // A ReplicaSet never replaces its pods, and a cluster has very many ReplicaSets.
         if !matches!(kind, WorkloadKind::ReplicaSet | WorkloadKind::ReplicationController) {
-            revision.template_hash = spec.get("template").unread_value().map_or(0, |template| hash(template, 0, ""));
+            revision.template_hash = hash_of_template(spec);
             revision.read_status(object.peek("status"), kind);
             revision.volumes = VolumeMention::read_all(spec.peek_at("template.spec"));
         }
@@ -112,11 +123,16 @@ impl Revision {
             has_replicas: self.has_replicas || patch.has_replicas,
             partition: if patch.has_strategy { patch.partition } else { self.partition },
             is_paused: self.is_paused || patch.is_paused,
+            invalid_fields: if patch.has_strategy { &patch.invalid_fields } else { &self.invalid_fields }.clone(),
             unfinished_rollout: None,
             deadline_exceeded: None,
             ..self.clone()
         }
     }
+}
+
+pub(super) fn hash_of_template(spec: Field<'_>) -> u64 {
+    spec.get("template").unread_value().map_or(0, |template| hash(template, 0, ""))
 }
 
 /// The sum of a hash for each scalar with its path, so that neither the order of keys nor an empty mapping counts.

@@ -46,8 +46,8 @@ impl Strategy {
         };
         let strategy = spec.get(path[0]);
         match strategy.get("type").text() {
-            Some("Recreate") => return Some(Self::Recreate),
-            Some("OnDelete") => return None,
+            Some("Recreate") if kind == WorkloadKind::Deployment => return Some(Self::Recreate),
+            Some("OnDelete") if kind != WorkloadKind::Deployment => return None,
             _ => {}
         }
         let surge = IntOrPercent::read(strategy.at("rollingUpdate.maxSurge"));

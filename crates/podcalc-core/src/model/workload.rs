@@ -8,7 +8,9 @@ use super::argo_rollout::WorkloadRef;
 use super::field::Field;
 use super::revision::REVISION_LABELS;
 use super::shared_names::shared_name;
-use super::{Claim, LabelSelector, Labels, Marks, Meta, Name, PodSpec, PodStatus, Revision, Strategy, job};
+use super::{
+    Claim, LabelSelector, Labels, Marks, Meta, Name, PodSpec, PodStatus, Revision, Strategy, invalid_controller, job,
+};
 
 /// The most that any `replicas` field holds.
 pub(super) const MOST_REPLICAS: u32 = i32::MAX as u32;
@@ -182,6 +184,9 @@ impl Workload {
         let mut workload =
             if kind == WorkloadKind::Pod { Self::read_pod(object) } else { Self::read_controller(object, kind) };
         workload.read_replicas(object);
+        if !workload.meta.live {
+            workload.revision.invalid_fields = invalid_controller::find(object, kind);
+        }
         if matches!(kind, WorkloadKind::Pod | WorkloadKind::Job) && !workload.meta.live {
             workload.read_helm_hook(object);
         }

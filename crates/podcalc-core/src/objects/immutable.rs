@@ -1,6 +1,6 @@
 //! The fields that the API server does not let an apply change, as far as podcalc reads them.
 
-use crate::model::{Detail, LabelSelector, Name, Operator, ResourceList, Side, Workload, WorkloadKind};
+use crate::model::{Claim, Detail, LabelSelector, Name, Operator, ResourceList, Side, Twin, Workload, WorkloadKind};
 use crate::order::Order;
 use crate::quantity::Quantity;
 
@@ -10,20 +10,55 @@ type Amounts<'a> = Vec<(&'a Name, Quantity)>;
 #[doc(alias = "ValidateDeploymentUpdate", alias = "ValidateStatefulSetUpdate", alias = "ValidateJobSpecUpdate")]
 pub fn changed_immutable_field(manifest: &Workload, live: &Workload) -> Option<&'static str> {
     match manifest.kind {
-        WorkloadKind::Job if !live.revision.is_paused && has_other_containers(manifest, live) => Some("spec.template"),
+        WorkloadKind::Job => changed_field_of_job(manifest, live),
         WorkloadKind::Deployment | WorkloadKind::DaemonSet | WorkloadKind::StatefulSet | WorkloadKind::ReplicaSet
             if requirements(manifest.selector.as_ref()?) != requirements(live.selector.as_ref()?) =>
         {
             Some("spec.selector")
         }
-        WorkloadKind::StatefulSet if claims(manifest) != claims(live) => Some("spec.volumeClaimTemplates"),
-        // `kubectl describe` does not print the policy.
-        WorkloadKind::StatefulSet if live.meta.detail == Detail::Described => None,
-        WorkloadKind::StatefulSet if manifest.revision.is_parallel != live.revision.is_parallel => {
-            Some("spec.podManagementPolicy")
-        }
+        WorkloadKind::StatefulSet => changed_field_of_stateful_set(manifest, live),
         _ => None,
     }
+}
+
+fn changed_field_of_job(manifest: &Workload, live: &Workload) -> Option<&'static str> {
+    let (new, old) = (manifest.revision.fixed_fields.as_ref()?, live.revision.fixed_fields.as_ref()?);
+    if are_both_set_and_differ(&new.completions, &old.completions) {
+        return Some("spec.completions");
+    }
+    // The API server and webhooks add to a Job's template, so only an earlier manifest can be compared as a whole.
+    let is_changed = if live.twin == Twin::AssumedLive {
+        new.job_template_hash != old.job_template_hash
+    } else {
+        has_other_containers(manifest, live)
+            || manifest.labels.iter().any(|(key, value)| live.labels.get(key) != Some(value))
+    };
+    (is_changed && !live.revision.is_paused).then_some("spec.template")
+}
+
+fn changed_field_of_stateful_set(manifest: &Workload, live: &Workload) -> Option<&'static str> {
+    const CLAIMS: &str = "spec.volumeClaimTemplates";
+    if claims(manifest) != claims(live) {
+        return Some(CLAIMS);
+    }
+    // `kubectl describe` prints little of the rest.
+    if live.meta.detail == Detail::Described {
+        return None;
+    }
+    let (new, old) = (manifest.revision.fixed_fields.as_ref()?, live.revision.fixed_fields.as_ref()?);
+    let modes = |claim: &Claim| (claim.terms.access_modes.value, claim.terms.is_block);
+    if new.claim_labels != old.claim_labels || !manifest.claims.iter().map(modes).eq(live.claims.iter().map(modes)) {
+        return Some(CLAIMS);
+    }
+    if are_both_set_and_differ(&new.service_name, &old.service_name) {
+        return Some("spec.serviceName");
+    }
+    (manifest.revision.is_parallel != live.revision.is_parallel).then_some("spec.podManagementPolicy")
+}
+
+/// A copy that was trimmed by hand may lack the field.
+fn are_both_set_and_differ<T: PartialEq>(new: &Option<T>, old: &Option<T>) -> bool {
+    new.is_some() && old.is_some() && new != old
 }
 
 fn requirements(selector: &LabelSelector) -> Vec<(&Name, Operator, &[Name])> {
@@ -36,8 +71,8 @@ fn amounts(list: &ResourceList) -> Amounts<'_> {
     list.iter().map(|(resource, amount)| (resource, amount.quantity)).collect()
 }
 
-fn claims(workload: &Workload) -> Vec<(&Name, &Option<Name>, Amounts<'_>)> {
-    workload.claims.iter().map(|claim| (&claim.name, &claim.storage_class, amounts(&claim.requests))).collect()
+fn claims(workload: &Workload) -> Vec<(&Name, Option<&Name>, Amounts<'_>)> {
+    workload.claims.iter().map(|claim| (&claim.name, claim.class_name(None), amounts(&claim.requests))).collect()
 }
 
 fn has_other_containers(manifest: &Workload, live: &Workload) -> bool {

@@ -1,10 +1,16 @@
 //! A manifest that is only a part of an object, as a Kustomize patch is, merged into the whole one.
 
-use crate::model::{Amount, MemoryVolume, PodSpec, VolumeMention, Workload};
+use crate::model::{Amount, MemoryVolume, PodSpec, Strategy, VolumeMention, Workload};
 
 /// The API server refuses a whole object of these kinds that has no selector.
 pub fn is_patch(manifest: &Workload) -> bool {
     manifest.kind.has_update_strategy() && manifest.selector.is_none()
+}
+
+/// Some patches repeat the selector. Over a live object, such a manifest is taken to be a whole one with a mistake.
+pub fn is_patch_of(manifest: &Workload, base: &Workload) -> bool {
+    let lacks_a_part = manifest.labels.is_empty() || manifest.spec.containers.is_empty();
+    is_patch(manifest) || (manifest.kind.has_update_strategy() && lacks_a_part && !base.meta.live)
 }
 
 /// A strategic merge, of the fields that podcalc reads.
@@ -17,7 +23,11 @@ pub fn apply(base: &Workload, patch: &Workload) -> Workload {
         merged.replicas = patch.replicas;
     }
     if patch.revision.has_strategy {
-        merged.strategy.clone_from(&patch.strategy);
+        merged.strategy = merge_strategy(base, patch);
+    }
+    if let (Some(own), Some(new)) = (&mut merged.selector, &patch.selector) {
+        own.0.retain(|own| new.0.iter().all(|new| new.key != own.key));
+        own.0.extend_from_slice(&new.0);
     }
     if !patch.claims.is_empty() {
         merged.claims.clone_from(&patch.claims);
@@ -27,6 +37,23 @@ pub fn apply(base: &Workload, patch: &Workload) -> Workload {
     }
     merged.spec.merge(&patch.spec);
     merge_empty_dirs(&mut merged, base, patch);
+    merged
+}
+
+/// A rolling update keeps each bound that the patch leaves out.
+fn merge_strategy(base: &Workload, patch: &Workload) -> Option<Strategy> {
+    let mut merged = patch.strategy.clone();
+    if let Some(Strategy::RollingUpdate { max_surge, max_unavailable, site }) = &mut merged
+        && let Some(Strategy::RollingUpdate { max_surge: surge, max_unavailable: unavailable, site: own_site }) =
+            base.strategy.clone()
+    {
+        if !patch.revision.has_max_surge {
+            *max_surge = surge;
+        }
+        if !patch.revision.has_max_unavailable {
+            (*max_unavailable, *site) = (unavailable, own_site);
+        }
+    }
     merged
 }
 

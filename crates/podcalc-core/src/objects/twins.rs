@@ -82,7 +82,7 @@ fn merge(
     let mut applied: Option<Arc<Workload>> = None;
     for &manifest in copies.iter().filter(|copy| !copy.meta.live) {
         applied = Some(match (applied.as_ref().or(live), &applied) {
-            (Some(base), _) if patch::is_patch(manifest) => Arc::new(patch::apply(base, manifest)),
+            (Some(base), _) if patch::is_patch_of(manifest, base) => Arc::new(patch::apply(base, manifest)),
             (_, Some(earlier)) => {
                 diagnostics.push(replaced_by_later(earlier.meta.span));
                 manifest.clone()

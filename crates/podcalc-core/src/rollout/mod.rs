@@ -93,6 +93,8 @@ pub enum Obstacle {
     Refused(StatusCause),
     /// The API server refuses the manifest for something other than its pod's resources. Another finding says what.
     ApplyFails,
+    /// A LimitRange refuses the claim of the new pod's ephemeral volume.
+    ClaimRefused(StatusCause),
     /// A quota on the number of ReplicaSets has no room for that of the new template.
     ReplicaSetRefused(StatusCause),
     /// No node takes the next pod. The scheduler's error is worked out only for a rollout that stalls.
@@ -152,6 +154,7 @@ impl Rollout {
             }
             Some(Obstacle::Refused(_)) => "the API server refuses the new pod".into(),
             Some(Obstacle::ApplyFails) => "the API server refuses the manifest".into(),
+            Some(Obstacle::ClaimRefused(_)) => "a LimitRange refuses the volume claim of a new pod".into(),
             Some(Obstacle::ReplicaSetRefused(_)) => "the quota has no room for a new ReplicaSet".into(),
             Some(Obstacle::Preemption) => "a new pod gets a node only by evicting pods of lower priority".into(),
             Some(Obstacle::OldPodNotReady) => "the StatefulSet waits for an old pod that is not ready".into(),

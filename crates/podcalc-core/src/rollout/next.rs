@@ -158,6 +158,14 @@ impl Context<'_> {
         if let Some(span) = revision.deadline_exceeded {
             return Some(Obstacle::DeadlineExceeded(span));
         }
+        if let Some(error) = pod.ephemeral_claim_error.as_deref().filter(|_| pod.count.desired > 0) {
+            let is_felt_already = pod.without_claims > 0;
+            return Some(if is_felt_already {
+                Obstacle::ReplicasMissing
+            } else {
+                Obstacle::ClaimRefused(error.clone())
+            });
+        }
         // Pods that run were admitted before the quota came, and their replacements would not be.
         if pod.errors.is_empty()
             && pod.out_of_quota.is_none()

@@ -114,6 +114,7 @@ fn roll_out(cluster: &mut Cluster<'_>, bounds: RolloutBounds) -> Rollout {
         Some(error) if pod.is_template_refused => Obstacle::Refused(error.clone()),
         _ if pod.glance.apply_fails => Obstacle::ApplyFails,
         _ if pod.workload.revision.is_paused => Obstacle::Paused,
+        _ if let Some(error) = pod.ephemeral_claim_error.as_deref() => Obstacle::ClaimRefused(error.clone()),
         _ => match admit_replica_set(cluster) {
             Some(error) => Obstacle::ReplicaSetRefused(error),
             None => return play(cluster, bounds, Occasion::Update),

@@ -105,6 +105,8 @@ fn errors(pod: &Pod, scheduling: Option<&Feasibility>) -> String {
     if pod.needs_class() {
         messages.extend(pod.refusals().iter().map(|error| error.message.clone()));
     }
+    messages
+        .extend(pod.apply_refusals.iter().map(|refusal| format!("apply fails: {}", in_plain_words(&refusal.cause))));
     if let Some(error) = scheduling.and_then(|result| result.fit_error.as_ref()) {
         messages.push(error.message());
     }

@@ -1,7 +1,9 @@
 //! What the views, exports and links show, beyond their snapshots.
 
 mod advice;
+mod applying;
 mod calm;
+mod claim_policies;
 mod cost;
 mod devices;
 mod editing;

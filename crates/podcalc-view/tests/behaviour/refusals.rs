@@ -24,7 +24,12 @@ const PLACEMENT_FIELDS: &[(&str, &str, bool)] = &[
     (TOLERATION, "{effect: NoSchedule}", true),
     (TOLERATION, "{key: a, effect: NoSchedule, tolerationSeconds: 5}", true),
     (TOLERATION, "{key: a, tolerationSeconds: 5}", true),
+    (TOLERATION, "{key: example.com/a_b, value: C.1}", false),
+    (TOLERATION, "{key: a=b, operator: Exists}", true),
+    (TOLERATION, "{key: a, value: 'b:NoSchedule'}", true),
     (NODE_TERM, "{}", false),
+    (NODE_TERM, "{matchExpressions: [{operator: Exists}]}", true),
+    (NODE_TERM, "{matchExpressions: [{key: a b, operator: Exists}]}", true),
     (NODE_TERM, "{matchExpressions: [{key: a, operator: DoesNotExist, values: []}]}", false),
     (NODE_TERM, "{matchExpressions: [{key: a, operator: Gt, values: ['1']}]}", false),
     (NODE_TERM, "", true),
@@ -38,6 +43,7 @@ const PLACEMENT_FIELDS: &[(&str, &str, bool)] = &[
     (NODE_PREFERENCE, "{weight: 1, preference: {matchExpressions: [{key: a, operator: In}]}}", true),
     (POD_TERM, "{topologyKey: a}", false),
     (POD_TERM, "{labelSelector: {}}", true),
+    (POD_TERM, "{topologyKey: a b}", true),
     (POD_TERM, "{topologyKey: a, labelSelector: {matchExpressions: [{key: a, operator: In}]}}", true),
     (POD_TERM, "{topologyKey: a, namespaceSelector: {matchExpressions: [{key: a, operator: In}]}}", true),
     (POD_PREFERENCE, "{weight: 1, podAffinityTerm: {topologyKey: a}}", false),
@@ -48,6 +54,7 @@ const PLACEMENT_FIELDS: &[(&str, &str, bool)] = &[
     (SPREAD, "{topologyKey: a, whenUnsatisfiable: DoNotSchedule}", true),
     (SPREAD, "{maxSkew: 1, whenUnsatisfiable: DoNotSchedule}", true),
     (SPREAD, "{maxSkew: 1, topologyKey: a}", true),
+    (SPREAD, "{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [b]}", true),
     (SPREAD, "{maxSkew: 1, topologyKey: a, whenUnsatisfiable: ScheduleAnyway, minDomains: 2}", true),
     (SPREAD, "{maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, minDomains: 0}", true),
     (SPREAD, "&a {maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule}, *a", true),
@@ -104,7 +111,7 @@ fn a_manifest_that_cannot_be_applied_does_not_fit() {
 #[test]
 fn a_manifest_that_cannot_be_applied_leaves_its_live_object_as_it_is() {
     let running = live(&workload("web", 2, ""), 2) + &node("a", "z", "cpu: 8, memory: 16Gi");
-    let other_selector = workload("web", 3, "").replace("matchLabels: {app: web}", "matchLabels: {}");
+    let other_selector = workload("web", 3, "").replace("app: web", "app: other");
     for manifest in [workload("web", 3, "tolerations: [{value: a}]"), other_selector] {
         let text = running.clone() + &manifest;
         let report = analysis(&text).report();

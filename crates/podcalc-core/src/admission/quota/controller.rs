@@ -11,7 +11,7 @@ use podcalc_yaml::Span;
 use super::evaluator::{claims_usage, object_usage, pod_usage_func};
 use super::{PastedClaims, QuotaStatus, Usage};
 use crate::admission::{Pod, StatusCause};
-use crate::model::{Claim, Counted, ResourceQuota, WorkloadKind};
+use crate::model::{Claim, Counted, Inventory, Name, ResourceQuota, WorkloadKind};
 use crate::release::Features;
 
 /// Every valid quota of the input.
@@ -20,6 +20,8 @@ pub struct QuotaStatuses {
     /// In input order.
     pub all: Vec<QuotaStatus>,
     by_namespace: BTreeMap<String, Vec<QuotaId>>,
+    /// The StorageClass that the API server gives a claim without one.
+    pub(super) default_class: Option<Name>,
     pub(super) features: Features,
     pub(super) is_enforcing: bool,
 }
@@ -35,12 +37,15 @@ pub(super) struct Charge {
 }
 
 impl QuotaStatuses {
-    pub fn new(quotas: &[Arc<ResourceQuota>], features: Features) -> Self {
+    pub fn new(quotas: &[Arc<ResourceQuota>], inventory: &Inventory, features: Features) -> Self {
         let mut by_namespace: BTreeMap<String, Vec<QuotaId>> = BTreeMap::new();
         for (index, quota) in quotas.iter().enumerate() {
             by_namespace.entry(quota.meta.namespace().into()).or_default().push(QuotaId(index));
         }
-        Self { all: quotas.iter().map(QuotaStatus::new).collect(), by_namespace, features, is_enforcing: true }
+        let default_class = quotas.first().and_then(|_| inventory.storage().default_class.as_ref());
+        let default_class = default_class.map(|class| class.meta.name.clone());
+        let all = quotas.iter().map(QuotaStatus::new).collect();
+        Self { all, by_namespace, default_class, features, is_enforcing: true }
     }
 
     /// The quotas of one namespace.
@@ -63,7 +68,7 @@ impl QuotaStatuses {
         if !all.is_empty() {
             by_namespace.insert(namespace.into(), (0..all.len()).map(QuotaId).collect());
         }
-        Self { all, by_namespace, ..*self }
+        Self { all, by_namespace, default_class: self.default_class.clone(), ..*self }
     }
 
     /// Takes over what has happened to a copy.
@@ -93,7 +98,7 @@ impl QuotaStatuses {
         let mut charges = Vec::new();
         for (quota, status) in self.with_ids(pod.workload.namespace()) {
             if status.covers_other_objects() && !claims.is_empty() {
-                charges.push(Charge { quota, usage: claims_usage(claims) });
+                charges.push(Charge { quota, usage: claims_usage(claims, self.default_class.as_ref()) });
             }
         }
         charges
@@ -115,7 +120,7 @@ impl QuotaStatuses {
             // A quota is an object too, and its own status has counted it.
             let has_counted_itself = status.has_live_status() && status.quota.meta.span == object.meta.span;
             if status.covers_other_objects() && !has_counted_itself {
-                charges.push(Charge { quota, usage: object_usage(object) });
+                charges.push(Charge { quota, usage: object_usage(object, self.default_class.as_ref()) });
             }
         }
         charges
@@ -239,6 +244,11 @@ impl QuotaStatuses {
 
     /// A pod is admitted before its ephemeral claims are made. If they are refused, it stays Pending.
     fn admit_ephemeral_claims(&mut self, pod: &mut Pod, new_pods: u64) -> Option<StatusCause> {
+        // A LimitRange refuses them before any quota sees them.
+        if pod.ephemeral_claim_error.is_some() {
+            pod.without_claims += new_pods;
+            return None;
+        }
         let charges = self.claim_charges(pod, &pod.spec.ephemeral_claims);
         let admitted = self.room(&charges).min(new_pods);
         self.charge(&charges, admitted);

@@ -6,7 +6,7 @@ use super::Usage;
 use crate::admission::Pod;
 use crate::admission::validation::names;
 use crate::matching;
-use crate::model::{Claim, Counted, PodSpec, Requirement, Side};
+use crate::model::{Claim, Counted, Name, PodSpec, Requirement, Side};
 use crate::order::Order;
 use crate::pod::{self, QosClass, Totals};
 use crate::quantity::{self, Quantity};
@@ -58,10 +58,10 @@ fn pod_compute_usage_helper(requests: &Totals, limits: &Totals, features: &Featu
 }
 
 /// What the claims of one replica are charged together.
-pub fn claims_usage(claims: &[Claim]) -> Usage {
+pub fn claims_usage(claims: &[Claim], default_class: Option<&Name>) -> Usage {
     let mut usage = Usage::default();
     for claim in claims {
-        usage.add(&claim_usage(claim), 1);
+        usage.add(&claim_usage(claim, default_class), 1);
     }
     usage
 }
@@ -70,13 +70,13 @@ pub fn claims_usage(claims: &[Claim]) -> Usage {
 ///
 /// Upstream: `pvcEvaluator.Usage` in `pkg/quota/v1/evaluator/core/persistent_volume_claims.go`.
 #[doc(alias = "pvcEvaluator")]
-fn claim_usage(claim: &Claim) -> Usage {
+fn claim_usage(claim: &Claim, default_class: Option<&Name>) -> Usage {
     let storage = claim.requests.get("storage").map_or(Quantity::ZERO, |amount| amount.quantity.rounded_up());
     let mut usage = Usage::default();
     usage.insert("count/persistentvolumeclaims", ONE);
     usage.insert("persistentvolumeclaims", ONE);
     usage.insert("requests.storage", storage);
-    if let Some(class) = &claim.storage_class {
+    if let Some(class) = claim.class_name(default_class) {
         usage.insert(format!("{class}.storageclass.storage.k8s.io/persistentvolumeclaims"), ONE);
         usage.insert(format!("{class}.storageclass.storage.k8s.io/requests.storage"), storage);
     }
@@ -84,9 +84,10 @@ fn claim_usage(claim: &Claim) -> Usage {
 }
 
 /// What an object other than a pod is charged.
-pub fn object_usage(object: &Counted) -> Usage {
+pub fn object_usage(object: &Counted, default_class: Option<&Name>) -> Usage {
     match &object.claim {
-        Some(claim) => claim_usage(claim),
+        // A claim that exists has been given the default already, if there was one.
+        Some(claim) => claim_usage(claim, default_class.filter(|_| !object.meta.live)),
         None => object.counts.iter().map(|(key, count)| (key.clone(), Quantity::from_units(*count as i128))).collect(),
     }
 }

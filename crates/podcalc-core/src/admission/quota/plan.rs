@@ -19,6 +19,7 @@ pub struct Demand {
 impl QuotaStatuses {
     pub fn demand(&self, status: &QuotaStatus, pods: &[Pod], inventory: &Inventory) -> Demand {
         let mut steady: Usage = status.quota.hard.names().map(|key| (key.clone(), status.used(key))).collect();
+        let default_class = self.default_class.as_ref();
         let mut outdated = Usage::default();
         let mut of_surges = Usage::default();
         let mut of_scaling_up: Option<Usage> = None;
@@ -30,11 +31,11 @@ impl QuotaStatuses {
             }
             let mut per_replica = Usage::default();
             if status.covers_other_objects() {
-                per_replica = claims_usage(&pod.workload.claims);
+                per_replica = claims_usage(&pod.workload.claims, default_class);
             }
             let mut ephemeral = Usage::default();
             if status.covers_other_objects() {
-                ephemeral = claims_usage(&pod.spec.ephemeral_claims);
+                ephemeral = claims_usage(&pod.spec.ephemeral_claims, default_class);
             }
             per_pod.add(&ephemeral, 1);
             per_replica.add(&per_pod, 1);
@@ -72,6 +73,7 @@ pub fn fitting_quota(
     pods: &[Pod],
     inventory: &Inventory,
 ) -> Vec<(String, Quantity)> {
+    let default_class = quotas.default_class.as_ref();
     let all_pods = pods;
     let pods = valid_pods(namespace, pods, inventory);
     let mut needed = Usage::default();
@@ -86,13 +88,13 @@ pub fn fitting_quota(
         let not_pasted = replicas.saturating_sub(pod.count.pasted);
         let at_peak = not_pasted + surge_pods(pod, replicas) + u64::from(pod.workload.occasional_pods);
         needed.add(&pod_usage_func(pod, &quotas.features), at_peak);
-        needed.add(&claims_usage(&pod.spec.ephemeral_claims), at_peak);
-        needed.add(&claims_usage(&pod.workload.claims), not_pasted);
+        needed.add(&claims_usage(&pod.spec.ephemeral_claims, default_class), at_peak);
+        needed.add(&claims_usage(&pod.workload.claims, default_class), not_pasted);
     }
     for index in inventory.namespaced().counted(namespace, inventory) {
         let (_, object) = &inventory.counted[*index];
         if object.claim.is_some() {
-            needed.add(&object_usage(object), 1);
+            needed.add(&object_usage(object, default_class), 1);
         }
     }
 

@@ -7,7 +7,6 @@ mod field;
 mod limit_range;
 pub mod names;
 mod pod;
-mod qualified_name;
 mod resource_quota;
 mod resources;
 

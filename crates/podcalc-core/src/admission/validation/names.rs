@@ -5,8 +5,8 @@
 use podcalc_yaml::{Markup, Span, closest, markup, quoted};
 
 use super::field;
-use super::qualified_name::qualified_name_errors;
 use crate::admission::StatusCause;
+use crate::model::qualified_name_errors;
 use crate::quantity::{self, CPU, EPHEMERAL_STORAGE, MEMORY};
 use crate::release::Features;
 

@@ -148,8 +148,8 @@ fn add_claims(volume: &Volume, name: &str, place: Place<'_>, claims: &mut Vec<Cl
     let claim_of = |name: &str, size: Amount, storage_class: Option<Name>| {
         let (span, mut requests) = (size.span, ResourceList::default());
         requests.insert(STORAGE, size);
-        let terms = Box::new(ClaimTerms::of_one_replica(storage_class.clone(), span));
-        Claim { name: name.into(), requests, storage_class, terms, span }
+        let terms = Box::new(ClaimTerms::of_one_replica(storage_class, span));
+        Claim { name: name.into(), requests, terms, span }
     };
     let mut has_size = false;
     let mut class = None;

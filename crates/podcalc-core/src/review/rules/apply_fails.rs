@@ -1,5 +1,5 @@
 //! # What it does
-//! Finds a workload or an autoscaler that the API server refuses for its selector, strategy, range, tolerations, affinity, spread or a change to an immutable field.
+//! Finds a workload or an autoscaler that the API server refuses for its selector, strategy, restart policy, tolerations, affinity or spread, a maximum below its minimum, or a change to an immutable field.
 //!
 //! # Why it matters
 //! The apply fails at this object, so its rollout never starts.
@@ -20,9 +20,8 @@
 
 use podcalc_yaml::{markup, quoted};
 
-use crate::admission::ApplyRefusal;
 use crate::facts::Facts;
-use crate::model::Meta;
+use crate::model::{ApplyRefusal, Meta};
 use crate::review::finding::{Findings, error};
 use crate::review::{Check, Rule};
 

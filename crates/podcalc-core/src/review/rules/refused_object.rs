@@ -17,10 +17,10 @@
 //! +spec: {hard: {configmaps: 5}}
 //! ```
 
-use podcalc_yaml::{Severity, markup};
+use podcalc_yaml::{Severity, count, markup};
 
 use crate::facts::Facts;
-use crate::review::finding::Findings;
+use crate::review::finding::{Findings, error};
 use crate::review::{Check, Rule, status_causes};
 
 pub const RULE: Rule = Rule {
@@ -36,5 +36,12 @@ fn check(facts: &Facts, findings: &mut Findings<'_>) {
             let hint = markup!["The API server would refuse this ", object.kind, "."];
             findings.add_for(&object.meta, finding.with_hint(hint));
         }
+    }
+    for pod in facts.listed_pods().iter().filter(|pod| pod.without_claims > 0) {
+        let Some(cause) = &pod.ephemeral_claim_error else { continue };
+        let pods = count(pod.without_claims, "pod");
+        let hint =
+            markup!["A LimitRange refuses the claim of this ephemeral volume, so ", pods, " would stay Pending."];
+        findings.add_for(&pod.workload.meta, error(cause.span, cause.message.as_str().into()).with_hint(hint));
     }
 }

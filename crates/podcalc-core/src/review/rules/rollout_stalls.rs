@@ -115,6 +115,7 @@ fn advice(rollout: &Rollout) -> Markup {
         Some(Obstacle::Nodes(_)) => "Add a node that the new pod fits on, or change the pod so that it fits.".into(),
         Some(Obstacle::Quota(cause)) => markup!["The next pod is refused with ", code(&cause.message), "."],
         Some(Obstacle::Refused(cause)) => markup!["Fix the pod first. It is refused with ", code(&cause.message), "."],
+        Some(Obstacle::ClaimRefused(cause)) => markup!["The claim is refused with ", code(&cause.message), "."],
         Some(Obstacle::ApplyFails) => "Fix the manifest first.".into(),
         Some(Obstacle::ReplicaSetRefused(cause)) => {
             markup![

@@ -19,6 +19,19 @@ const SUBDOMAIN_RULE: &str = "a lowercase RFC 1123 subdomain must consist of low
 pub fn qualified_name_errors(text: &str, features: &Features) -> Vec<String> {
     let (noun, unit) =
         if features.errors_say_label_key { ("a valid label key", "bytes") } else { ("a qualified name", "characters") };
+    errors_in_words(text, noun, unit)
+}
+
+pub(super) fn is_label_key(text: &str) -> bool {
+    errors_in_words(text, "", "").is_empty()
+}
+
+#[doc(alias = "IsValidLabelValue")]
+pub(super) fn is_label_value(text: &str) -> bool {
+    text.is_empty() || name_errors(text, "").is_empty()
+}
+
+fn errors_in_words(text: &str, noun: &str, unit: &str) -> Vec<String> {
     let Some((prefix, name)) = text.split_once('/') else { return name_errors(text, unit) };
     if name.contains('/') {
         let prefix_rule = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')";
