@@ -192,7 +192,12 @@ fn why_pending(context: Context<'_>, id: WorkloadId) -> Phrase {
             markup![name, " has ", count(pods, "pod"), " that the kubelet refuses to run."]
         }
         PendingCause::WithoutClaims { pods } => {
-            markup![name, " has ", count(pods, "pod"), " Pending, because the quota refuses their ephemeral volumes."]
+            markup![
+                name,
+                " has ",
+                count(pods, "pod"),
+                " Pending, because the claims of their ephemeral volumes are refused."
+            ]
         }
         PendingCause::OnOwnNode { pods, node, message } => {
             let node = quoted(context.nodes[node].name());

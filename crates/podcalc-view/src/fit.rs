@@ -136,6 +136,9 @@ fn card(fit: &PodFit) -> (String, Tone) {
 /// The sentence that opens the view.
 fn summary(context: Context<'_>, pod: &Pod, fit: &PodFit) -> Markup {
     let mut summary = prediction(context, pod, fit);
+    if pod.without_claims > 0 && matches!(fit.verdict, FitVerdict::PartlyPlaced) {
+        summary.push(markup![" The volume claims of ", count(pod.without_claims, "pod"), " are refused."]);
+    }
     if fit.is_in_doubt() && context.unknowns.about_volumes(pod).is_some() {
         // What to paste follows.
         summary.push(" That is not certain.");

@@ -23,6 +23,7 @@ pub(crate) fn kept_out(context: Context<'_>, reason: KeptOut) -> Option<Markup> 
     let pods = pods_of(context, &workloads);
     Some(match reason {
         KeptOut::ByQuota => markup!["A quota keeps out ", pods, "."],
+        KeptOut::ByLimitRange => markup!["A LimitRange refuses the volume claims of ", pods, "."],
         KeptOut::Refused => markup!["The API server refuses ", pods, "."],
         KeptOut::OnOtherNodes => markup![
             "The plan leaves out ",
@@ -50,6 +51,6 @@ pub(crate) fn left_out_of(context: Context<'_>, plan: &Plan) -> Markup {
             "."
         ]);
     }
-    sentences.extend([KeptOut::ByQuota, KeptOut::Refused].into_iter().filter_map(|reason| kept_out(context, reason)));
+    sentences.extend(KeptOut::BY_API_SERVER.into_iter().filter_map(|reason| kept_out(context, reason)));
     Markup::join(sentences, " ")
 }

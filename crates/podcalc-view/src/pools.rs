@@ -95,7 +95,7 @@ fn headline(context: Context<'_>, plan: &PoolPlan, rows: &[PoolRow]) -> (Markup,
         sentences.extend(Some(why(context, plan, first, sizing.untaken.len() > 1)).filter(|_| !sizing.is_cut_short));
     }
     let about_untaken = sentences.len();
-    sentences.extend([KeptOut::ByQuota, KeptOut::Refused].into_iter().filter_map(|reason| kept_out(context, reason)));
+    sentences.extend(KeptOut::BY_API_SERVER.into_iter().filter_map(|reason| kept_out(context, reason)));
     let is_bad = is_sure || sentences.len() > about_untaken || sizing.unsurvived.is_some();
     sentences.extend(kept_out(context, KeptOut::OnOtherNodes));
     let leaves_out = !sentences.is_empty();

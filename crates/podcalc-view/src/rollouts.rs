@@ -40,7 +40,8 @@ pub(crate) fn rollouts(context: Context<'_>, open: Option<WorkloadId>) -> LoadVi
         let lead = format!("Not shown: {}, of which {failing} would not complete.", count(rest.len(), "more rollout"));
         sections.push(Section { title: "Other rollouts".into(), lead: lead.into(), ..Section::default() });
     }
-    LoadView { sections, node: None, footer: footer(context) }
+    let has_steps = all.iter().take(MOST_DRAWN).any(|(_, rollout)| !rollout.steps.is_empty());
+    LoadView { sections, node: None, footer: footer(context, has_steps) }
 }
 
 fn without_rollouts() -> Section {
@@ -167,13 +168,13 @@ fn draw_steps(section: &mut Section, rollout: &Rollout, desired: u64) {
     }
 }
 
-fn footer(context: Context<'_>) -> Footer {
-    let mut caveats = vec![
-        "The line across the bars marks the desired number of pods.".into(),
-        "The simulation assumes that a new pod is ready as soon as it has a node, and that an old pod stops at once. A \
-        real pod keeps its place on the node and its quota while it shuts down."
-            .into(),
-    ];
+fn footer(context: Context<'_>, has_steps: bool) -> Footer {
+    let mut caveats = Vec::new();
+    if has_steps {
+        let assumption = "The simulation assumes that a new pod is ready as soon as it has a node, and that an old pod \
+            stops at once. A real pod keeps its place on the node and its quota while it shuts down.";
+        caveats.extend(["The line across the bars marks the desired number of pods.".into(), assumption.into()]);
+    }
     if context.updates.len() > 1 {
         caveats.push("The updates are simulated one after another. If you apply them together, they compete for nodes and quota.".into());
     }

@@ -70,10 +70,16 @@ fn key(node: &Node) -> (Option<&Name>, Option<&str>) {
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeptOut {
     ByQuota,
+    /// It refuses the claims of their ephemeral volumes.
+    ByLimitRange,
     /// The API server refuses them for another reason.
     Refused,
     /// They are bound to nodes that are not in the input.
     OnOtherNodes,
+}
+
+impl KeptOut {
+    pub const BY_API_SERVER: [Self; 3] = [Self::ByQuota, Self::ByLimitRange, Self::Refused];
 }
 
 impl Facts {
@@ -86,8 +92,9 @@ impl Facts {
             let pods = match reason {
                 KeptOut::Refused if is_refused => unadmitted,
                 KeptOut::ByQuota if !is_refused && (pod.out_of_quota.is_some() || !pod.errors.is_empty()) => {
-                    unadmitted + pod.without_claims
+                    unadmitted + if pod.ephemeral_claim_error.is_none() { pod.without_claims } else { 0 }
                 }
+                KeptOut::ByLimitRange if pod.ephemeral_claim_error.is_some() => pod.without_claims,
                 KeptOut::OnOtherNodes if self.is_bound(pod) && self.assigned_node(pod).is_none() => pod.own_pods(),
                 _ => 0,
             };

@@ -53,6 +53,17 @@ fn a_claim_without_a_class_is_charged_to_the_default_class() {
 }
 
 #[test]
+fn a_plan_says_that_a_limit_range_keeps_pods_out() {
+    let pool = "---\n{apiVersion: podcalc/v1, kind: Cluster, spec: {nodePools: [{name: a, instance: m5.large}]}}\n";
+    let text = with_ephemeral_volume() + LIMIT_RANGE + pool;
+    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
+    let question = Question { panel: Some(PanelKind::Capacity), ..Question::default() };
+    let Some(Panel::Capacity(view)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no view") };
+    let headline = view.pools.unwrap().lead.text.to_string();
+    assert!(headline.starts_with("A LimitRange refuses the volume claims of 2 pods of `web`."), "{headline}");
+}
+
+#[test]
 fn a_quota_is_not_green_without_the_overhead_of_a_runtime_class() {
     let sandboxed = pod("web", &format!("runtimeClassName: kata, {}", containers("requests: {cpu: 1}")));
     let view = quotas(&(sandboxed.clone() + &quota("requests.cpu: 1")));
@@ -67,6 +78,10 @@ fn a_limit_range_keeps_a_pod_with_too_large_an_ephemeral_volume_pending() {
     let report = report(&text);
     assert_eq!((report.workloads[0].admission.admitted, report.totals.pending), (true, Some(2)));
     assert!(!report.workloads[0].rollout.as_ref().unwrap().completes);
+
+    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
+    let fit = podcalc_view::explain(&analysis, Default::default(), None).unwrap().fit;
+    assert!(fit.summary.to_string().ends_with("The volume claims of 2 pods are refused."));
 
     let update = live(&deployment("web", "replicas: 2", &containers("")), 2) + &text;
     assert!(errors(&update)[0].ends_with("a LimitRange refuses the volume claim of a new pod."));
