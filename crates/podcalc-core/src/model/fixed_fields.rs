@@ -1,7 +1,7 @@
 //! The immutable fields of a StatefulSet or a Job that podcalc reads only to see whether a manifest changes them.
 
 use super::field::Field;
-use super::revision::hash_of_template;
+use super::revision::hash_of_field;
 use super::{Labels, Name, WorkloadKind};
 
 #[derive(Clone, Debug, Default)]
@@ -11,7 +11,8 @@ pub struct FixedFields {
     pub claim_labels: Vec<Labels>,
     /// `None` for an Indexed Job, which may change it.
     pub completions: Option<u32>,
-    pub job_template_hash: u64,
+    /// Without its labels, to which the API server adds.
+    pub job_template_hashes: [u64; 2],
 }
 
 impl FixedFields {
@@ -23,11 +24,12 @@ impl FixedFields {
                 claim_labels: spec.get("volumeClaimTemplates").items().map(read_labels).collect(),
                 ..Self::default()
             },
-            WorkloadKind::Job if !is_hook(object) => {
+            WorkloadKind::Job if !is_recreated(object) => {
                 let is_indexed = spec.get("completionMode").non_empty_text().is_some_and(|mode| mode != "NonIndexed");
                 Self {
                     completions: spec.get("completions").count().filter(|_| !is_indexed),
-                    job_template_hash: hash_of_template(spec),
+                    job_template_hashes: ["template.spec", "template.metadata.annotations"]
+                        .map(|path| hash_of_field(spec.peek_at(path))),
                     ..Self::default()
                 }
             }
@@ -37,9 +39,15 @@ impl FixedFields {
     }
 }
 
-/// Helm and Argo CD delete a hook's Job before they make the next.
-fn is_hook(job: Field<'_>) -> bool {
-    ["helm.sh/hook", "argocd.argoproj.io/hook"].iter().any(|key| job.peek_at("metadata.annotations").peek(key).is_set())
+/// Its annotations have Helm, Argo CD or Flux delete the Job before they make the next.
+fn is_recreated(job: Field<'_>) -> bool {
+    let annotations = job.peek_at("metadata.annotations");
+    let says =
+        |key, words: &str| annotations.peek(key).text().is_some_and(|text| text.to_ascii_lowercase().contains(words));
+    annotations.peek("helm.sh/hook").is_set()
+        || annotations.peek("argocd.argoproj.io/hook").is_set()
+        || says("argocd.argoproj.io/sync-options", "force=true")
+        || says("kustomize.toolkit.fluxcd.io/force", "enabled")
 }
 
 fn read_labels(claim: Field<'_>) -> Labels {

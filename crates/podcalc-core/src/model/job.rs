@@ -1,6 +1,55 @@
 //! How many pods a Job or a CronJob runs.
 
+use super::WorkloadKind;
 use super::field::Field;
+
+/// What a Job or a CronJob states about its number of pods.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct JobSize {
+    parallelism: Option<u32>,
+    completions: Option<u32>,
+    suspend: Option<bool>,
+    allows_concurrent_runs: Option<bool>,
+}
+
+impl JobSize {
+    /// `None` for any other kind.
+    pub(super) fn read(spec: Field<'_>, kind: WorkloadKind) -> Option<Self> {
+        let of_run = match kind {
+            WorkloadKind::Job => Self::of_run(spec),
+            WorkloadKind::CronJob => Self::of_run(spec.at("jobTemplate.spec")),
+            _ => return None,
+        };
+        let allows_concurrent_runs = spec.get("concurrencyPolicy").if_set().map(|_| allows_concurrent_runs(spec));
+        Some(Self { suspend: spec.get("suspend").boolean(), allows_concurrent_runs, ..of_run })
+    }
+
+    fn of_run(job_spec: Field<'_>) -> Self {
+        let (parallelism, completions) = (job_spec.get("parallelism").count(), job_spec.get("completions").count());
+        Self { parallelism, completions, ..Self::default() }
+    }
+
+    pub fn patched_with(self, patch: Self) -> Self {
+        Self {
+            parallelism: patch.parallelism.or(self.parallelism),
+            completions: patch.completions.or(self.completions),
+            suspend: patch.suspend.or(self.suspend),
+            allows_concurrent_runs: patch.allows_concurrent_runs.or(self.allows_concurrent_runs),
+        }
+    }
+
+    pub fn parallel_pods(self) -> u32 {
+        self.parallelism.unwrap_or(1).min(self.completions.unwrap_or(u32::MAX))
+    }
+
+    pub fn is_suspended(self) -> bool {
+        self.suspend == Some(true)
+    }
+
+    pub fn forbids_concurrent_runs(self) -> bool {
+        self.allows_concurrent_runs == Some(false)
+    }
+}
 
 /// A suspended or finished Job has no pods, and no Job runs more than it has completions left.
 ///
@@ -48,9 +97,5 @@ fn is_job_finished(job: Field<'_>) -> bool {
 }
 
 fn parallel_pods(job_spec: Field<'_>) -> u32 {
-    let parallelism = job_spec.get("parallelism").count().unwrap_or(1);
-    match job_spec.get("completions").count() {
-        Some(completions) => parallelism.min(completions),
-        None => parallelism,
-    }
+    JobSize::of_run(job_spec).parallel_pods()
 }

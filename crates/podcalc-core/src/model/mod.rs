@@ -102,6 +102,7 @@ pub use horizontal::{Behavior, Metric, ScalingRules, SelectPolicy, Target};
 pub use injector::{DAPR, INJECTORS, ISTIO, Injector, LINKERD, OWN_WEBHOOK, UNMODELLED_INJECTORS, VAULT};
 use inventory::Object;
 pub use inventory::{Inventory, replaced_by_later};
+pub use job::JobSize;
 pub use kubelet::{CgroupDriver, KubeletConfiguration};
 pub use marks::{Mark, Marks};
 pub use memory_volume::{MemoryVolume, VolumeMention};

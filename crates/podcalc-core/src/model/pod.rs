@@ -49,6 +49,7 @@ pub struct PodSpec {
     pub scheduler_name: Option<Spanned<Name>>,
     /// The first restart rule with the action `RestartAllContainers`.
     pub restarts_all_containers: Option<Span>,
+    pub has_restart_policy: bool,
     /// It has `activeDeadlineSeconds`.
     pub has_deadline: bool,
     /// The name and the `sizeLimit` of each emptyDir on disk that has one.
@@ -111,6 +112,7 @@ impl PodSpec {
             memory_volumes: MemoryVolume::read_all(spec),
             ephemeral_claims: spec.get("volumes").items().filter_map(Claim::of_ephemeral_volume).collect(),
             resource_claims: super::PodClaim::read_all(spec),
+            has_restart_policy: spec.get("restartPolicy").is_set(),
             has_deadline: spec.get("activeDeadlineSeconds").is_set(),
             placement: Arc::new(Placement::read(spec, labels)),
             tolerations: super::Toleration::read_all(spec.get("tolerations")),

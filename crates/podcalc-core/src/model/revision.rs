@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use podcalc_yaml::{Data, Span, Value};
 
 use super::field::Field;
-use super::{ApplyRefusal, FixedFields, LEFT_OUT_VALUE, VolumeMention, WorkloadKind};
+use super::{ApplyRefusal, FixedFields, JobSize, LEFT_OUT_VALUE, VolumeMention, WorkloadKind};
 use crate::quantity::parse_quantity;
 
 /// The labels by which a controller marks the pods of one revision.
@@ -59,6 +59,7 @@ pub struct Revision {
     /// The fields of a manifest, outside its pod's resources and placement, that the API server refuses.
     pub invalid_fields: Box<[ApplyRefusal]>,
     pub fixed_fields: Option<Box<FixedFields>>,
+    pub job_size: Option<Box<JobSize>>,
     /// A field that cannot be changed, and that this manifest has otherwise than its live object.
     pub changed_immutable_field: Option<&'static str>,
     /// Where the status says `ProgressDeadlineExceeded`.
@@ -71,10 +72,11 @@ impl Revision {
         let spec = object.get("spec");
         let fixed_fields = FixedFields::read(object, kind);
         if !kind.has_replica_controller() {
-            return Self { is_paused: spec.get("suspend").is_true(), fixed_fields, ..Self::default() };
+            let job_size = JobSize::read(spec, kind).map(Box::new);
+            return Self { is_paused: spec.get("suspend").is_true(), fixed_fields, job_size, ..Self::default() };
         }
         let strategy = spec.get("strategy").if_set().or(spec.get("updateStrategy").if_set());
-        let has_bound = |key| strategy.is_some_and(|strategy| strategy.peek("rollingUpdate").peek(key).is_set());
+        let has_bound = |key| strategy.is_some_and(|strategy| strategy.peek("rollingUpdate").peek(key).exists());
         let mut revision = Self {
             fixed_fields,
             has_replicas: spec.get("replicas").is_set(),
@@ -89,7 +91,7 @@ impl Revision {
         };
         // A ReplicaSet never replaces its pods, and a cluster has very many ReplicaSets.
         if !matches!(kind, WorkloadKind::ReplicaSet | WorkloadKind::ReplicationController) {
-            revision.template_hash = hash_of_template(spec);
+            revision.template_hash = hash_of_field(spec.get("template"));
             revision.read_status(object.peek("status"), kind);
             revision.volumes = VolumeMention::read_all(spec.peek_at("template.spec"));
         }
@@ -131,8 +133,8 @@ impl Revision {
     }
 }
 
-pub(super) fn hash_of_template(spec: Field<'_>) -> u64 {
-    spec.get("template").unread_value().map_or(0, |template| hash(template, 0, ""))
+pub(super) fn hash_of_field(field: Field<'_>) -> u64 {
+    field.unread_value().map_or(0, |value| hash(value, 0, field.key))
 }
 
 /// The sum of a hash for each scalar with its path, so that neither the order of keys nor an empty mapping counts.

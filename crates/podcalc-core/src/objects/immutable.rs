@@ -1,7 +1,7 @@
 //! The fields that the API server does not let an apply change, as far as podcalc reads them.
 
 use crate::model::{Claim, Detail, LabelSelector, Name, Operator, ResourceList, Side, Twin, Workload, WorkloadKind};
-use crate::order::Order;
+use crate::order::{Order, distinct};
 use crate::quantity::Quantity;
 
 type Amounts<'a> = Vec<(&'a Name, Quantity)>;
@@ -28,12 +28,19 @@ fn changed_field_of_job(manifest: &Workload, live: &Workload) -> Option<&'static
     }
     // The API server and webhooks add to a Job's template, so only an earlier manifest can be compared as a whole.
     let is_changed = if live.twin == Twin::AssumedLive {
-        new.job_template_hash != old.job_template_hash
+        new.job_template_hashes != old.job_template_hashes || has_other_label(live, manifest)
     } else {
         has_other_containers(manifest, live)
-            || manifest.labels.iter().any(|(key, value)| live.labels.get(key) != Some(value))
     };
+    let is_changed = is_changed || has_other_label(manifest, live);
     (is_changed && !live.revision.is_paused).then_some("spec.template")
+}
+
+/// Apart from the labels that the API server gives a Job's pods.
+fn has_other_label(job: &Workload, other: &Workload) -> bool {
+    let is_generated =
+        |key: &str| matches!(key.trim_start_matches("batch.kubernetes.io/"), "controller-uid" | "job-name");
+    job.labels.iter().any(|(key, value)| !is_generated(key) && other.labels.get(key) != Some(value))
 }
 
 fn changed_field_of_stateful_set(manifest: &Workload, live: &Workload) -> Option<&'static str> {
@@ -61,8 +68,10 @@ fn are_both_set_and_differ<T: PartialEq>(new: &Option<T>, old: &Option<T>) -> bo
     new.is_some() && old.is_some() && new != old
 }
 
-fn requirements(selector: &LabelSelector) -> Vec<(&Name, Operator, &[Name])> {
-    let mut all: Vec<_> = selector.0.iter().map(|each| (&each.key, each.operator, &each.values[..])).collect();
+/// Sorted, as `kubectl describe` prints them.
+fn requirements(selector: &LabelSelector) -> Vec<(&Name, Operator, Vec<&Name>)> {
+    let mut all: Vec<_> =
+        selector.0.iter().map(|each| (&each.key, each.operator, distinct(each.values.iter()))).collect();
     all.order_by_key(|(key, ..)| *key);
     all
 }

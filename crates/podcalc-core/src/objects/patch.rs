@@ -1,16 +1,25 @@
 //! A manifest that is only a part of an object, as a Kustomize patch is, merged into the whole one.
 
-use crate::model::{Amount, MemoryVolume, PodSpec, Strategy, VolumeMention, Workload};
+use crate::model::{Amount, Idle, MemoryVolume, PodSpec, Strategy, VolumeMention, Workload, WorkloadKind};
 
 /// The API server refuses a whole object of these kinds that has no selector.
 pub fn is_patch(manifest: &Workload) -> bool {
     manifest.kind.has_update_strategy() && manifest.selector.is_none()
 }
 
-/// Some patches repeat the selector. Over a live object, such a manifest is taken to be a whole one with a mistake.
+/// It lacks a part that the base has, and that a whole object needs. Over a live object, that is taken for a mistake.
 pub fn is_patch_of(manifest: &Workload, base: &Workload) -> bool {
-    let lacks_a_part = manifest.labels.is_empty() || manifest.spec.containers.is_empty();
-    is_patch(manifest) || (manifest.kind.has_update_strategy() && lacks_a_part && !base.meta.live)
+    if is_patch(manifest) || base.meta.live {
+        return is_patch(manifest);
+    }
+    let has_images = |workload: &Workload| !workload.spec.placement.images.is_empty();
+    let lacks_containers = manifest.spec.containers.is_empty() || (has_images(base) && !has_images(manifest));
+    match manifest.kind {
+        WorkloadKind::Job | WorkloadKind::CronJob => {
+            lacks_containers || (base.spec.has_restart_policy && !manifest.spec.has_restart_policy)
+        }
+        kind => kind.has_update_strategy() && (lacks_containers || manifest.labels.is_empty()),
+    }
 }
 
 /// A strategic merge, of the fields that podcalc reads.
@@ -37,7 +46,22 @@ pub fn apply(base: &Workload, patch: &Workload) -> Workload {
     }
     merged.spec.merge(&patch.spec);
     merge_empty_dirs(&mut merged, base, patch);
+    merge_job(&mut merged, patch);
     merged
+}
+
+fn merge_job(merged: &mut Workload, patch: &Workload) {
+    let (Some(own), Some(new)) = (&mut merged.revision.job_size, &patch.revision.job_size) else { return };
+    **own = own.patched_with(**new);
+    let size = **own;
+    // Its images and the hash of its template are still those of the base.
+    merged.revision.fixed_fields = None;
+    merged.revision.is_paused = size.is_suspended();
+    merged.may_overlap = merged.kind == WorkloadKind::CronJob && !size.forbids_concurrent_runs();
+    if merged.idle != Some(Idle::HelmHook) {
+        merged.replicas = if size.is_suspended() { 0 } else { size.parallel_pods() };
+        merged.idle = size.is_suspended().then_some(Idle::Suspended);
+    }
 }
 
 /// A rolling update keeps each bound that the patch leaves out.

@@ -91,8 +91,13 @@ fn a_change_to_an_immutable_field_of_a_live_object_is_refused() {
 }
 
 #[test]
-fn a_hook_is_made_anew_and_so_may_change() {
-    for hook in ["helm.sh/hook: pre-upgrade", "argocd.argoproj.io/hook: PreSync"] {
+fn a_job_that_is_made_anew_may_change() {
+    for hook in [
+        "helm.sh/hook: pre-upgrade",
+        "argocd.argoproj.io/hook: PreSync",
+        "argocd.argoproj.io/sync-options: 'Force=true,Replace=true'",
+        "kustomize.toolkit.fluxcd.io/force: Enabled",
+    ] {
         let job = controller("Job", "completions: 1", "restartPolicy: Never");
         let old = job.replace("name: web", &format!("name: web, annotations: {{{hook}}}"));
         assert_eq!(refusals(report(&(live(&old, 1) + &old.replace("image: app", "image: new")))), [""; 0]);
@@ -113,6 +118,8 @@ fn no_all_clear_stands_above_a_comparison_that_fails() {
             .is_some()
     };
     assert!(has_all_clear(&old));
+    assert!(has_all_clear(&old.replace("app: web", "app: web, job-name: web, batch.kubernetes.io/controller-uid: a")));
+    assert!(!has_all_clear(&old.replace("app: web", "")));
     assert!(!has_all_clear(&old.replace("image: app", "image: app, args: [again]")));
 }
 
@@ -123,12 +130,36 @@ fn a_patch_may_repeat_or_extend_the_selector() {
         "selector: {matchLabels: {app: web}}",
         "selector: {matchLabels: {app: web}}, template: {spec: {containers: [{name: app}]}}",
         "selector: {matchLabels: {env: prod}}, template: {metadata: {labels: {env: prod}}}",
+        "selector: {matchLabels: {app: web}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: app}]}}",
     ] {
         let report = report(&(base.clone() + &patch(&format!("replicas: 3, {spec}"))));
         assert_eq!(serde_json::json!(report.totals.requests)["cpu"], "3", "{spec}");
         assert_eq!(refusals(report), [""; 0]);
     }
     assert_eq!(refusals(report(&(base + &patch("selector: {matchLabels: {env: prod}}")))).len(), 1);
+}
+
+#[test]
+fn a_patch_of_a_job_keeps_what_it_leaves_out() {
+    let base = controller("Job", "parallelism: 3", "restartPolicy: Never");
+    for (spec, cpus) in [
+        ("backoffLimit: 1", "3"),
+        ("completions: 9", "3"),
+        ("completions: 2", "2"),
+        ("template: {spec: {containers: [{name: app, image: new}]}}", "3"),
+        ("template: {spec: {containers: [{name: app, resources: {requests: {cpu: 500m}}}]}}", "1500m"),
+    ] {
+        let report = report(&(base.clone() + &patch(spec).replace("apps/v1, kind: Deployment", "batch/v1, kind: Job")));
+        assert_eq!(serde_json::json!(report.totals.requests)["cpu"], cpus, "{spec}");
+        assert_eq!(refusals(report), [""; 0]);
+    }
+}
+
+#[test]
+fn the_order_of_a_selectors_values_is_no_change() {
+    let old = controller("Deployment", "replicas: 1", "")
+        .replace("matchLabels: {app: web}", "matchExpressions: [{key: app, operator: In, values: [a, web]}]");
+    assert_eq!(refusals(report(&(live(&old, 1) + &old.replace("a, web", "web, a")))), [""; 0]);
 }
 
 #[test]
@@ -148,5 +179,6 @@ fn a_patch_keeps_the_bound_of_a_rolling_update_that_it_leaves_out() {
     let base = controller("Deployment", "replicas: 8, strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}", "");
     let patched = |bound: &str| report(&(base.clone() + &patch(&format!("strategy: {{rollingUpdate: {{{bound}}}}}"))));
     assert_eq!(refusals(patched("maxSurge: 0")).len(), 1);
+    assert_eq!(patched("maxSurge: null").workloads[0].rollout.as_ref().unwrap().max_surge, 2);
     assert_eq!(patched("maxUnavailable: 3").workloads[0].rollout.as_ref().unwrap().max_surge, 1);
 }
