@@ -6,7 +6,7 @@ use std::sync::Arc;
 use podcalc_yaml::Span;
 
 use super::platform::nodes::{self, Kubelets};
-use super::{RefusedObject, validation};
+use super::{RefusedObject, runtime_class, validation};
 use crate::memo::same_objects;
 use crate::model::{
     Cluster, Inventory, LimitRange, Meta, Name, Platform, PodSpec, PriorityClass, ResourceQuota, RuntimeClass,
@@ -35,7 +35,7 @@ impl Policies {
     /// Where the pod names a RuntimeClass that was not pasted.
     pub fn missing_runtime_class(&self, spec: &PodSpec) -> Option<Span> {
         let name = spec.runtime_class_name.as_ref()?;
-        (!self.runtime_classes.contains_key(&name.value)).then_some(name.span)
+        runtime_class::class_of(spec, self).is_none().then_some(name.span)
     }
 }
 

@@ -20,7 +20,7 @@ impl JobSize {
             WorkloadKind::CronJob => Self::of_run(spec.at("jobTemplate.spec")),
             _ => return None,
         };
-        let allows_concurrent_runs = spec.get("concurrencyPolicy").if_set().map(|_| allows_concurrent_runs(spec));
+        let allows_concurrent_runs = spec.get("concurrencyPolicy").text().map(|policy| policy == "Allow");
         Some(Self { suspend: spec.get("suspend").boolean(), allows_concurrent_runs, ..of_run })
     }
 
@@ -38,16 +38,21 @@ impl JobSize {
         }
     }
 
-    pub fn parallel_pods(self) -> u32 {
+    fn parallel_pods(self) -> u32 {
         self.parallelism.unwrap_or(1).min(self.completions.unwrap_or(u32::MAX))
+    }
+
+    /// For a Job, that is its only run.
+    pub fn pods_of_next_run(self) -> u32 {
+        if self.is_suspended() { 0 } else { self.parallel_pods() }
     }
 
     pub fn is_suspended(self) -> bool {
         self.suspend == Some(true)
     }
 
-    pub fn forbids_concurrent_runs(self) -> bool {
-        self.allows_concurrent_runs == Some(false)
+    pub fn may_overlap(self, kind: WorkloadKind) -> bool {
+        kind == WorkloadKind::CronJob && self.allows_concurrent_runs != Some(false)
     }
 }
 
@@ -69,19 +74,10 @@ pub fn pods_of_job(job: Field<'_>) -> u32 {
     }
 }
 
-/// The pods of one run, or none if the CronJob is suspended.
-pub fn pods_of_next_run(cron_job: Field<'_>) -> u32 {
-    if cron_job.at("spec.suspend").is_true() { 0 } else { parallel_pods(cron_job.at("spec.jobTemplate.spec")) }
-}
-
 /// The pods of the runs that a live CronJob's status lists.
 pub fn pods_of_active_runs(cron_job: Field<'_>) -> u32 {
     let runs = cron_job.peek_at("status.active").items().count() as u32;
     runs.saturating_mul(parallel_pods(cron_job.at("spec.jobTemplate.spec")))
-}
-
-pub fn allows_concurrent_runs(cron_job_spec: Field<'_>) -> bool {
-    matches!(cron_job_spec.get("concurrencyPolicy").text(), None | Some("Allow"))
 }
 
 /// Upstream: `pkg/controller/job/util/utils.go`.

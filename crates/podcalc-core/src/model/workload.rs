@@ -206,6 +206,8 @@ impl Workload {
     }
 
     fn read_replicas(&mut self, object: Field<'_>) {
+        let job_size = self.revision.job_size.as_deref().copied().unwrap_or_default();
+        self.may_overlap = job_size.may_overlap(self.kind);
         match self.kind {
             WorkloadKind::Pod | WorkloadKind::PodTemplate | WorkloadKind::DaemonSet => return,
             WorkloadKind::Job => self.replicas = job::pods_of_job(object),
@@ -213,10 +215,10 @@ impl Workload {
                 self.replicas = job::pods_of_active_runs(object);
                 self.running = self.replicas;
                 if self.replicas == 0 || self.may_overlap {
-                    self.occasional_pods = job::pods_of_next_run(object);
+                    self.occasional_pods = job_size.pods_of_next_run();
                 }
             }
-            WorkloadKind::CronJob => self.replicas = job::pods_of_next_run(object),
+            WorkloadKind::CronJob => self.replicas = job_size.pods_of_next_run(),
             _ => self.replicas = object.at("spec.replicas").count().unwrap_or(1),
         }
         self.idle = match self.kind {
@@ -245,7 +247,6 @@ impl Workload {
             selector: read_selector(spec, kind),
             strategy: Strategy::read(spec, kind),
             claims: spec.get("volumeClaimTemplates").items().map(Claim::read).collect(),
-            may_overlap: kind == WorkloadKind::CronJob && job::allows_concurrent_runs(spec),
             ..Self::from_template(object, object.at(kind.template_path()), kind, kind.name())
         }
     }

@@ -9,8 +9,11 @@ pub fn is_patch(manifest: &Workload) -> bool {
 
 /// It lacks a part that the base has, and that a whole object needs. Over a live object, that is taken for a mistake.
 pub fn is_patch_of(manifest: &Workload, base: &Workload) -> bool {
-    if is_patch(manifest) || base.meta.live {
-        return is_patch(manifest);
+    if is_patch(manifest) {
+        return true;
+    }
+    if base.meta.live {
+        return false;
     }
     let has_images = |workload: &Workload| !workload.spec.placement.images.is_empty();
     let lacks_containers = manifest.spec.containers.is_empty() || (has_images(base) && !has_images(manifest));
@@ -57,9 +60,9 @@ fn merge_job(merged: &mut Workload, patch: &Workload) {
     // Its images and the hash of its template are still those of the base.
     merged.revision.fixed_fields = None;
     merged.revision.is_paused = size.is_suspended();
-    merged.may_overlap = merged.kind == WorkloadKind::CronJob && !size.forbids_concurrent_runs();
+    merged.may_overlap = size.may_overlap(merged.kind);
     if merged.idle != Some(Idle::HelmHook) {
-        merged.replicas = if size.is_suspended() { 0 } else { size.parallel_pods() };
+        merged.replicas = size.pods_of_next_run();
         merged.idle = size.is_suspended().then_some(Idle::Suspended);
     }
 }

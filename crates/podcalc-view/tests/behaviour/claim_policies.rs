@@ -1,7 +1,7 @@
 //! What quotas and LimitRanges make of volume claims.
 
 use podcalc_core::report::Severity;
-use podcalc_core::{Analyzer, Options, Source};
+use podcalc_core::{Analysis, Analyzer, Options, Source};
 use podcalc_view::{Panel, PanelKind, Question, Quotas, Tone};
 
 use crate::{containers, deployment, live, node, pod, quota, report};
@@ -27,12 +27,16 @@ fn each_way_to_claim() -> [String; 3] {
     ]
 }
 
+fn analyze(text: &str) -> Analysis {
+    Analyzer::default().analyze(&[Source::new(text)], &Options::default())
+}
+
 fn errors(text: &str) -> Vec<String> {
     report(text).findings.into_iter().filter(|it| it.severity == Severity::Error).map(|it| it.message).collect()
 }
 
 fn quotas(text: &str) -> Quotas {
-    let analysis = Analyzer::default().analyze(&[Source::new(text)], &Options::default());
+    let analysis = analyze(text);
     let question = Question { panel: Some(PanelKind::Quota), ..Question::default() };
     let Some(Panel::Quota(view)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no view") };
     view
@@ -56,7 +60,7 @@ fn a_claim_without_a_class_is_charged_to_the_default_class() {
 fn a_plan_says_that_a_limit_range_keeps_pods_out() {
     let pool = "---\n{apiVersion: podcalc/v1, kind: Cluster, spec: {nodePools: [{name: a, instance: m5.large}]}}\n";
     let text = with_ephemeral_volume() + LIMIT_RANGE + pool;
-    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
+    let analysis = analyze(&text);
     let question = Question { panel: Some(PanelKind::Capacity), ..Question::default() };
     let Some(Panel::Capacity(view)) = podcalc_view::panel(&analysis, &question, None) else { panic!("no view") };
     let headline = view.pools.unwrap().lead.text.to_string();
@@ -79,7 +83,7 @@ fn a_limit_range_keeps_a_pod_with_too_large_an_ephemeral_volume_pending() {
     assert_eq!((report.workloads[0].admission.admitted, report.totals.pending), (true, Some(2)));
     assert!(!report.workloads[0].rollout.as_ref().unwrap().completes);
 
-    let analysis = Analyzer::default().analyze(&[Source::new(&text)], &Options::default());
+    let analysis = analyze(&text);
     let fit = podcalc_view::explain(&analysis, Default::default(), None).unwrap().fit;
     assert!(fit.summary.to_string().ends_with("The volume claims of 2 pods are refused."));
 

@@ -42,7 +42,8 @@ impl QuotaStatuses {
         for (index, quota) in quotas.iter().enumerate() {
             by_namespace.entry(quota.meta.namespace().into()).or_default().push(QuotaId(index));
         }
-        let default_class = quotas.first().and_then(|_| inventory.storage().default_class.as_ref());
+        // The storage is indexed on first use, which an input without a quota can be spared.
+        let default_class = if quotas.is_empty() { None } else { inventory.storage().default_class.as_ref() };
         let default_class = default_class.map(|class| class.meta.name.clone());
         let all = quotas.iter().map(QuotaStatus::new).collect();
         Self { all, by_namespace, default_class, features, is_enforcing: true }
